@@ -18,6 +18,7 @@
 
   <modules>
     <module>native</module>
+    <module>core/query</module>
     <module>core/lake</module>
     <module>core/lepcov</module>
     <module>core/dfauth</module>

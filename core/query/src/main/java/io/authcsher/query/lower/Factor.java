@@ -1,0 +1,34 @@
+package io.authcsher.query.lower;
+
+import java.util.BitSet;
+
+/**
+ * A number that every record has. It is zero where SQL would have NULL.
+ *
+ * @param source the position of a clear input, or the id of a protected column
+ * @param levels the categories or buckets of a {@link Kind#LEVEL}, and empty for other kinds
+ */
+public record Factor(Kind kind, int source, BitSet levels) {
+  public enum Kind {
+    /** A clear number. */
+    CLEAR,
+    /** 1 where a clear condition holds. */
+    FLAG,
+    /** 1 where a protected column is in one of the levels. */
+    LEVEL,
+    /** 1 where a protected boolean is true. */
+    TRUE,
+    /** 1 where a protected column is not NULL. */
+    PRESENT,
+    /** A protected column's value. Dates count as days, and times as microseconds. */
+    VALUE
+  }
+
+  public static Factor of(Kind kind, int source) {
+    return new Factor(kind, source, new BitSet());
+  }
+
+  public boolean isProtected() {
+    return kind != Kind.CLEAR && kind != Kind.FLAG;
+  }
+}
