@@ -1,64 +1,77 @@
 package io.authcsher.lake.internal.codec;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonElement;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.crypto.Sha256;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 
-/** Every kind of stored or sent message: a magic, a version, a JSON header and binary parts. */
+/**
+ * Every kind of stored or sent message: a magic, a version, a JSON header and binary parts. Each
+ * kind is written in its current version, and read in every version from 1 up to that.
+ */
 public enum Format {
-  COMMIT("ACCM", "commit"),
-  SHARES("ACSH", "share file"),
-  INDEX("ACIX", "index"),
-  SIGNED("ACSG", "signed message"),
-  SEAL("ACSL", "seal"),
-  WRAPPED("ACWR", "encrypted message"),
-  VALUE("ACEV", "encrypted value"),
-  PASS_REQUEST("ACRQ", "pass request"),
-  PASS_STREAM("ACPS", "pass stream"),
-  KEYS("ACKY", "key file"),
-  CHECKPOINT("ACCP", "part of a checkpoint"),
-  RECORD("ACAR", "record of the key authority"),
-  BACKUP("ACBU", "backup"),
-  RESULT("ACRS", "sealed result"),
-  VERDICT("ACVD", "note of a verdict"),
-  AUDIT_PUBLIC_KEY("ACLK", "public audit key"),
-  AUDIT_MANIFEST("ACLM", "manifest of an audit dataset"),
-  AUDIT_CLEAR("ACLC", "clear part of an audit dataset"),
-  AUDIT_CIPHERS("ACLE", "encrypted part of an audit dataset"),
-  AUDIT_RECEIPT("ACLR", "receipt"),
-  DATAFLOW_PROGRAM("ACDP", "compiled program"),
-  DATAFLOW_SEALED("ACDS", "message for the trusted module"),
-  DATAFLOW_INPUT("ACDI", "encrypted input"),
-  DATAFLOW_RESULT("ACDR", "result of a run"),
-  DATAFLOW_BATCH("ACDB", "file of inputs or results"),
-  POOL_PUBLIC_KEY("ACMK", "public pool key"),
-  POOL_MANIFEST("ACMM", "manifest of a pool"),
-  POOL_RECORD("ACMR", "pool record"),
-  POOL_REQUEST("ACMQ", "pool request"),
-  POOL_RESPONSE("ACMA", "pool response");
+  COMMIT("ACCM", 1, "commit"),
+  SHARES("ACSH", 1, "share file"),
+  INDEX("ACIX", 1, "index"),
+  SIGNED("ACSG", 1, "signed message"),
+  SEAL("ACSL", 1, "seal"),
+  WRAPPED("ACWR", 1, "encrypted message"),
+  VALUE("ACEV", 1, "encrypted value"),
+  PASS_REQUEST("ACRQ", 1, "pass request"),
+  PASS_STREAM("ACPS", 1, "pass stream"),
+  ARRANGED_REQUEST("ACAQ", 1, "arranged pass request"),
+  PIECE("ACQP", 1, "piece of a sealed query"),
+  KEYS("ACKY", 1, "key file"),
+  CHECKPOINT("ACCP", 1, "part of a checkpoint"),
+  RECORD("ACAR", 1, "record of the key authority"),
+  BACKUP("ACBU", 1, "backup"),
+  RESULT("ACRS", 1, "sealed result"),
+  VERDICT("ACVD", 1, "note of a verdict"),
+  AUDIT_PUBLIC_KEY("ACLK", 1, "public audit key"),
+  AUDIT_MANIFEST("ACLM", 1, "manifest of an audit dataset"),
+  AUDIT_CLEAR("ACLC", 1, "clear part of an audit dataset"),
+  AUDIT_CIPHERS("ACLE", 1, "encrypted part of an audit dataset"),
+  AUDIT_RECEIPT("ACLR", 1, "receipt"),
+  DATAFLOW_PROGRAM("ACDP", 1, "compiled program"),
+  DATAFLOW_SEALED("ACDS", 1, "message for the trusted module"),
+  DATAFLOW_INPUT("ACDI", 1, "encrypted input"),
+  DATAFLOW_RESULT("ACDR", 1, "result of a run"),
+  DATAFLOW_BATCH("ACDB", 1, "file of inputs or results"),
+  POOL_PUBLIC_KEY("ACMK", 1, "public pool key"),
+  POOL_MANIFEST("ACMM", 1, "manifest of a pool"),
+  POOL_RECORD("ACMR", 1, "pool record"),
+  POOL_REQUEST("ACMQ", 1, "pool request"),
+  POOL_RESPONSE("ACMA", 1, "pool response");
 
   public static final int PREFIX_BYTES = 5;
-  private static final byte VERSION = 1;
+
   private static final int MAX_PARTS = 1 << 16;
 
   private final String magic;
+  private final int version;
   private final String description;
 
-  Format(String magic, String description) {
+  Format(String magic, int version, String description) {
     this.magic = magic;
+    this.version = version;
     this.description = description;
   }
 
-  public record Message<T>(T header, List<byte[]> parts) {}
+  /** A message as it was read, with the version that it was written in. */
+  public record Message<T>(int version, T header, List<byte[]> parts) {}
 
   public byte[] prefix() {
-    return ByteBuffer.allocate(PREFIX_BYTES).put(magic.getBytes(US_ASCII)).put(VERSION).array();
+    return ByteBuffer.allocate(PREFIX_BYTES)
+        .put(magic.getBytes(US_ASCII))
+        .put((byte) version)
+        .array();
   }
 
   public byte[] encode(Object header) {
@@ -66,8 +79,16 @@ public enum Format {
   }
 
   public byte[] encode(Object header, List<byte[]> parts) {
+    return encode(reflective(Object.class), header, parts);
+  }
+
+  public <T> byte[] encode(Codec<T> codec, T header) {
+    return encode(codec, header, List.of());
+  }
+
+  public <T> byte[] encode(Codec<T> codec, T header, List<byte[]> parts) {
     List<byte[]> all = new ArrayList<>(parts);
-    all.add(0, Json.write(header).getBytes(UTF_8));
+    all.add(0, codec.toBytes(header));
     long size =
         PREFIX_BYTES + all.stream().mapToLong(part -> Integer.BYTES + (long) part.length).sum();
     ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(size)).put(prefix());
@@ -76,7 +97,16 @@ public enum Format {
   }
 
   public <T> Message<T> decode(byte[] bytes, Class<T> headerType) {
-    requirePrefix(bytes);
+    return decode(bytes, reflective(headerType));
+  }
+
+  public <T> Message<T> decode(byte[] bytes, Codec<T> codec) {
+    return decode(bytes, anyVersion -> codec);
+  }
+
+  /** Decodes a message whose header differs between versions. */
+  public <T> Message<T> decode(byte[] bytes, IntFunction<Codec<T>> codecOfVersion) {
+    int written = requirePrefix(bytes);
     ByteBuffer in = ByteBuffer.wrap(bytes).position(PREFIX_BYTES);
     List<byte[]> parts = new ArrayList<>();
     do {
@@ -89,46 +119,68 @@ public enum Format {
       parts.add(part);
     } while (in.hasRemaining());
     try {
-      return new Message<>(Json.read(new String(parts.remove(0), UTF_8), headerType), parts);
+      return new Message<>(
+          written, codecOfVersion.apply(written).fromBytes(parts.remove(0)), parts);
     } catch (RuntimeException e) {
       throw damaged(); // without the cause, whose message could quote a key
     }
   }
 
   /** For what no signature or tag covers, so that damage is not mistaken for cheating. */
-  public byte[] encodeWithChecksum(Object header, List<byte[]> parts) {
-    byte[] bytes = encode(header, parts);
+  public <T> byte[] encodeWithChecksum(Codec<T> codec, T header, List<byte[]> parts) {
+    byte[] bytes = encode(codec, header, parts);
     return ByteBuffer.allocate(bytes.length + Sha256.BYTES)
         .put(bytes)
         .put(Sha256.of(bytes))
         .array();
   }
 
+  public byte[] encodeWithChecksum(Object header, List<byte[]> parts) {
+    return encodeWithChecksum(reflective(Object.class), header, parts);
+  }
+
   public <T> Message<T> decodeWithChecksum(byte[] bytes, Class<T> headerType) {
+    return decodeWithChecksum(bytes, reflective(headerType));
+  }
+
+  public <T> Message<T> decodeWithChecksum(byte[] bytes, Codec<T> codec) {
+    return decodeWithChecksum(bytes, anyVersion -> codec);
+  }
+
+  public <T> Message<T> decodeWithChecksum(byte[] bytes, IntFunction<Codec<T>> codecOfVersion) {
     requirePrefix(bytes);
     byte[] body = Arrays.copyOf(bytes, Math.max(0, bytes.length - Sha256.BYTES));
     if (!Arrays.equals(Sha256.of(body), Arrays.copyOfRange(bytes, body.length, bytes.length))) {
       throw damaged();
     }
-    return decode(body, headerType);
+    return decode(body, codecOfVersion);
   }
 
-  public void requirePrefix(byte[] bytes) {
+  /** Returns the version that the bytes were written in. */
+  public int requirePrefix(byte[] bytes) {
     int magicBytes = PREFIX_BYTES - 1;
     if (bytes.length < PREFIX_BYTES
         || !Arrays.equals(bytes, 0, magicBytes, prefix(), 0, magicBytes)) {
       throw damaged();
     }
-    if (bytes[magicBytes] != VERSION) {
+    int written = Byte.toUnsignedInt(bytes[magicBytes]);
+    if (written < 1 || written > version) {
       throw new IntegrityException(
           "A %s has format version %d, which this release cannot read. Upgrade authcsher, or restore it if it is damaged."
-              .formatted(description, Byte.toUnsignedInt(bytes[magicBytes])));
+              .formatted(description, written));
     }
+    return written;
   }
 
   public IntegrityException damaged() {
     return new IntegrityException(
         "Expected a valid %s, but found something damaged or of another kind. Restore it from a backup, or repeat the job that made it."
             .formatted(description));
+  }
+
+  private static <T> Codec<T> reflective(Class<T> type) {
+    return Codec.of(
+        value -> Json.read(Json.write(value), JsonElement.class),
+        json -> type.cast(requireNonNull(Json.read(json, type))));
   }
 }

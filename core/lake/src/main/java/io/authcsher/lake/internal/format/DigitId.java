@@ -1,4 +1,13 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+
+import io.authcsher.lake.internal.codec.Codec;
+
 /** A digit of a column, whose id is its position in the schema. */
-public record DigitId(int column, int digit) {}
+public record DigitId(int column, int digit) {
+  public static final Codec<DigitId> CODEC =
+      Codec.object(
+          (id, out) -> out.put("column", INT, id.column).put("digit", INT, id.digit),
+          in -> new DigitId(in.get("column", INT), in.get("digit", INT)));
+}

@@ -1,11 +1,20 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.shares.Stripe;
 
 /** The shape of a full stripe. A depth of 1 means unbatched. */
 public record Geometry(int depth, int lanes) {
   public static final Geometry DEFAULT = new Geometry(Stripe.MAX_DEPTH, 8192);
+
+  public static final Codec<Geometry> CODEC =
+      Codec.object(
+          (geometry, out) ->
+              out.put("depth", INT, geometry.depth).put("lanes", INT, geometry.lanes),
+          in -> new Geometry(in.get("depth", INT), in.get("lanes", INT)));
 
   public Geometry {
     if (depth < 1 || depth > Stripe.MAX_DEPTH || lanes < 1 || lanes > Stripe.MAX_LANES) {

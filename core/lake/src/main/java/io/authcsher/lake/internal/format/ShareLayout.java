@@ -1,10 +1,15 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Tags;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.ChunkCipher;
 import io.authcsher.lake.internal.crypto.Secret;
@@ -33,7 +38,39 @@ public record ShareLayout(
     List<Digit> digits) {
   public static final int MAX_RECORDS = 1 << 22;
 
+  public static final Codec<ShareLayout> CODEC =
+      Codec.object(
+          (layout, out) ->
+              out.put("table", ID, layout.table)
+                  .put("file", ID, layout.file)
+                  .put("producer", TEXT, layout.producer)
+                  .put("generation", INT, layout.generation)
+                  .put("tagEpoch", INT, layout.tagEpoch)
+                  .put("records", INT, layout.records)
+                  .put("geometry", Geometry.CODEC, layout.geometry)
+                  .put("digits", list(Digit.CODEC), layout.digits),
+          in ->
+              new ShareLayout(
+                  in.get("table", ID),
+                  in.get("file", ID),
+                  in.get("producer", TEXT),
+                  in.get("generation", INT),
+                  in.get("tagEpoch", INT),
+                  in.get("records", INT),
+                  in.get("geometry", Geometry.CODEC),
+                  in.get("digits", list(Digit.CODEC))));
+
   public record Digit(DigitId id, String columnName, int bits) {
+    static final Codec<Digit> CODEC =
+        Codec.object(
+            (digit, out) ->
+                out.put("id", DigitId.CODEC, digit.id)
+                    .put("columnName", TEXT, digit.columnName)
+                    .put("bits", INT, digit.bits),
+            in ->
+                new Digit(
+                    in.get("id", DigitId.CODEC), in.get("columnName", TEXT), in.get("bits", INT)));
+
     public Digit {
       requireNonNull(id);
       requireNonNull(columnName);

@@ -1,8 +1,10 @@
 package io.authcsher.lake.internal.store;
 
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,6 +21,11 @@ public record Location(String text) {
       Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*):(/.*)", Pattern.DOTALL);
   private static final Pattern BUCKET = Pattern.compile("[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]");
   private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+
+  public static final Codec<Location> CODEC =
+      Codec.object(
+          (location, out) -> out.put("text", TEXT, location.text),
+          in -> new Location(in.get("text", TEXT)));
 
   public Location {
     if (text.length() > MAX_LENGTH || CONTROL.matcher(text).find()) {

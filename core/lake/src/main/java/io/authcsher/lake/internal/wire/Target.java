@@ -1,10 +1,15 @@
 package io.authcsher.lake.internal.wire;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.Context;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.authority.Names;
+import io.authcsher.lake.internal.codec.Codec;
 import java.util.UUID;
 
 /**
@@ -13,6 +18,20 @@ import java.util.UUID;
  * @param modulus BGV's plaintext modulus, or 0 for CKKS
  */
 public record Target(String application, UUID key, int limbs, long modulus) {
+  public static final Codec<Target> CODEC =
+      Codec.object(
+          (target, out) ->
+              out.put("application", TEXT, target.application)
+                  .put("key", ID, target.key)
+                  .put("limbs", INT, target.limbs)
+                  .put("modulus", LONG, target.modulus),
+          in ->
+              new Target(
+                  in.get("application", TEXT),
+                  in.get("key", ID),
+                  in.get("limbs", INT),
+                  in.get("modulus", LONG)));
+
   public Target {
     Names.require(application);
     requireNonNull(key);
