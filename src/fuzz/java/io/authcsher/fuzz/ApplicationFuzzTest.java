@@ -83,7 +83,8 @@ class ApplicationFuzzTest {
         damage -> {
           if (damage.below(2) == 0) {
             byte[] valid =
-                Format.KEYS.encodeWithChecksum(Parties.signer(Role.APPLICATION), List.of());
+                Format.KEYS.encodeWithChecksum(
+                    Signer.CODEC, Parties.signer(Role.APPLICATION), List.of());
             Files.write(folder.resolve("identity"), damage.messageWithChecksum(valid));
             Signer signer = new Identity(folder).signer();
             assertThat(

@@ -9,7 +9,6 @@ import io.authcsher.lake.internal.authority.KeyPart;
 import io.authcsher.lake.internal.authority.Operation;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.crypto.Signed;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.keys.TableKeys;
@@ -17,6 +16,7 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** Every operation of the key authority: its request, its reply, and the records that it reads. */
 class AuthorityFuzzTest {
@@ -30,7 +30,7 @@ class AuthorityFuzzTest {
           Operation operation = damage.pick(Operation.ALL);
           String request = damage.json(operation.writeRequest(argumentsOf(operation)));
           Parties parties = parties();
-          operation.readReply(call(parties, operation, operation.readRequest(request)));
+          call(parties, operation, operation.readRequest(request)).ifPresent(operation::readReply);
         });
   }
 
@@ -41,7 +41,9 @@ class AuthorityFuzzTest {
         damage -> {
           Operation operation = damage.pick(Operation.ALL);
           Object reply =
-              operation.readReply(damage.json(call(parties(), operation, argumentsOf(operation))));
+              call(parties(), operation, argumentsOf(operation))
+                  .map(json -> operation.readReply(damage.json(json)))
+                  .orElse(null);
           if (reply instanceof Party party) {
             assertThat(party.currentKeys()).hasSizeLessThan(2);
             assertThat(party.applications()).doesNotContainNull();
@@ -73,8 +75,10 @@ class AuthorityFuzzTest {
     }
   }
 
-  private static String call(Parties parties, Operation operation, Object[] arguments) {
-    return Json.write(operation.invoke(parties.as(operation.roles().get(0)), arguments));
+  /** Returns the reply's body, which an operation without a result does not have. */
+  private static Optional<String> call(Parties parties, Operation operation, Object[] arguments) {
+    Object result = operation.invoke(parties.as(operation.roles().get(0)), arguments);
+    return Optional.ofNullable(result).map(operation::writeReply);
   }
 
   static Parties parties() {

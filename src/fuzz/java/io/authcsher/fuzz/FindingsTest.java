@@ -1,5 +1,6 @@
 package io.authcsher.fuzz;
 
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -177,7 +178,7 @@ class FindingsTest {
 
   @Test
   void keyFilesWithoutTheirKeys() throws IOException {
-    byte[] file = Format.KEYS.encodeWithChecksum(Map.of("name", Parties.NAME), List.of());
+    byte[] file = Format.KEYS.encodeWithChecksum(TEXT.inField("name"), Parties.NAME, List.of());
     Files.write(folder.resolve("identity"), file);
     Files.write(folder.resolve(Parties.KEY + ".secret"), file);
     assertDamaged(new Identity(folder)::signer);

@@ -53,7 +53,7 @@ class LimitsTest {
     assertRefusedWithin(
         3 * message.length,
         IntegrityException.class,
-        () -> Format.RECORD.decode(message, DigitId.class));
+        () -> Format.RECORD.decode(message, DigitId.CODEC));
   }
 
   @ParameterizedTest
@@ -65,15 +65,25 @@ class LimitsTest {
   }
 
   @Test
+  void anUnknownFieldIsNotKeptInMemory() {
+    String header = "{\"unknown\":[" + "{},".repeat(MEGABYTE) + "{}]}";
+    byte[] message = new Frames(Format.RECORD.prefix(), header, List.of()).toBytes();
+    assertRefusedWithin(
+        3 * message.length,
+        IntegrityException.class,
+        () -> Format.RECORD.decode(message, DigitId.CODEC));
+  }
+
+  @Test
   void tooManyParts() {
-    assertThat(Format.RECORD.decode(withEmptyParts(MAX_PARTS), DigitId.class).parts())
+    assertThat(Format.RECORD.decode(withEmptyParts(MAX_PARTS), DigitId.CODEC).parts())
         .hasSize(MAX_PARTS);
     for (int parts : new int[] {MAX_PARTS + 1, 64 * MAX_PARTS}) {
       byte[] message = withEmptyParts(parts);
       assertRefusedWithin(
           4 * MEGABYTE,
           IntegrityException.class,
-          () -> Format.RECORD.decode(message, DigitId.class));
+          () -> Format.RECORD.decode(message, DigitId.CODEC));
     }
   }
 
@@ -95,9 +105,12 @@ class LimitsTest {
 
   @Test
   void anEncodingWiderThanAnyType() {
-    byte[] message = Format.COMMIT.encode(Map.of("min", 0, "max", BigInteger.TWO.pow(128)));
+    String header =
+        "{\"scale\":0,\"min\":0,\"max\":%s,\"nullable\":false,\"indicators\":0}"
+            .formatted(BigInteger.TWO.pow(128));
+    byte[] message = new Frames(Format.COMMIT.prefix(), header, List.of()).toBytes();
     assertRefusedWithin(
-        MEGABYTE, IntegrityException.class, () -> Format.COMMIT.decode(message, Encoding.class));
+        MEGABYTE, IntegrityException.class, () -> Format.COMMIT.decode(message, Encoding.CODEC));
   }
 
   @Test
@@ -119,7 +132,7 @@ class LimitsTest {
   }
 
   private static byte[] withEmptyParts(int count) {
-    byte[] start = Format.RECORD.encode(new DigitId(0, 0));
+    byte[] start = Format.RECORD.encode(DigitId.CODEC, new DigitId(0, 0));
     return Arrays.copyOf(start, start.length + count * Integer.BYTES);
   }
 

@@ -7,6 +7,7 @@ import io.authcsher.lake.Answer;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.codec.Codecs;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.keys.ApplicationKeys;
 import io.authcsher.lake.internal.seal.Envelope;
@@ -53,7 +54,7 @@ final class Recipient {
 
   static byte[] keyFile() {
     return Format.KEYS.encodeWithChecksum(
-        Map.of("wrapping", Parties.WRAPPING), List.of(SECRET.toBytes()));
+        Codecs.SECRET.inField("wrapping"), Parties.WRAPPING, List.of(SECRET.toBytes()));
   }
 
   Format.Message<Seal> readSeal(byte[] seal) {

@@ -2,7 +2,6 @@ package io.authcsher.fuzz;
 
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.format.Checkpoint;
@@ -35,17 +34,18 @@ final class Samples {
   static final Encoding ENCODING =
       new Encoding(2, BigInteger.valueOf(-5), BigInteger.TWO.pow(40), true);
   static final Schema SCHEMA =
-      Json.read(
+      Schema.CODEC.fromText(
           """
           {"columns": [
              {"name": "amount", "type": {"kind": "DECIMAL", "precision": 18, "scale": 2},
-              "role": "PROTECTED", "encoding": %s},
-             {"name": "id", "type": {"kind": "LONG"}, "role": "CLEAR"},
-             {"name": "day", "type": {"kind": "DATE"}, "role": "PARTITION"}],
+              "role": "PROTECTED", "encoding": %s, "added": false},
+             {"name": "id", "type": {"kind": "LONG", "precision": 0, "scale": 0},
+              "role": "CLEAR", "added": false},
+             {"name": "day", "type": {"kind": "DATE", "precision": 0, "scale": 0},
+              "role": "PARTITION", "added": false}],
            "geometry": {"depth": 128, "lanes": 8192}, "index": 1, "oneSided": true}
           """
-              .formatted(Json.write(ENCODING)),
-          Schema.class);
+              .formatted(Encoding.CODEC.toText(ENCODING)));
   static final Target TARGET = new Target(Parties.NAME, Parties.KEY, 5, 0);
   static final Set<Tags> TAGS = Set.of(new Tags(new UUID(1, 0), 0));
   static final Seal SEAL =
@@ -71,6 +71,7 @@ final class Samples {
 
   static byte[] firstCommit() {
     return Format.COMMIT.encode(
+        Commit.CODEC,
         new Commit(
             TABLE.text(),
             TABLE_ID,
@@ -87,7 +88,7 @@ final class Samples {
 
   /** The one file of the first commit, as a part of a checkpoint. */
   static byte[] listing() {
-    return Format.CHECKPOINT.encode(Map.of("files", List.of(file(0, Geometry.DEFAULT))));
+    return Format.CHECKPOINT.encode(Checkpoint.LISTING, List.of(file(0, Geometry.DEFAULT)));
   }
 
   static Checkpoint.Part partOf(byte[] listing) {
@@ -97,6 +98,7 @@ final class Samples {
 
   static byte[] secondCommit(String parent, Checkpoint.Part part) {
     return Format.COMMIT.encode(
+        Commit.CODEC,
         new Commit(
             TABLE.text(),
             TABLE_ID,

@@ -1,5 +1,6 @@
 package io.authcsher.cli;
 
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
@@ -23,11 +24,11 @@ final class DataflowFiles {
   static void writeInputs(Path file, Inputs inputs) {
     List<byte[]> parts = new ArrayList<>(inputs.rows());
     parts.add(0, Objects.requireNonNullElse(inputs.stored(), new byte[0]));
-    UserFiles.create(file, Format.DATAFLOW_BATCH.encodeWithChecksum(INPUTS, parts));
+    UserFiles.create(file, Format.DATAFLOW_BATCH.encodeWithChecksum(TEXT, INPUTS, parts));
   }
 
   static void writeResults(Path file, List<byte[]> results) {
-    UserFiles.create(file, Format.DATAFLOW_BATCH.encodeWithChecksum(RESULTS, results));
+    UserFiles.create(file, Format.DATAFLOW_BATCH.encodeWithChecksum(TEXT, RESULTS, results));
   }
 
   static Inputs readInputs(Path file) {
@@ -45,7 +46,7 @@ final class DataflowFiles {
 
   private static List<byte[]> read(Path file, String kind) {
     Format.Message<String> batch =
-        Format.DATAFLOW_BATCH.decodeWithChecksum(UserFiles.read(file, MAX_BYTES), String.class);
+        Format.DATAFLOW_BATCH.decodeWithChecksum(UserFiles.read(file, MAX_BYTES), TEXT);
     if (!batch.header().equals(kind)) {
       throw new InvalidInputException(
           "%s does not hold %s. Check the order of the files.".formatted(quote(file), kind));

@@ -25,6 +25,6 @@ public final class DataflowKey {
 
   /** For its owner's eyes only. It never overwrites a file. */
   public void save(Path file) {
-    KeyFiles.create(file, key, List.of());
+    KeyFiles.create(file, OwnerKey.CODEC, key, List.of());
   }
 }

@@ -137,6 +137,7 @@ class CheckpointTest {
         Signed.sign(
             lake.wiring.producerKeys().signer(),
             Format.COMMIT.encode(
+                Commit.CODEC,
                 new Commit(
                     "lake/t",
                     table.tableId(),

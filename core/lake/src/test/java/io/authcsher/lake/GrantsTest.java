@@ -327,7 +327,8 @@ class GrantsTest {
     Caller caller = new Caller(Role.PRODUCER, "other");
     byte[] bytes =
         Signed.sign(
-            lake.wiring.config().home().identity(caller).signer(), Format.COMMIT.encode(commit));
+            lake.wiring.config().home().identity(caller).signer(),
+            Format.COMMIT.encode(Commit.CODEC, commit));
     lake.wiring
         .stores()
         .at(lake.wiring.locate(TABLE))

@@ -32,7 +32,7 @@ public final class AuditKey {
 
   /** For its owner's eyes only. It never overwrites a file. */
   public void save(Path file) {
-    KeyFiles.create(file, numbers, List.of());
+    KeyFiles.create(file, SecretNumbers.CODEC, numbers, List.of());
   }
 
   /** For verifiers, who cannot decrypt with it. */

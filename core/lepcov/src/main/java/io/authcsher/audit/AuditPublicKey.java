@@ -20,11 +20,11 @@ public final class AuditPublicKey {
       throw Format.AUDIT_PUBLIC_KEY.damaged();
     }
     return new AuditPublicKey(
-        Format.AUDIT_PUBLIC_KEY.decodeWithChecksum(bytes, PublicNumbers.class).header());
+        Format.AUDIT_PUBLIC_KEY.decodeWithChecksum(bytes, PublicNumbers.CODEC).header());
   }
 
   public byte[] toBytes() {
-    return Format.AUDIT_PUBLIC_KEY.encodeWithChecksum(numbers, List.of());
+    return Format.AUDIT_PUBLIC_KEY.encodeWithChecksum(PublicNumbers.CODEC, numbers, List.of());
   }
 
   /** A SHA-256 hash in hexadecimal, for comparing keys over another channel. */

@@ -1,11 +1,13 @@
 package io.authcsher.pool;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.pool.internal.message.Request;
 import io.authcsher.pool.internal.record.PublicKeys;
@@ -199,9 +201,11 @@ class PoolTest {
     byte[] whole = Files.readAllBytes(fileOf(id));
     byte[] flipped = whole.clone();
     flipped[9000] ^= 1;
-    Format.Message<Object> parts = Format.POOL_RECORD.decodeWithChecksum(whole, Object.class);
+    Codec<byte[]> header = BYTES.inField("binding");
+    Format.Message<byte[]> parts = Format.POOL_RECORD.decodeWithChecksum(whole, header);
     Function<byte[], byte[]> holding =
-        ciphertext -> Format.POOL_RECORD.encodeWithChecksum(parts.header(), List.of(ciphertext));
+        ciphertext ->
+            Format.POOL_RECORD.encodeWithChecksum(header, parts.header(), List.of(ciphertext));
 
     for (Map.Entry<byte[], String> damage :
         List.of(

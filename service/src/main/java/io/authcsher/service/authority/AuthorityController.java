@@ -7,7 +7,6 @@ import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Operation;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.state.State;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.wire.Routes;
 import io.authcsher.lake.internal.wire.Service;
 import io.authcsher.service.common.AccessLog;
@@ -76,7 +75,7 @@ class AuthorityController {
         response.setStatus(HttpServletResponse.SC_NO_CONTENT);
         return;
       }
-      byte[] reply = Json.write(result).getBytes(UTF_8);
+      byte[] reply = operation.writeReply(result).getBytes(UTF_8);
       ticket.reserve(reply.length);
       response.setContentType(MediaType.APPLICATION_JSON_VALUE);
       response.setContentLength(reply.length);

@@ -1,13 +1,13 @@
 package io.authcsher.service.trusted;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 
 import io.authcsher.dataflow.internal.trusted.HttpOracle;
 import io.authcsher.dataflow.internal.trusted.Oracle;
+import io.authcsher.dataflow.internal.trusted.Reply;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.service.common.Admission;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -34,13 +34,13 @@ class TrustedController {
       byte[] body = place.body(request, HttpOracle.MAX_BYTES);
       place.reserve(4L * body.length); // many tiny ciphertexts take more than their text
       HttpOracle.Request asked = parse(body);
-      return Json.write(module.answer(asked.conversionData(), asked.calls())).getBytes(UTF_8);
+      return list(Reply.CODEC).toBytes(module.answer(asked.conversionData(), asked.calls()));
     }
   }
 
   private static HttpOracle.Request parse(byte[] body) {
     try {
-      return Json.read(new String(body, UTF_8), HttpOracle.Request.class);
+      return HttpOracle.Request.CODEC.fromBytes(body);
     } catch (RuntimeException e) {
       throw new InvalidInputException(
           "The request is not a batch of calls. Use the same release for server and module.");

@@ -1,6 +1,8 @@
 package io.authcsher.lake.internal.home;
 
 import static io.authcsher.fuzz.Fuzzing.check;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,8 +33,9 @@ class HomeFuzzTest {
         damage -> {
           byte[] entry =
               damage.message(
-                  Format.BACKUP.encode(Map.of("name", "keys/a.secret"), List.of(new byte[3])));
-          byte[] archive = archiveOf(entry, Format.BACKUP.encode(Map.of()));
+                  Format.BACKUP.encode(
+                      TEXT.inField("name"), "keys/a.secret", List.of(new byte[3])));
+          byte[] archive = archiveOf(entry, Format.BACKUP.encode(map(TEXT), Map.of()));
           Archive.read(
               new ByteArrayInputStream(damage.below(2) == 1 ? damage.bytes(archive) : archive),
               salt -> KEY,

@@ -3,7 +3,6 @@ package io.authcsher.dataflow.internal.owner;
 import static io.authcsher.lake.internal.codec.Text.quote;
 import static io.authcsher.lake.internal.codec.Text.quoteAll;
 
-import io.authcsher.dataflow.internal.program.ConversionData;
 import io.authcsher.dataflow.internal.program.NumberType;
 import io.authcsher.dataflow.internal.program.Parameter;
 import io.authcsher.dataflow.internal.program.ProgramKeys;
@@ -45,7 +44,7 @@ public final class Client {
     this.sealing = new Sealing(owner);
     this.signature =
         sealing
-            .open(program.conversionData(), ConversionData.class)
+            .openConversionData(program.conversionData())
             .orElseThrow(
                 () ->
                     new IntegrityException(
@@ -76,7 +75,7 @@ public final class Client {
         shared == null
             ? null
             : sealing
-                .open(shared.header().ticket(), Ticket.class)
+                .openTicket(shared.header().ticket())
                 .filter(ticket -> ticket.attempts() == 0 && ticket.program().equals(signature.id()))
                 .orElse(null);
     if (signature.parameters().stream().anyMatch(Parameter::stored) && stored == null) {

@@ -1,9 +1,11 @@
 package io.authcsher.dataflow.internal.owner;
 
+import static io.authcsher.lake.internal.codec.Codecs.SECRET;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.dataflow.internal.trusted.Checker;
 import io.authcsher.dataflow.internal.trusted.Ledger;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.store.LocalStore;
@@ -11,12 +13,15 @@ import java.nio.file.Path;
 
 /** The one secret that all of an owner's programs derive their keys from. */
 public record OwnerKey(Secret dataflow) {
+  public static final Codec<OwnerKey> CODEC =
+      SECRET.inField("dataflow").as(OwnerKey::new, OwnerKey::dataflow);
+
   public OwnerKey {
     requireNonNull(dataflow);
   }
 
   public static OwnerKey load(Path file) {
-    return Companion.DATAFLOW.readKey(file, OwnerKey.class);
+    return Companion.DATAFLOW.readKey(file, CODEC);
   }
 
   /** A module whose ledger is a folder beside the key's file. */

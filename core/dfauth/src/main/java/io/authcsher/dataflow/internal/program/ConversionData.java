@@ -1,5 +1,9 @@
 package io.authcsher.dataflow.internal.program;
 
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+
+import io.authcsher.lake.internal.codec.Codec;
 import java.util.List;
 
 /** The approved dataflow, which only the owner and the trusted module can read. */
@@ -7,6 +11,18 @@ public record ConversionData(Signature signature, int registers, List<Instructio
   public static final int MAX_JUMPS = 10_000_000;
   public static final int MAX_ELEMENTS = 1_000_000;
   public static final int MAX_RESULTS = 4096;
+
+  static final Codec<ConversionData> CODEC =
+      Codec.object(
+          (data, out) ->
+              out.put("signature", Signature.CODEC, data.signature)
+                  .put("registers", INT, data.registers)
+                  .put("code", list(Instruction.CODEC), data.code),
+          in ->
+              new ConversionData(
+                  in.get("signature", Signature.CODEC),
+                  in.get("registers", INT),
+                  in.get("code", list(Instruction.CODEC))));
 
   /** The spaces that make its text as long whatever its thresholds are. */
   int padding() {

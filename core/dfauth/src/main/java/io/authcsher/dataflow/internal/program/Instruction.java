@@ -1,5 +1,11 @@
 package io.authcsher.dataflow.internal.program;
 
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.INTS;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
+import io.authcsher.lake.internal.codec.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +24,26 @@ public record Instruction(
     int[] inputs,
     long number,
     @Nullable Scheme scheme) {
+  static final Codec<Instruction> CODEC =
+      Codec.object(
+          (step, out) ->
+              out.put("op", Op.CODEC, step.op)
+                  .put("type", NumberType.CODEC, step.type)
+                  .put("opcode", INT, step.opcode)
+                  .put("target", INT, step.target)
+                  .put("inputs", INTS, step.inputs)
+                  .put("number", LONG, step.number)
+                  .optional("scheme", Scheme.CODEC, step.scheme),
+          in ->
+              new Instruction(
+                  in.get("op", Op.CODEC),
+                  in.get("type", NumberType.CODEC),
+                  in.get("opcode", INT),
+                  in.get("target", INT),
+                  in.get("inputs", INTS),
+                  in.get("number", LONG),
+                  in.optional("scheme", Scheme.CODEC)));
+
   public enum Op {
     PARAMETER,
     LITERAL,
@@ -44,7 +70,37 @@ public record Instruction(
     MULTIPLY,
     TO_FACTOR,
     CAST,
-    RETURN
+    RETURN;
+
+    private static final Codec<Op> CODEC =
+        spelled(
+            Op.class,
+            op ->
+                switch (op) {
+                  case PARAMETER -> "PARAMETER";
+                  case LITERAL -> "LITERAL";
+                  case MOVE -> "MOVE";
+                  case PUBLIC -> "PUBLIC";
+                  case NEW_ARRAY -> "NEW_ARRAY";
+                  case NEW_HIDDEN_ARRAY -> "NEW_HIDDEN_ARRAY";
+                  case LOAD -> "LOAD";
+                  case STORE -> "STORE";
+                  case LENGTH -> "LENGTH";
+                  case JUMP -> "JUMP";
+                  case BRANCH -> "BRANCH";
+                  case HIDDEN_BRANCH -> "HIDDEN_BRANCH";
+                  case CONSTANT -> "CONSTANT";
+                  case THRESHOLD -> "THRESHOLD";
+                  case KNOWN -> "KNOWN";
+                  case ADD -> "ADD";
+                  case SUBTRACT -> "SUBTRACT";
+                  case NEGATE -> "NEGATE";
+                  case SCALE -> "SCALE";
+                  case MULTIPLY -> "MULTIPLY";
+                  case TO_FACTOR -> "TO_FACTOR";
+                  case CAST -> "CAST";
+                  case RETURN -> "RETURN";
+                });
   }
 
   /** Takes the sign of the first operand less the second. Conditions are in the JVM's order. */

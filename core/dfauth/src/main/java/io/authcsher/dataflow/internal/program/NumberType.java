@@ -1,5 +1,8 @@
 package io.authcsher.dataflow.internal.program;
 
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
+import io.authcsher.lake.internal.codec.Codec;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -11,6 +14,16 @@ public enum NumberType {
   INT,
   LONG,
   DOUBLE;
+
+  static final Codec<NumberType> CODEC =
+      spelled(
+          NumberType.class,
+          type ->
+              switch (type) {
+                case INT -> "INT";
+                case LONG -> "LONG";
+                case DOUBLE -> "DOUBLE";
+              });
 
   public int bits() {
     return this == INT ? Integer.SIZE : Long.SIZE;

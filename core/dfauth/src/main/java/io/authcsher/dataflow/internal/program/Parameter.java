@@ -1,5 +1,9 @@
 package io.authcsher.dataflow.internal.program;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+
+import io.authcsher.lake.internal.codec.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,4 +13,20 @@ import org.jspecify.annotations.Nullable;
  * @param stored true if many runs share one encryption of it
  */
 public record Parameter(
-    String name, NumberType type, boolean array, @Nullable Scheme scheme, boolean stored) {}
+    String name, NumberType type, boolean array, @Nullable Scheme scheme, boolean stored) {
+  static final Codec<Parameter> CODEC =
+      Codec.object(
+          (parameter, out) ->
+              out.put("name", TEXT, parameter.name)
+                  .put("type", NumberType.CODEC, parameter.type)
+                  .put("array", BOOLEAN, parameter.array)
+                  .optional("scheme", Scheme.CODEC, parameter.scheme)
+                  .put("stored", BOOLEAN, parameter.stored),
+          in ->
+              new Parameter(
+                  in.get("name", TEXT),
+                  in.get("type", NumberType.CODEC),
+                  in.get("array", BOOLEAN),
+                  in.optional("scheme", Scheme.CODEC),
+                  in.get("stored", BOOLEAN)));
+}

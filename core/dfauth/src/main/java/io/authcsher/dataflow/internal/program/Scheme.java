@@ -1,7 +1,20 @@
 package io.authcsher.dataflow.internal.program;
 
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
+import io.authcsher.lake.internal.codec.Codec;
+
 /** Which of the two kinds of HASE a value is encrypted in. */
 public enum Scheme {
   ADDITIVE,
-  MULTIPLICATIVE
+  MULTIPLICATIVE;
+
+  static final Codec<Scheme> CODEC =
+      spelled(
+          Scheme.class,
+          scheme ->
+              switch (scheme) {
+                case ADDITIVE -> "ADDITIVE";
+                case MULTIPLICATIVE -> "MULTIPLICATIVE";
+              });
 }

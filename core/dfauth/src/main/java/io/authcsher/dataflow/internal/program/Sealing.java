@@ -1,9 +1,10 @@
 package io.authcsher.dataflow.internal.program;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.crypto.ChunkCipher;
 import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.crypto.Secret;
@@ -13,26 +14,42 @@ import java.util.UUID;
 
 /** What the owner sends the trusted module by way of the server: encrypted and authenticated. */
 public record Sealing(Secret owner) {
-  public byte[] close(Object content) {
-    UUID id = RandomIds.next();
-    String text =
-        Json.write(content)
-            + " ".repeat(content instanceof ConversionData data ? data.padding() : 0);
-    return Format.DATAFLOW_SEALED.encode(
-        id, List.of(cipherFor(id, content.getClass()).encrypt(0, text.getBytes(UTF_8))));
+  private static final String TICKET = "ticket";
+  private static final String CONVERSION_DATA = "conversion-data";
+
+  public byte[] close(Ticket ticket) {
+    return seal(TICKET, Ticket.CODEC.toText(ticket));
   }
 
-  /** Empty if it is under another key, or of another type. */
-  public <T> Optional<T> open(byte[] bytes, Class<T> type) {
-    Format.Message<UUID> message = Format.DATAFLOW_SEALED.decode(bytes, UUID.class);
+  public byte[] close(ConversionData data) {
+    return seal(CONVERSION_DATA, ConversionData.CODEC.toText(data) + " ".repeat(data.padding()));
+  }
+
+  /** Returns nothing if the bytes are under another key, or are not a ticket. */
+  public Optional<Ticket> openTicket(byte[] bytes) {
+    return open(TICKET, bytes, Ticket.CODEC);
+  }
+
+  /** Returns nothing if the bytes are under another key, or are not conversion data. */
+  public Optional<ConversionData> openConversionData(byte[] bytes) {
+    return open(CONVERSION_DATA, bytes, ConversionData.CODEC);
+  }
+
+  private byte[] seal(String kind, String json) {
+    UUID id = RandomIds.next();
+    return Format.DATAFLOW_SEALED.encode(
+        ID, id, List.of(cipherFor(kind, id).encrypt(0, json.getBytes(UTF_8))));
+  }
+
+  private <T> Optional<T> open(String kind, byte[] bytes, Codec<T> codec) {
+    Format.Message<UUID> message = Format.DATAFLOW_SEALED.decode(bytes, ID);
     return message.parts().stream()
         .findFirst()
-        .flatMap(part -> cipherFor(message.header(), type).decrypt(0, part, 0, part.length))
-        .map(plain -> Json.read(new String(plain, UTF_8), type));
+        .flatMap(part -> cipherFor(kind, message.header()).decrypt(0, part, 0, part.length))
+        .map(plain -> Format.DATAFLOW_SEALED.readJson(plain, codec));
   }
 
-  private ChunkCipher cipherFor(UUID id, Class<?> type) {
-    return new ChunkCipher(
-        owner.derive("dataflow", type.equals(Ticket.class) ? "ticket" : "conversion-data", id));
+  private ChunkCipher cipherFor(String kind, UUID id) {
+    return new ChunkCipher(owner.derive("dataflow", kind, id));
   }
 }

@@ -1,5 +1,12 @@
 package io.authcsher.dataflow.internal.server;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.LONGS;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import java.util.List;
 import java.util.UUID;
@@ -17,14 +24,32 @@ public record Arguments(Header header, List<byte[]> ciphertexts) {
    * @param ticket sealed for the module
    */
   public record Header(
-      UUID id, UUID program, UUID stored, List<long[]> values, byte[] ticket, int attempts) {}
+      UUID id, UUID program, UUID stored, List<long[]> values, byte[] ticket, int attempts) {
+    private static final Codec<Header> CODEC =
+        Codec.object(
+            (header, out) ->
+                out.put("id", ID, header.id)
+                    .put("program", ID, header.program)
+                    .put("stored", ID, header.stored)
+                    .put("values", list(LONGS), header.values)
+                    .put("ticket", BYTES, header.ticket)
+                    .put("attempts", INT, header.attempts),
+            in ->
+                new Header(
+                    in.get("id", ID),
+                    in.get("program", ID),
+                    in.get("stored", ID),
+                    in.get("values", list(LONGS)),
+                    in.get("ticket", BYTES),
+                    in.get("attempts", INT)));
+  }
 
   public static Arguments read(byte[] bytes) {
-    Format.Message<Header> message = Format.DATAFLOW_INPUT.decodeWithChecksum(bytes, Header.class);
+    Format.Message<Header> message = Format.DATAFLOW_INPUT.decodeWithChecksum(bytes, Header.CODEC);
     return new Arguments(message.header(), message.parts());
   }
 
   public byte[] toBytes() {
-    return Format.DATAFLOW_INPUT.encodeWithChecksum(header, ciphertexts);
+    return Format.DATAFLOW_INPUT.encodeWithChecksum(Header.CODEC, header, ciphertexts);
   }
 }

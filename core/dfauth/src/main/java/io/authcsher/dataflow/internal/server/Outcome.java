@@ -1,17 +1,18 @@
 package io.authcsher.dataflow.internal.server;
 
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+
 import io.authcsher.lake.internal.codec.Format;
 import java.util.List;
 
 /** A run's result: a ciphertext for each value, and one more. */
 public record Outcome(int attempt, List<byte[]> ciphertexts) {
   public static Outcome read(byte[] bytes) {
-    Format.Message<Integer> message =
-        Format.DATAFLOW_RESULT.decodeWithChecksum(bytes, Integer.class);
+    Format.Message<Integer> message = Format.DATAFLOW_RESULT.decodeWithChecksum(bytes, INT);
     return new Outcome(message.header(), message.parts());
   }
 
   public byte[] toBytes() {
-    return Format.DATAFLOW_RESULT.encodeWithChecksum(attempt, ciphertexts);
+    return Format.DATAFLOW_RESULT.encodeWithChecksum(INT, attempt, ciphertexts);
   }
 }

@@ -12,7 +12,7 @@ public record ProgramFile(
 
   public static ProgramFile read(byte[] bytes) {
     Format.Message<Signature> message =
-        Format.DATAFLOW_PROGRAM.decodeWithChecksum(bytes, Signature.class);
+        Format.DATAFLOW_PROGRAM.decodeWithChecksum(bytes, Signature.CODEC);
     List<byte[]> parts = message.parts();
     if (parts.size() != 2 + message.header().constants().size()) {
       throw Format.DATAFLOW_PROGRAM.damaged();
@@ -23,7 +23,9 @@ public record ProgramFile(
 
   public byte[] toBytes() {
     return Format.DATAFLOW_PROGRAM.encodeWithChecksum(
-        signature, Stream.concat(Stream.of(code, conversionData), constants.stream()).toList());
+        Signature.CODEC,
+        signature,
+        Stream.concat(Stream.of(code, conversionData), constants.stream()).toList());
   }
 
   /** Each has a class loader of its own, since all have one name. */

@@ -1,5 +1,10 @@
 package io.authcsher.dataflow.internal.trusted;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+
+import io.authcsher.lake.internal.codec.Codec;
 import java.util.List;
 
 /**
@@ -8,4 +13,18 @@ import java.util.List;
  * @param number counts the run's calls from zero
  * @param shown the ciphertexts of the operands that the run has not shown before
  */
-public record Call(byte[] ticket, int attempt, int number, List<byte[]> shown) {}
+public record Call(byte[] ticket, int attempt, int number, List<byte[]> shown) {
+  static final Codec<Call> CODEC =
+      Codec.object(
+          (call, out) ->
+              out.put("ticket", BYTES, call.ticket)
+                  .put("attempt", INT, call.attempt)
+                  .put("number", INT, call.number)
+                  .put("shown", list(BYTES), call.shown),
+          in ->
+              new Call(
+                  in.get("ticket", BYTES),
+                  in.get("attempt", INT),
+                  in.get("number", INT),
+                  in.get("shown", list(BYTES))));
+}

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /**
  * The trusted module. It holds the owner's key, and knows no program but by its conversion data.
@@ -65,14 +66,14 @@ public final class Checker implements Oracle {
       throw new AuthCsherException(
           "The trusted module has 4096 runs under way. Run fewer rows at a time.");
     }
-    Optional<ConversionData> program = open(conversionData, ConversionData.class);
+    Optional<ConversionData> program = open(conversionData, sealing::openConversionData);
     return calls.parallelStream()
         .map(
             call ->
                 program
                     .flatMap(
                         data ->
-                            open(call.ticket(), Ticket.class)
+                            open(call.ticket(), sealing::openTicket)
                                 .filter(ticket -> ticket.program().equals(data.signature().id()))
                                 .map(ticket -> answer(data, ticket, call)))
                     .orElse(Reply.REFUSED))
@@ -130,9 +131,9 @@ public final class Checker implements Oracle {
     }
   }
 
-  private <T> Optional<T> open(byte[] sealed, Class<T> type) {
+  private <T> Optional<T> open(byte[] sealed, Function<byte[], Optional<T>> opener) {
     try {
-      return sealing.open(sealed, type);
+      return opener.apply(sealed);
     } catch (IntegrityException damaged) {
       return Optional.empty();
     }

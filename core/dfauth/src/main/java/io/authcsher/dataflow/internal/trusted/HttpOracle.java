@@ -1,10 +1,11 @@
 package io.authcsher.dataflow.internal.trusted;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.store.Trust;
 import io.authcsher.lake.internal.wire.Replicas;
 import io.authcsher.lake.internal.wire.Service;
@@ -19,6 +20,13 @@ public record HttpOracle(Replicas module) implements Oracle {
   private static final int MAX_REPLY_BYTES = 512 << 20;
 
   public record Request(byte[] conversionData, List<Call> calls) {
+    public static final Codec<Request> CODEC =
+        Codec.object(
+            (request, out) ->
+                out.put("conversionData", BYTES, request.conversionData)
+                    .put("calls", list(Call.CODEC), request.calls),
+            in -> new Request(in.get("conversionData", BYTES), in.get("calls", list(Call.CODEC))));
+
     public Request {
       requireNonNull(conversionData);
       calls.forEach(call -> requireNonNull(call.ticket()));
@@ -52,10 +60,8 @@ public record HttpOracle(Replicas module) implements Oracle {
     byte[] reply =
         module
             .fetch(
-                ROUTE,
-                Json.write(new Request(conversionData, calls)).getBytes(UTF_8),
-                MAX_REPLY_BYTES)
+                ROUTE, Request.CODEC.toBytes(new Request(conversionData, calls)), MAX_REPLY_BYTES)
             .orElseThrow();
-    return List.of(Json.read(new String(reply, UTF_8), Reply[].class));
+    return list(Reply.CODEC).fromBytes(reply);
   }
 }

@@ -1,8 +1,12 @@
 package io.authcsher.lake.internal.authority;
 
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,22 @@ public record Grant(
     @Nullable Long expiresMillis) {
   private static final int MAX_COLUMNS = 1024;
   private static final int MAX_TEXT = 800;
+
+  public static final Codec<Grant> CODEC =
+      Codec.object(
+          (grant, out) ->
+              out.put("producer", TEXT, grant.producer)
+                  .put("grantee", Caller.CODEC, grant.grantee)
+                  .optional("table", TEXT, grant.table)
+                  .optional("columns", list(TEXT), grant.columns)
+                  .optional("expiresMillis", LONG, grant.expiresMillis),
+          in ->
+              new Grant(
+                  in.get("producer", TEXT),
+                  in.get("grantee", Caller.CODEC),
+                  in.optional("table", TEXT),
+                  in.optional("columns", list(TEXT)),
+                  in.optional("expiresMillis", LONG)));
 
   public Grant {
     Names.require(producer);

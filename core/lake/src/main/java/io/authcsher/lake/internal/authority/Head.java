@@ -1,5 +1,10 @@
 package io.authcsher.lake.internal.authority;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+
+import io.authcsher.lake.internal.codec.Codec;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -25,6 +30,32 @@ public record Head(
     long base,
     long oldest,
     long lastVacuum) {
+  public static final Codec<Head> CODEC =
+      Codec.object(
+          (head, out) ->
+              out.put("location", TEXT, head.location)
+                  .put("tableId", ID, head.tableId)
+                  .put("version", LONG, head.version)
+                  .put("hash", TEXT, head.hash)
+                  .put("owner", TEXT, head.owner)
+                  .put("writer", TEXT, head.writer)
+                  .put("timeMillis", LONG, head.timeMillis)
+                  .put("base", LONG, head.base)
+                  .put("oldest", LONG, head.oldest)
+                  .put("lastVacuum", LONG, head.lastVacuum),
+          in ->
+              new Head(
+                  in.get("location", TEXT),
+                  in.get("tableId", ID),
+                  in.get("version", LONG),
+                  in.get("hash", TEXT),
+                  in.get("owner", TEXT),
+                  in.get("writer", TEXT),
+                  in.get("timeMillis", LONG),
+                  in.get("base", LONG),
+                  in.get("oldest", LONG),
+                  in.get("lastVacuum", LONG)));
+
   public Head {
     Stream.of(location, tableId, hash, owner, writer).forEach(Objects::requireNonNull);
   }

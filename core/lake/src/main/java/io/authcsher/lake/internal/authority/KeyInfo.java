@@ -1,6 +1,14 @@
 package io.authcsher.lake.internal.authority;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
 import io.authcsher.he.Context;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.plan.Planner;
 import java.util.Objects;
 import java.util.UUID;
@@ -19,12 +27,42 @@ public record KeyInfo(
     boolean bootstraps,
     byte[] wrappingKey,
     Status status) {
+  public static final Codec<KeyInfo> CODEC =
+      Codec.object(
+          (key, out) ->
+              out.put("application", TEXT, key.application)
+                  .put("id", ID, key.id)
+                  .put("ringBits", INT, key.ringBits)
+                  .put("limbs", INT, key.limbs)
+                  .put("bootstraps", BOOLEAN, key.bootstraps)
+                  .put("wrappingKey", BYTES, key.wrappingKey)
+                  .put("status", Status.CODEC, key.status),
+          in ->
+              new KeyInfo(
+                  in.get("application", TEXT),
+                  in.get("id", ID),
+                  in.get("ringBits", INT),
+                  in.get("limbs", INT),
+                  in.get("bootstraps", BOOLEAN),
+                  in.get("wrappingKey", BYTES),
+                  in.get("status", Status.CODEC)));
+
   public enum Status {
     IN_USE,
     /** Rotated out: nothing new is encrypted under it, and results that exist still open. */
     SUPERSEDED,
     /** A rejection has ended it, and no new key has taken its place yet. */
-    RETIRED
+    RETIRED;
+
+    private static final Codec<Status> CODEC =
+        spelled(
+            Status.class,
+            status ->
+                switch (status) {
+                  case IN_USE -> "IN_USE";
+                  case SUPERSEDED -> "SUPERSEDED";
+                  case RETIRED -> "RETIRED";
+                });
   }
 
   public KeyInfo {

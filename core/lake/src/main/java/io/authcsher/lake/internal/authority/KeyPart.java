@@ -1,8 +1,31 @@
 package io.authcsher.lake.internal.authority;
 
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
+import io.authcsher.lake.internal.codec.Codec;
+
 /** What an application publishes of an HE key. */
 public enum KeyPart {
   PUBLIC,
   RELINEARIZATION,
-  BOOTSTRAPPING
+  BOOTSTRAPPING;
+
+  static final Codec<KeyPart> CODEC =
+      spelled(
+          KeyPart.class,
+          part ->
+              switch (part) {
+                case PUBLIC -> "PUBLIC";
+                case RELINEARIZATION -> "RELINEARIZATION";
+                case BOOTSTRAPPING -> "BOOTSTRAPPING";
+              });
+
+  /** Returns the name that its pieces are stored under. */
+  public String storedName() {
+    return switch (this) {
+      case PUBLIC -> "public";
+      case RELINEARIZATION -> "relinearization";
+      case BOOTSTRAPPING -> "bootstrapping";
+    };
+  }
 }

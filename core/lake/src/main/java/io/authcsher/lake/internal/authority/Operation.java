@@ -1,22 +1,16 @@
 package io.authcsher.lake.internal.authority;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.codec.Codec;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,22 +74,12 @@ public record Operation(Method method) {
 
   /** A JSON object with a field for each parameter. */
   public String writeRequest(Object[] arguments) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    for (Parameter parameter : method.getParameters()) {
-      fields.put(parameter.getName(), arguments[fields.size()]);
-    }
-    return Json.write(fields);
+    return request().toText(arguments);
   }
 
   public Object[] readRequest(String json) {
     try {
-      JsonObject fields = Json.read(json, JsonObject.class);
-      return Arrays.stream(method.getParameters())
-          .map(
-              parameter ->
-                  requireNonNull(
-                      Json.read(fields.get(parameter.getName()), parameter.getParameterizedType())))
-          .toArray();
+      return request().fromText(json);
     } catch (RuntimeException malformed) {
       throw new InvalidInputException(
           "The request for %s is malformed. Use the same release for all parties."
@@ -103,16 +87,38 @@ public record Operation(Method method) {
     }
   }
 
+  public String writeReply(Object result) {
+    return WireCodecs.of(method.getGenericReturnType()).toText(result);
+  }
+
   public @Nullable Object readReply(String json) {
     try {
       return method.getReturnType() == void.class
           ? null
-          : Json.read(Json.read(json, JsonElement.class), method.getGenericReturnType());
+          : WireCodecs.of(method.getGenericReturnType()).fromText(json);
     } catch (RuntimeException malformed) {
       // Without the cause, whose message could quote a key.
       throw new AuthCsherException(
           "The key authority's reply to %s is malformed. Check the setting 'authority'."
               .formatted(name()));
     }
+  }
+
+  private Codec<Object[]> request() {
+    Parameter[] parameters = method.getParameters();
+    return Codec.object(
+        (arguments, out) -> {
+          for (int i = 0; i < parameters.length; i++) {
+            out.put(parameters[i].getName(), codecOf(parameters[i]), arguments[i]);
+          }
+        },
+        in ->
+            Arrays.stream(parameters)
+                .map(parameter -> in.get(parameter.getName(), codecOf(parameter)))
+                .toArray());
+  }
+
+  private static Codec<Object> codecOf(Parameter parameter) {
+    return WireCodecs.of(parameter.getParameterizedType());
   }
 }

@@ -1,8 +1,13 @@
 package io.authcsher.lake.internal.authority;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.internal.codec.Codec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +25,22 @@ public record Party(
     List<String> applications,
     @Nullable String subject,
     boolean expelled) {
+  public static final Codec<Party> CODEC =
+      Codec.object(
+          (party, out) ->
+              out.put("caller", Caller.CODEC, party.caller)
+                  .put("verifyingKeys", list(BYTES), party.verifyingKeys)
+                  .put("applications", list(TEXT), party.applications)
+                  .optional("subject", TEXT, party.subject)
+                  .put("expelled", BOOLEAN, party.expelled),
+          in ->
+              new Party(
+                  in.get("caller", Caller.CODEC),
+                  in.get("verifyingKeys", list(BYTES)),
+                  in.get("applications", list(TEXT)),
+                  in.optional("subject", TEXT),
+                  in.get("expelled", BOOLEAN)));
+
   public Party {
     requireNonNull(caller);
     verifyingKeys = List.copyOf(verifyingKeys);

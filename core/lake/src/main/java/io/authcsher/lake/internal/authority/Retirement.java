@@ -1,7 +1,12 @@
 package io.authcsher.lake.internal.authority;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.set;
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.internal.codec.Codec;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -11,6 +16,20 @@ import java.util.UUID;
  * applications.
  */
 public record Retirement(String application, UUID key, Set<Tags> tags, long timeMillis) {
+  public static final Codec<Retirement> CODEC =
+      Codec.object(
+          (retirement, out) ->
+              out.put("application", TEXT, retirement.application)
+                  .put("key", ID, retirement.key)
+                  .put("tags", set(Tags.CODEC), retirement.tags)
+                  .put("timeMillis", LONG, retirement.timeMillis),
+          in ->
+              new Retirement(
+                  in.get("application", TEXT),
+                  in.get("key", ID),
+                  in.get("tags", set(Tags.CODEC)),
+                  in.get("timeMillis", LONG)));
+
   public Retirement {
     requireNonNull(application);
     requireNonNull(key);

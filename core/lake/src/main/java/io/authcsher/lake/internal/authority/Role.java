@@ -1,6 +1,8 @@
 package io.authcsher.lake.internal.authority;
 
-import java.util.Locale;
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
+import io.authcsher.lake.internal.codec.Codec;
 
 public enum Role {
   PRODUCER,
@@ -8,8 +10,25 @@ public enum Role {
   CONSUMER,
   APPLICATION;
 
+  public static final Codec<Role> CODEC =
+      spelled(
+          Role.class,
+          role ->
+              switch (role) {
+                case PRODUCER -> "PRODUCER";
+                case KEEPER -> "KEEPER";
+                case CONSUMER -> "CONSUMER";
+                case APPLICATION -> "APPLICATION";
+              });
+
+  /** Returns the name that its folders have, in a home and in the key authority's state. */
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return switch (this) {
+      case PRODUCER -> "producer";
+      case KEEPER -> "keeper";
+      case CONSUMER -> "consumer";
+      case APPLICATION -> "application";
+    };
   }
 }

@@ -2,18 +2,14 @@ package io.authcsher.lake.internal.codec;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import io.authcsher.lake.internal.crypto.Secret;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,23 +17,22 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The codecs of plain values and of collections. Collections keep their order both ways. */
 public final class Codecs {
-  public static final Codec<String> TEXT =
-      Codec.of(JsonPrimitive::new, json -> primitive(json, JsonPrimitive::isString).getAsString());
-  public static final Codec<Boolean> BOOLEAN =
-      Codec.of(
-          JsonPrimitive::new, json -> primitive(json, JsonPrimitive::isBoolean).getAsBoolean());
+  // Parsing takes quadratic time in the digits, and a large exponent is as costly to use.
+  private static final int MAX_DIGITS = 10_000;
 
-  // Gson's own getAsInt and getAsLong would round a fraction and wrap a large number.
-  public static final Codec<Integer> INT = number(json -> Integer.valueOf(json.getAsString()));
-  public static final Codec<Long> LONG = number(json -> Long.valueOf(json.getAsString()));
-  public static final Codec<Double> DOUBLE = number(json -> finite(json.getAsDouble()));
-  public static final Codec<BigInteger> BIG_INTEGER = number(JsonPrimitive::getAsBigInteger);
-  public static final Codec<BigDecimal> DECIMAL = number(JsonPrimitive::getAsBigDecimal);
+  public static final Codec<String> TEXT =
+      new Codec<>((out, text) -> out.value(requireNonNull(text)), JsonSpan::asText);
+  public static final Codec<Boolean> BOOLEAN =
+      new Codec<>((out, truth) -> out.value(truth.booleanValue()), JsonSpan::asBoolean);
+  public static final Codec<Integer> INT = number(Integer::valueOf);
+  public static final Codec<Long> LONG = number(Long::valueOf);
+  public static final Codec<Double> DOUBLE = number(Codecs::parseFinite);
+  public static final Codec<BigInteger> BIG_INTEGER = number(BigInteger::new);
+  public static final Codec<BigDecimal> DECIMAL = number(Codecs::parseDecimal);
 
   public static final Codec<UUID> ID = TEXT.as(UUID::fromString, UUID::toString);
   public static final Codec<byte[]> BYTES =
@@ -45,33 +40,52 @@ public final class Codecs {
   public static final Codec<BitSet> BITS = BYTES.as(BitSet::valueOf, BitSet::toByteArray);
   public static final Codec<Secret> SECRET = BYTES.as(Secret::new, Secret::bytes);
 
+  public static final Codec<int[]> INTS =
+      list(INT)
+          .as(
+              all -> all.stream().mapToInt(Integer::intValue).toArray(),
+              all -> Arrays.stream(all).boxed().toList());
+  public static final Codec<long[]> LONGS =
+      list(LONG)
+          .as(
+              all -> all.stream().mapToLong(Long::longValue).toArray(),
+              all -> Arrays.stream(all).boxed().toList());
+
   private Codecs() {}
 
   public static <T> Codec<List<T>> list(Codec<T> element) {
-    return Codec.of(
-        values -> {
-          JsonArray json = new JsonArray(values.size());
-          values.forEach(value -> json.add(element.write(value)));
-          return json;
+    return new Codec<>(
+        (out, values) -> {
+          out.beginArray();
+          for (T value : values) {
+            element.write(out, value);
+          }
+          out.endArray();
         },
-        json -> json.getAsJsonArray().asList().stream().map(element::read).toList());
+        json -> {
+          List<T> values = new ArrayList<>();
+          json.forEachElement(each -> values.add(element.read(each)));
+          return values;
+        });
   }
 
   /** Returns the codec of a list that may hold nulls, such as a row. */
   public static <T> Codec<List<@Nullable T>> listWithNulls(Codec<T> element) {
-    return Codec.of(
-        values -> {
-          JsonArray json = new JsonArray(values.size());
+    return new Codec<>(
+        (out, values) -> {
+          out.beginArray();
           for (T value : values) {
-            json.add(value == null ? JsonNull.INSTANCE : element.write(value));
+            if (value == null) {
+              out.nullValue();
+            } else {
+              element.write(out, value);
+            }
           }
-          return json;
+          out.endArray();
         },
         json -> {
           List<@Nullable T> values = new ArrayList<>();
-          for (JsonElement each : json.getAsJsonArray()) {
-            values.add(each.isJsonNull() ? null : element.read(each));
-          }
+          json.forEachElement(each -> values.add(each.isNull() ? null : element.read(each)));
           return values;
         });
   }
@@ -91,19 +105,21 @@ public final class Codecs {
 
   public static <K, V> Codec<Map<K, V>> map(
       Function<String, K> parseKey, Function<K, String> printKey, Codec<V> value) {
-    return Codec.of(
-        values -> {
-          JsonObject json = new JsonObject();
-          values.forEach((key, each) -> json.add(printKey.apply(key), value.write(each)));
-          return json;
+    return new Codec<>(
+        (out, values) -> {
+          out.beginObject();
+          for (Map.Entry<K, V> entry : values.entrySet()) {
+            value.write(out.name(printKey.apply(entry.getKey())), entry.getValue());
+          }
+          out.endObject();
         },
         json -> {
           Map<K, V> values = new LinkedHashMap<>();
-          for (Map.Entry<String, JsonElement> entry : json.getAsJsonObject().entrySet()) {
-            if (values.put(parseKey.apply(entry.getKey()), value.read(entry.getValue())) != null) {
-              throw new IllegalArgumentException("a key appears twice");
-            }
-          }
+          json.forEachField(
+              (key, each) ->
+                  require(
+                      values.put(parseKey.apply(key), value.read(each)) == null,
+                      "a key appears twice"));
           return values;
         });
   }
@@ -113,31 +129,41 @@ public final class Codecs {
    * constant does not compile until it has one.
    */
   public static <E extends Enum<E>> Codec<E> spelled(Class<E> type, Function<E, String> spelling) {
-    Map<String, E> constants = new HashMap<>();
-    for (E constant : type.getEnumConstants()) {
-      if (constants.put(spelling.apply(constant), constant) != null) {
-        throw new IllegalArgumentException("two constants have the same spelling");
-      }
-    }
-    return TEXT.as(text -> requireNonNull(constants.get(text), "an unknown constant"), spelling);
+    // No table is built here, since a switch that runs while its enum is initialised can deadlock.
+    return TEXT.as(
+        text ->
+            EnumSet.allOf(type).stream()
+                .filter(constant -> spelling.apply(constant).equals(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("an unknown constant")),
+        spelling);
   }
 
-  private static <T extends Number> Codec<T> number(Function<JsonPrimitive, T> parse) {
-    return Codec.of(
-        JsonPrimitive::new, json -> parse.apply(primitive(json, JsonPrimitive::isNumber)));
+  private static <T extends Number> Codec<T> number(Function<String, T> parse) {
+    return new Codec<>(
+        (out, number) -> out.value(requireNonNull(number)),
+        json -> {
+          String digits = json.asNumber();
+          require(digits.length() <= MAX_DIGITS, "a number is too long");
+          return parse.apply(digits);
+        });
   }
 
-  private static JsonPrimitive primitive(JsonElement json, Predicate<JsonPrimitive> expected) {
-    if (json instanceof JsonPrimitive primitive && expected.test(primitive)) {
-      return primitive;
-    }
-    throw new IllegalArgumentException("a value has the wrong JSON type");
-  }
-
-  private static double finite(double number) {
-    if (!Double.isFinite(number)) {
-      throw new IllegalArgumentException("a number is too large");
-    }
+  private static double parseFinite(String digits) {
+    double number = Double.parseDouble(digits);
+    require(Double.isFinite(number), "a number is too large");
     return number;
+  }
+
+  private static BigDecimal parseDecimal(String digits) {
+    BigDecimal number = new BigDecimal(digits);
+    require(Math.abs((long) number.scale()) <= MAX_DIGITS, "an exponent is too large");
+    return number;
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new IllegalArgumentException(otherwise);
+    }
   }
 }

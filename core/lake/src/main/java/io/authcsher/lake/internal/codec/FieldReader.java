@@ -1,15 +1,27 @@
 package io.authcsher.lake.internal.codec;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of a JSON object by name. Fields that nobody asks for are ignored. */
 public final class FieldReader {
-  private final JsonObject json;
+  private static final int MAX_FIELDS = 256;
 
-  FieldReader(JsonObject json) {
-    this.json = json;
+  private final Map<String, JsonSpan> fields = new HashMap<>();
+
+  FieldReader(JsonSpan object) {
+    object.forEachField(
+        (name, value) -> {
+          if (fields.put(name, value) != null || fields.size() > MAX_FIELDS) {
+            throw new IllegalArgumentException("an object repeats a field, or has too many");
+          }
+        });
+  }
+
+  public boolean has(String name) {
+    JsonSpan field = fields.get(name);
+    return field != null && !field.isNull();
   }
 
   public <T> T get(String name, Codec<T> codec) {
@@ -22,8 +34,8 @@ public final class FieldReader {
 
   /** Returns null if the field is left out or is JSON's null. */
   public <T> @Nullable T optional(String name, Codec<T> codec) {
-    JsonElement field = json.get(name);
-    return field == null || field.isJsonNull() ? null : codec.read(field);
+    JsonSpan field = fields.get(name);
+    return field == null || field.isNull() ? null : codec.read(field);
   }
 
   /** Reads a field that an older version did not write. */

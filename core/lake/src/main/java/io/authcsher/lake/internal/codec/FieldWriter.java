@@ -2,26 +2,30 @@ package io.authcsher.lake.internal.codec;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.gson.JsonObject;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the fields of a JSON object, in order. */
+/** Writes the fields of a JSON object, in order. */
 public final class FieldWriter {
-  private final JsonObject json = new JsonObject();
+  private final JsonWriter out;
 
-  FieldWriter() {}
+  FieldWriter(JsonWriter out) {
+    this.out = out;
+  }
 
   public <T> FieldWriter put(String name, Codec<T> codec, T value) {
-    json.add(name, codec.write(requireNonNull(value, name)));
+    try {
+      codec.write(out.name(name), requireNonNull(value, name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return this;
   }
 
   /** Leaves the field out if the value is null. */
   public <T> FieldWriter optional(String name, Codec<T> codec, @Nullable T value) {
     return value == null ? this : put(name, codec, value);
-  }
-
-  JsonObject json() {
-    return json;
   }
 }

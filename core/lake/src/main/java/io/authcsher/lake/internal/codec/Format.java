@@ -1,9 +1,7 @@
 package io.authcsher.lake.internal.codec;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
 
-import com.google.gson.JsonElement;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.crypto.Sha256;
 import java.nio.ByteBuffer;
@@ -118,9 +116,14 @@ public enum Format {
       in.get(part);
       parts.add(part);
     } while (in.hasRemaining());
+    T header = readJson(parts.remove(0), codecOfVersion.apply(written));
+    return new Message<>(written, header, parts);
+  }
+
+  /** Reads JSON that belongs to a message of this kind, such as a part that was encrypted. */
+  public <T> T readJson(byte[] json, Codec<T> codec) {
     try {
-      return new Message<>(
-          written, codecOfVersion.apply(written).fromBytes(parts.remove(0)), parts);
+      return codec.fromBytes(json);
     } catch (RuntimeException e) {
       throw damaged(); // without the cause, whose message could quote a key
     }
@@ -179,8 +182,7 @@ public enum Format {
   }
 
   private static <T> Codec<T> reflective(Class<T> type) {
-    return Codec.of(
-        value -> Json.read(Json.write(value), JsonElement.class),
-        json -> type.cast(requireNonNull(Json.read(json, type))));
+    return new Codec<>(
+        (out, value) -> out.jsonValue(Json.write(value)), json -> Json.read(json.source(), type));
   }
 }

@@ -4,20 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
-import com.google.gson.JsonElement;
 import com.google.gson.Strictness;
 import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import io.authcsher.lake.internal.crypto.Secret;
 import java.io.IOException;
-import java.lang.reflect.Type;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/** Records as JSON, with bytes in Base64. */
+/**
+ * Maps records to JSON by reflection, with bytes in Base64. It is for what never outlives a job,
+ * such as a task's plan. Whatever is stored, signed or sent to another party has a {@link Codec}.
+ */
 public final class Json {
   private static final Gson GSON =
       new GsonBuilder()
@@ -36,11 +36,6 @@ public final class Json {
 
   public static <T> T read(String json, Class<T> type) {
     return requireNonNull(GSON.fromJson(json, type));
-  }
-
-  /** Null for JSON's null. */
-  public static @Nullable Object read(JsonElement json, Type type) {
-    return GSON.fromJson(json, type);
   }
 
   private static <T> TypeAdapter<T> asBase64(

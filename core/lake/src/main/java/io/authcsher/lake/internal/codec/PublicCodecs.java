@@ -1,8 +1,10 @@
 package io.authcsher.lake.internal.codec;
 
 import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.codec.Codecs.spelled;
 
+import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
 
 /** The codecs of public types, which cannot hold their own without exposing an internal class. */
@@ -35,6 +37,11 @@ public final class PublicCodecs {
                   .put("scale", INT, type.scale()),
           in ->
               new ValueType(in.get("kind", KIND), in.get("precision", INT), in.get("scale", INT)));
+
+  public static final Codec<Field> FIELD =
+      Codec.object(
+          (field, out) -> out.put("name", TEXT, field.name()).put("type", VALUE_TYPE, field.type()),
+          in -> new Field(in.get("name", TEXT), in.get("type", VALUE_TYPE)));
 
   private PublicCodecs() {}
 }

@@ -1,8 +1,11 @@
 package io.authcsher.lake.internal.crypto;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +14,12 @@ import java.util.function.Function;
 /** A payload whose signature has been checked, with the name of its signer. */
 public record Signed(String signer, byte[] payload) {
   private record Header(String signer, byte[] signature) {
+    static final Codec<Header> CODEC =
+        Codec.object(
+            (header, out) ->
+                out.put("signer", TEXT, header.signer).put("signature", BYTES, header.signature),
+            in -> new Header(in.get("signer", TEXT), in.get("signature", BYTES)));
+
     Header {
       requireNonNull(signer);
       requireNonNull(signature);
@@ -19,7 +28,7 @@ public record Signed(String signer, byte[] payload) {
 
   public static byte[] sign(Signer signer, byte[] payload) {
     Header header = new Header(signer.name(), signer.sign(statement(signer.name(), payload)));
-    return Format.SIGNED.encode(header, List.of(payload));
+    return Format.SIGNED.encode(Header.CODEC, header, List.of(payload));
   }
 
   /** Empty unless it was signed with a key that the lookup has for the signer's name. */
@@ -41,7 +50,7 @@ public record Signed(String signer, byte[] payload) {
   }
 
   private static Format.Message<Header> messageOf(byte[] bytes) {
-    Format.Message<Header> message = Format.SIGNED.decode(bytes, Header.class);
+    Format.Message<Header> message = Format.SIGNED.decode(bytes, Header.CODEC);
     if (message.parts().size() != 1) {
       throw Format.SIGNED.damaged();
     }

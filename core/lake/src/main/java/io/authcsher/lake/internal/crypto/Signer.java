@@ -1,12 +1,20 @@
 package io.authcsher.lake.internal.crypto;
 
+import static io.authcsher.lake.internal.codec.Codecs.SECRET;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.internal.codec.Codec;
 import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 
 /** A named Ed25519 key. */
 public record Signer(String name, Secret key) {
+  public static final Codec<Signer> CODEC =
+      Codec.object(
+          (signer, out) -> out.put("name", TEXT, signer.name).put("key", SECRET, signer.key),
+          in -> new Signer(in.get("name", TEXT), in.get("key", SECRET)));
+
   public Signer {
     requireNonNull(name);
     requireNonNull(key);

@@ -1,8 +1,11 @@
 package io.authcsher.lake.internal.crypto;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -20,6 +23,13 @@ public final class Wrapping {
   private static final int CHUNK_BYTES = 1 << 16;
 
   private record Header(byte[] encapsulation, int chunks) {
+    static final Codec<Header> CODEC =
+        Codec.object(
+            (header, out) ->
+                out.put("encapsulation", BYTES, header.encapsulation)
+                    .put("chunks", INT, header.chunks),
+            in -> new Header(in.get("encapsulation", BYTES), in.get("chunks", INT)));
+
     Header {
       requireNonNull(encapsulation);
     }
@@ -41,12 +51,13 @@ public final class Wrapping {
       int to = Math.min(plain.length, from + CHUNK_BYTES);
       chunks.add(cipher.encrypt(chunks.size(), Arrays.copyOfRange(plain, from, to)));
     }
-    return Format.WRAPPED.encode(new Header(context.getEncapsulation(), count), chunks);
+    return Format.WRAPPED.encode(
+        Header.CODEC, new Header(context.getEncapsulation(), count), chunks);
   }
 
   /** Empty if it is for another recipient. Callers check its signature first. */
   public static Optional<byte[]> unwrap(Secret seed, byte[] wrapped) {
-    Format.Message<Header> message = Format.WRAPPED.decode(wrapped, Header.class);
+    Format.Message<Header> message = Format.WRAPPED.decode(wrapped, Header.CODEC);
     if (message.parts().isEmpty()) {
       throw Format.WRAPPED.damaged(); // no tag would be checked
     }

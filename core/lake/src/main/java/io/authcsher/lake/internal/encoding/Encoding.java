@@ -1,5 +1,10 @@
 package io.authcsher.lake.internal.encoding;
 
+import static io.authcsher.lake.internal.codec.Codecs.BIG_INTEGER;
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+
+import io.authcsher.lake.internal.codec.Codec;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.stream.IntStream;
@@ -16,6 +21,22 @@ public record Encoding(
 
   /** The index that names the presence digit, whatever the width. */
   public static final int PRESENCE = -1;
+
+  public static final Codec<Encoding> CODEC =
+      Codec.object(
+          (encoding, out) ->
+              out.put("scale", INT, encoding.scale)
+                  .put("min", BIG_INTEGER, encoding.min)
+                  .put("max", BIG_INTEGER, encoding.max)
+                  .put("nullable", BOOLEAN, encoding.nullable)
+                  .put("indicators", INT, encoding.indicators),
+          in ->
+              new Encoding(
+                  in.get("scale", INT),
+                  in.get("min", BIG_INTEGER),
+                  in.get("max", BIG_INTEGER),
+                  in.get("nullable", BOOLEAN),
+                  in.get("indicators", INT)));
 
   // Beyond what any type needs, and small enough for arithmetic on them to be quick.
   private static final int MAX_BOUND_BITS = 128;

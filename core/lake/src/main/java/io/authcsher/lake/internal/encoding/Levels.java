@@ -1,10 +1,14 @@
 package io.authcsher.lake.internal.encoding;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.format.ValueRange;
 import java.time.DateTimeException;
 import java.util.Collections;
@@ -26,6 +30,12 @@ import org.jspecify.annotations.Nullable;
 public record Levels(boolean buckets, List<String> values) {
   static final int MAX_VALUES = 256;
   private static final int MAX_TEXT = 256;
+
+  public static final Codec<Levels> CODEC =
+      Codec.object(
+          (levels, out) ->
+              out.put("buckets", BOOLEAN, levels.buckets).put("values", list(TEXT), levels.values),
+          in -> new Levels(in.get("buckets", BOOLEAN), in.get("values", list(TEXT))));
 
   public Levels {
     values = List.copyOf(values);

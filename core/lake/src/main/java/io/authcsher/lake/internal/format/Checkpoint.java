@@ -1,10 +1,17 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.codec.Codecs.map;
 import static io.authcsher.lake.internal.codec.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.codec.Threads;
 import io.authcsher.lake.internal.crypto.RandomIds;
@@ -33,6 +40,23 @@ public record Checkpoint(long version, Schema schema, Map<String, Long> epochs, 
   private static final ExecutorService READERS =
       Executors.newFixedThreadPool(8, Threads.daemons("authcsher-checkpoint"));
 
+  /** The header of a part. */
+  public static final Codec<List<DataFile>> LISTING = list(DataFile.CODEC).inField("files");
+
+  static final Codec<Checkpoint> CODEC =
+      Codec.object(
+          (checkpoint, out) ->
+              out.put("version", LONG, checkpoint.version)
+                  .put("schema", Schema.CODEC, checkpoint.schema)
+                  .put("epochs", map(LONG), checkpoint.epochs)
+                  .put("parts", list(Part.CODEC), checkpoint.parts),
+          in ->
+              new Checkpoint(
+                  in.get("version", LONG),
+                  in.get("schema", Schema.CODEC),
+                  in.get("epochs", map(LONG)),
+                  in.get("parts", list(Part.CODEC))));
+
   /**
    * Consecutive files.
    *
@@ -40,6 +64,24 @@ public record Checkpoint(long version, Schema schema, Map<String, Long> epochs, 
    *     part again
    */
   public record Part(UUID id, int bytes, String sha256, UUID first, int files, String fingerprint) {
+    private static final Codec<Part> CODEC =
+        Codec.object(
+            (part, out) ->
+                out.put("id", ID, part.id)
+                    .put("bytes", INT, part.bytes)
+                    .put("sha256", TEXT, part.sha256)
+                    .put("first", ID, part.first)
+                    .put("files", INT, part.files)
+                    .put("fingerprint", TEXT, part.fingerprint),
+            in ->
+                new Part(
+                    in.get("id", ID),
+                    in.get("bytes", INT),
+                    in.get("sha256", TEXT),
+                    in.get("first", ID),
+                    in.get("files", INT),
+                    in.get("fingerprint", TEXT)));
+
     public Part {
       Stream.of(id, sha256, first, fingerprint).forEach(Objects::requireNonNull);
       if (bytes < 0 || bytes == Integer.MAX_VALUE || files < 1) {
@@ -49,12 +91,6 @@ public record Checkpoint(long version, Schema schema, Map<String, Long> epochs, 
 
     public String name() {
       return Commit.FOLDER + "/" + id + ".checkpoint";
-    }
-  }
-
-  private record Listing(List<DataFile> files) {
-    Listing {
-      files = List.copyOf(files);
     }
   }
 
@@ -116,7 +152,7 @@ public record Checkpoint(long version, Schema schema, Map<String, Long> epochs, 
   }
 
   private static Part store(Store store, List<DataFile> files) {
-    byte[] bytes = Format.CHECKPOINT.encode(new Listing(files));
+    byte[] bytes = Format.CHECKPOINT.encode(LISTING, files);
     Part part =
         new Part(
             RandomIds.next(),
@@ -139,7 +175,7 @@ public record Checkpoint(long version, Schema schema, Map<String, Long> epochs, 
                     new IntegrityException(
                         "The checkpoint %s of table %s is missing, or is not the one that was acknowledged. Restore the table's _log folder from a backup."
                             .formatted(part.name(), quote(table))));
-    return Format.CHECKPOINT.decode(bytes, Listing.class).header().files();
+    return Format.CHECKPOINT.decode(bytes, LISTING).header();
   }
 
   private static String fingerprint(List<DataFile> files) {

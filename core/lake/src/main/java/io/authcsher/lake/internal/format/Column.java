@@ -1,7 +1,13 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.PublicCodecs;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.encoding.Levels;
 import java.util.Objects;
@@ -20,10 +26,38 @@ public record Column(
     @Nullable Encoding encoding,
     @Nullable Levels levels,
     boolean added) {
+  static final Codec<Column> CODEC =
+      Codec.object(
+          (column, out) ->
+              out.put("name", TEXT, column.name)
+                  .put("type", PublicCodecs.VALUE_TYPE, column.type)
+                  .put("role", Role.CODEC, column.role)
+                  .optional("encoding", Encoding.CODEC, column.encoding)
+                  .optional("levels", Levels.CODEC, column.levels)
+                  .put("added", BOOLEAN, column.added),
+          in ->
+              new Column(
+                  in.get("name", TEXT),
+                  in.get("type", PublicCodecs.VALUE_TYPE),
+                  in.get("role", Role.CODEC),
+                  in.optional("encoding", Encoding.CODEC),
+                  in.optional("levels", Levels.CODEC),
+                  in.get("added", BOOLEAN)));
+
   public enum Role {
     PROTECTED,
     CLEAR,
-    PARTITION
+    PARTITION;
+
+    private static final Codec<Role> CODEC =
+        spelled(
+            Role.class,
+            role ->
+                switch (role) {
+                  case PROTECTED -> "PROTECTED";
+                  case CLEAR -> "CLEAR";
+                  case PARTITION -> "PARTITION";
+                });
   }
 
   public Column {

@@ -1,7 +1,12 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.internal.codec.Codec;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -28,12 +33,46 @@ public record Commit(
   public static final int MAX_BYTES = 64 << 20;
   public static final String FOLDER = "_log";
 
+  public static final Codec<Commit> CODEC =
+      Codec.object(
+          (commit, out) ->
+              out.put("location", TEXT, commit.location)
+                  .put("tableId", ID, commit.tableId)
+                  .put("version", LONG, commit.version)
+                  .optional("parent", TEXT, commit.parent)
+                  .put("timeMillis", LONG, commit.timeMillis)
+                  .optional("schema", Schema.CODEC, commit.schema)
+                  .put("added", list(DataFile.CODEC), commit.added)
+                  .put("removed", list(ID), commit.removed)
+                  .optional("epoch", Epoch.CODEC, commit.epoch)
+                  .optional("checkpoint", Checkpoint.CODEC, commit.checkpoint)
+                  .optional("vacuum", Vacuum.CODEC, commit.vacuum),
+          in ->
+              new Commit(
+                  in.get("location", TEXT),
+                  in.get("tableId", ID),
+                  in.get("version", LONG),
+                  in.optional("parent", TEXT),
+                  in.get("timeMillis", LONG),
+                  in.optional("schema", Schema.CODEC),
+                  in.get("added", list(DataFile.CODEC)),
+                  in.get("removed", list(ID)),
+                  in.optional("epoch", Epoch.CODEC),
+                  in.optional("checkpoint", Checkpoint.CODEC),
+                  in.optional("vacuum", Vacuum.CODEC)));
+
   /**
    * What a vacuum is about to delete. No later commit may add any of it.
    *
    * @param oldest the first version that stays whole
    */
   public record Vacuum(long oldest, List<String> objects) {
+    private static final Codec<Vacuum> CODEC =
+        Codec.object(
+            (vacuum, out) ->
+                out.put("oldest", LONG, vacuum.oldest).put("objects", list(TEXT), vacuum.objects),
+            in -> new Vacuum(in.get("oldest", LONG), in.get("objects", list(TEXT))));
+
     public Vacuum {
       objects = List.copyOf(objects);
     }

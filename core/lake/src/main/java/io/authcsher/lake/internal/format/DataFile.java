@@ -1,9 +1,15 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.mapByInt;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Tags;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.encoding.Values;
@@ -47,7 +53,47 @@ public record DataFile(
 
   public static final String FOLDER = "data";
 
+  public static final Codec<DataFile> CODEC =
+      Codec.object(
+          (file, out) ->
+              out.put("id", ID, file.id)
+                  .put("producer", TEXT, file.producer)
+                  .put("generation", INT, file.generation)
+                  .put("columns", INT, file.columns)
+                  .put("records", INT, file.records)
+                  .put("geometry", Geometry.CODEC, file.geometry)
+                  .put("tagEpoch", INT, file.tagEpoch)
+                  .put("encodings", mapByInt(Encoding.CODEC), file.encodings)
+                  .put("partition", mapByInt(TEXT), file.partition)
+                  .optional("clear", ClearPart.CODEC, file.clear)
+                  .optional("maskKey", BYTES, file.maskKey),
+          in ->
+              new DataFile(
+                  in.get("id", ID),
+                  in.get("producer", TEXT),
+                  in.get("generation", INT),
+                  in.get("columns", INT),
+                  in.get("records", INT),
+                  in.get("geometry", Geometry.CODEC),
+                  in.get("tagEpoch", INT),
+                  in.get("encodings", mapByInt(Encoding.CODEC)),
+                  in.get("partition", mapByInt(TEXT)),
+                  in.optional("clear", ClearPart.CODEC),
+                  in.optional("maskKey", BYTES)));
+
   public record ClearPart(int bytes, String sha256, Map<Integer, ValueRange> ranges) {
+    private static final Codec<ClearPart> CODEC =
+        Codec.object(
+            (part, out) ->
+                out.put("bytes", INT, part.bytes)
+                    .put("sha256", TEXT, part.sha256)
+                    .put("ranges", mapByInt(ValueRange.CODEC), part.ranges),
+            in ->
+                new ClearPart(
+                    in.get("bytes", INT),
+                    in.get("sha256", TEXT),
+                    in.get("ranges", mapByInt(ValueRange.CODEC))));
+
     public ClearPart {
       requireNonNull(sha256);
       requireNonNull(ranges);

@@ -1,9 +1,18 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.internal.codec.Codec;
 
 /** One batch of a stream. A table takes each stream's batches once, in rising order. */
 public record Epoch(String stream, long number) {
+  static final Codec<Epoch> CODEC =
+      Codec.object(
+          (epoch, out) -> out.put("stream", TEXT, epoch.stream).put("number", LONG, epoch.number),
+          in -> new Epoch(in.get("stream", TEXT), in.get("number", LONG)));
+
   public Epoch {
     requireNonNull(stream);
   }

@@ -1,10 +1,14 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static io.authcsher.lake.internal.codec.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Text;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +23,20 @@ import org.jspecify.annotations.Nullable;
  */
 public record Schema(
     List<Column> columns, Geometry geometry, @Nullable Integer index, boolean oneSided) {
+  public static final Codec<Schema> CODEC =
+      Codec.object(
+          (schema, out) ->
+              out.put("columns", list(Column.CODEC), schema.columns)
+                  .put("geometry", Geometry.CODEC, schema.geometry)
+                  .optional("index", INT, schema.index)
+                  .put("oneSided", BOOLEAN, schema.oneSided),
+          in ->
+              new Schema(
+                  in.get("columns", list(Column.CODEC)),
+                  in.get("geometry", Geometry.CODEC),
+                  in.optional("index", INT),
+                  in.get("oneSided", BOOLEAN)));
+
   public Schema {
     columns = List.copyOf(columns);
     requireNonNull(geometry);

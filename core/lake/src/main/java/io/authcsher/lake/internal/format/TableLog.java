@@ -150,7 +150,7 @@ public final class TableLog {
             .verify(bytes, Role.PRODUCER, Party::verifyingKeys)
             .orElseThrow(() -> broken(table, version, "is not signed by a known producer"));
     return new Entry(
-        signed.signer(), Format.COMMIT.decode(signed.payload(), Commit.class).header());
+        signed.signer(), Format.COMMIT.decode(signed.payload(), Commit.CODEC).header());
   }
 
   private static IntegrityException wentBack(Location table, Snapshot seen) {

@@ -1,6 +1,10 @@
 package io.authcsher.lake.internal.format;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.encoding.Values;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +15,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record ValueRange(@Nullable String min, @Nullable String max, boolean hasNulls) {
   private static final int MAX_TEXT = 128;
+
+  static final Codec<ValueRange> CODEC =
+      Codec.object(
+          (range, out) ->
+              out.optional("min", TEXT, range.min)
+                  .optional("max", TEXT, range.max)
+                  .put("hasNulls", BOOLEAN, range.hasNulls),
+          in ->
+              new ValueRange(
+                  in.optional("min", TEXT), in.optional("max", TEXT), in.get("hasNulls", BOOLEAN)));
 
   /** Floats and bytes have no order that Java and Spark agree on. */
   public static boolean isOrdered(ValueType type) {

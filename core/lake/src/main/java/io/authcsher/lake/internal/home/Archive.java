@@ -1,6 +1,9 @@
 package io.authcsher.lake.internal.home;
 
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+
 import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.ChunkCipher;
 import io.authcsher.lake.internal.crypto.Passphrase;
@@ -27,7 +30,12 @@ import org.jspecify.annotations.Nullable;
 final class Archive {
   private static final int MAX_CHUNK_BYTES = 96 << 20;
 
-  private record Header(@Nullable String name) {}
+  private record Header(@Nullable String name) {
+    static final Codec<Header> CODEC =
+        Codec.object(
+            (header, out) -> out.optional("name", TEXT, header.name),
+            in -> new Header(in.optional("name", TEXT)));
+  }
 
   private Archive() {}
 
@@ -47,7 +55,8 @@ final class Archive {
         (header, bytes) -> {
           byte[] chunk =
               cipher.encrypt(
-                  position.getAndIncrement(), Format.BACKUP.encode(header, List.of(bytes)));
+                  position.getAndIncrement(),
+                  Format.BACKUP.encode(Header.CODEC, header, List.of(bytes)));
           try {
             out.writeInt(chunk.length);
             out.write(chunk);
@@ -73,7 +82,7 @@ final class Archive {
         Format.Message<Header> entry =
             Format.BACKUP.decode(
                 cipher.decrypt(position, chunk, 0, chunk.length).orElseThrow(Archive::unreadable),
-                Header.class);
+                Header.CODEC);
         String name = entry.header().name();
         if (name == null) {
           return;

@@ -1,14 +1,16 @@
 package io.authcsher.lake.internal.home;
 
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.map;
 import static io.authcsher.lake.internal.codec.Text.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.authority.state.Keyring;
 import io.authcsher.lake.internal.authority.state.State;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Passphrase;
-import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.keys.KeyFiles;
 import io.authcsher.lake.internal.store.LocalStore;
 import io.authcsher.lake.internal.store.Store;
@@ -23,7 +25,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -39,6 +40,13 @@ public final class Backup {
   private static final String STATE = "state/";
   private static final String PARTIES = "parties/";
   private static final int MAX_KEY_FILE_BYTES = 64 << 20;
+
+  // A home may be restored anywhere, so its folder is stored empty.
+  private static final Codec<Settings> SETTINGS_CODEC =
+      Codec.object(
+          (settings, out) ->
+              out.put("folder", TEXT, "").put("overrides", map(TEXT), settings.overrides()),
+          in -> new Settings("", in.get("overrides", map(TEXT))));
 
   private Backup() {}
 
@@ -71,20 +79,22 @@ public final class Backup {
 
   /** Into a home without keys. Settings that are given override those in the backup. */
   public static void restore(Settings target, Path file, Passphrase passphrase) {
-    Map<String, String> described = new HashMap<>();
+    Map<String, byte[]> described = new HashMap<>();
     read(
         file,
         passphrase,
         (name, bytes) -> {
           if (name.equals(SETTINGS) || name.equals(MASTERS)) {
-            described.put(name, new String(bytes, UTF_8));
+            described.put(name, bytes);
           }
         });
     Settings settings =
         new Settings(
             target.folder(),
             target.over(
-                Json.read(described.getOrDefault(SETTINGS, "{}"), Settings.class).overrides()));
+                Format.BACKUP
+                    .readJson(described.getOrDefault(SETTINGS, new byte[0]), SETTINGS_CODEC)
+                    .overrides()));
     Config config = new Config(new HomeLayout(Path.of(target.folder())), settings.overrides());
     Setup.claim(config.home().folder());
     Runnable fill =
@@ -104,7 +114,7 @@ public final class Backup {
       State.create(
           config.stateStore(),
           config.protection(),
-          List.of(Json.read(described.get(MASTERS), Secret[].class)),
+          Format.BACKUP.readJson(described.get(MASTERS), Keyring.MASTERS),
           fill);
     } else {
       fill.run();
@@ -113,10 +123,10 @@ public final class Backup {
   }
 
   private static void export(Config config, BiConsumer<String, byte[]> sink) {
-    sink.accept(SETTINGS, Json.write(new Settings("", config.settings())).getBytes(UTF_8));
+    sink.accept(SETTINGS, SETTINGS_CODEC.toBytes(new Settings("", config.settings())));
     if (config.holdsAuthority()) {
       config.state().export((name, bytes) -> sink.accept(STATE + name, bytes));
-      sink.accept(MASTERS, Json.write(config.state().keyring().masters()).getBytes(UTF_8));
+      sink.accept(MASTERS, Keyring.MASTERS.toBytes(config.state().keyring().masters()));
     }
     Store home = new LocalStore(config.home().folder());
     Stream<String> parties =

@@ -3,6 +3,7 @@ package io.authcsher.lake.internal.home;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.keys.KeyFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,13 +19,13 @@ public enum Companion {
     return Path.of(home.folder(), toString(), "default.key");
   }
 
-  public <T> T readKey(Path file, Class<T> type) {
+  public <T> T readKey(Path file, Codec<T> codec) {
     if (!Files.exists(file)) {
       throw new InvalidInputException(
           "There is no %s key at %s. Make one with 'authcsher %s init', or name the right file."
               .formatted(this, quote(file), this));
     }
-    return KeyFiles.read(file, type).header();
+    return KeyFiles.read(file, codec).header();
   }
 
   /** Its command, and its folder in a home. */

@@ -1,5 +1,9 @@
 package io.authcsher.lake.internal.keys;
 
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.SECRET;
+
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.crypto.Secret;
 import java.util.Objects;
 import java.util.UUID;
@@ -7,6 +11,20 @@ import java.util.stream.Stream;
 
 /** One set of a producer's root keys. Rotation adds the next, and each file names its own. */
 public record Generation(int number, Secret mask, Secret mac, Secret storage) {
+  public static final Codec<Generation> CODEC =
+      Codec.object(
+          (keys, out) ->
+              out.put("number", INT, keys.number)
+                  .put("mask", SECRET, keys.mask)
+                  .put("mac", SECRET, keys.mac)
+                  .put("storage", SECRET, keys.storage),
+          in ->
+              new Generation(
+                  in.get("number", INT),
+                  in.get("mask", SECRET),
+                  in.get("mac", SECRET),
+                  in.get("storage", SECRET)));
+
   public Generation {
     Stream.of(mask, mac, storage).forEach(Objects::requireNonNull);
   }

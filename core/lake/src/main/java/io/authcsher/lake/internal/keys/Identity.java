@@ -21,13 +21,13 @@ public record Identity(Path folder) {
 
   public Signer create(String name) {
     Signer signer = Signer.generate(name);
-    KeyFiles.create(folder.resolve(CURRENT), signer, List.of());
+    KeyFiles.create(folder.resolve(CURRENT), Signer.CODEC, signer, List.of());
     return signer;
   }
 
   /** Read each time, so that a running party follows a rotation. */
   public Signer signer() {
-    return KeyFiles.read(folder.resolve(CURRENT), Signer.class).header();
+    return KeyFiles.read(folder.resolve(CURRENT), Signer.CODEC).header();
   }
 
   /**
@@ -36,9 +36,10 @@ public record Identity(Path folder) {
    */
   public Signer next() {
     if (!Files.exists(folder.resolve(NEXT))) {
-      KeyFiles.create(folder.resolve(NEXT), Signer.generate(signer().name()), List.of());
+      KeyFiles.create(
+          folder.resolve(NEXT), Signer.CODEC, Signer.generate(signer().name()), List.of());
     }
-    return KeyFiles.read(folder.resolve(NEXT), Signer.class).header();
+    return KeyFiles.read(folder.resolve(NEXT), Signer.CODEC).header();
   }
 
   public void adoptNext() {

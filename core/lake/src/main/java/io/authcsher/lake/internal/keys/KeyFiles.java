@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.store.LocalStore;
 import java.io.IOException;
@@ -21,8 +22,8 @@ import java.util.List;
 public final class KeyFiles {
   private KeyFiles() {}
 
-  public static void create(Path file, Object keys, List<byte[]> parts) {
-    create(file, Format.KEYS.encodeWithChecksum(keys, parts));
+  public static <T> void create(Path file, Codec<T> codec, T keys, List<byte[]> parts) {
+    create(file, Format.KEYS.encodeWithChecksum(codec, keys, parts));
   }
 
   public static void create(Path file, byte[] bytes) {
@@ -49,9 +50,9 @@ public final class KeyFiles {
     }
   }
 
-  public static <T> Format.Message<T> read(Path file, Class<T> type) {
+  public static <T> Format.Message<T> read(Path file, Codec<T> codec) {
     try {
-      return Format.KEYS.decodeWithChecksum(Files.readAllBytes(file), type);
+      return Format.KEYS.decodeWithChecksum(Files.readAllBytes(file), codec);
     } catch (NoSuchFileException e) {
       throw new InvalidInputException(
           "The key file %s is missing. Point AUTHCSHER_HOME at a home folder that has it, or restore it from a backup."

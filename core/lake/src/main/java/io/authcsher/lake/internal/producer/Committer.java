@@ -112,7 +112,7 @@ final class Committer {
   }
 
   private boolean lands(Commit commit) {
-    byte[] bytes = Signed.sign(keys.signer(), Format.COMMIT.encode(commit));
+    byte[] bytes = Signed.sign(keys.signer(), Format.COMMIT.encode(Commit.CODEC, commit));
     if (bytes.length > Commit.MAX_BYTES) {
       throw new InvalidInputException(
           "The write made too many files for one commit of 64 MB. Use fewer partitions, or several"

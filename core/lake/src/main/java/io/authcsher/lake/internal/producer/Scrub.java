@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.format.Checkpoint;
 import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.Commit;
 import io.authcsher.lake.internal.format.DataFile;
@@ -94,7 +94,9 @@ public record Scrub(TableWriter tables) {
           || version == latest.head().version()) {
         Snapshot asRead = TableLog.inStores(log.registry(), tables.stores).replay(location, head);
         replayed = replayed == null ? asRead : log.extend(replayed, head);
-        if (!Json.write(replayed.files()).equals(Json.write(asRead.files()))
+        if (!Checkpoint.LISTING
+                .toText(replayed.files())
+                .equals(Checkpoint.LISTING.toText(asRead.files()))
             || !replayed.schema().equals(asRead.schema())
             || !replayed.epochs().equals(asRead.epochs())) {
           throw new IntegrityException(

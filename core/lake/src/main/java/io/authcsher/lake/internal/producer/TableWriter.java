@@ -197,7 +197,7 @@ public final class TableWriter {
                               .verify(bytes, Role.PRODUCER, Party::verifyingKeys)
                               .map(
                                   signed ->
-                                      Format.COMMIT.decode(signed.payload(), Commit.class).header())
+                                      Format.COMMIT.decode(signed.payload(), Commit.CODEC).header())
                               .filter(commit -> commit.location().equals(registry.nameOf(table)))
                               .isEmpty())
                   .orElse(false);

@@ -1,5 +1,9 @@
 package io.authcsher.lake.internal.store;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -22,7 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class Pieces {
   public static final int PIECE_BYTES = 8 << 20;
 
-  private record Header(int index, boolean last) {}
+  private record Header(int index, boolean last) {
+    static final Codec<Header> CODEC =
+        Codec.object(
+            (header, out) -> out.put("index", INT, header.index).put("last", BOOLEAN, header.last),
+            in -> new Header(in.get("index", INT), in.get("last", BOOLEAN)));
+  }
 
   private Pieces() {}
 
@@ -65,7 +74,7 @@ public final class Pieces {
 
   private static Format.Message<Header> read(IntFunction<byte @Nullable []> source, int index) {
     return Optional.ofNullable(source.apply(index))
-        .map(bytes -> Format.KEYS.decodeWithChecksum(bytes, Header.class))
+        .map(bytes -> Format.KEYS.decodeWithChecksum(bytes, Header.CODEC))
         .filter(piece -> piece.header().index() == index && piece.parts().size() == 1)
         .orElseThrow(Format.KEYS::damaged);
   }
@@ -99,7 +108,8 @@ public final class Pieces {
     void store(boolean last) {
       sink.accept(
           index,
-          Format.KEYS.encodeWithChecksum(new Header(index, last), List.of(piece.toByteArray())));
+          Format.KEYS.encodeWithChecksum(
+              Header.CODEC, new Header(index, last), List.of(piece.toByteArray())));
       index++;
       piece.reset();
     }

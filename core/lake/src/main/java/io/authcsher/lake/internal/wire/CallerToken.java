@@ -1,11 +1,13 @@
 package io.authcsher.lake.internal.wire;
 
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.crypto.Signer;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +21,21 @@ public final class CallerToken {
   private static final String HEADER =
       encode("{\"alg\":\"EdDSA\",\"typ\":\"authcsher+jwt\"}".getBytes(UTF_8));
 
-  private record Claims(String sub, Role role, String aud, long exp) {}
+  private record Claims(String sub, Role role, String aud, long exp) {
+    static final Codec<Claims> CODEC =
+        Codec.object(
+            (claims, out) ->
+                out.put("sub", TEXT, claims.sub)
+                    .put("role", Role.CODEC, claims.role)
+                    .put("aud", TEXT, claims.aud)
+                    .put("exp", LONG, claims.exp),
+            in ->
+                new Claims(
+                    in.get("sub", TEXT),
+                    in.get("role", Role.CODEC),
+                    in.get("aud", TEXT),
+                    in.get("exp", LONG)));
+  }
 
   /** Finds an enrolled party that passes a test. */
   public interface Enrolments {
@@ -31,7 +47,7 @@ public final class CallerToken {
   public static String issue(Role role, Signer caller, Service audience, Instant now) {
     Claims claims =
         new Claims(caller.name(), role, audience.audience(), now.plus(LIFETIME).getEpochSecond());
-    String signed = HEADER + "." + encode(Json.write(claims).getBytes(UTF_8));
+    String signed = HEADER + "." + encode(Claims.CODEC.toBytes(claims));
     return signed + "." + encode(caller.sign(signed.getBytes(UTF_8)));
   }
 
@@ -54,7 +70,7 @@ public final class CallerToken {
     Caller caller;
     byte[] signature;
     try {
-      claims = Json.read(new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8), Claims.class);
+      claims = Claims.CODEC.fromBytes(Base64.getUrlDecoder().decode(parts[1]));
       caller = new Caller(claims.role(), claims.sub());
       signature = Base64.getUrlDecoder().decode(parts[2]);
     } catch (RuntimeException malformed) {

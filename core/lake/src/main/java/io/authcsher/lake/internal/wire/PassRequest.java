@@ -1,7 +1,12 @@
 package io.authcsher.lake.internal.wire;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.format.DigitId;
@@ -40,6 +45,26 @@ public record PassRequest(
   /** The most lanes times digits of an unbatched pass, which the keeper holds in memory. */
   public static final int MAX_GATHERED = 1 << 21;
 
+  private static final Codec<PassRequest> CODEC =
+      Codec.object(
+          (request, out) ->
+              out.put("table", Location.CODEC, request.table)
+                  .put("target", Target.CODEC, request.target)
+                  .put("files", list(ShareLayout.CODEC), request.files)
+                  .put("runs", list(Run.CODEC), request.runs)
+                  .put("digits", list(DigitId.CODEC), request.digits)
+                  .put("firstPair", INT, request.firstPair)
+                  .put("nonce", ID, request.nonce),
+          in ->
+              new PassRequest(
+                  in.get("table", Location.CODEC),
+                  in.get("target", Target.CODEC),
+                  in.get("files", list(ShareLayout.CODEC)),
+                  in.get("runs", list(Run.CODEC)),
+                  in.get("digits", list(DigitId.CODEC)),
+                  in.get("firstPair", INT),
+                  in.get("nonce", ID)));
+
   public PassRequest {
     Stream.of(table, target, nonce).forEach(Objects::requireNonNull);
     files = List.copyOf(files);
@@ -49,14 +74,14 @@ public record PassRequest(
 
   public static PassRequest read(byte[] bytes) {
     try {
-      return Format.PASS_REQUEST.decode(bytes, PassRequest.class).header();
+      return Format.PASS_REQUEST.decode(bytes, CODEC).header();
     } catch (IntegrityException e) {
       throw invalid("it is damaged, or from another release");
     }
   }
 
   public byte[] toBytes() {
-    return Format.PASS_REQUEST.encode(this);
+    return Format.PASS_REQUEST.encode(CODEC, this);
   }
 
   public PassRequest from(int pair) {

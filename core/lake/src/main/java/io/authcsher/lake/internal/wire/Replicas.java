@@ -1,14 +1,14 @@
 package io.authcsher.lake.internal.wire;
 
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.codec.Text.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.lake.internal.codec.Threads;
 import io.authcsher.lake.internal.store.Trust;
@@ -52,7 +52,7 @@ public final class Replicas {
       new AtomicInteger(ThreadLocalRandom.current().nextInt());
   private static final Map<String, Instant> AVOIDED_UNTIL = new ConcurrentHashMap<>();
 
-  private record Problem(@Nullable String detail) {}
+  private static final Codec<String> PROBLEM_DETAIL = TEXT.inField("detail");
 
   private final Service service;
   private final List<String> urls;
@@ -196,10 +196,8 @@ public final class Replicas {
 
   private static Optional<String> problemOf(HttpURLConnection connection) {
     try (InputStream body = requireNonNull(connection.getErrorStream())) {
-      Problem problem =
-          Json.read(new String(body.readNBytes(MAX_PROBLEM_BYTES), UTF_8), Problem.class);
-      return Optional.ofNullable(problem.detail())
-          .map(detail -> Text.printable(detail, MAX_PROBLEM_BYTES));
+      String detail = PROBLEM_DETAIL.fromBytes(body.readNBytes(MAX_PROBLEM_BYTES));
+      return Optional.of(Text.printable(detail, MAX_PROBLEM_BYTES));
     } catch (IOException | RuntimeException noProblemDetails) {
       return Optional.empty();
     }

@@ -1,5 +1,8 @@
 package io.authcsher.audit.internal.dataset;
 
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static io.authcsher.lake.internal.codec.Text.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -7,7 +10,9 @@ import io.authcsher.lake.Field;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.codec.PublicCodecs;
 import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.format.Schema;
 import java.math.BigDecimal;
@@ -34,8 +39,28 @@ public record Layout(List<Field> clear, List<Slot> hidden, int weightBits) {
   private static final int FLOAT_BITS = 96;
   private static final int MAX_COLUMNS = 1024;
 
+  static final Codec<Layout> CODEC =
+      Codec.object(
+          (layout, out) ->
+              out.put("clear", list(PublicCodecs.FIELD), layout.clear)
+                  .put("hidden", list(Slot.CODEC), layout.hidden)
+                  .put("weightBits", INT, layout.weightBits),
+          in ->
+              new Layout(
+                  in.get("clear", list(PublicCodecs.FIELD)),
+                  in.get("hidden", list(Slot.CODEC)),
+                  in.get("weightBits", INT)));
+
   /** A value times ten to its scale is below two to the power of its bits, in size. */
   public record Slot(String name, int scale, int bits) {
+    private static final Codec<Slot> CODEC =
+        Codec.object(
+            (slot, out) ->
+                out.put("name", TEXT, slot.name)
+                    .put("scale", INT, slot.scale)
+                    .put("bits", INT, slot.bits),
+            in -> new Slot(in.get("name", TEXT), in.get("scale", INT), in.get("bits", INT)));
+
     public Slot {
       requireNonNull(name);
     }

@@ -1,5 +1,10 @@
 package io.authcsher.audit.internal.dataset;
 
+import static io.authcsher.lake.internal.codec.Codecs.BIG_INTEGER;
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.audit.internal.scheme.PublicNumbers;
@@ -7,6 +12,7 @@ import io.authcsher.audit.internal.scheme.Scheme;
 import io.authcsher.audit.internal.scheme.SecretNumbers;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.crypto.Signed;
@@ -37,8 +43,42 @@ public record Manifest(
 
   private static final int MAX_BYTES = 256 << 20;
 
+  public static final Codec<Manifest> CODEC =
+      Codec.object(
+          (manifest, out) ->
+              out.put("id", ID, manifest.id)
+                  .put("name", TEXT, manifest.name)
+                  .put("written", TEXT, manifest.written)
+                  .put("key", PublicNumbers.CODEC, manifest.key)
+                  .put("prime", BIG_INTEGER, manifest.prime)
+                  .put("layout", Layout.CODEC, manifest.layout)
+                  .put("parts", list(Part.CODEC), manifest.parts),
+          in ->
+              new Manifest(
+                  in.get("id", ID),
+                  in.get("name", TEXT),
+                  in.get("written", TEXT),
+                  in.get("key", PublicNumbers.CODEC),
+                  in.get("prime", BIG_INTEGER),
+                  in.get("layout", Layout.CODEC),
+                  in.get("parts", list(Part.CODEC))));
+
   /** A run of records, with the hashes of its two objects. */
   public record Part(UUID id, int rows, String clearHash, String ciphersHash) {
+    private static final Codec<Part> CODEC =
+        Codec.object(
+            (part, out) ->
+                out.put("id", ID, part.id)
+                    .put("rows", INT, part.rows)
+                    .put("clearHash", TEXT, part.clearHash)
+                    .put("ciphersHash", TEXT, part.ciphersHash),
+            in ->
+                new Part(
+                    in.get("id", ID),
+                    in.get("rows", INT),
+                    in.get("clearHash", TEXT),
+                    in.get("ciphersHash", TEXT)));
+
     public Part {
       Stream.of(id, clearHash, ciphersHash).forEach(Objects::requireNonNull);
     }
@@ -71,9 +111,7 @@ public record Manifest(
   public static Manifest read(Place place) {
     byte[] bytes = bytesAt(place);
     return verified(
-        place,
-        bytes,
-        Format.AUDIT_MANIFEST.decode(Signed.unchecked(bytes), Manifest.class).header().key());
+        place, bytes, Format.AUDIT_MANIFEST.decode(Signed.unchecked(bytes), CODEC).header().key());
   }
 
   /** Nothing in it is parsed unless that key signed it. */
@@ -95,7 +133,7 @@ public record Manifest(
   private static Manifest verified(Place place, byte[] bytes, PublicNumbers owner) {
     Manifest manifest =
         Signed.verify(bytes, signer -> List.of(owner.verifyingKey()))
-            .map(signed -> Format.AUDIT_MANIFEST.decode(signed.payload(), Manifest.class).header())
+            .map(signed -> Format.AUDIT_MANIFEST.decode(signed.payload(), CODEC).header())
             .filter(signed -> signed.key().fingerprint().equals(owner.fingerprint()))
             .orElseThrow(
                 () ->
@@ -115,7 +153,7 @@ public record Manifest(
   }
 
   public byte[] signedBy(SecretNumbers owner) {
-    byte[] bytes = Signed.sign(owner.signer(), Format.AUDIT_MANIFEST.encode(this));
+    byte[] bytes = Signed.sign(owner.signer(), Format.AUDIT_MANIFEST.encode(CODEC, this));
     if (bytes.length > MAX_BYTES) {
       throw new InvalidInputException(
           "The dataset has too many parts. Split it, or write from fewer partitions.");

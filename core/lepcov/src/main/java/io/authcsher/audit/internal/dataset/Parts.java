@@ -1,9 +1,15 @@
 package io.authcsher.audit.internal.dataset;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.codec.Codecs.listWithNulls;
+
 import io.authcsher.audit.internal.scheme.Cipher;
 import io.authcsher.audit.internal.scheme.Encryptor;
 import io.authcsher.audit.internal.scheme.Scheme;
 import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.store.Store;
@@ -19,13 +25,14 @@ public record Parts(Store store, Layout layout, Scheme scheme) {
   static final int MAX_ROWS = 4096;
   static final int MAX_BYTES = 64 << 20;
 
-  private record Clear(List<List<@Nullable String>> rows) {}
+  static final Codec<List<List<@Nullable String>>> ROWS = list(listWithNulls(TEXT));
+  private static final Codec<List<List<@Nullable String>>> CLEAR = ROWS.inField("rows");
 
   Manifest.Part write(List<List<@Nullable String>> clear, Encryptor.Part encrypted) {
-    byte[] texts = Format.AUDIT_CLEAR.encode(new Clear(clear));
+    byte[] texts = Format.AUDIT_CLEAR.encode(CLEAR, clear);
     byte[] ciphers =
         Format.AUDIT_CIPHERS.encode(
-            encrypted.id(), encrypted.ciphers().stream().map(scheme::toBytes).toList());
+            ID, encrypted.id(), encrypted.ciphers().stream().map(scheme::toBytes).toList());
     store.createFresh(clearName(encrypted.id()), texts);
     store.createFresh(ciphersName(encrypted.id()), ciphers);
     return new Manifest.Part(encrypted.id(), clear.size(), Sha256.hex(texts), Sha256.hex(ciphers));
@@ -33,10 +40,7 @@ public record Parts(Store store, Layout layout, Scheme scheme) {
 
   List<List<@Nullable String>> clearOf(Manifest.Part part) {
     List<List<@Nullable String>> rows =
-        Format.AUDIT_CLEAR
-            .decode(read(clearName(part.id()), part.clearHash()), Clear.class)
-            .header()
-            .rows();
+        Format.AUDIT_CLEAR.decode(read(clearName(part.id()), part.clearHash()), CLEAR).header();
     if (rows.size() != part.rows()
         || rows.stream().anyMatch(row -> row.size() != layout.clear().size())) {
       throw Format.AUDIT_CLEAR.damaged();
@@ -46,9 +50,7 @@ public record Parts(Store store, Layout layout, Scheme scheme) {
 
   List<Cipher> ciphersOf(Manifest.Part part) {
     List<byte[]> rows =
-        Format.AUDIT_CIPHERS
-            .decode(read(ciphersName(part.id()), part.ciphersHash()), UUID.class)
-            .parts();
+        Format.AUDIT_CIPHERS.decode(read(ciphersName(part.id()), part.ciphersHash()), ID).parts();
     if (rows.size() != part.rows()
         || rows.stream().anyMatch(row -> row.length != scheme.cipherBytes())) {
       throw Format.AUDIT_CIPHERS.damaged();

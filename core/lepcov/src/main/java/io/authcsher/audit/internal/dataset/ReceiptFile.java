@@ -1,7 +1,12 @@
 package io.authcsher.audit.internal.dataset;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+
 import io.authcsher.audit.AuditQuery;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -15,8 +20,27 @@ public record ReceiptFile(Header header, List<byte[]> sums) {
 
   private static final int MAX_HEADER_BYTES = 1 << 20;
 
+  private static final Codec<AuditQuery> QUERY =
+      Codec.object(
+          (query, out) ->
+              out.put("where", TEXT, query.where())
+                  .put("groupBy", list(TEXT), query.groupBy())
+                  .put("weight", TEXT, query.weight()),
+          in ->
+              new AuditQuery(
+                  in.get("where", TEXT), in.get("groupBy", list(TEXT)), in.get("weight", TEXT)));
+
   /** The groups are a hash of their keys, which a verifier finds in the dataset. */
   public record Header(UUID dataset, AuditQuery query, String groups) {
+    private static final Codec<Header> CODEC =
+        Codec.object(
+            (header, out) ->
+                out.put("dataset", ID, header.dataset)
+                    .put("query", QUERY, header.query)
+                    .put("groups", TEXT, header.groups),
+            in ->
+                new Header(in.get("dataset", ID), in.get("query", QUERY), in.get("groups", TEXT)));
+
     public Header {
       Stream.of(dataset, query, groups).forEach(Objects::requireNonNull);
     }
@@ -30,12 +54,12 @@ public record ReceiptFile(Header header, List<byte[]> sums) {
         || ByteBuffer.wrap(bytes).getInt(Format.PREFIX_BYTES) > MAX_HEADER_BYTES) {
       throw Format.AUDIT_RECEIPT.damaged();
     }
-    Format.Message<Header> message = Format.AUDIT_RECEIPT.decodeWithChecksum(bytes, Header.class);
+    Format.Message<Header> message = Format.AUDIT_RECEIPT.decodeWithChecksum(bytes, Header.CODEC);
 
     return new ReceiptFile(message.header(), message.parts());
   }
 
   public byte[] toBytes() {
-    return Format.AUDIT_RECEIPT.encodeWithChecksum(header, sums);
+    return Format.AUDIT_RECEIPT.encodeWithChecksum(Header.CODEC, header, sums);
   }
 }

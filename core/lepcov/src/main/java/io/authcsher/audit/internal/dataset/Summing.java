@@ -1,6 +1,5 @@
 package io.authcsher.audit.internal.dataset;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.audit.AuditQuery;
@@ -10,7 +9,6 @@ import io.authcsher.audit.internal.scheme.Index;
 import io.authcsher.audit.internal.scheme.Scheme;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.store.Store;
@@ -192,7 +190,7 @@ public final class Summing {
   }
 
   private static String hashOf(List<List<@Nullable String>> keys) {
-    return Sha256.hex(Json.write(keys).getBytes(UTF_8));
+    return Sha256.hex(Parts.ROWS.toBytes(keys));
   }
 
   private static IntegrityException refused(String why) {

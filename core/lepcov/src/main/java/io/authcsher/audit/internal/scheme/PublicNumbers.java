@@ -1,5 +1,9 @@
 package io.authcsher.audit.internal.scheme;
 
+import static io.authcsher.lake.internal.codec.Codecs.BIG_INTEGER;
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.crypto.Signer;
@@ -26,6 +30,22 @@ public record PublicNumbers(
   public static final int MAX_BYTES = 1 << 14;
   public static final List<Integer> SIZES = List.of(2048, 3072);
 
+  public static final Codec<PublicNumbers> CODEC =
+      Codec.object(
+          (key, out) ->
+              out.put("paillier", BIG_INTEGER, key.paillier)
+                  .put("signing", BIG_INTEGER, key.signing)
+                  .put("saltBase", BIG_INTEGER, key.saltBase)
+                  .put("valueBase", BIG_INTEGER, key.valueBase)
+                  .put("verifyingKey", BYTES, key.verifyingKey),
+          in ->
+              new PublicNumbers(
+                  in.get("paillier", BIG_INTEGER),
+                  in.get("signing", BIG_INTEGER),
+                  in.get("saltBase", BIG_INTEGER),
+                  in.get("valueBase", BIG_INTEGER),
+                  in.get("verifyingKey", BYTES)));
+
   public PublicNumbers {
     if (!SIZES.contains(paillier.bitLength())
         || signing.bitLength() != paillier.bitLength()
@@ -42,8 +62,11 @@ public record PublicNumbers(
     return paillier.bitLength();
   }
 
+  /**
+   * Stored ciphers depend on this hash, so a later version of the format must still hash version 1.
+   */
   public String fingerprint() {
-    return Sha256.hex(Format.AUDIT_PUBLIC_KEY.encode(this));
+    return Sha256.hex(Format.AUDIT_PUBLIC_KEY.encode(CODEC, this));
   }
 
   private static boolean isUnit(BigInteger number, BigInteger modulus) {

@@ -1,8 +1,12 @@
 package io.authcsher.audit.internal.scheme;
 
+import static io.authcsher.lake.internal.codec.Codecs.BIG_INTEGER;
+import static io.authcsher.lake.internal.codec.Codecs.SECRET;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.crypto.Expansion;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.crypto.Signer;
@@ -21,6 +25,18 @@ import java.util.stream.IntStream;
  * @param seed what the Ed25519 key and each record's randomness derive from
  */
 public record SecretNumbers(List<BigInteger> primes, Secret seed, PublicNumbers known) {
+  public static final Codec<SecretNumbers> CODEC =
+      Codec.object(
+          (key, out) ->
+              out.put("primes", list(BIG_INTEGER), key.primes)
+                  .put("seed", SECRET, key.seed)
+                  .put("known", PublicNumbers.CODEC, key.known),
+          in ->
+              new SecretNumbers(
+                  in.get("primes", list(BIG_INTEGER)),
+                  in.get("seed", SECRET),
+                  in.get("known", PublicNumbers.CODEC)));
+
   public SecretNumbers {
     primes = List.copyOf(primes);
     requireNonNull(seed);
@@ -58,7 +74,7 @@ public record SecretNumbers(List<BigInteger> primes, Secret seed, PublicNumbers 
   }
 
   public static SecretNumbers load(Path file) {
-    return Companion.AUDIT.readKey(file, SecretNumbers.class);
+    return Companion.AUDIT.readKey(file, CODEC);
   }
 
   public Signer signer() {

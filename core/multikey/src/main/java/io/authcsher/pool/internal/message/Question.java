@@ -1,10 +1,16 @@
 package io.authcsher.pool.internal.message;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.pool.PoolLayout;
 import io.authcsher.pool.Scenario;
 import io.authcsher.pool.internal.record.NumberCode;
 import io.authcsher.pool.internal.record.Padding;
+import io.authcsher.pool.internal.record.PoolCodecs;
 import io.authcsher.pool.internal.record.TemplateCode;
 import java.util.Objects;
 import java.util.UUID;
@@ -15,10 +21,38 @@ public record Question(
     UUID id, UUID pool, PoolLayout layout, Kind kind, Scenario scenario, int boundBits) {
   private static final int MAX_BOUND_BITS = 64;
 
+  public static final Codec<Question> CODEC =
+      Codec.object(
+          (question, out) ->
+              out.put("id", ID, question.id)
+                  .put("pool", ID, question.pool)
+                  .put("layout", PoolCodecs.LAYOUT, question.layout)
+                  .put("kind", Kind.CODEC, question.kind)
+                  .put("scenario", PoolCodecs.SCENARIO, question.scenario)
+                  .put("boundBits", INT, question.boundBits),
+          in ->
+              new Question(
+                  in.get("id", ID),
+                  in.get("pool", ID),
+                  in.get("layout", PoolCodecs.LAYOUT),
+                  in.get("kind", Kind.CODEC),
+                  in.get("scenario", PoolCodecs.SCENARIO),
+                  in.get("boundBits", INT)));
+
   public enum Kind {
     DISTANCE,
     MATCH,
-    SUM
+    SUM;
+
+    private static final Codec<Kind> CODEC =
+        spelled(
+            Kind.class,
+            kind ->
+                switch (kind) {
+                  case DISTANCE -> "DISTANCE";
+                  case MATCH -> "MATCH";
+                  case SUM -> "SUM";
+                });
   }
 
   public Question {

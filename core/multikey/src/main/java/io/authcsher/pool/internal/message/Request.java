@@ -21,7 +21,7 @@ public record Request(
 
   public static Request fromBytes(byte[] bytes) {
     Format.Message<Question> message =
-        Format.POOL_REQUEST.decodeWithChecksum(bytes, Question.class);
+        Format.POOL_REQUEST.decodeWithChecksum(bytes, Question.CODEC);
     List<byte[]> parts = message.parts();
     return Messages.parse(
         Format.POOL_REQUEST,
@@ -37,6 +37,6 @@ public record Request(
 
   public byte[] toBytes() {
     return Format.POOL_REQUEST.encodeWithChecksum(
-        question, List.of(note, publicKey, query, productKey, gateKey));
+        Question.CODEC, question, List.of(note, publicKey, query, productKey, gateKey));
   }
 }

@@ -1,7 +1,10 @@
 package io.authcsher.pool.internal.message;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.pool.internal.record.Messages;
 import io.authcsher.pool.internal.record.StoredPool;
@@ -16,6 +19,12 @@ public record Response(Header header, byte[] note, List<byte[]> results) {
 
   /** The padding's length and the sums' widths follow from how many records were listed. */
   public record Header(UUID request, int records) {
+    private static final Codec<Header> CODEC =
+        Codec.object(
+            (header, out) ->
+                out.put("request", ID, header.request).put("records", INT, header.records),
+            in -> new Header(in.get("request", ID), in.get("records", INT)));
+
     public Header {
       requireNonNull(request);
       Objects.checkIndex(records, StoredPool.MAX_RECORDS + 1);
@@ -23,7 +32,7 @@ public record Response(Header header, byte[] note, List<byte[]> results) {
   }
 
   public static Response fromBytes(byte[] bytes) {
-    Format.Message<Header> message = Format.POOL_RESPONSE.decodeWithChecksum(bytes, Header.class);
+    Format.Message<Header> message = Format.POOL_RESPONSE.decodeWithChecksum(bytes, Header.CODEC);
     List<byte[]> parts = message.parts();
     return Messages.parse(
         Format.POOL_RESPONSE,
@@ -32,6 +41,6 @@ public record Response(Header header, byte[] note, List<byte[]> results) {
 
   public byte[] toBytes() {
     return Format.POOL_RESPONSE.encodeWithChecksum(
-        header, Stream.concat(Stream.of(note), results.stream()).toList());
+        Header.CODEC, header, Stream.concat(Stream.of(note), results.stream()).toList());
   }
 }

@@ -2,6 +2,7 @@ package io.authcsher.pool.internal.record;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.he.BfvProductKey;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import java.util.List;
 
@@ -9,10 +10,12 @@ import java.util.List;
 public record PublicKeys(Bfv encryption, BfvProductKey product) {
   public static final int MAX_BYTES = 1 << 17;
 
-  private record Header() {}
+  private record Header() {
+    static final Codec<Header> CODEC = Codec.object((header, out) -> {}, in -> new Header());
+  }
 
   public static PublicKeys fromBytes(byte[] bytes) {
-    List<byte[]> parts = Format.POOL_PUBLIC_KEY.decodeWithChecksum(bytes, Header.class).parts();
+    List<byte[]> parts = Format.POOL_PUBLIC_KEY.decodeWithChecksum(bytes, Header.CODEC).parts();
     PublicKeys keys =
         Messages.parse(
             Format.POOL_PUBLIC_KEY,
@@ -26,6 +29,6 @@ public record PublicKeys(Bfv encryption, BfvProductKey product) {
 
   public byte[] toBytes() {
     return Format.POOL_PUBLIC_KEY.encodeWithChecksum(
-        new Header(), List.of(encryption.toBytes(), product.toBytes()));
+        Header.CODEC, new Header(), List.of(encryption.toBytes(), product.toBytes()));
   }
 }

@@ -1,5 +1,6 @@
 package io.authcsher.pool.internal.record;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static io.authcsher.lake.internal.codec.Text.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +8,7 @@ import io.authcsher.he.Bfv;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.home.Place;
@@ -33,6 +35,12 @@ public final class StoredPool {
       Pattern.compile("([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\\.record");
 
   private record Manifest(UUID id, PoolLayout layout) {
+    static final Codec<Manifest> CODEC =
+        Codec.object(
+            (manifest, out) ->
+                out.put("id", ID, manifest.id).put("layout", PoolCodecs.LAYOUT, manifest.layout),
+            in -> new Manifest(in.get("id", ID), in.get("layout", PoolCodecs.LAYOUT)));
+
     Manifest {
       requireNonNull(id);
       requireNonNull(layout);
@@ -49,7 +57,8 @@ public final class StoredPool {
 
   public static void create(Place place, PoolLayout layout) {
     byte[] bytes =
-        Format.POOL_MANIFEST.encodeWithChecksum(new Manifest(RandomIds.next(), layout), List.of());
+        Format.POOL_MANIFEST.encodeWithChecksum(
+            Manifest.CODEC, new Manifest(RandomIds.next(), layout), List.of());
     if (!place.store().walk("").isEmpty() || !place.store().create(MANIFEST, bytes)) {
       throw new InvalidInputException(
           "Something is stored at %s already. Choose an empty place for a new pool."
@@ -68,7 +77,7 @@ public final class StoredPool {
                         "There is no pool at %s. Check the name, or make one with 'authcsher pool create'."
                             .formatted(quote(place.location().text()))));
     return new StoredPool(
-        place.store(), Format.POOL_MANIFEST.decodeWithChecksum(bytes, Manifest.class).header());
+        place.store(), Format.POOL_MANIFEST.decodeWithChecksum(bytes, Manifest.CODEC).header());
   }
 
   public UUID id() {

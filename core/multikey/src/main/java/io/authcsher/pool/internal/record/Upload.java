@@ -1,11 +1,13 @@
 package io.authcsher.pool.internal.record;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.he.BfvProductKey;
 import io.authcsher.he.Keystream;
 import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.crypto.Sha256;
@@ -19,7 +21,7 @@ public record Upload(UUID id, Bfv ciphertext, @Nullable BfvProductKey key) {
   static final int MAX_BYTES = 1 << 17;
 
   /** It ties the record to its pool and its name, with no text that another record has too. */
-  private record Header(byte[] binding) {}
+  private static final Codec<byte[]> HEADER = BYTES.inField("binding");
 
   static Upload encrypt(Bfv plain, PublicKeys requester, boolean withKey) {
     Keystream random = Keystream.secret();
@@ -30,8 +32,8 @@ public record Upload(UUID id, Bfv ciphertext, @Nullable BfvProductKey key) {
   }
 
   static Upload fromBytes(byte[] bytes, UUID pool, UUID id, boolean withKey) {
-    Format.Message<Header> message = Format.POOL_RECORD.decodeWithChecksum(bytes, Header.class);
-    if (!Arrays.equals(message.header().binding(), bindingOf(pool, id))) {
+    Format.Message<byte[]> message = Format.POOL_RECORD.decodeWithChecksum(bytes, HEADER);
+    if (!Arrays.equals(message.header(), bindingOf(pool, id))) {
       throw new IntegrityException("It was made for another pool, or was renamed.");
     }
     Upload upload =
@@ -51,7 +53,8 @@ public record Upload(UUID id, Bfv ciphertext, @Nullable BfvProductKey key) {
 
   byte[] toBytes(UUID pool) {
     return Format.POOL_RECORD.encodeWithChecksum(
-        new Header(bindingOf(pool, id)),
+        HEADER,
+        bindingOf(pool, id),
         key == null ? List.of(ciphertext.toBytes()) : List.of(ciphertext.toBytes(), key.toBytes()));
   }
 

@@ -1,13 +1,13 @@
 package io.authcsher.pool.internal.requester;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import static io.authcsher.lake.internal.codec.Codecs.SECRET;
 
 import io.authcsher.he.BfvSecret;
 import io.authcsher.he.GateSecret;
 import io.authcsher.he.Keystream;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.ChunkCipher;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.home.Companion;
@@ -20,16 +20,13 @@ import io.authcsher.pool.internal.record.PublicKeys;
 import io.authcsher.pool.internal.record.TemplateCode;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 
 /** A requester's secrets, which all come from one seed. */
 public final class Requester {
-  private record Stored(Secret poolSeed) {
-    Stored {
-      requireNonNull(poolSeed);
-    }
-  }
+  private static final Codec<Secret> KEY_FILE = SECRET.inField("poolSeed");
 
   record Note(Question question, int threshold) {}
 
@@ -42,11 +39,11 @@ public final class Requester {
   }
 
   public static Requester load(Path file) {
-    return new Requester(Companion.POOL.readKey(file, Stored.class).poolSeed());
+    return new Requester(Companion.POOL.readKey(file, KEY_FILE));
   }
 
   public void save(Path file) {
-    KeyFiles.create(file, new Stored(seed), List.of());
+    KeyFiles.create(file, KEY_FILE, seed, List.of());
   }
 
   public PublicKeys newPublicKeys() {
@@ -93,13 +90,14 @@ public final class Requester {
                     new IntegrityException(
                         "This response answers a request of another key. Open it with the key that"
                             + " asked."));
-    String question = new String(plain, Integer.BYTES, plain.length - Integer.BYTES, UTF_8);
-    return new Note(Json.read(question, Question.class), ByteBuffer.wrap(plain).getInt());
+    byte[] question = Arrays.copyOfRange(plain, Integer.BYTES, plain.length);
+    return new Note(
+        Format.POOL_RESPONSE.readJson(question, Question.CODEC), ByteBuffer.wrap(plain).getInt());
   }
 
   /** The threshold has a fixed width, so that the note's length tells nothing of it. */
   private byte[] seal(Note note) {
-    byte[] question = Json.write(note.question()).getBytes(UTF_8);
+    byte[] question = Question.CODEC.toBytes(note.question());
     ByteBuffer plain = ByteBuffer.allocate(Integer.BYTES + question.length);
     return noteCipher(note.question().id())
         .encrypt(0, plain.putInt(note.threshold()).put(question).array());

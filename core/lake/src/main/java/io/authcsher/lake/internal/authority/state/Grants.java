@@ -1,9 +1,11 @@
 package io.authcsher.lake.internal.authority.state;
 
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.internal.authority.Grant;
 import io.authcsher.lake.internal.authority.Names;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.store.Store;
 import java.util.List;
@@ -12,11 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Each producer's grants for each table, with their history. */
 record Grants(Store store) {
-  private record Standing(List<Grant> grants) {
-    Standing {
-      grants = List.copyOf(grants);
-    }
-  }
+  private static final Codec<List<Grant>> STANDING = list(Grant.CODEC).inField("grants");
 
   List<Grant> on(String producer, String table) {
     return Stream.concat(read(ledger(producer, table)), read(ledger(producer, null))).toList();
@@ -24,7 +22,7 @@ record Grants(Store store) {
 
   List<Grant> of(String producer) {
     return Ledger.under(store, "grants/" + producer).stream()
-        .flatMap(folder -> read(new Ledger<>(store, folder, Standing.class)))
+        .flatMap(folder -> read(new Ledger<>(store, folder, STANDING)))
         .toList();
   }
 
@@ -40,26 +38,25 @@ record Grants(Store store) {
     ledger(like.producer(), like.table())
         .update(
             known ->
-                new Standing(
-                    Stream.concat(
-                            known.stream()
-                                .flatMap(standing -> standing.grants().stream())
-                                .filter(grant -> !grant.grantee().equals(like.grantee())),
-                            replacements.stream())
-                        .toList()));
+                Stream.concat(
+                        known.stream()
+                            .flatMap(List::stream)
+                            .filter(grant -> !grant.grantee().equals(like.grantee())),
+                        replacements.stream())
+                    .toList());
   }
 
-  private static Stream<Grant> read(Ledger<Standing> ledger) {
-    return ledger.latest().stream().flatMap(standing -> standing.grants().stream());
+  private static Stream<Grant> read(Ledger<List<Grant>> ledger) {
+    return ledger.latest().stream().flatMap(List::stream);
   }
 
-  private Ledger<Standing> ledger(String producer, @Nullable String table) {
+  private Ledger<List<Grant>> ledger(String producer, @Nullable String table) {
     return new Ledger<>(
         store,
         "grants/"
             + Names.require(producer)
             + "/"
             + (table == null ? "all" : Sha256.hex(table.getBytes(UTF_8))),
-        Standing.class);
+        STANDING);
   }
 }

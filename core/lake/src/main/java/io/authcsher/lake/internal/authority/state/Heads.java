@@ -1,5 +1,8 @@
 package io.authcsher.lake.internal.authority.state;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +12,7 @@ import io.authcsher.lake.internal.authority.Access;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.codec.Cache;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.crypto.Signed;
@@ -27,29 +31,39 @@ import org.jspecify.annotations.Nullable;
 final class Heads {
   static final String FOLDER = "heads";
   private static final int MAX_NAME = 800;
+  private static final Codec<String> CLAIM = TEXT.inField("table");
 
-  /** What the authority needs of a commit. */
+  /**
+   * What the authority needs of a commit.
+   *
+   * @param checkpoint the version that its checkpoint covers
+   * @param vacuum the oldest version that its vacuum keeps whole
+   */
   record Terms(
       String location,
       UUID tableId,
       long version,
       @Nullable String parent,
-      @Nullable Mention schema,
-      @Nullable Mention checkpoint,
-      @Nullable Mention vacuum) {
+      boolean hasSchema,
+      @Nullable Long checkpoint,
+      @Nullable Long vacuum) {
+    static final Codec<Terms> CODEC =
+        Codec.readOnly(
+            in ->
+                new Terms(
+                    in.get("location", TEXT),
+                    in.get("tableId", ID),
+                    in.get("version", LONG),
+                    in.optional("parent", TEXT),
+                    in.has("schema"),
+                    in.optional("checkpoint", LONG.inField("version")),
+                    in.optional("vacuum", LONG.inField("oldest"))));
+
     Terms {
       requireNonNull(tableId);
       if (location.length() > MAX_NAME || version < 0) {
         throw new IllegalArgumentException("no such table or version");
       }
-    }
-  }
-
-  record Mention(long version, long oldest) {}
-
-  private record Claim(String table) {
-    Claim {
-      requireNonNull(table);
     }
   }
 
@@ -72,7 +86,7 @@ final class Heads {
   }
 
   Optional<String> tableOf(UUID id) {
-    return claims(id).at(0).map(Claim::table);
+    return claims(id).at(0);
   }
 
   boolean advance(Party writer, byte[] commit, Access access) {
@@ -84,7 +98,7 @@ final class Heads {
                     new DeniedException(
                         "The commit is not signed with the current key of %s. Repeat the write."
                             .formatted(writer.caller())));
-    Terms terms = Format.COMMIT.decode(signed.payload(), Terms.class).header();
+    Terms terms = Format.COMMIT.decode(signed.payload(), Terms.CODEC).header();
     Head parent = at(terms.location(), terms.version() - 1).orElse(null);
     if (parent == null ? terms.version() != 0 : !parent.hash().equals(terms.parent())) {
       throw new IntegrityException(
@@ -93,7 +107,7 @@ final class Heads {
     }
     boolean starts = parent == null || !parent.tableId().equals(terms.tableId());
     if (parent != null) {
-      if (starts || terms.schema() != null || terms.checkpoint() != null) {
+      if (starts || terms.hasSchema() || terms.checkpoint() != null) {
         Access.requireOwner(parent, name);
       }
       access.requireWriter(parent, name);
@@ -111,16 +125,12 @@ final class Heads {
     long version = terms.version();
     long lastBase = parent == null ? 0 : parent.base();
     long lastOldest = parent == null ? 0 : parent.oldest();
-    long base =
-        starts ? version : terms.checkpoint() != null ? terms.checkpoint().version() + 1 : lastBase;
+    long base = starts ? version : terms.checkpoint() != null ? terms.checkpoint() + 1 : lastBase;
     long oldest =
         terms.vacuum() == null || parent == null || !parent.owner().equals(writer)
             ? lastOldest
-            : Math.max(lastOldest, terms.vacuum().oldest());
-    if ((starts && terms.schema() == null)
-        || base < lastBase
-        || base > version
-        || oldest > version) {
+            : Math.max(lastOldest, terms.vacuum());
+    if ((starts && !terms.hasSchema()) || base < lastBase || base > version || oldest > version) {
       throw Format.COMMIT.damaged();
     }
     return new Head(
@@ -138,17 +148,17 @@ final class Heads {
 
   /** Keys derive from a table's id, so a grant for one table must not reach another through it. */
   private void claim(Terms terms) {
-    if (!claims(terms.tableId()).create(0, new Claim(terms.location()))
+    if (!claims(terms.tableId()).create(0, terms.location())
         && !tableOf(terms.tableId()).orElseThrow().equals(terms.location())) {
       throw new DeniedException("The commit uses the id of another table. Repeat the write.");
     }
   }
 
-  private Ledger<Claim> claims(UUID id) {
-    return new Ledger<>(store, "tables/" + id, Claim.class);
+  private Ledger<String> claims(UUID id) {
+    return new Ledger<>(store, "tables/" + id, CLAIM);
   }
 
   private Ledger<Head> ledger(String table) {
-    return new Ledger<>(store, FOLDER + "/" + Sha256.hex(table.getBytes(UTF_8)), Head.class);
+    return new Ledger<>(store, FOLDER + "/" + Sha256.hex(table.getBytes(UTF_8)), Head.CODEC);
   }
 }

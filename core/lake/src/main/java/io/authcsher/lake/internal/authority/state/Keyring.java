@@ -1,13 +1,16 @@
 package io.authcsher.lake.internal.authority.state;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.SECRET;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static io.authcsher.lake.internal.codec.Text.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.crypto.ChunkCipher;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.store.Store;
@@ -21,9 +24,19 @@ import java.util.stream.Stream;
  * Protection}.
  */
 public final class Keyring {
+  public static final Codec<List<Secret>> MASTERS = list(SECRET).as(List::copyOf, keys -> keys);
   static final String FOLDER = "keyring";
 
   record Stored(String kind, byte[] lock, byte[] masters) {
+    static final Codec<Stored> CODEC =
+        Codec.object(
+            (stored, out) ->
+                out.put("kind", TEXT, stored.kind)
+                    .put("lock", BYTES, stored.lock)
+                    .put("masters", BYTES, stored.masters),
+            in ->
+                new Stored(in.get("kind", TEXT), in.get("lock", BYTES), in.get("masters", BYTES)));
+
     Stored {
       Stream.of(kind, lock, masters).forEach(Objects::requireNonNull);
     }
@@ -101,11 +114,11 @@ public final class Keyring {
     return new Stored(
         protection.kind(),
         lock.stored(),
-        new ChunkCipher(lock.key()).encrypt(0, Json.write(masters).getBytes(UTF_8)));
+        new ChunkCipher(lock.key()).encrypt(0, MASTERS.toBytes(masters)));
   }
 
   static void write(Store store, long number, Stored keyring) {
-    if (!new Ledger<>(store, FOLDER, Stored.class).create(number, keyring)) {
+    if (!new Ledger<>(store, FOLDER, Stored.CODEC).create(number, keyring)) {
       throw new InvalidInputException(
           "Another process changed the key authority's keyring first. Repeat the command.");
     }
@@ -120,7 +133,7 @@ public final class Keyring {
     }
     long number = Long.parseLong(names.get(names.size() - 1));
     Stored stored =
-        new Ledger<>(store, FOLDER, Stored.class).at(number).orElseThrow(Format.RECORD::damaged);
+        new Ledger<>(store, FOLDER, Stored.CODEC).at(number).orElseThrow(Format.RECORD::damaged);
     if (!stored.kind().equals(protection.kind())) {
       throw new InvalidInputException(
           "The key authority's keys are protected by %s, and the settings give %s. Correct them, or change the protection with 'authcsher keys rewrap'."
@@ -134,7 +147,7 @@ public final class Keyring {
                     new DeniedException(
                         "The key authority's keys do not open with this %s. Give the one that they were wrapped with."
                             .formatted(quote(protection.kind()))));
-    masters = List.of(Json.read(new String(plain, UTF_8), Secret[].class));
+    masters = Format.RECORD.readJson(plain, MASTERS);
     opened = number;
   }
 }

@@ -1,6 +1,7 @@
 package io.authcsher.lake.internal.authority.state;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.store.Store;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.function.Function;
  * Numbered records without gaps. Only one writer can create each, which makes it a
  * compare-and-swap.
  */
-record Ledger<T>(Store store, String folder, Class<T> type) {
+record Ledger<T>(Store store, String folder, Codec<T> codec) {
   static final int MAX_RECORD_BYTES = 64 << 20;
 
   static String nameOf(String folder, long number) {
@@ -43,7 +44,7 @@ record Ledger<T>(Store store, String folder, Class<T> type) {
         ? Optional.empty()
         : store
             .read(nameOf(folder, number), 0, MAX_RECORD_BYTES)
-            .map(bytes -> Format.RECORD.decodeWithChecksum(bytes, type).header());
+            .map(bytes -> Format.RECORD.decodeWithChecksum(bytes, codec).header());
   }
 
   Optional<T> latest() {
@@ -52,7 +53,7 @@ record Ledger<T>(Store store, String folder, Class<T> type) {
 
   /** False if another record has that number. */
   boolean create(long number, T value) {
-    byte[] bytes = Format.RECORD.encodeWithChecksum(value, List.of());
+    byte[] bytes = Format.RECORD.encodeWithChecksum(codec, value, List.of());
     if (bytes.length > MAX_RECORD_BYTES) {
       throw new InvalidInputException(
           "A record of the key authority has at most 64 MB. Ask for less.");

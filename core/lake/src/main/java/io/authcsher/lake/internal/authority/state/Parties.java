@@ -25,7 +25,7 @@ public record Parties(Store store) {
 
   public List<Party> all(Role role) {
     return Ledger.under(store, "parties/" + role).stream()
-        .flatMap(folder -> new Ledger<>(store, folder, Party.class).latest().stream())
+        .flatMap(folder -> new Ledger<>(store, folder, Party.CODEC).latest().stream())
         .toList();
   }
 
@@ -126,6 +126,6 @@ public record Parties(Store store) {
   }
 
   private Ledger<Party> ledger(Caller caller) {
-    return new Ledger<>(store, "parties/" + caller.role() + "/" + caller.name(), Party.class);
+    return new Ledger<>(store, "parties/" + caller.role() + "/" + caller.name(), Party.CODEC);
   }
 }

@@ -1,5 +1,6 @@
 package io.authcsher.lake.internal.authority.state;
 
+import static io.authcsher.lake.internal.codec.Codecs.list;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.DeniedException;
@@ -9,12 +10,12 @@ import io.authcsher.lake.internal.authority.KeyPart;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Retirement;
 import io.authcsher.lake.internal.authority.Tags;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.store.Pieces;
 import io.authcsher.lake.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +31,9 @@ record PublishedKeys(Store store) {
   private static final int WRAPPING_KEY_BYTES = 32;
 
   private record Listed(List<KeyInfo> keys) {
+    static final Codec<Listed> CODEC =
+        list(KeyInfo.CODEC).inField("keys").as(Listed::new, Listed::keys);
+
     Listed {
       keys = List.copyOf(keys);
     }
@@ -130,14 +134,14 @@ record PublishedKeys(Store store) {
       throw new InvalidInputException("A key has at most 1024 pieces.");
     }
     return "public-keys/%s/%s/%s-%s"
-        .formatted(Names.require(application), key, part.name().toLowerCase(Locale.ROOT), index);
+        .formatted(Names.require(application), key, part.storedName(), index);
   }
 
   private Ledger<Retirement> retirements() {
-    return new Ledger<>(store, "retirements", Retirement.class);
+    return new Ledger<>(store, "retirements", Retirement.CODEC);
   }
 
   private Ledger<Listed> ledger(String application) {
-    return new Ledger<>(store, "applications/" + Names.require(application), Listed.class);
+    return new Ledger<>(store, "applications/" + Names.require(application), Listed.CODEC);
   }
 }

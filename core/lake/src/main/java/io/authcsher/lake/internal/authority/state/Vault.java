@@ -1,12 +1,14 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Names;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.crypto.ChunkCipher;
 import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.keys.Generation;
@@ -21,6 +23,14 @@ record Vault(Store store, Keyring keyring) {
   private static final int MAX_GENERATIONS = 1000;
 
   private record Stored(int master, UUID salt, byte[] keys) {
+    static final Codec<Stored> CODEC =
+        Codec.object(
+            (stored, out) ->
+                out.put("master", INT, stored.master)
+                    .put("salt", ID, stored.salt)
+                    .put("keys", BYTES, stored.keys),
+            in -> new Stored(in.get("master", INT), in.get("salt", ID), in.get("keys", BYTES)));
+
     Stored {
       requireNonNull(salt);
       requireNonNull(keys);
@@ -43,7 +53,7 @@ record Vault(Store store, Keyring keyring) {
         cipher(producer, number, stored.master(), stored.salt())
             .decrypt(0, stored.keys(), 0, stored.keys().length)
             .orElseThrow(Format.RECORD::damaged);
-    return Json.read(new String(plain, UTF_8), Generation.class);
+    return Format.RECORD.readJson(plain, Generation.CODEC);
   }
 
   void add(String producer, int number) {
@@ -60,7 +70,7 @@ record Vault(Store store, Keyring keyring) {
                 master,
                 salt,
                 cipher(producer, number, master, salt)
-                    .encrypt(0, Json.write(Generation.generate(number)).getBytes(UTF_8))));
+                    .encrypt(0, Generation.CODEC.toBytes(Generation.generate(number)))));
   }
 
   private ChunkCipher cipher(String producer, int number, int master, UUID salt) {
@@ -68,6 +78,6 @@ record Vault(Store store, Keyring keyring) {
   }
 
   private Ledger<Stored> ledger(String producer) {
-    return new Ledger<>(store, "secrets/" + Names.require(producer), Stored.class);
+    return new Ledger<>(store, "secrets/" + Names.require(producer), Stored.CODEC);
   }
 }
