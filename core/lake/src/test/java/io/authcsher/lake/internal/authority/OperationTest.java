@@ -1,0 +1,83 @@
+package io.authcsher.lake.internal.authority;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** Routes and request fields take their names from Java, so this test keeps them from changing. */
+class OperationTest {
+  private static final Map<String, String> SAMPLES =
+      Map.of(
+          "$ID", "'00000000-0000-0000-0000-000000000001'",
+          "$KEY", "'" + "A".repeat(43) + "='",
+          "$PARTY",
+              "{'caller':{'role':'CONSUMER','name':'c'},'verifyingKeys':[$KEY],'applications':['a'],'subject':'s','expelled':false}",
+          "$HEAD",
+              "{'location':'t','tableId':$ID,'version':1,'hash':'h','owner':'p','writer':'p','timeMillis':2,'base':0,'oldest':0,'lastVacuum':-1}",
+          "$GRANT",
+              "{'producer':'p','grantee':{'role':'APPLICATION','name':'a'},'table':'t','columns':['x'],'expiresMillis':2}",
+          "$INFO",
+              "{'application':'a','id':$ID,'ringBits':14,'limbs':5,'bootstraps':false,'wrappingKey':$KEY,'status':'SUPERSEDED'}");
+
+  // Each line has an operation, its request and any reply, as the first release sends them.
+  private static final String EXCHANGES =
+      """
+      addGeneration {'number':1}
+      addKey {'key':$INFO}
+      addKeyPiece {'key':$ID,'part':'BOOTSTRAPPING','index':1,'piece':$KEY}
+      advance {'commit':$KEY} true
+      applicationKeys {'application':'a'} [$INFO]
+      grant {'grant':$GRANT}
+      grants {'producer':'p','table':'t'} [$GRANT]
+      head {'table':'t'} $HEAD
+      headAt {'table':'t','version':1} $HEAD
+      keyPiece {'application':'a','key':$ID,'part':'RELINEARIZATION','index':1} $KEY
+      ownGrants {} [$GRANT]
+      parties {'role':'KEEPER'} [$PARTY]
+      party {'party':{'role':'PRODUCER','name':'p'}} $PARTY
+      replaceSigningKey {'verifyingKey':$KEY}
+      retire {'key':$ID,'tags':[{'file':$ID,'epoch':1}]}
+      retirements {'skipped':1} [{'application':'a','key':$ID,'tags':[],'timeMillis':2}]
+      revoke {'grant':$GRANT}
+      rootKeys {} [{'number':1,'mask':$KEY,'mac':$KEY,'storage':$KEY}]
+      storageKey {'producer':'p','generation':1} $KEY
+      supersede {'key':$ID}
+      tableKeys {'producer':'p','table':$ID,'generation':1} {'mask':$KEY,'mac':$KEY}
+      tableOf {'id':$ID} 't'
+      """;
+
+  @Test
+  void everyOperationKeepsItsFormOnTheWire() {
+    Map<String, List<String>> exchanges =
+        filled(filled(EXCHANGES))
+            .replace('\'', '"')
+            .lines()
+            .map(line -> List.of(line.split(" ")))
+            .collect(
+                Collectors.toMap(words -> words.get(0), words -> words.subList(1, words.size())));
+    assertThat(Operation.ALL)
+        .map(Operation::name)
+        .containsExactlyInAnyOrderElementsOf(exchanges.keySet());
+    for (Operation operation : Operation.ALL) {
+      List<String> bodies = exchanges.get(operation.name());
+      assertThat(operation.writeRequest(operation.readRequest(bodies.get(0))))
+          .isEqualTo(bodies.get(0));
+      if (operation.method().getReturnType() != void.class) {
+        assertThat(operation.writeReply(operation.readReply(bodies.get(1))))
+            .isEqualTo(bodies.get(1));
+      }
+    }
+  }
+
+  /** Replaces the names of samples, which may themselves name the id and the key. */
+  private static String filled(String text) {
+    String filled = text;
+    for (Map.Entry<String, String> sample : SAMPLES.entrySet()) {
+      filled = filled.replace(sample.getKey(), sample.getValue());
+    }
+    return filled;
+  }
+}
