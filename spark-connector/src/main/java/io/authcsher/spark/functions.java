@@ -72,7 +72,10 @@ public final class functions {
     return EncryptedColumns.apply("he_sigmoid", new Curve.Sigmoid(degree), List.of(column));
   }
 
-  /** Near 1 above the threshold and near 0 below it. A higher degree makes a sharper step. */
+  /**
+   * Near 1 above the threshold and near 0 below it. A higher degree makes a sharper step. The error
+   * bound is from the hard comparison, so it is wide.
+   */
   public static Column he_greater(Column column, double threshold, int degree) {
     return EncryptedColumns.apply("he_greater", new SoftStep(threshold, degree), List.of(column));
   }

@@ -81,14 +81,19 @@ class ComputeTest {
         PLAIN.selectExpr("avg(1 - 2 * x * x + x * x * x / 2) AS p", "avg(1 / (1 + exp(-y))) AS s"));
     Row soft =
         APPLICATION
-            .open(
+            .openWithBounds(
                 blocks.agg(
-                    he_avg(he_greater(col("y"), 2.25, 15)),
+                    he_avg(he_greater(col("x"), -1.5, 15)),
                     he_avg(he_greater(col("y"), col("x"), 31))))
             .first();
-    assertThat(soft.getDouble(0)).isCloseTo(0.5, within(0.03));
-    assertThat(soft.getDouble(1))
+    assertThat(soft.getDouble(0))
+        .isCloseTo(PLAIN.selectExpr("avg(int(x > -1.5))").first().getDouble(0), within(0.03));
+    assertThat(soft.getDouble(2))
         .isCloseTo(PLAIN.selectExpr("avg(int(y > x))").first().getDouble(0), within(0.03));
+    // For all that the consumer knows, every record lies right at the threshold.
+    assertThat(soft.getDouble(3)).isBetween(0.5, 0.51);
+    assertThatThrownBy(() -> APPLICATION.open(blocks.agg(he_avg(he_greater(col("x"), 2.5, 15)))))
+        .hasMessageContainingAll("soft comparison", "Raise the degree");
   }
 
   @Test

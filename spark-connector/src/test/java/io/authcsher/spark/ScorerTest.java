@@ -76,6 +76,15 @@ class ScorerTest {
     }
 
     void assertScores(Scorer scorer, double tolerance, ToDoubleFunction<Vector> expected) {
+      assertScores(scorer, tolerance, expected, expected);
+    }
+
+    /** The scores are near the expected ones, and within their bound of the model's own. */
+    void assertScores(
+        Scorer scorer,
+        double tolerance,
+        ToDoubleFunction<Vector> expected,
+        ToDoubleFunction<Vector> model) {
       Column score =
           scorer.score(Arrays.stream(names).map(name -> col(name)).toArray(Column[]::new));
       List<Row> rows =
@@ -91,9 +100,9 @@ class ScorerTest {
                   .flatMap(row -> row.<Double>getList(0).stream())
                   .mapToDouble(Double::doubleValue)
                   .toArray())
+          .containsExactly(vectors.stream().mapToDouble(expected).toArray(), within(tolerance))
           .containsExactly(
-              vectors.stream().mapToDouble(expected).toArray(),
-              within(Math.min(tolerance, rows.get(0).getDouble(1))));
+              vectors.stream().mapToDouble(model).toArray(), within(rows.get(0).getDouble(1)));
     }
 
     ToDoubleFunction<Vector> soft(Scorer scorer) {
@@ -113,7 +122,8 @@ class ScorerTest {
                     "features", "double(f0 + f9 + f20 + f33 + f45 > 0) AS label"));
     assertThat(tree.depth()).isEqualTo(4);
     Scorer scorer = Scorer.of(tree).withDegree(8);
-    samples.assertScores(scorer, 1e-6, samples.soft(scorer));
+    samples.assertScores(
+        scorer, 1e-6, samples.soft(scorer), vector -> tree.predictProbability(vector).apply(1));
   }
 
   @Test
@@ -137,7 +147,10 @@ class ScorerTest {
     RandomForestClassificationModel forest =
         new RandomForestClassifier().setNumTrees(3).setMaxDepth(2).setSeed(1).fit(SMALL.training);
     SMALL.assertScores(
-        Scorer.of(forest).withDegree(3), 1e-5, SMALL.soft(Scorer.of(forest).withDegree(3)));
+        Scorer.of(forest).withDegree(3),
+        1e-5,
+        SMALL.soft(Scorer.of(forest).withDegree(3)),
+        vector -> forest.predictProbability(vector).apply(1));
     assertSharpensTo(Scorer.of(forest), vector -> forest.predictProbability(vector).apply(1));
     DecisionTreeRegressionModel tree =
         new DecisionTreeRegressor().setMaxDepth(3).setLabelCol("f2").fit(SMALL.training);

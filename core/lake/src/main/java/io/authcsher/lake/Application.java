@@ -1,6 +1,8 @@
 package io.authcsher.lake;
 
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.value.Twins;
+import io.authcsher.lake.internal.value.Value;
 import java.util.List;
 
 /** The holder of the HE secret keys, and the only party that sees answers. */
@@ -25,7 +27,7 @@ public final class Application {
    * A block in OpenFHE's own format, once its seals are accepted. It throws as {@link #open} does.
    */
   public OpenFheBlock toOpenFhe(Encrypted block) {
-    return opener.toOpenFhe(block.value());
+    return opener.toOpenFhe(forOpenFhe(block));
   }
 
   /**
@@ -33,11 +35,17 @@ public final class Application {
    * clear.
    */
   public byte[] secretKeyToOpenFhe(Encrypted block) {
-    return opener.secretKeyToOpenFhe(block.value());
+    return opener.secretKeyToOpenFhe(forOpenFhe(block));
   }
 
   /** Opens all of them, or none. */
   public List<Answer> open(List<Encrypted> values) {
     return opener.open(values.stream().map(Encrypted::value).toList());
+  }
+
+  private static Value forOpenFhe(Encrypted block) {
+    return block.value() instanceof Twins twins && twins.approximate() != null
+        ? twins.approximate()
+        : block.value();
   }
 }

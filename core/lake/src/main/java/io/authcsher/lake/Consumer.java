@@ -12,7 +12,7 @@ import io.authcsher.lake.internal.formula.Curve;
 import io.authcsher.lake.internal.formula.Linear;
 import io.authcsher.lake.internal.formula.SoftStep;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.value.Aggregates;
+import io.authcsher.lake.internal.value.Aggregation;
 import io.authcsher.lake.internal.value.Formula;
 import io.authcsher.lake.internal.value.Operators;
 import io.authcsher.lake.internal.value.PlainOperators;
@@ -38,14 +38,12 @@ public final class Consumer {
   private final TableReader reader;
   private final Operators operators;
   private final PlainOperators plain;
-  private final Aggregates aggregates;
 
   Consumer(Wiring wiring, TableReader reader) {
     this.wiring = wiring;
     this.reader = reader;
     this.operators = new Operators(reader.registry().applications());
     this.plain = new PlainOperators(reader.registry().applications());
-    this.aggregates = new Aggregates(reader.registry().applications());
   }
 
   /**
@@ -138,7 +136,7 @@ public final class Consumer {
 
   /**
    * A polynomial that is near 1 above the threshold and near 0 below it. A higher degree makes a
-   * sharper step.
+   * sharper step. The error bound is from the hard comparison, so it is wide.
    */
   public Encrypted greater(Encrypted x, double threshold, int degree) {
     return apply(new SoftStep(threshold, degree), List.of(x));
@@ -179,11 +177,9 @@ public final class Consumer {
   }
 
   private Encrypted aggregate(Stream<Encrypted> blocks, Total.Kind kind) {
+    Aggregation steps = new Aggregation(reader.registry().applications(), kind);
     return new Encrypted(
-        aggregates.finish(
-            blocks
-                .map(block -> aggregates.partOf(block.value(), kind))
-                .reduce(Total.EMPTY, aggregates::merge),
-            kind));
+        steps.finish(
+            blocks.map(block -> steps.partOf(block.value())).reduce(Total.EMPTY, steps::merge)));
   }
 }

@@ -1,5 +1,6 @@
 package io.authcsher.lake;
 
+import static io.authcsher.lake.TestLake.APPROXIMATE;
 import static io.authcsher.lake.TestLake.record;
 import static io.authcsher.lake.TestLake.records;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,7 +50,7 @@ class FormulaTest {
         "bounds.x=-4..6",
         "bounds.y=-1..1");
     consumer = lake.home.consumer();
-    block = lake.blocks(List.of("x", "y", "n"), "depth=8").get(0);
+    block = lake.blocks(List.of("x", "y", "n"), "depth=8", APPROXIMATE).get(0);
   }
 
   static Encrypted x() {
@@ -63,26 +64,52 @@ class FormulaTest {
   /** The function takes x, y and n, with NaN for NULL. */
   static void assertComputes(
       Encrypted result, double maxBound, ToDoubleFunction<double[]> function) {
-    double[] expected =
-        RECORDS.stream()
-            .map(
-                values ->
-                    Arrays.stream(values)
-                        .mapToDouble(
-                            value -> value == null ? Double.NaN : ((Number) value).doubleValue())
-                        .toArray())
-            .mapToDouble(function)
-            .toArray();
+    double[] expected = ofEachRecord(function);
     Answer answer = lake.open(Encrypted.fromBytes(result.toBytes()));
     assertThat(answer.errorBound()).isLessThan(maxBound);
-    assertThat(
-            answer.values().stream()
-                .mapToDouble(value -> value == null ? Double.NaN : value.doubleValue())
-                .toArray())
-        .containsExactly(expected, within(answer.errorBound()));
+    assertThat(numbersOf(answer)).containsExactly(expected, within(answer.errorBound()));
     RetrievalTest.assertClose(
         lake.open(consumer.sum(Stream.of(result))),
         Arrays.stream(expected).filter(Double::isFinite).sum());
+  }
+
+  /** The digits follow the soft function, and the bound covers the hard one. */
+  static double assertSoftens(
+      Encrypted result,
+      double maxNoise,
+      ToDoubleFunction<double[]> soft,
+      ToDoubleFunction<double[]> hard) {
+    Answer answer = lake.open(Encrypted.fromBytes(result.toBytes()));
+    assertThat(numbersOf(answer))
+        .containsExactly(ofEachRecord(soft), within(maxNoise))
+        .containsExactly(ofEachRecord(hard), within(answer.errorBound()));
+    // A thousand more in each record make the sum stand out from its bound.
+    Answer sum = lake.open(consumer.sum(Stream.of(consumer.add(result, List.of(1000)))));
+    assertThat(sum.value().doubleValue())
+        .isCloseTo(
+            Arrays.stream(ofEachRecord(soft)).filter(Double::isFinite).map(v -> v + 1000).sum(),
+            within(RECORDS.size() * maxNoise));
+    RetrievalTest.assertClose(
+        sum, Arrays.stream(ofEachRecord(hard)).filter(Double::isFinite).map(v -> v + 1000).sum());
+    return answer.errorBound();
+  }
+
+  static double[] ofEachRecord(ToDoubleFunction<double[]> function) {
+    return RECORDS.stream()
+        .map(
+            values ->
+                Arrays.stream(values)
+                    .mapToDouble(
+                        value -> value == null ? Double.NaN : ((Number) value).doubleValue())
+                    .toArray())
+        .mapToDouble(function)
+        .toArray();
+  }
+
+  static double[] numbersOf(Answer answer) {
+    return answer.values().stream()
+        .mapToDouble(value -> value == null ? Double.NaN : value.doubleValue())
+        .toArray();
   }
 
   @Test
@@ -132,7 +159,13 @@ class FormulaTest {
   @Test
   void aSoftStepIsNearAStepOutsideItsWindow() {
     SoftStep step = new SoftStep(1, 31);
-    assertComputes(consumer.greater(x(), 1, 31), 1e-4, v -> step.at(v[0], -4, 6));
+    assertThat(
+            assertSoftens(
+                consumer.greater(x(), 1, 31),
+                1e-4,
+                v -> step.at(v[0], -4, 6),
+                v -> v[0] > 1 ? 1 : 0))
+        .isBetween(0.5, 0.501);
     assertThat(
             DoubleStream.iterate(-4, x -> x <= 6, x -> x + 0.01).filter(x -> Math.abs(x - 1) > 0.4))
         .allMatch(x -> Math.abs(step.at(x, -4, 6) - (x > 1 ? 1 : 0)) < 0.06);
@@ -149,10 +182,37 @@ class FormulaTest {
                 stump,
                 new Forest.Leaf(7)));
     assertThat(forest.depth()).isEqualTo(5);
-    assertComputes(
+    ToDoubleFunction<double[]> hardStump = v -> v[0] > 3 ? -30 : 10;
+    assertSoftens(
         consumer.apply(forest, List.of(x(), y())),
         1e-3,
-        v -> forest.at(v, new double[] {-4, -1}, new double[] {6, 1}));
+        v -> forest.at(v, new double[] {-4, -1}, new double[] {6, 1}),
+        v ->
+            Double.isNaN(v[1])
+                ? Double.NaN
+                : ((v[1] > 0.2 ? hardStump.applyAsDouble(v) : 4) + hardStump.applyAsDouble(v) + 7)
+                    / 3);
+  }
+
+  @Test
+  void whatASoftStepMissesByFollowsItThroughOtherFunctions() {
+    SoftStep step = new SoftStep(1, 3);
+    Encrypted flag = consumer.greater(x(), 1, 3);
+    ToDoubleFunction<double[]> soft = v -> step.at(v[0], -4, 6);
+    ToDoubleFunction<double[]> hard = v -> v[0] > 1 ? 1 : 0;
+
+    assertSoftens(
+        consumer.multiply(flag, x()),
+        1e-3,
+        v -> soft.applyAsDouble(v) * v[0],
+        v -> hard.applyAsDouble(v) * v[0]);
+    assertSoftens(
+        consumer.polynomial(flag, 1, 0, 5),
+        1e-3,
+        v -> 1 + 5 * Math.pow(soft.applyAsDouble(v), 2),
+        v -> 1 + 5 * hard.applyAsDouble(v));
+    Answer again = lake.open(consumer.greater(flag, 0.9, 7));
+    assertThat(numbersOf(again)).containsExactly(ofEachRecord(hard), within(again.errorBound()));
   }
 
   @Test
@@ -161,14 +221,22 @@ class FormulaTest {
     assertThat(
             lake.open(
                     consumer.polynomial(
-                        lake.blocks(List.of("x"), "depth=3").get(0).encrypted("x"), 1, 0, 0, 1))
+                        lake.blocks(List.of("x"), "depth=3", APPROXIMATE).get(0).encrypted("x"),
+                        1,
+                        0,
+                        0,
+                        1))
                 .values()
                 .get(0))
         .isEqualTo(-63.0);
     assertThatThrownBy(
             () ->
                 consumer.polynomial(
-                    lake.blocks(List.of("x"), "depth=2").get(0).encrypted("x"), 1, 0, 0, 1))
+                    lake.blocks(List.of("x"), "depth=2", APPROXIMATE).get(0).encrypted("x"),
+                    1,
+                    0,
+                    0,
+                    1))
         .hasMessageContaining("'depth'");
   }
 

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 /** A home with one table, and its parties, with the keeper open to replacement. */
 final class TestLake {
   static final String TABLE = "t";
+  static final String APPROXIMATE = "precision=approximate";
 
   final Path folder;
   final Home home;

@@ -1,7 +1,8 @@
 package io.authcsher.spark.internal;
 
-import io.authcsher.lake.internal.value.Aggregates;
+import io.authcsher.lake.internal.value.Aggregation;
 import io.authcsher.lake.internal.value.Total;
+import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
 import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;
@@ -27,20 +28,17 @@ final class TotalAggregator extends Aggregator<byte[], byte[], byte[]> {
 
   @Override
   public byte[] reduce(byte[] buffer, byte @Nullable [] value) {
-    return value == null
-        ? buffer
-        : add(buffer, new Aggregates(home.applications()).partOf(ValueCodec.read(value), kind));
+    return value == null ? buffer : add(buffer, steps().partOf(ValueCodec.read(value)));
   }
 
   @Override
   public byte[] merge(byte[] buffer, byte[] other) {
-    return add(buffer, (Total) ValueCodec.read(other));
+    return add(buffer, ValueCodec.read(other));
   }
 
   @Override
   public byte[] finish(byte[] buffer) {
-    return ValueCodec.write(
-        new Aggregates(home.applications()).finish((Total) ValueCodec.read(buffer), kind));
+    return ValueCodec.write(steps().finish(ValueCodec.read(buffer)));
   }
 
   @Override
@@ -53,8 +51,11 @@ final class TotalAggregator extends Aggregator<byte[], byte[], byte[]> {
     return Encoders.BINARY();
   }
 
-  private byte[] add(byte[] buffer, Total part) {
-    return ValueCodec.write(
-        new Aggregates(home.applications()).merge((Total) ValueCodec.read(buffer), part));
+  private byte[] add(byte[] buffer, Value part) {
+    return ValueCodec.write(steps().merge(ValueCodec.read(buffer), part));
+  }
+
+  private Aggregation steps() {
+    return new Aggregation(home.applications(), kind);
   }
 }

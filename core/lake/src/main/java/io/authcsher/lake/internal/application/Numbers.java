@@ -1,13 +1,18 @@
 package io.authcsher.lake.internal.application;
 
+import static java.util.Objects.requireNonNull;
+
 import io.authcsher.he.Ciphertext;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.ExactBounds;
 import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.value.Truth;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,11 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Decrypts terms under one key, whose seals have been accepted. */
 record Numbers(SecretKey key) {
-  record Estimate(BigDecimal value, double error) {}
+  /** Returns false for a term of format version 1, which opens whatever its error is. */
+  static boolean isJudged(Term term) {
+    return !(term.shape() instanceof Bounds bounds) || bounds.truth().recorded();
+  }
 
   Estimate total(@Nullable Term term) {
     if (term == null) {
-      return new Estimate(BigDecimal.ZERO, 0);
+      return Estimate.exactly(BigDecimal.ZERO);
     }
     if (term.shape() instanceof ExactBounds exact) {
       List<long[]> residues = residues(term);
@@ -33,8 +41,7 @@ record Numbers(SecretKey key) {
                   .reduce(
                       0, (sum, slot) -> (sum + slot) % IntegerScheme.ALL.get(modulus).modulus()));
     }
-    return new Estimate(
-        finite(decrypt(term, 0, key::total) * term.bounds().unit()), term.bounds().error());
+    return estimate(decrypt(term, 0, key::total), term.bounds());
   }
 
   IntFunction<Estimate> slots(Term term) {
@@ -43,15 +50,20 @@ record Numbers(SecretKey key) {
       return slot -> join(exact, modulus -> residues.get(modulus)[slot]);
     }
     double[] phase = decrypt(term, 0, key::phase);
-    return slot ->
-        new Estimate(finite(phase[2 * slot] * term.bounds().unit()), term.bounds().error());
+    return slot -> estimate(phase[2 * slot], term.bounds());
   }
 
-  private static BigDecimal finite(double number) {
+  /** Gives the true answer itself where only one can lie within the error. */
+  private static Estimate estimate(double slot, Bounds bounds) {
+    double number = slot * bounds.unit();
     if (!Double.isFinite(number)) {
       throw Format.VALUE.damaged();
     }
-    return new BigDecimal(number);
+    Truth truth = bounds.truth();
+    return truth.isSettledWithin(bounds.error())
+        ? Estimate.exactly(
+            new BigDecimal(number).setScale(requireNonNull(truth.places()), RoundingMode.HALF_EVEN))
+        : new Estimate(new BigDecimal(number), bounds.error(), bounds.error() + truth.miss());
   }
 
   /** With each ciphertext's factor taken out. */
@@ -86,7 +98,7 @@ record Numbers(SecretKey key) {
                       digit > scheme.modulus() / 2 ? digit - scheme.modulus() : digit)));
       radix = radix.multiply(BigInteger.valueOf(scheme.modulus()));
     }
-    return new Estimate(new BigDecimal(integer, shape.scale()), 0);
+    return Estimate.exactly(new BigDecimal(integer, shape.scale()));
   }
 
   private <T> T decrypt(Term term, int index, Function<Ciphertext, T> method) {

@@ -21,7 +21,7 @@ public enum Format {
   SIGNED("ACSG", 1, "signed message"),
   SEAL("ACSL", 1, "seal"),
   WRAPPED("ACWR", 1, "encrypted message"),
-  VALUE("ACEV", 1, "encrypted value"),
+  VALUE("ACEV", 2, "encrypted value"),
   PASS_REQUEST("ACRQ", 1, "pass request"),
   PASS_STREAM("ACPS", 1, "pass stream"),
   ARRANGED_REQUEST("ACAQ", 1, "arranged pass request"),

@@ -66,6 +66,22 @@ public record Chebyshev(double[] coefficients) {
     return coefficients[0] + z * current - next;
   }
 
+  /** Returns a bound on how far it gets from a constant between two points of [-1, 1]. */
+  double distanceFrom(double constant, double from, double to) {
+    double first = Math.acos(Math.max(-1, Math.min(1, from)));
+    double stride = (Math.acos(Math.max(-1, Math.min(1, to))) - first) / SAMPLES;
+    // As a function of the angle it is a sum of cosines, whose curvature is at most this.
+    double curvature =
+        IntStream.range(0, coefficients.length)
+            .mapToDouble(k -> Math.abs(coefficients[k]) * k * k)
+            .sum();
+    return IntStream.rangeClosed(0, SAMPLES)
+            .mapToDouble(i -> Math.abs(at(Math.cos(first + i * stride)) - constant))
+            .max()
+            .orElseThrow()
+        + curvature * stride * stride / 8;
+  }
+
   /** {@code offset + factor * this}. */
   Chebyshev affine(double factor, double offset) {
     double[] changed =

@@ -5,6 +5,7 @@ import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.Circuit;
 import io.authcsher.lake.internal.value.Formula;
 import io.authcsher.lake.internal.value.Operand;
+import io.authcsher.lake.internal.value.Truth;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleUnaryOperator;
@@ -17,6 +18,9 @@ public sealed interface Curve extends Formula {
   int degree();
 
   double at(double x);
+
+  /** Describes the true results, given those of the input and its largest computed size. */
+  Truth truthOf(Truth input, double magnitude);
 
   /** Its coefficients start with the constant. */
   record Polynomial(double[] coefficients) implements Curve {
@@ -37,6 +41,21 @@ public sealed interface Curve extends Formula {
       }
       return value;
     }
+
+    @Override
+    public Truth truthOf(Truth input, double magnitude) {
+      double slope = 0;
+      for (int k = degree(); k >= 1; k--) {
+        slope = slope * (magnitude + input.miss()) + k * Math.abs(coefficients[k]);
+      }
+      Integer ofInput = input.places();
+      Integer ofCoefficients = Truth.ofPlain(coefficients).places();
+      return Truth.of(
+          input.miss() == 0 ? 0 : slope * input.miss(),
+          ofInput == null || ofCoefficients == null
+              ? null
+              : degree() * Math.max(0, ofInput) + ofCoefficients);
+    }
   }
 
   record Sigmoid(int degree) implements Curve {
@@ -47,6 +66,12 @@ public sealed interface Curve extends Formula {
     @Override
     public double at(double x) {
       return 1 / (1 + Math.exp(-x));
+    }
+
+    /** A sigmoid's slope is at most a quarter, and its results lie between 0 and 1. */
+    @Override
+    public Truth truthOf(Truth input, double magnitude) {
+      return Truth.of(Math.min(1, input.miss() / 4), null);
     }
   }
 
@@ -93,6 +118,7 @@ public sealed interface Curve extends Formula {
                 .bounds()
                 .within(result.bounds().low() - miss, result.bounds().high() + miss)
                 .withError(result.bounds().error() + miss))
-        .scaled(unit);
+        .scaled(unit)
+        .with(truthOf(bounds.truth(), bounds.magnitude()));
   }
 }

@@ -4,8 +4,11 @@ import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.Circuit;
 import io.authcsher.lake.internal.value.Formula;
 import io.authcsher.lake.internal.value.Operand;
+import io.authcsher.lake.internal.value.Truth;
 import java.io.Serializable;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.DoubleStream;
 
 /** The mean of soft decision trees. A split mixes its two sides by a {@link SoftStep}. */
 public record Forest(List<Node> trees) implements Formula {
@@ -32,20 +35,32 @@ public record Forest(List<Node> trees) implements Formula {
   public Operand evaluate(Circuit he, List<Operand> inputs) {
     double unit =
         Bounds.unitFor(
-            trees.stream().mapToDouble(Forest::largestLeaf).max().orElseThrow() / trees.size());
+            trees.stream().flatMapToDouble(Forest::leavesOf).map(Math::abs).max().orElseThrow()
+                / trees.size());
     double leafFactor = 1 / unit / trees.size();
-    Operand sum = evaluate(he, inputs, trees.get(0), leafFactor);
+    Operand sum = evaluateTree(he, inputs, trees.get(0), leafFactor);
     for (Node tree : trees.subList(1, trees.size())) {
       Operand before = sum;
-      sum = he.scoped(() -> he.add(before, evaluate(he, inputs, tree, leafFactor)));
+      sum = he.scoped(() -> he.add(before, evaluateTree(he, inputs, tree, leafFactor)));
     }
     return sum.scaled(unit);
+  }
+
+  /** However many splits a record is near, its true score is that of some leaf. */
+  private static Operand evaluateTree(
+      Circuit he, List<Operand> inputs, Node tree, double leafFactor) {
+    Operand score = evaluate(he, inputs, tree, leafFactor);
+    Bounds soft = score.bounds();
+    DoubleSummaryStatistics hard =
+        leavesOf(tree).map(leaf -> leaf * leafFactor).summaryStatistics();
+    double farthest = Math.max(soft.high() - hard.getMin(), hard.getMax() - soft.low());
+    return score.with(Truth.of(Math.max(0, Math.min(soft.truth().miss(), farthest)), null));
   }
 
   private static Operand evaluate(Circuit he, List<Operand> inputs, Node node, double leafFactor) {
     if (node instanceof Leaf leaf) {
       Operand zero = he.times(inputs.get(0), 0);
-      return he.plus(zero.with(new Bounds(1, 0, 0, 0, 0)), leaf.value() * leafFactor);
+      return he.plus(zero.with(Bounds.ofPlain(1, 0)), leaf.value() * leafFactor);
     }
     Split split = (Split) node;
     Operand x = inputs.get(split.input());
@@ -74,11 +89,16 @@ public record Forest(List<Node> trees) implements Formula {
     double high = Math.max(a.high(), b.high());
     double error =
         mixed.bounds().error() + (1 + 2 * (overshoot + s.error())) * Math.max(a.error(), b.error());
+    // The hard tree takes one side, and the soft one strays from it towards the other.
+    double miss =
+        Math.max(a.truth().miss(), b.truth().miss())
+            + s.truth().miss() * Math.max(a.high() - b.low(), b.high() - a.low());
     return mixed.with(
         mixed
             .bounds()
             .within(low - overshoot * (high - low), high + overshoot * (high - low))
-            .withError(error));
+            .withError(error)
+            .withTruth(Truth.of(miss, null)));
   }
 
   private static double at(Node node, double[] record, double[] lows, double[] highs) {
@@ -98,9 +118,9 @@ public record Forest(List<Node> trees) implements Formula {
     return sides == 0 ? split.step().depth() : 1 + Math.max(sides, split.step().depth());
   }
 
-  private static double largestLeaf(Node node) {
+  private static DoubleStream leavesOf(Node node) {
     return node instanceof Split split
-        ? Math.max(largestLeaf(split.below()), largestLeaf(split.above()))
-        : Math.abs(((Leaf) node).value());
+        ? DoubleStream.concat(leavesOf(split.below()), leavesOf(split.above()))
+        : DoubleStream.of(((Leaf) node).value());
   }
 }

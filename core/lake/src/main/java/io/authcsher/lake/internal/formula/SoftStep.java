@@ -1,9 +1,13 @@
 package io.authcsher.lake.internal.formula;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.Circuit;
 import io.authcsher.lake.internal.value.Formula;
 import io.authcsher.lake.internal.value.Operand;
+import io.authcsher.lake.internal.value.Truth;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,14 +44,43 @@ public record SoftStep(double threshold, int degree) implements Formula {
 
   @Override
   public Operand evaluate(Circuit he, List<Operand> inputs) {
-    return between(he, inputs.get(0), 0, 1);
+    Operand step = between(he, inputs.get(0), 0, 1);
+    return step.with(Truth.of(step.bounds().truth().miss(), 0));
   }
 
   /** A step from one number to another, both of at most 1 in size. */
   Operand between(Circuit he, Operand x, double below, double above) {
     return polynomial()
         .affine(above - below, below)
-        .evaluate(he, x, threshold, radius(x.bounds().low(), x.bounds().high()));
+        .evaluate(he, x, threshold, radius(x.bounds().low(), x.bounds().high()))
+        .with(Truth.of(Math.abs(above - below) * miss(x.bounds()), null));
+  }
+
+  /**
+   * Returns the most that the step differs from a hard comparison. That is about a half, unless the
+   * input's decimal places keep every value away from the threshold.
+   */
+  private double miss(Bounds x) {
+    double lastBelow = threshold;
+    double firstAbove = threshold;
+    Integer places = x.truth().places();
+    if (places != null) {
+      BigDecimal onGrid = BigDecimal.valueOf(threshold).setScale(places, RoundingMode.FLOOR);
+      lastBelow = onGrid.doubleValue();
+      firstAbove = onGrid.add(BigDecimal.valueOf(1, places)).doubleValue();
+    }
+    // The step sees the computed input, which may itself miss the true one.
+    return Math.max(
+        distanceFrom(0, x.low(), Math.min(x.high(), lastBelow + x.truth().miss()), x),
+        distanceFrom(1, Math.max(x.low(), firstAbove - x.truth().miss()), x.high(), x));
+  }
+
+  private double distanceFrom(double hard, double from, double to, Bounds x) {
+    double radius = radius(x.low(), x.high());
+    // The bounds were computed in doubles, so a value at their end may seem just beyond it.
+    return from > to + 0x1p-30 * radius
+        ? 0
+        : polynomial().distanceFrom(hard, (from - threshold) / radius, (to - threshold) / radius);
   }
 
   // Unused slots hold zero, so the range always includes it.

@@ -6,7 +6,6 @@ import io.authcsher.he.PublicKey;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.function.Supplier;
 
 /**
@@ -41,9 +40,7 @@ public final class Circuit implements AutoCloseable {
   /** Takes a 0 or 1 for each slot. */
   Operand encrypt(double[] mask) {
     return new Operand(
-        new Bounds(1, 0, 1, 0, 0).noisier(FRESH_NOISE * slotNoise),
-        arena.own(key.encrypt(mask)),
-        0);
+        Bounds.ofPlain(1, 0, 1).noisier(FRESH_NOISE * slotNoise), arena.own(key.encrypt(mask)), 0);
   }
 
   public Operand add(Operand a, Operand b) {
@@ -71,9 +68,7 @@ public final class Circuit implements AutoCloseable {
   /** Takes a number for each slot, with zero in the unused ones. */
   Operand plus(Operand operand, double[] numbers) {
     Operand a = rescaled(operand);
-    DoubleSummaryStatistics range = Arrays.stream(numbers).summaryStatistics();
-    Bounds bounds =
-        a.bounds().plus(new Bounds(a.bounds().unit(), range.getMin(), range.getMax(), 0, 0));
+    Bounds bounds = a.bounds().plus(Bounds.ofPlain(a.bounds().unit(), numbers));
     Ciphertext sum = arena.own(a.ciphertext().addPlain(slotsOf(numbers, 1 / bounds.unit())));
     return checked(
         new Operand(bounds.noisier(numbers.length == 1 ? 0x1p-48 : slotNoise), sum, a.idle()), 0);
@@ -81,7 +76,7 @@ public final class Circuit implements AutoCloseable {
 
   /** Uses no level. */
   public Operand times(Operand a, long factor) {
-    Bounds bounds = a.bounds().times((double) factor, (double) factor, a.bounds().unit());
+    Bounds bounds = a.bounds().timesPlain(a.bounds().unit(), (double) factor);
     return checked(
         new Operand(bounds, arena.own(a.ciphertext().multiply(factor)), a.idle() * (double) factor),
         0);
@@ -91,14 +86,11 @@ public final class Circuit implements AutoCloseable {
   public Operand times(Operand operand, double resultUnit, double... numbers) {
     Operand a = rescaled(operand);
     requireLevel(a.ciphertext().limbs());
-    DoubleSummaryStatistics range = Arrays.stream(numbers).summaryStatistics();
+
     Ciphertext product =
         arena.own(a.ciphertext().multiplyPlain(slotsOf(numbers, a.bounds().unit() / resultUnit)));
     double encodingNoise = a.bounds().load() * (numbers.length == 1 ? 0x1p-48 : slotNoise / 16);
-    Bounds bounds =
-        a.bounds()
-            .times(range.getMin(), range.getMax(), resultUnit)
-            .noisier(slotNoise + encodingNoise);
+    Bounds bounds = a.bounds().timesPlain(resultUnit, numbers).noisier(slotNoise + encodingNoise);
     return checked(
         new Operand(bounds, product, numbers.length == 1 ? a.idle() * numbers[0] : 0),
         a.bounds().load());
@@ -136,8 +128,7 @@ public final class Circuit implements AutoCloseable {
     double unused =
         BootstrapKey.SLOT_ERROR * bounds.unit() * BootstrapKey.SLOTS / Bounds.SUMMED_NOISE;
     return new Operand(
-        new Bounds(
-            bounds.unit(), bounds.low(), bounds.high(), bounds.error(), bounds.noise() + unused),
+        bounds.withNoise(bounds.noise() + unused),
         arena.own(bootstrapping.bootstrap(a.ciphertext())),
         a.idle());
   }

@@ -14,10 +14,14 @@ public record Operand(Bounds bounds, Ciphertext ciphertext, double idle) {
     return new Operand(known, ciphertext, idle);
   }
 
+  public Operand with(Truth known) {
+    return with(bounds.withTruth(known));
+  }
+
   /** Times a power of two, which changes only the unit. */
   public Operand scaled(double factor) {
     return new Operand(
-        bounds.times(factor, factor, bounds.unit() * factor), ciphertext, idle * factor);
+        bounds.timesPlain(bounds.unit() * factor, factor), ciphertext, idle * factor);
   }
 
   Term store() {

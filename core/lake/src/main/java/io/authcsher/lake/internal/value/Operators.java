@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on values, record by record, with SQL's rule that NULL in gives NULL out. */
 public record Operators(ApplicationDirectory directory) {
-  public Value add(Value a, Value b) {
+  public Value add(Value first, Value second) {
+    Value a = Twins.toCompute(first);
+    Value b = Twins.toCompute(second);
     if (a instanceof Total left
         && b instanceof Total right
         && left.kind() == Total.Kind.SUM
@@ -33,7 +35,8 @@ public record Operators(ApplicationDirectory directory) {
     return add(a, negate(b));
   }
 
-  public Value negate(Value value) {
+  public Value negate(Value given) {
+    Value value = Twins.toCompute(given);
     if (value instanceof Total total && total.kind() == Total.Kind.SUM) {
       return (total.lineage() == null || total.sum() == null)
           ? total
@@ -90,7 +93,8 @@ public record Operators(ApplicationDirectory directory) {
                       Math.min(0, raw.bounds().low()),
                       Math.max(0, raw.bounds().high()),
                       bounds.error(),
-                      bias * bounds.error()));
+                      bias * bounds.error(),
+                      raw.bounds().truth()));
             });
     return result(blocks, values, presence);
   }
@@ -108,7 +112,8 @@ public record Operators(ApplicationDirectory directory) {
         block.presence() == null ? null : refreshed.apply(block.presence()));
   }
 
-  static List<BlockValue> blocksOf(List<Value> values) {
+  static List<BlockValue> blocksOf(List<Value> given) {
+    List<Value> values = given.stream().map(Twins::toCompute).toList();
     if (values.isEmpty() || !values.stream().allMatch(BlockValue.class::isInstance)) {
       throw new InvalidInputException(
           "This takes columns of blocks. Of aggregates, only two results of he_sum can be added or"

@@ -1,110 +1,143 @@
 package io.authcsher.lake.internal.value;
 
+import static io.authcsher.lake.internal.codec.Codecs.BITS;
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.value.ValueFields.KIND;
+import static io.authcsher.lake.internal.value.ValueFields.LINEAGE;
+import static io.authcsher.lake.internal.value.ValueFields.SHAPE;
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonElement;
+import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.FieldReader;
+import io.authcsher.lake.internal.codec.FieldWriter;
 import io.authcsher.lake.internal.codec.Format;
 import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Objects;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
+/**
+ * The bytes of a value. The header describes its terms, whose ciphertexts follow in the same order.
+ * Version 2 only adds fields, so one reader serves both versions.
+ */
 public final class ValueCodec {
-  /** A block has records, and a total has a kind. The terms' ciphertexts follow in their order. */
-  private record Header(
-      @Nullable Lineage lineage,
-      @Nullable String records,
-      @Nullable BitSet live,
-      Total.@Nullable Kind kind,
-      long knownCount,
-      @Nullable Described values,
-      @Nullable Described presence,
-      @Nullable Described squares) {}
+  // A header can be parsed only once the ciphertexts behind it are at hand.
+  private static final Codec<JsonElement> UNPARSED = Codec.of(json -> json, json -> json);
 
-  private record Described(@Nullable Bounds approximate, @Nullable ExactBounds exact) {}
+  private final Deque<byte[]> parts;
 
-  private ValueCodec() {}
+  private ValueCodec(List<byte[]> parts) {
+    this.parts = new ArrayDeque<>(parts);
+  }
 
   public static byte[] write(Value value) {
-    if (value instanceof BlockValue block) {
-      return encode(
-          new Header(
-              block.lineage(),
-              block.records(),
-              block.live(),
-              null,
-              0,
-              describe(block.values()),
-              describe(block.presence()),
-              null),
-          block.values(),
-          block.presence());
-    }
-    Total total = (Total) value;
-    Header header =
-        new Header(
-            total.lineage(),
-            null,
-            null,
-            total.kind(),
-            total.knownCount(),
-            describe(total.sum()),
-            describe(total.hiddenCount()),
-            describe(total.squares()));
-    return encode(header, total.sum(), total.hiddenCount(), total.squares());
+    ValueCodec writer = new ValueCodec(List.of());
+    JsonElement header = writer.codec().write(value);
+    return Format.VALUE.encode(UNPARSED, header, new ArrayList<>(writer.parts));
   }
 
   public static Value read(byte[] bytes) {
-    Format.Message<Header> message = Format.VALUE.decode(bytes, Header.class);
-    Header header = message.header();
-    Deque<byte[]> parts = new ArrayDeque<>(message.parts());
-    Term values = take(header.values(), header.lineage(), parts);
-    Term presence = take(header.presence(), header.lineage(), parts);
-    Term squares = take(header.squares(), header.lineage(), parts);
-    if (!parts.isEmpty() || (header.lineage() == null && header.knownCount() != 0)) {
+    Format.Message<JsonElement> message = Format.VALUE.decode(bytes, UNPARSED);
+    ValueCodec reader = new ValueCodec(message.parts());
+    Value value;
+    try {
+      value = reader.codec().read(message.header());
+    } catch (RuntimeException malformed) {
       throw Format.VALUE.damaged();
     }
-    if (header.kind() != null) {
-      return new Total(
-          header.lineage(), header.kind(), header.knownCount(), values, presence, squares);
-    }
-    if (header.lineage() == null
-        || header.records() == null
-        || header.live() == null
-        || values == null) {
-      throw Format.VALUE.damaged();
-    }
-    return new BlockValue(header.lineage(), header.records(), header.live(), values, presence);
+    require(reader.parts.isEmpty());
+    return value;
   }
 
-  private static @Nullable Term take(
-      @Nullable Described described, @Nullable Lineage lineage, Deque<byte[]> parts) {
-    if (described == null) {
+  private Codec<Value> codec() {
+    return Codec.object(this::writeValue, this::readValue);
+  }
+
+  private void writeValue(Value value, FieldWriter fields) {
+    if (value instanceof Twins twins) {
+      writeSingle(twins.exact(), fields);
+      fields
+          .put("byDefault", BOOLEAN, true)
+          .optional("twin", Codec.object(this::writeSingle, this::readSingle), twins.approximate());
+    } else {
+      writeSingle(value, fields);
+    }
+  }
+
+  private Value readValue(FieldReader fields) {
+    Value first = readSingle(fields);
+    return fields.getOrDefault("byDefault", BOOLEAN, false)
+        ? new Twins(
+            first, fields.optional("twin", Codec.object(this::writeSingle, this::readSingle)))
+        : first;
+  }
+
+  private void writeSingle(Value value, FieldWriter fields) {
+    Codec<Term> term = SHAPE.as(this::take, this::give);
+    fields.optional("lineage", LINEAGE, value.lineage());
+    if (value instanceof BlockValue block) {
+      fields
+          .put("records", TEXT, block.records())
+          .put("live", BITS, block.live())
+          .put("values", term, block.values())
+          .optional("presence", term, block.presence());
+    } else {
+      Total total = (Total) value;
+      fields
+          .put("kind", KIND, total.kind())
+          .put("knownCount", LONG, total.knownCount())
+          .optional("values", term, total.sum())
+          .optional("presence", term, total.hiddenCount())
+          .optional("squares", term, total.squares());
+    }
+  }
+
+  private Value readSingle(FieldReader fields) {
+    Lineage lineage = fields.optional("lineage", LINEAGE);
+    Total.Kind kind = fields.optional("kind", KIND);
+    Term values = readTerm(fields, "values", lineage);
+    Term presence = readTerm(fields, "presence", lineage);
+    if (kind != null) {
+      long known = fields.get("knownCount", LONG);
+      require(lineage != null || known == 0);
+      return new Total(
+          lineage, kind, known, values, presence, readTerm(fields, "squares", lineage));
+    }
+    return new BlockValue(
+        requireNonNull(lineage),
+        fields.get("records", TEXT),
+        fields.get("live", BITS),
+        requireNonNull(values),
+        presence);
+  }
+
+  private @Nullable Term readTerm(FieldReader fields, String name, @Nullable Lineage lineage) {
+    Shape shape = fields.optional(name, SHAPE);
+    if (shape == null) {
       return null;
     }
-    Shape shape =
-        lineage == null ? null : lineage.exact() ? described.exact() : described.approximate();
+    require(lineage != null && lineage.exact() == (shape instanceof ExactBounds));
+    return take(shape);
+  }
+
+  private Shape give(Term term) {
+    parts.addAll(term.ciphertexts());
+    return term.shape();
+  }
+
+  private Term take(Shape shape) {
     int count = shape instanceof ExactBounds exact ? exact.factors().size() : 1;
-    if (shape == null || parts.size() < count) {
-      throw Format.VALUE.damaged();
-    }
     return new Term(shape, Stream.generate(parts::remove).limit(count).toList());
   }
 
-  private static byte[] encode(Header header, @Nullable Term... terms) {
-    return Format.VALUE.encode(
-        header,
-        Arrays.stream(terms)
-            .filter(Objects::nonNull)
-            .flatMap(term -> term.ciphertexts().stream())
-            .toList());
-  }
-
-  private static @Nullable Described describe(@Nullable Term term) {
-    return term == null
-        ? null
-        : term.shape() instanceof ExactBounds exact
-            ? new Described(null, exact)
-            : new Described(term.bounds(), null);
+  private static void require(boolean wellFormed) {
+    if (!wellFormed) {
+      throw Format.VALUE.damaged();
+    }
   }
 }
