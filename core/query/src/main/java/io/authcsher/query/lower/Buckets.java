@@ -1,0 +1,138 @@
+package io.authcsher.query.lower;
+
+import io.authcsher.query.plan.Builtin;
+import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Expression.Call;
+import io.authcsher.query.plan.Expression.Literal;
+import io.authcsher.query.plan.Expression.Protected;
+import io.authcsher.query.plan.Range;
+import io.authcsher.query.plan.Type;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Proves that an expression over one column has a single value throughout one of its buckets. */
+record Buckets(Protected column, Folder folder) {
+  private static final Set<Builtin> EQUALITIES =
+      Set.of(Builtin.EQUAL, Builtin.EQUAL_NULL_SAFE, Builtin.IN);
+
+  int count() {
+    return column.edges().size() + 1;
+  }
+
+  /** Returns the values of a bucket, or nothing if it lies outside the column's bounds. */
+  Optional<Range> range(int bucket) {
+    BigDecimal least = column.bounds().least();
+    BigDecimal most = column.bounds().most();
+    List<Literal> edges = column.edges();
+    BigDecimal low = bucket == 0 ? least : least.max(edges.get(bucket - 1).number());
+    BigDecimal high = bucket == edges.size() ? most : most.min(below(edges.get(bucket)));
+    return low.compareTo(high) <= 0 ? Optional.of(new Range(low, high)) : Optional.empty();
+  }
+
+  Literal valueOf(BigDecimal number) {
+    return Literal.of(column.type(), number);
+  }
+
+  boolean isConstant(Expression expression, Range bucket) {
+    if (!expression.isProtected() || bucket.least().compareTo(bucket.most()) == 0) {
+      return true;
+    }
+    if (isMonotone(expression, bucket)) {
+      return at(expression, bucket.least()).equals(at(expression, bucket.most()));
+    }
+    List<Expression> varying =
+        expression.operands().stream().filter(Expression::isProtected).toList();
+    if (expression instanceof Call call && varying.size() == 1) {
+      Builtin function = call.function();
+      if ((function == Builtin.IS_NULL || function == Builtin.IS_NOT_NULL)
+          && varying.get(0) instanceof Protected) {
+        return true;
+      }
+      if (EQUALITIES.contains(function) && missesEveryConstant(call, varying.get(0), bucket)) {
+        return true;
+      }
+    }
+    return varying.stream().allMatch(operand -> isConstant(operand, bucket));
+  }
+
+  private boolean missesEveryConstant(Call equality, Expression tested, Range bucket) {
+    if ((equality.function() == Builtin.IN && !equality.operand(0).equals(tested))
+        || !isMonotone(tested, bucket)
+        || !(at(tested, bucket.least()) instanceof Literal from && from.hasNumber())
+        || !(at(tested, bucket.most()) instanceof Literal to && to.hasNumber())) {
+      return false;
+    }
+    Range taken = new Range(from.number().min(to.number()), from.number().max(to.number()));
+    return equality.operands().stream()
+        .filter(operand -> !operand.isProtected())
+        .allMatch(
+            operand ->
+                operand instanceof Literal literal
+                    && !(literal.hasNumber() && taken.contains(literal.number())));
+  }
+
+  /**
+   * Returns true if the expression only rises, or only falls, as the column rises in the bucket.
+   */
+  private boolean isMonotone(Expression expression, Range bucket) {
+    if (!(expression instanceof Call call)) {
+      return expression instanceof Protected;
+    }
+    List<Expression> varying =
+        call.operands().stream().filter(operand -> !(operand instanceof Literal)).toList();
+    if (varying.size() != 1 || !isMonotone(varying.get(0), bucket)) {
+      return false;
+    }
+    boolean first = !(call.operand(0) instanceof Literal);
+    return switch (call.function()) {
+      case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
+      case ADD, SUBTRACT, MULTIPLY, NEGATE -> cannotWrap(call, bucket);
+      case DIVIDE, DIV, FLOOR, CEIL, ROUND, WIDTH_BUCKET, YEAR -> first;
+      case CAST -> keepsOrder(call, bucket);
+      default -> false;
+    };
+  }
+
+  private boolean keepsOrder(Call cast, Range bucket) {
+    Type from = cast.operand(0).type();
+    if (from.isDateOrTime() && cast.type().isDateOrTime()) {
+      // Local times repeat when the clocks go back, but dates do not.
+      return from.kind() == Type.Kind.DATE || cast.type().kind() == Type.Kind.DATE;
+    }
+    return from.isNumber() && cast.type().isNumber() && cannotWrap(cast, bucket);
+  }
+
+  /** Outside ANSI mode an integer that overflows wraps around, and a decimal becomes NULL. */
+  private boolean cannotWrap(Call call, Range bucket) {
+    if (call.ansi() || call.type().isFloating()) {
+      return true;
+    }
+    Protected narrowed =
+        new Protected(
+            column.id(), column.name(), column.type(), false, bucket, List.of(), List.of());
+    Call within = (Call) call.replace(part -> part instanceof Protected ? narrowed : null);
+    return Ranges.cannotOverflow(within)
+        || (call.function() == Builtin.CAST
+            && List.of(bucket.least(), bucket.most()).stream()
+                .allMatch(
+                    end ->
+                        at(call.operand(0), end) instanceof Literal value
+                            && value.hasNumber()
+                            && Range.of(call.type()).orElseThrow().contains(value.number())));
+  }
+
+  private Expression at(Expression expression, BigDecimal number) {
+    Literal value = valueOf(number);
+    return folder.fold(expression.replace(part -> part instanceof Protected ? value : null));
+  }
+
+  private BigDecimal below(Literal edge) {
+    return switch (column.type().kind()) {
+      case FLOAT -> BigDecimal.valueOf(Math.nextDown(edge.number().floatValue()));
+      case DOUBLE -> BigDecimal.valueOf(Math.nextDown(edge.number().doubleValue()));
+      default -> edge.number().subtract(BigDecimal.valueOf(1, column.type().scale()));
+    };
+  }
+}

@@ -1,0 +1,200 @@
+package io.authcsher.query.lower;
+
+import io.authcsher.query.lower.Lowered.Obstacle;
+import io.authcsher.query.lower.Lowered.Operand;
+import io.authcsher.query.plan.Builtin;
+import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Expression.Call;
+import io.authcsher.query.plan.Expression.Literal;
+import io.authcsher.query.plan.Expression.Protected;
+import io.authcsher.query.plan.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns expressions over one record into polynomials, and collects their clear inputs. */
+public final class Lowering {
+  private final Map<Expression, Integer> inputs = new LinkedHashMap<>();
+  private final Categories categories;
+
+  public Lowering(Folder folder) {
+    this.categories = new Categories(folder);
+  }
+
+  /** Returns the clear expressions that {@link Factor#source} has counted so far. */
+  public List<Expression> inputs() {
+    return List.copyOf(inputs.keySet());
+  }
+
+  public Lowered lower(Expression expression, Guard guard) {
+    return lower(expression, guard, true);
+  }
+
+  /** Lowers an expression of any type for its presence alone. Its value is then meaningless. */
+  public Lowered lowerPresence(Expression expression, Guard guard) {
+    return lower(expression, guard, false);
+  }
+
+  private Lowered lower(Expression expression, Guard guard, boolean needsValue) {
+    if (!expression.isProtected()) {
+      return clear(expression, guard, needsValue);
+    }
+    if (expression instanceof Protected column) {
+      return column(column, needsValue);
+    }
+    Optional<Lowered> direct = Optional.empty();
+    if (expression instanceof Call call) {
+      direct =
+          Exactness.isPolynomial(call)
+              ? Optional.of(polynomial(call, guard, needsValue))
+              : Exactness.obstacle(call).map(Lowered.class::cast);
+    }
+    if (direct.filter(Operand.class::isInstance).isPresent()) {
+      return direct.get();
+    }
+    Optional<Obstacle> obstacle = categories.obstacle(expression);
+    return obstacle.isPresent()
+        ? direct.orElse(obstacle.get())
+        : byCategory(expression, guard, needsValue);
+  }
+
+  private Lowered polynomial(Call call, Guard guard, boolean needsValue) {
+    Builtin function = call.function().withoutTry();
+    List<Operand> parts = new ArrayList<>();
+    for (int at = 0; at < call.operands().size(); at++) {
+      Lowered part =
+          function == Builtin.DIVIDE && at == 1
+              ? reciprocal(call, guard)
+              : lower(
+                  call.operand(at), guard.ofOperand(call, at), needsValue(call, at, needsValue));
+      if (!(part instanceof Operand operand)) {
+        return part;
+      }
+      parts.add(operand);
+    }
+    Operand first = parts.get(0);
+    return switch (function) {
+      case CAST, ABS -> first;
+      case NEGATE -> first.negated();
+      case ADD -> first.plus(parts.get(1));
+      case SUBTRACT -> first.plus(parts.get(1).negated());
+      case MULTIPLY, DIVIDE -> first.times(parts.get(1));
+      case POWER ->
+          Collections.nCopies(Exactness.exponent(call).orElseThrow(), first).stream()
+              .reduce(Operand::times)
+              .orElseThrow();
+      case CASE -> choice(parts);
+      case COALESCE ->
+          parts.stream()
+              .reduce((a, b) -> a.orElse(b.where(Polynomial.ONE.minus(a.presence()))))
+              .orElseThrow();
+      case IS_NOT_NULL -> new Operand(first.presence(), Polynomial.ONE);
+      case IS_NULL -> new Operand(first.presence(), Polynomial.ONE).not();
+      case NOT -> first.not();
+      case AND -> first.and(parts.get(1));
+      case OR -> first.not().and(parts.get(1).not()).not();
+      default -> throw new IllegalStateException(function + " is not a polynomial");
+    };
+  }
+
+  private static boolean needsValue(Call call, int operand, boolean ofResult) {
+    return switch (call.function()) {
+      case IS_NULL, IS_NOT_NULL -> false;
+      case NOT, AND, OR -> true;
+      case CASE -> ofResult || (operand % 2 == 0 && operand < call.operands().size() - 1);
+      default -> ofResult;
+    };
+  }
+
+  private static Operand choice(List<Operand> parts) {
+    Operand result = parts.size() % 2 == 1 ? parts.get(parts.size() - 1) : Operand.NULL;
+    for (int branch = parts.size() / 2 - 1; branch >= 0; branch--) {
+      Polynomial holds = parts.get(2 * branch).value();
+      result =
+          parts.get(2 * branch + 1).where(holds).orElse(result.where(Polynomial.ONE.minus(holds)));
+    }
+    return result;
+  }
+
+  private Lowered reciprocal(Call division, Guard guard) {
+    return Reciprocals.rounded(division.operand(1))
+        .<Lowered>map(inverse -> new Operand(Polynomial.constant(inverse), Polynomial.ONE))
+        .orElseGet(() -> clear(Reciprocals.ofDivisor(division), guard, true));
+  }
+
+  private Lowered byCategory(Expression expression, Guard guard, boolean needsValue) {
+    Operand result = Operand.NULL;
+    for (Map.Entry<Expression, Polynomial> next : categories.cases(expression).entrySet()) {
+      Lowered part = clear(next.getKey(), guard, needsValue);
+      if (!(part instanceof Operand operand)) {
+        return part;
+      }
+      result = result.orElse(operand.where(next.getValue()));
+    }
+    return result;
+  }
+
+  private static Lowered column(Protected column, boolean needsValue) {
+    Polynomial presence = Categories.presence(column);
+    if (!needsValue) {
+      return new Operand(Polynomial.ZERO, presence);
+    }
+    if (column.type().equals(Type.STRING)) {
+      return new Obstacle(column, "it is text", "Compare it, or group by it.");
+    }
+    Factor.Kind kind = column.type().equals(Type.BOOLEAN) ? Factor.Kind.TRUE : Factor.Kind.VALUE;
+    return new Operand(Polynomial.of(Factor.of(kind, column.id())), presence);
+  }
+
+  private Lowered clear(Expression expression, Guard guard, boolean needsValue) {
+    // Spark's statistics take doubles, but an integer or a decimal can stay exact.
+    if (expression instanceof Call cast
+        && cast.function() == Builtin.CAST
+        && Exactness.keepsValue(cast)
+        && Ranges.cannotOverflow(cast)) {
+      return clear(cast.operand(0), guard, needsValue);
+    }
+    if (expression instanceof Literal literal) {
+      return constant(literal, needsValue);
+    }
+    Polynomial presence =
+        Nulls.arePossible(expression)
+            ? input(Factor.Kind.FLAG, guard.protect(Nulls.isPresent(expression)))
+            : Polynomial.ONE;
+    if (!needsValue) {
+      return new Operand(Polynomial.ZERO, presence);
+    }
+    if (expression.type().equals(Type.BOOLEAN)) {
+      return new Operand(input(Factor.Kind.FLAG, guard.protect(expression)), presence);
+    }
+    return expression.type().isNumber()
+        ? new Operand(input(Factor.Kind.CLEAR, guard.protect(expression)), presence)
+        : notANumber(expression);
+  }
+
+  private static Lowered constant(Literal literal, boolean needsValue) {
+    if (literal.value() == null) {
+      return Operand.NULL;
+    }
+    if (!needsValue) {
+      return new Operand(Polynomial.ZERO, Polynomial.ONE);
+    }
+    return literal.hasNumber()
+        ? new Operand(Polynomial.constant(literal.number()), Polynomial.ONE)
+        : notANumber(literal);
+  }
+
+  private static Obstacle notANumber(Expression clear) {
+    return new Obstacle(
+        clear,
+        "it is not a finite number, and meets a protected column in arithmetic",
+        "Use a number or NULL in its place.");
+  }
+
+  private Polynomial input(Factor.Kind kind, Expression clear) {
+    return Polynomial.of(Factor.of(kind, inputs.computeIfAbsent(clear, absent -> inputs.size())));
+  }
+}

@@ -1,0 +1,77 @@
+package io.authcsher.query.lower;
+
+import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Reading.Sum;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The polynomials that a fragment computes. Those that differ only by a constant factor are one.
+ */
+public final class Measures {
+  private final Map<Polynomial, Integer> positions = new LinkedHashMap<>();
+
+  /** The measures, and just the clear inputs that they use, which their factors count from 0. */
+  public record Collected(List<Polynomial> measures, List<Expression> inputs) {}
+
+  /**
+   * Adds a polynomial. Its measure has whole coefficients without a common divisor, since every bit
+   * of a coefficient makes the encryption more costly.
+   */
+  public Sum add(Polynomial polynomial) {
+    List<Monomial> terms = polynomial.terms();
+    if (terms.isEmpty()) {
+      return Sum.ZERO;
+    }
+    int scale = terms.stream().mapToInt(term -> term.coefficient().scale()).max().orElseThrow();
+    BigInteger divisor =
+        terms.stream()
+            .map(term -> term.coefficient().setScale(scale).unscaledValue())
+            .reduce(BigInteger.ZERO, BigInteger::gcd);
+    BigDecimal factor =
+        new BigDecimal(terms.get(0).coefficient().signum() < 0 ? divisor.negate() : divisor, scale);
+    Polynomial measure =
+        new Polynomial(
+            terms.stream()
+                .map(
+                    term ->
+                        new Monomial(term.coefficient().divide(factor).setScale(0), term.factors()))
+                .toList());
+    return new Sum(positions.computeIfAbsent(measure, absent -> positions.size()), factor);
+  }
+
+  /** Returns what was added, given all the inputs of the {@link Lowering} that made it. */
+  public Collected collect(List<Expression> inputs) {
+    List<Integer> used =
+        positions.keySet().stream()
+            .flatMap(Polynomial::factors)
+            .filter(factor -> !factor.isProtected())
+            .map(Factor::source)
+            .distinct()
+            .sorted()
+            .toList();
+    return new Collected(
+        positions.keySet().stream().map(measure -> renumbered(measure, used)).toList(),
+        used.stream().map(inputs::get).toList());
+  }
+
+  private static Polynomial renumbered(Polynomial measure, List<Integer> used) {
+    return new Polynomial(
+        measure.terms().stream()
+            .map(
+                term ->
+                    new Monomial(
+                        term.coefficient(),
+                        term.factors().stream()
+                            .map(
+                                factor ->
+                                    factor.isProtected()
+                                        ? factor
+                                        : Factor.of(factor.kind(), used.indexOf(factor.source())))
+                            .toList()))
+            .toList());
+  }
+}

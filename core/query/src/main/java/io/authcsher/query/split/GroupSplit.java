@@ -1,0 +1,244 @@
+package io.authcsher.query.split;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.query.lower.Categories;
+import io.authcsher.query.lower.Folder;
+import io.authcsher.query.lower.Lowering;
+import io.authcsher.query.lower.Measures;
+import io.authcsher.query.plan.Builtin;
+import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Expression.Call;
+import io.authcsher.query.plan.Expression.Column;
+import io.authcsher.query.plan.Expression.Literal;
+import io.authcsher.query.plan.Expression.Total;
+import io.authcsher.query.plan.Overflow;
+import io.authcsher.query.plan.Query;
+import io.authcsher.query.plan.Reading;
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.plan.Relation;
+import io.authcsher.query.plan.Relation.Aggregated;
+import io.authcsher.query.plan.Relation.Definition;
+import io.authcsher.query.plan.Relation.Filter;
+import io.authcsher.query.plan.Relation.Step;
+import io.authcsher.query.plan.Remainder;
+import io.authcsher.query.plan.Sql;
+import io.authcsher.query.plan.Type;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Splits a query with an aggregate. Sums go into a protected fragment, the aggregates of clear
+ * columns that are not sums go into a clear one, and the application does the arithmetic.
+ */
+final class GroupSplit {
+  private static final Total COUNT =
+      new Total(Total.Kind.COUNT, List.of(), List.of(), Type.LONG, Overflow.FAIL);
+
+  private final Pipeline pipeline;
+  private final Folder folder;
+  private final Lowering lowering;
+  private final Measures measures = new Measures();
+  private final Totals totals;
+  private final Map<Integer, Expression> clearKeys = new LinkedHashMap<>();
+  private final List<Definition> protectedKeys = new ArrayList<>();
+  private final Map<Integer, Aggregated> aggregates = new HashMap<>();
+  private final Set<Expression> encrypted = new HashSet<>();
+  private final List<Variant> variants;
+  private final boolean masked;
+  private final boolean global;
+  private final Sheet sheet;
+  private final Sheet clearSheet = new Sheet(1, 1);
+
+  GroupSplit(Pipeline pipeline, Relation.Aggregate aggregate, Folder folder) {
+    this.pipeline = pipeline;
+    this.folder = folder;
+    this.lowering = new Lowering(folder);
+    this.totals = new Totals(lowering, measures);
+    for (Definition key : aggregate.keys()) {
+      if (key.expression().isProtected()) {
+        protectedKeys.add(key);
+      } else {
+        clearKeys.put(key.column().id(), withoutNegativeZero(key.expression()));
+      }
+    }
+    aggregate.aggregates().forEach(next -> aggregates.put(next.column().id(), next));
+    this.variants =
+        Variant.all(
+            pipeline.protectedConditions(), protectedKeys, lowering, new Categories(folder));
+    this.masked = !protectedKeys.isEmpty() || !pipeline.protectedConditions().isEmpty();
+    this.global = aggregate.keys().isEmpty();
+    this.sheet = new Sheet(0, variants.size());
+  }
+
+  Split split(Query query) {
+    clearKeys.values().forEach(sheet::key);
+    clearKeys.values().forEach(clearSheet::key);
+    List<Expression> keys = sheet.keys();
+    List<Remainder.Output> outputs = new ArrayList<>();
+    for (Column column : query.outputs()) {
+      Expression output = place(pipeline.inline(column));
+      outputs.add(
+          new Remainder.Output(column.name(), output, output.contains(encrypted::contains)));
+    }
+
+    Relation records = pipeline.records();
+    List<Step> left = new ArrayList<>();
+    for (Step step : pipeline.steps()) {
+      if (step instanceof Filter filter
+          && !global
+          && usesOnly(filter.condition(), clearKeys::containsKey)
+          && left.stream().noneMatch(Relation.Limit.class::isInstance)) {
+        records = new Filter(records, overRecords(filter.condition(), Map.of()));
+      } else {
+        left.add(step);
+      }
+    }
+    List<Step> placed = new ArrayList<>();
+    if (masked && !global) {
+      // Only the application can tell which groups a mask has left empty.
+      Literal zero = new Literal(Type.LONG, BigDecimal.ZERO);
+      placed.add(new Filter(records, Call.of(Builtin.GREATER, Type.BOOLEAN, total(COUNT), zero)));
+    }
+    left.forEach(step -> placed.add(step.over(step, this::place)));
+
+    List<Expression> clearValues = clearSheet.keys().subList(keys.size(), clearSheet.keys().size());
+    Relation rows = clearValues.isEmpty() ? sheet.opened(global) : joinedOn(keys);
+    for (Step step : placed) {
+      rows = step.over(rows, part -> part);
+    }
+    Measures.Collected collected = measures.collect(lowering.inputs());
+    Fragment.Protected sums =
+        new Fragment.Protected(
+            pipeline.scan(),
+            records,
+            sheet.keys(),
+            collected.inputs(),
+            collected.measures(),
+            false);
+    return new Split(
+        clearValues.isEmpty()
+            ? List.of(sums)
+            : List.of(sums, new Fragment.Clear(records, keys, clearValues)),
+        new Remainder(rows, outputs, query.dialect()),
+        Disclosures.ofGroups(
+            sums,
+            new Disclosures.Grouping(
+                keys,
+                protectedKeys.stream().map(Definition::expression).toList(),
+                pipeline.protectedConditions()),
+            totals.disclosed(),
+            clearValues,
+            left));
+  }
+
+  private Relation joinedOn(List<Expression> keys) {
+    List<Expression> same = new ArrayList<>();
+    for (Expression key : keys) {
+      same.add(
+          Call.of(
+              Builtin.EQUAL_NULL_SAFE,
+              Type.BOOLEAN,
+              sheet.keyColumn(key),
+              clearSheet.keyColumn(key)));
+    }
+    return new Relation.Join(
+        Relation.JoinKind.INNER, sheet.opened(global), clearSheet.opened(false), same);
+  }
+
+  /** Returns an expression over opened columns that equals one over keys and aggregates. */
+  private Expression place(Expression value) {
+    Sheet.requireOpenable(value);
+    if (value instanceof Literal || value instanceof Call) {
+      return value.withOperands(value.operands().stream().map(this::place).toList());
+    }
+    if (!global && usesOnly(value, id -> !aggregates.containsKey(id))) {
+      return sheet.column(
+          value, variant -> key(overRecords(value, variants.get(variant).values())));
+    }
+    Aggregated aggregate = value instanceof Column column ? aggregates.get(column.id()) : null;
+    if (aggregate != null && (!isClear(aggregate) || isSumOfExactValues(aggregate))) {
+      return fromTotals(aggregate);
+    }
+    if (usesOnly(value, id -> !aggregates.containsKey(id) || isClear(aggregates.get(id)))) {
+      return clearSheet.keyColumn(overRecords(value, Map.of()));
+    }
+    throw Refusal.of(
+        Sql.of(value),
+        "it is not among the functions that the application runs",
+        "Select its operands, and apply it to the opened result.");
+  }
+
+  private Reading key(Expression clear) {
+    Expression folded = folder.fold(clear);
+    return folded instanceof Literal literal ? new Reading.Constant(literal) : sheet.key(folded);
+  }
+
+  private Expression fromTotals(Aggregated aggregate) {
+    Expression formula = aggregate.formula();
+    if (formula == null) {
+      throw Refusal.of(
+          Sql.of(aggregate.call()),
+          aggregate.call().isProtected()
+              ? "it cannot be had from sums"
+              : "it cannot be had from sums, and the query has a protected filter or key",
+          "Use count, sum, avg, variance, stddev, covar, corr or a regr_ function, without"
+              + " DISTINCT. Group by categories or buckets to get distinct values, extremes and"
+              + " percentiles.");
+    }
+    return formula.replace(part -> part instanceof Total total ? total(total) : null);
+  }
+
+  private Expression total(Total total) {
+    Column column =
+        sheet.column(total, variant -> totals.read(total, variants.get(variant).mask()));
+    if (masked || totals.needsCiphertext(total)) {
+      encrypted.add(column);
+    }
+    return column;
+  }
+
+  private boolean isClear(Aggregated aggregate) {
+    return !masked && !aggregate.call().isProtected();
+  }
+
+  /** Such an aggregate rides along with the protected sums, and so saves a scan. */
+  private static boolean isSumOfExactValues(Aggregated aggregate) {
+    return aggregate.formula() instanceof Total total
+        && (total.kind() == Total.Kind.COUNT
+            || total.arguments().stream().allMatch(argument -> argument.type().isExact()));
+  }
+
+  /** Restates an expression over the records, given the value of each protected key in it. */
+  private Expression overRecords(Expression value, Map<Integer, Literal> protectedValues) {
+    return value.replace(
+        part -> {
+          if (!(part instanceof Column column)) {
+            return null;
+          }
+          Aggregated aggregate = aggregates.get(column.id());
+          return aggregate != null
+              ? aggregate.call()
+              : requireNonNull(
+                  clearKeys.getOrDefault(column.id(), protectedValues.get(column.id())));
+        });
+  }
+
+  private static boolean usesOnly(Expression value, Predicate<Integer> allowed) {
+    return !value.contains(part -> part instanceof Column column && !allowed.test(column.id()));
+  }
+
+  /** Spark puts 0.0 and -0.0 in one group, and adding zero makes them the same value. */
+  private static Expression withoutNegativeZero(Expression key) {
+    return key.type().isFloating()
+        ? Call.of(Builtin.ADD, key.type(), key, new Literal(key.type(), 0.0))
+        : key;
+  }
+}

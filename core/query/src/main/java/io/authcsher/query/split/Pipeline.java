@@ -1,0 +1,198 @@
+package io.authcsher.query.split;
+
+import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.plan.Relation;
+import io.authcsher.query.plan.Relation.Aggregate;
+import io.authcsher.query.plan.Relation.Filter;
+import io.authcsher.query.plan.Relation.Join;
+import io.authcsher.query.plan.Relation.JoinKind;
+import io.authcsher.query.plan.Relation.Limit;
+import io.authcsher.query.plan.Relation.Step;
+import io.authcsher.query.plan.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The path from a protected table to a query's result, sorted into what selects the records, at
+ * most one aggregate, and the steps after it. Every column that a projection defined is replaced by
+ * its definition.
+ */
+final class Pipeline {
+  private static final int MAX_EXPRESSION_SIZE = 20_000;
+
+  private final Relation.Scan scan;
+  private final Map<Integer, Expression> definitions = new HashMap<>();
+  private final List<Expression> protectedConditions = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
+  private Relation records;
+  private @Nullable Aggregate aggregate;
+
+  private Pipeline(Relation.Scan scan) {
+    this.scan = scan;
+    this.records = scan;
+    definitions.putAll(scan.protectedColumns());
+  }
+
+  static Pipeline of(Relation relation) {
+    if (relation instanceof Relation.Scan scan) {
+      return new Pipeline(scan);
+    }
+    if (relation instanceof Relation.Project project) {
+      return of(project.input()).define(project.definitions());
+    }
+    if (relation instanceof Step step) {
+      return of(step.input()).then(step);
+    }
+    if (relation instanceof Aggregate aggregate) {
+      return of(aggregate.input()).group(aggregate);
+    }
+    if (!(relation instanceof Join join)) {
+      throw new IllegalArgumentException("the query reads no protected table");
+    }
+    if (join.right() instanceof Relation.Clear) {
+      return of(join.left()).join(join, join.right(), true);
+    }
+    if (join.left() instanceof Relation.Clear) {
+      return of(join.right()).join(join, join.left(), false);
+    }
+    throw Refusal.ofQuery(
+        "it uses the protected columns of two tables, or of one table twice",
+        "Run a query for each, and combine their answers.");
+  }
+
+  Relation.Scan scan() {
+    return scan;
+  }
+
+  /** Returns the table after all the filters and joins on clear columns. */
+  Relation records() {
+    return records;
+  }
+
+  /** Returns the conditions on protected columns that a record must meet as well. */
+  List<Expression> protectedConditions() {
+    return protectedConditions;
+  }
+
+  @Nullable Aggregate aggregate() {
+    return aggregate;
+  }
+
+  /** Returns the steps that follow the aggregate or the records. Their inputs are meaningless. */
+  List<Step> steps() {
+    return steps;
+  }
+
+  /** Restates an expression over the records' columns, or over those of the aggregate. */
+  Expression inline(Expression expression) {
+    Expression inlined =
+        expression.replace(
+            part -> part instanceof Expression.Column column ? definitions.get(column.id()) : null);
+    int[] size = {0};
+    if (inlined.contains(part -> ++size[0] > MAX_EXPRESSION_SIZE)) {
+      throw Refusal.ofQuery(
+          "an expression has over 20,000 parts once its aliases are written out",
+          "Select fewer steps of it, and compute the rest on the opened result.");
+    }
+    return inlined;
+  }
+
+  private Pipeline define(List<Relation.Definition> added) {
+    inlineAll(added).forEach(next -> definitions.put(next.column().id(), next.expression()));
+    return this;
+  }
+
+  private List<Relation.Definition> inlineAll(List<Relation.Definition> added) {
+    return added.stream()
+        .map(next -> new Relation.Definition(next.column(), inline(next.expression())))
+        .toList();
+  }
+
+  private Pipeline then(Step step) {
+    if (step instanceof Filter filter) {
+      filter(filter.condition());
+    } else if (step instanceof Limit outer
+        && !steps.isEmpty()
+        && steps.get(steps.size() - 1) instanceof Limit inner
+        && inner.count() == Limit.ALL
+        && outer.skip() == 0) {
+      steps.set(steps.size() - 1, new Limit(scan, inner.skip(), outer.count()));
+    } else {
+      steps.add(step.over(scan, this::inline));
+    }
+    return this;
+  }
+
+  private void filter(Expression condition) {
+    for (Expression conjunct : inline(condition).conjuncts()) {
+      if (!isOverRecords()) {
+        steps.add(new Filter(scan, conjunct));
+      } else if (conjunct.isProtected()) {
+        protectedConditions.add(conjunct);
+      } else {
+        records = new Filter(records, conjunct);
+      }
+    }
+  }
+
+  private Pipeline join(Join join, Relation lookup, boolean protectedIsLeft) {
+    requireRecords("a join");
+    if (join.kind() == JoinKind.INNER) {
+      // Spark's optimiser moves the clear conditions back into the join.
+      records = new Join(JoinKind.INNER, records, lookup, List.of());
+      join.conditions().forEach(this::filter);
+      return this;
+    }
+    if (join.kind() == JoinKind.FULL_OUTER
+        || protectedIsLeft == (join.kind() == JoinKind.RIGHT_OUTER)) {
+      throw Refusal.of(
+          join.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " join",
+          "the protected table must be the side whose records are kept",
+          "Use an inner join, or swap the sides.");
+    }
+    List<Expression> conditions = join.conditions().stream().map(this::inline).toList();
+    if (conditions.stream().anyMatch(Expression::isProtected)) {
+      throw Refusal.of(
+          conditions.stream().map(Sql::of).collect(Collectors.joining(" AND ")),
+          "it is the condition of an outer join",
+          "Join on clear columns, and move the rest to WHERE.");
+    }
+    records =
+        new Join(protectedIsLeft ? join.kind() : JoinKind.LEFT_OUTER, records, lookup, conditions);
+    return this;
+  }
+
+  private Pipeline group(Aggregate given) {
+    requireRecords("an aggregate");
+    List<Relation.Aggregated> aggregates = new ArrayList<>();
+    for (Relation.Aggregated next : given.aggregates()) {
+      Expression formula = next.formula();
+      aggregates.add(
+          new Relation.Aggregated(
+              next.column(), inline(next.call()), formula == null ? null : inline(formula)));
+    }
+    aggregate = new Aggregate(scan, inlineAll(given.keys()), aggregates);
+    definitions.clear();
+    return this;
+  }
+
+  private boolean isOverRecords() {
+    return aggregate == null && steps.stream().noneMatch(Limit.class::isInstance);
+  }
+
+  private void requireRecords(String what) {
+    if (!isOverRecords()) {
+      throw Refusal.ofQuery(
+          "it has " + what + " over an aggregate or a limit, which exists only once it is opened",
+          "Open the inner query, and run the rest on its result.");
+    }
+    // Only sorts can be left here, and no order survives a join or an aggregate.
+    steps.clear();
+  }
+}

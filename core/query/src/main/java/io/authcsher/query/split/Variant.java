@@ -1,0 +1,100 @@
+package io.authcsher.query.split;
+
+import io.authcsher.query.lower.Categories;
+import io.authcsher.query.lower.Guard;
+import io.authcsher.query.lower.Lowered;
+import io.authcsher.query.lower.Lowering;
+import io.authcsher.query.lower.Polynomial;
+import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Expression.Literal;
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.plan.Relation.Definition;
+import io.authcsher.query.plan.Sql;
+import io.authcsher.query.plan.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One combination of values of a query's protected keys. The consumer cannot tell which records
+ * have it, so it sums all records under a mask.
+ *
+ * @param values each protected key's value, by the id of its column
+ * @param mask 1 for the records that have those values and meet the protected conditions
+ */
+record Variant(Map<Integer, Literal> values, Polynomial mask) {
+  private static final int MAX_VARIANTS = 1024;
+
+  static List<Variant> all(
+      List<Expression> conditions,
+      List<Definition> keys,
+      Lowering lowering,
+      Categories categories) {
+    Polynomial kept =
+        conditions.stream()
+            .map(condition -> lowering.lower(condition, Guard.NONE).require().value())
+            .reduce(Polynomial.ONE, Polynomial::times);
+    List<Variant> variants = List.of(new Variant(Map.of(), kept));
+    for (Definition key : keys) {
+      Sheet.requireOpenable(key.expression());
+      Map<Literal, Polynomial> cases = casesOf(key.expression(), lowering, categories);
+      List<Variant> finer = new ArrayList<>();
+      for (Variant variant : variants) {
+        cases.forEach((value, mask) -> finer.add(variant.with(key.column().id(), value, mask)));
+      }
+      finer.removeIf(variant -> variant.mask.equals(Polynomial.ZERO));
+      if (finer.size() > MAX_VARIANTS) {
+        throw Refusal.of(
+            Sql.of(key.expression()),
+            "the protected keys have over 1024 combinations",
+            "Group by fewer of them.");
+      }
+      variants = finer;
+    }
+    return variants;
+  }
+
+  private Variant with(int key, Literal value, Polynomial narrower) {
+    Map<Integer, Literal> more = new HashMap<>(values);
+    more.put(key, value);
+    return new Variant(more, mask.times(narrower));
+  }
+
+  private static Map<Literal, Polynomial> casesOf(
+      Expression key, Lowering lowering, Categories categories) {
+    Map<Literal, Polynomial> cases = new LinkedHashMap<>();
+    if (key.type().equals(Type.BOOLEAN)) {
+      Lowered.Operand truth = lowering.lower(key, Guard.NONE).require();
+      cases.put(new Literal(Type.BOOLEAN, false), truth.presence().minus(truth.value()));
+      cases.put(new Literal(Type.BOOLEAN, true), truth.value());
+      cases.put(new Literal(Type.BOOLEAN, null), Polynomial.ONE.minus(truth.presence()));
+      return cases;
+    }
+    Optional<Lowered.Obstacle> obstacle = categories.obstacle(key);
+    if (obstacle.isPresent()) {
+      throw obstacle.get().refusal();
+    }
+    categories
+        .cases(key)
+        .forEach(
+            (value, mask) -> {
+              if (!(value instanceof Literal literal)) {
+                throw Refusal.of(
+                    Sql.of(key),
+                    "it mixes a protected column with clear ones",
+                    "Group by each of them apart.");
+              }
+              cases.merge(withoutNegativeZero(literal), mask, Polynomial::plus);
+            });
+    return cases;
+  }
+
+  private static Literal withoutNegativeZero(Literal literal) {
+    return literal.value() instanceof Double real
+        ? new Literal(literal.type(), real + 0.0)
+        : literal;
+  }
+}

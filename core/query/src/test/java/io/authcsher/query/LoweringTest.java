@@ -1,0 +1,128 @@
+package io.authcsher.query;
+
+import static io.authcsher.query.Sample.whole;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.authcsher.query.lower.Guard;
+import io.authcsher.query.lower.Lowered;
+import io.authcsher.query.lower.Lowering;
+import io.authcsher.query.lower.Measures;
+import io.authcsher.query.lower.Polynomial;
+import io.authcsher.query.plan.Builtin;
+import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Expression.Call;
+import io.authcsher.query.plan.Expression.Literal;
+import io.authcsher.query.plan.Expression.Protected;
+import io.authcsher.query.plan.Range;
+import io.authcsher.query.plan.Sql;
+import io.authcsher.query.plan.Type;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.statistics.Statistics;
+import org.junit.jupiter.api.Test;
+
+class LoweringTest {
+  private static final Protected SCORE = Sample.PROTECTED.get(Sample.SCORE.id());
+  private static final Protected PRICE = Sample.PROTECTED.get(Sample.PRICE.id());
+
+  @Property(seed = "1", tries = 1500)
+  void aPolynomialHasItsExpressionsValueAndNulls(@ForAll long seed) {
+    Sample sample = new Sample(new Random(seed));
+    Expression expression =
+        sample
+            .any(sample.number(2), sample.number(3), sample.condition(0), sample.condition(2))
+            .replace(
+                part ->
+                    part instanceof Expression.Column column
+                        ? Sample.PROTECTED.get(column.id())
+                        : null);
+    Lowering lowering = new Lowering(Plain.FOLDER);
+    Lowered lowered = lowering.lower(expression, Guard.NONE);
+    Statistics.collect(lowered instanceof Lowered.Operand);
+    Statistics.coverage(
+        cases ->
+            cases
+                .check(true)
+                .percentage(
+                    share -> {
+                      assertThat(share).isGreaterThan(60);
+                    }));
+    if (lowered instanceof Lowered.Operand operand) {
+      assertThat(lowering.inputs()).noneMatch(Expression::isProtected);
+      for (int records = 0; records < 30; records++) {
+        Map<Integer, Object> record = sample.record();
+        Object expected = Plain.value(expression, record);
+        assertThat(Parties.evaluate(operand.value(), lowering.inputs(), record))
+            .as("%s of %s", Sql.of(expression), record)
+            .isEqualByComparingTo(Plain.number(expected));
+        assertThat(Parties.evaluate(operand.presence(), lowering.inputs(), record))
+            .isEqualByComparingTo(Plain.number(expected != null));
+      }
+    }
+  }
+
+  @Test
+  void measuresThatDifferByAConstantAreOneWithShortCoefficients() {
+    Measures measures = new Measures();
+    Polynomial third =
+        lower(
+                Call.of(
+                    Builtin.DIVIDE,
+                    Type.DOUBLE,
+                    Call.of(Builtin.CAST, Type.DOUBLE, PRICE),
+                    new Literal(Type.DOUBLE, -3.0)))
+            .require()
+            .value();
+    Polynomial price = lower(PRICE).require().value();
+    assertThat(measures.add(third).factor()).isEqualByComparingTo("-0.333333333333333333");
+    assertThat(measures.add(price).measure()).isZero();
+    assertThat(measures.collect(List.of()).measures()).containsExactly(price);
+  }
+
+  @Test
+  void aColumnWithoutNullsCostsNoFactor() {
+    assertThat(
+            lower(Call.of(Builtin.ADD, Sample.decimal(2), PRICE, SCORE))
+                .require()
+                .presence()
+                .degree())
+        .isEqualTo(1);
+  }
+
+  @Test
+  void aTestThatWrapsAroundInsideABucketIsNotTakenForConstant() {
+    Protected wide =
+        new Protected(
+            0,
+            "wide",
+            Type.INT,
+            false,
+            Range.of(Type.INT).orElseThrow(),
+            List.of(),
+            List.of(whole(0)));
+    Expression test =
+        Sample.test(Builtin.LESS, Call.of(Builtin.MULTIPLY, Type.INT, wide, whole(2)), whole(0));
+    assertThat(lower(test)).isInstanceOf(Lowered.Obstacle.class);
+  }
+
+  @Test
+  void aClearInputIsSparedWhatItsCaseExcludes() {
+    Expression quotient = Call.of(Builtin.DIVIDE, Sample.decimal(2), whole(1), Sample.SITE);
+    Lowering lowering = new Lowering(Plain.FOLDER);
+    Expression product = Call.of(Builtin.MULTIPLY, Sample.decimal(4), PRICE, quotient);
+    Expression large = Sample.test(Builtin.GREATER, Sample.SITE, whole(1));
+    lowering.lower(Call.of(Builtin.CASE, product.type(), large, product), Guard.NONE);
+    assertThat(lowering.inputs())
+        .filteredOn(input -> input.contains(quotient::equals))
+        .isNotEmpty()
+        .allMatch(input -> Plain.value(input, Map.of(Sample.SITE.id(), BigDecimal.ONE)) == null);
+  }
+
+  private static Lowered lower(Expression expression) {
+    return new Lowering(Plain.FOLDER).lower(expression, Guard.NONE);
+  }
+}
