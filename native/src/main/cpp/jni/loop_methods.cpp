@@ -1,6 +1,7 @@
 // The native methods for the two hot loops.
 #include "ckks/openfhe_engine.h"
 #include "engine/exact_loops.h"
+#include "engine/flood.h"
 #include "jni/boundary.h"
 #include "jni/objects.h"
 #include "kernels/dispatch.h"
@@ -162,5 +163,28 @@ JNI_METHOD(void, reconstruct)
 JNI_METHOD(jlong, finishReconstruction)(JNIEnv* env, jclass, jlong handle, jbyteArray random) {
     return step<Reconstruction>(env, handle, [&](auto& state) {
         return state.release(state.loop.finish(state.randomFrom(env, random)));
+    });
+}
+
+JNI_METHOD(jlong, encryptIntegers)
+(JNIEnv* env, jclass, jlong keyHandle, jint limbs, jlong modulus, jdoubleArray slots,
+ jint floodBits, jbyteArray randomArray) {
+    return guarded(env, [&] {
+        auto key = objectOf<PublicKey>(keyHandle);
+        const Context& context = key->context;
+        const Ring& ring = context.ring();
+        double scale = context.scaleAt(limbs);
+        std::size_t sampleBytes = kRandomBytesPerCoefficient * ring.size();
+        Bytes random(sampleBytes + floodRandomBytes(ring, floodBits));
+        copyIn(env, randomArray, 0, random.size(), random.data());
+
+        const IntegerSlots& integers = IntegerSlots::of(ring.size(), modulus);
+        Plaintext message(ring.size());
+        integers.encode(doublesFrom(env, slots, ring.size()).data(), message);
+        RawPair pair =
+            fusedEngine(ring, fastestKernels(), key->raw, limbs)
+                ->finish(0, {{1, 0}, &message, {1, 0, integers.modulus()}, 0, random.data()});
+        addFlood(ring, floodBits, random.data() + sampleBytes, pair);
+        return handleOf(Ciphertext::of(context, context.toPolynomials(pair), 1, scale));
     });
 }

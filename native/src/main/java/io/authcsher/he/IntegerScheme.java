@@ -17,14 +17,35 @@ public record IntegerScheme(long modulus) {
   public static final int MODULUS_BITS = 48;
 
   private static final long STEP = 1 << 17;
+  // The native code draws a flood in digits of this size.
+  private static final int FLOOD_DIGIT_BITS = 48;
+  private static final double FLOOD_SHARE = 0.3;
 
   /** The smallest primes of that size which serve every ring. */
   public static final List<IntegerScheme> ALL =
       LongStream.iterate((1L << MODULUS_BITS) + 1, candidate -> candidate + STEP)
           .filter(candidate -> BigInteger.valueOf(candidate).isProbablePrime(100))
-          .limit(8)
+          .limit(32)
           .mapToObj(IntegerScheme::new)
           .toList();
+
+  /** Encrypts one integer for each slot, under that many limbs. */
+  public Ciphertext encrypt(PublicKey key, int limbs, double[] slots) {
+    return encrypt(key, limbs, slots, 0);
+  }
+
+  /**
+   * Like {@link #encrypt}, with uniform noise of the size {@link #floodSize} in every coefficient.
+   * Adding this to a ciphertext hides that one's own noise, which must stay below an eighth of Q.
+   */
+  public Ciphertext encryptFlooded(PublicKey key, int limbs, double[] slots) {
+    return encrypt(key, limbs, slots, floodSizeBits(key.context().modulusBits(limbs)) + 1);
+  }
+
+  /** Returns the size of the flood under a modulus Q of that many bits: 0.15 to 0.3 of Q. */
+  public double floodSize(double modulusBits) {
+    return Math.scalb((double) modulus, floodSizeBits(modulusBits));
+  }
 
   /** The operands have the same limbs. The product is relinearised, and keeps them. */
   public Ciphertext multiply(Ciphertext a, Ciphertext b, SwitchKey relinearization) {
@@ -68,15 +89,27 @@ public record IntegerScheme(long modulus) {
   /** The size of the largest coefficient of the phase: message and noise together. */
   public double noise(SecretKey key, Ciphertext a) {
     try (Ciphertext whole = a.multiply(modulus)) {
-      double[] coefficients = whole.callWith(key, Jni::coefficients);
-      return Arrays.stream(coefficients).map(Math::abs).max().orElseThrow() * whole.scale();
+      return key.largestCoefficient(whole);
     }
   }
 
-  /** For factors below 2^50 in size. The result is from 0 to t - 1. */
+  /** For factors whose product is below 2^99 in size. The result is from 0 to t - 1. */
   public long times(long a, long b) {
-    long quotient = (long) ((double) a * (double) b / (double) modulus);
-    return Math.floorMod(a * b - quotient * modulus, modulus);
+    long quotient = (long) Math.floor((double) a * (double) b / (double) modulus);
+    // The estimate of the quotient is off by one at most.
+    long remainder = a * b - quotient * modulus;
+    return plus(remainder + ((remainder >> 63) & modulus), 0);
+  }
+
+  /** Adds two numbers whose sum is from 0 to 2 t - 1. The result is from 0 to t - 1. */
+  public long plus(long a, long b) {
+    long lowered = a + b - modulus;
+    return lowered + ((lowered >> 63) & modulus);
+  }
+
+  /** Subtracts two numbers from 0 to t - 1, with a result in that range. */
+  public long minus(long a, long b) {
+    return plus(a, modulus - b);
   }
 
   public long reduce(BigInteger integer) {
@@ -85,5 +118,20 @@ public record IntegerScheme(long modulus) {
 
   public long inverse(long a) {
     return BigInteger.valueOf(a).modInverse(BigInteger.valueOf(modulus)).longValue();
+  }
+
+  private int floodSizeBits(double modulusBits) {
+    return (int) (modulusBits + Math.log(FLOOD_SHARE / (double) modulus) / Math.log(2));
+  }
+
+  private Ciphertext encrypt(PublicKey key, int limbs, double[] slots, int floodBits) {
+    int floodBytes = Long.BYTES * ((floodBits + FLOOD_DIGIT_BITS - 1) / FLOOD_DIGIT_BITS);
+    byte[] random =
+        Keystream.secret()
+            .fill(
+                new byte
+                    [(Loop.RANDOM_BYTES_PER_COEFFICIENT + floodBytes) * key.context().ringSize()]);
+    return new Ciphertext(
+        key, key.call(id -> Jni.encryptIntegers(id, limbs, modulus, slots, floodBits, random)));
   }
 }

@@ -96,6 +96,9 @@ final class Jni {
 
   static native long finishReconstruction(long reconstruction, byte[] random);
 
+  static native long encryptIntegers(
+      long publicKey, int limbs, long modulus, double[] slots, int floodBits, byte[] random);
+
   static native long newModulus(int engine, byte[] number);
 
   static native byte[] power(long modulus, byte[] base, byte[] exponent);

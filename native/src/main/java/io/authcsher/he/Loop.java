@@ -7,7 +7,7 @@ public abstract sealed class Loop extends Handle permits Encryptor, Fold, Recons
   /** A wire ciphertext holds its slots at the scale 2 to this power. */
   public static final int SEND_BITS = 71;
 
-  private static final int RANDOM_BYTES_PER_COEFFICIENT = 18;
+  static final int RANDOM_BYTES_PER_COEFFICIENT = 18;
 
   final Keystream random = Keystream.secret();
   private final byte[] samples;

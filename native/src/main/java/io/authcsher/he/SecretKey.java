@@ -1,5 +1,6 @@
 package io.authcsher.he;
 
+import java.util.Arrays;
 import java.util.UUID;
 
 /** A uniform ternary CKKS secret. */
@@ -59,6 +60,12 @@ public final class SecretKey extends Handle {
   /** The sum of the real parts of all slots, from the constant coefficient alone. */
   public double total(Ciphertext ciphertext) {
     return ciphertext.callWith(this, Jni::coefficients)[0] * context().slots();
+  }
+
+  /** Returns the size of the largest coefficient of the raw phase, as an unscaled integer. */
+  public double largestCoefficient(Ciphertext ciphertext) {
+    double[] coefficients = ciphertext.callWith(this, Jni::coefficients);
+    return Arrays.stream(coefficients).map(Math::abs).max().orElseThrow() * ciphertext.scale();
   }
 
   private SwitchKey newSwitchKey(int steps) {

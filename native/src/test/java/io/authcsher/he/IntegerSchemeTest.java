@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IntegerSchemeTest {
   static final SecretKey SECRET = SecretKey.generate(Context.of(14, 6));
@@ -109,5 +111,37 @@ class IntegerSchemeTest {
         .hasMessageContaining("smaller than the modulus");
     assertThatThrownBy(() -> SCHEME.rescale(SCHEME.truncate(KEY.encrypt(1), 1)))
         .hasMessageContaining("no prime is left");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 4, 6})
+  void aFloodFillsEveryCoefficientAndLeavesTheSlots(int limbs) {
+    long[] slots = expected(slot -> product(rests[slot]));
+    Ciphertext quiet = SCHEME.encrypt(KEY, limbs, rests);
+    Ciphertext flooded = SCHEME.encryptFlooded(KEY, limbs, rests);
+    double size = SCHEME.floodSize(KEY.context().modulusBits(limbs));
+    Ciphertext whole = flooded.multiply(T);
+    int[] quarters = new int[4];
+    for (double coefficient : whole.callWith(SECRET, Jni::coefficients)) {
+      quarters[(int) (2 + 1.999 * coefficient * whole.scale() / size)]++;
+    }
+
+    assertThat(SCHEME.decrypt(SECRET, quiet)).isEqualTo(slots);
+    assertThat(SCHEME.noise(SECRET, quiet)).isLessThan(0x1p13 * (double) T);
+    assertThat(SCHEME.decrypt(SECRET, flooded)).isEqualTo(slots);
+    assertThat(size / Math.pow(2, KEY.context().modulusBits(limbs))).isBetween(0.15, 0.3);
+    assertThat(Arrays.stream(quarters)).allMatch(count -> Math.abs(count - 4096) < 500);
+  }
+
+  @Test
+  void productsOfResiduesAreExactAtTheEdges() {
+    long[] edges = {0, 1, -1, 2, T - 1, 1 - T, T, T / 2, T / 2 + 1, 2 * T + 1, -2 * T - 1};
+    long[] factors =
+        LongStream.concat(Arrays.stream(edges), random.longs(300, -2 * T, 2 * T)).toArray();
+    for (long a : factors) {
+      for (long b : factors) {
+        assertThat(SCHEME.times(a, b)).isEqualTo(SCHEME.reduce(product((double) a, (double) b)));
+      }
+    }
   }
 }
