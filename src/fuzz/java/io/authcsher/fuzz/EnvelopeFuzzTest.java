@@ -9,6 +9,7 @@ import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Signed;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.crypto.Wrapping;
+import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealedResult;
 import java.util.List;
@@ -56,13 +57,15 @@ class EnvelopeFuzzTest {
     check(
         input,
         damage -> {
-          SealedResult result =
+          Received received =
               new Recipient()
                   .readResult(
                       damage.message(Samples.result()),
                       file -> damage.below(4) == 3 ? damage.messageWithChecksum(file) : file);
-          result.columns().forEach(column -> assertThat(column.name()).isNotNull());
-          result.rows().forEach(row -> assertThat(row).hasSameSizeAs(result.columns()));
+          if (received instanceof SealedResult result) {
+            result.columns().forEach(column -> assertThat(column.name()).isNotNull());
+            result.rows().forEach(row -> assertThat(row).hasSameSizeAs(result.columns()));
+          }
         });
   }
 }

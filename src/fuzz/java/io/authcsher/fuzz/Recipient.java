@@ -11,10 +11,10 @@ import io.authcsher.lake.internal.codec.Codecs;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.keys.ApplicationKeys;
 import io.authcsher.lake.internal.seal.Envelope;
+import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.ResultFile;
 import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealStore;
-import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.value.BlockValue;
 import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.Lineage;
@@ -48,8 +48,9 @@ final class Recipient {
 
   static byte[] seal() {
     return Format.SEAL.encode(
+        Seal.CODEC,
         Samples.SEAL,
-        Collections.nCopies(Fold.RANGE_SUMS + Samples.SEAL.scheme().repetitions(), ZERO));
+        Collections.nCopies(Fold.RANGE_SUMS + Samples.SEAL.residuals().count(), ZERO));
   }
 
   static byte[] keyFile() {
@@ -62,7 +63,7 @@ final class Recipient {
     return seals.read(Parties.NAME, Parties.WRAPPING, Samples.SEAL.id());
   }
 
-  SealedResult readResult(byte[] content, UnaryOperator<byte[]> onTheWay) {
+  Received readResult(byte[] content, UnaryOperator<byte[]> onTheWay) {
     byte[] file =
         Format.RESULT.encodeWithChecksum(
             Map.of("application", Parties.NAME, "key", Parties.KEY), List.of(envelope(content)));

@@ -49,7 +49,7 @@ final class Samples {
   static final Target TARGET = new Target(Parties.NAME, Parties.KEY, 5, 0);
   static final Set<Tags> TAGS = Set.of(new Tags(new UUID(1, 0), 0));
   static final Seal SEAL =
-      new Seal(new UUID(0, 3), TARGET, TagScheme.UNBATCHED, 10, List.of(20), TAGS);
+      new Seal(new UUID(0, 3), TARGET, 10, TAGS, new Seal.BySlot(TagScheme.UNBATCHED, List.of(20)));
 
   private Samples() {}
 
@@ -130,8 +130,9 @@ final class Samples {
   static byte[] result() {
     String content =
         """
-        {"columns": [{"name": "day", "type": {"kind": "DATE"}},
-                     {"name": "ids", "type": {"kind": "LONG"}, "list": true}, {"name": "sum"}],
+        {"columns": [{"name": "day", "type": {"kind": "DATE", "precision": 0, "scale": 0}, "list": false},
+                     {"name": "ids", "type": {"kind": "LONG", "precision": 0, "scale": 0}, "list": true},
+                     {"name": "sum", "list": false}],
          "rows": [[["2030-01-31"], ["1", null], []], [null, [], null]],
          "timeMillis": 1, "finishing": "{}"}
         """;

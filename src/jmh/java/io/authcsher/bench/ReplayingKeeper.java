@@ -1,8 +1,10 @@
 package io.authcsher.bench;
 
 import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Keeper;
 import io.authcsher.lake.internal.wire.PassRequest;
+import io.authcsher.lake.internal.wire.Request;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,6 +34,15 @@ final class ReplayingKeeper implements Keeper {
 
   @Override
   public InputStream pass(PassRequest request) {
+    return copies(request);
+  }
+
+  @Override
+  public InputStream arrangedPass(ArrangedRequest request) {
+    return copies(request);
+  }
+
+  private InputStream copies(Request request) {
     return new SequenceInputStream(
         Collections.enumeration(
             IntStream.rangeClosed(0, request.pairs())

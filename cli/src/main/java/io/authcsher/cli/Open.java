@@ -26,7 +26,7 @@ final class Open extends Subcommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Wiring wiring = home.wiring();
     Opener opener = wiring.opener(answer.application);
-    SealedResult result = opener.receive(wiring.stores().at(Location.parse(folder)));
+    SealedResult result = (SealedResult) opener.receive(wiring.stores().at(Location.parse(folder)));
     err().printf("The result was made at %s.%n", result.made());
     answer.print(result, opener, out(), err());
     return 0;

@@ -8,6 +8,7 @@ import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.seal.ResultFile;
+import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.store.Location;
 import io.authcsher.spark.internal.OpenedRows;
 import io.authcsher.spark.internal.SealedRows;
@@ -72,7 +73,11 @@ public final class Application {
         new ResultFile(wiring.stores().at(Location.parse(folder)), consumer.registry());
     file.requireUnused();
     DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(consumer, depth));
-    file.write(consumer.keys().signer(), consumer.application(name), SealedRows.collect(sealed));
+    file.write(
+        consumer.keys().signer(),
+        consumer.application(name),
+        SealedRows.collect(sealed),
+        consumer.seals());
   }
 
   /**
@@ -91,7 +96,10 @@ public final class Application {
     Wiring wiring = new Wiring(Sessions.settings(spark));
     Opener opener = wiring.opener(name);
     return SealedRows.open(
-        spark, opener.receive(wiring.stores().at(Location.parse(folder))), opener, withBounds);
+        spark,
+        (SealedResult) opener.receive(wiring.stores().at(Location.parse(folder))),
+        opener,
+        withBounds);
   }
 
   private Dataset<Row> open(Dataset<Row> sealed, boolean withBounds) {

@@ -2,8 +2,8 @@ package io.authcsher.lake;
 
 import io.authcsher.lake.internal.consumer.ReadOptions;
 import io.authcsher.lake.internal.consumer.Scan;
-import io.authcsher.lake.internal.consumer.ScanMeter;
 import io.authcsher.lake.internal.consumer.TableReader;
+import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.RecordFilter;
 import io.authcsher.lake.internal.format.Schema;

@@ -2,8 +2,11 @@ package io.authcsher.lake;
 
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Keeper;
 import io.authcsher.lake.internal.wire.PassRequest;
+import io.authcsher.lake.internal.wire.Request;
+import io.authcsher.lake.internal.wire.Target;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,6 +37,23 @@ class CheatingKeeper implements Keeper {
     };
   }
 
+  static Keeper forgingArranged(
+      TestLake lake, BiConsumer<ArrangedRequest, List<WireCiphertext>> forgery) {
+    return new CheatingKeeper(lake) {
+      @Override
+      public InputStream arrangedPass(ArrangedRequest request) throws IOException {
+        List<WireCiphertext> wire = ciphertexts(request);
+        forgery.accept(request, wire);
+        return reply(request, wire);
+      }
+    };
+  }
+
+  @Override
+  public InputStream arrangedPass(ArrangedRequest request) throws IOException {
+    return honest.arrangedPass(request);
+  }
+
   @Override
   public Optional<byte[]> read(Location table, String name, long offset, int length) {
     return honest.read(table, name, offset, length);
@@ -44,24 +64,27 @@ class CheatingKeeper implements Keeper {
     return honest.pass(request);
   }
 
-  List<WireCiphertext> ciphertexts(PassRequest request) throws IOException {
+  List<WireCiphertext> ciphertexts(Request request) throws IOException {
     int limbs = request.target().limbs();
     List<WireCiphertext> wire = new ArrayList<>();
-    try (InputStream in = honest.pass(request)) {
+    try (InputStream in = request.sendTo(honest)) {
       in.skipNBytes(request.streamHeader().length);
       for (int i = 2 * request.firstPair(); i < 2 * request.pairs(); i++) {
+        Target target =
+            request instanceof ArrangedRequest arranged
+                ? request
+                    .target()
+                    .under(arranged.channels().get(i / 2 % arranged.channels().size()).prime())
+                : request.target();
         wire.add(
             new WireCiphertext(
-                key,
-                limbs,
-                request.target().modulus(),
-                in.readNBytes(key.context().wireBytes(limbs))));
+                key, limbs, target.modulus(), in.readNBytes(key.context().wireBytes(limbs))));
       }
     }
     return wire;
   }
 
-  static InputStream reply(PassRequest request, List<WireCiphertext> wire) {
+  static InputStream reply(Request request, List<WireCiphertext> wire) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     bytes.writeBytes(request.streamHeader());
     wire.forEach(ciphertext -> bytes.writeBytes(ciphertext.bytes()));

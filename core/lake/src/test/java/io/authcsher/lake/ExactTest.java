@@ -197,8 +197,9 @@ class ExactTest {
     lake.append(
         List.of(new Field("a", ValueType.LONG), new Field("x", ValueType.DOUBLE)),
         records(2, i -> record(1L << 40, 1.0)));
-    assertThatThrownBy(() -> lake.blocks(List.of("x"), EXACT))
-        .hasMessageContaining("'x' holds floats");
+    assertThat(
+            openSum(lake.blocks(List.of("x"), EXACT), block -> block.encrypted("x")).doubleValue())
+        .isEqualTo(2);
     assertThatThrownBy(() -> lake.blocks(List.of("a"), "precision=0.5"))
         .hasMessageContaining("precision=exact");
     assertThat(
@@ -230,7 +231,8 @@ class ExactTest {
         key.total(total.multiply(IntegerScheme.ALL.get(0).modulus()))
             * total.scale()
             / total.context().slots();
-    assertThat(Math.abs(constant)).isGreaterThan(0x1p20 * ExactPlanner.pairNoise(total.context()));
+    assertThat(Math.abs(constant))
+        .isGreaterThan(0x1p20 * ExactPlanner.pairNoise(total.context().ringSize()));
   }
 
   @Test
@@ -250,7 +252,7 @@ class ExactTest {
             IntegerScheme.ALL
                 .get(0)
                 .noise(lake.applicationKeys().secretKey(lake.keyInfo().id()), ciphertext))
-        .isBetween(0x1p114, ExactPlanner.pairNoise(ciphertext.context()));
+        .isBetween(0x1p114, ExactPlanner.pairNoise(ciphertext.context().ringSize()));
   }
 
   static Stream<Arguments> forgeries() {

@@ -91,7 +91,7 @@ class RetrievalTest {
         consumer.sum(column(lake.blocks(List.of(names), "view=sums", "depth=1"), "c63"));
 
     Format.Message<Seal> seal = lake.seals(sum).get(0);
-    assertThat(seal.header().gainBits()).hasSize(64);
+    assertThat(((Seal.BySlot) seal.header().residuals()).gainBits()).hasSize(64);
     assertThat(SealCheck.worstRatio(lake.applicationKeys().secretKey(lake.keyInfo().id()), seal))
         .isBetween(0.01, 0.9);
     assertClose(lake.open(sum), records.stream().mapToDouble(values -> (Integer) values[63]).sum());

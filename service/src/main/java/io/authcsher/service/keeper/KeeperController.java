@@ -8,6 +8,7 @@ import io.authcsher.lake.internal.keeper.LocalKeeper;
 import io.authcsher.lake.internal.keeper.PassStream;
 import io.authcsher.lake.internal.store.Location;
 import io.authcsher.lake.internal.wire.PassRequest;
+import io.authcsher.lake.internal.wire.Request;
 import io.authcsher.lake.internal.wire.Routes;
 import io.authcsher.lake.internal.wire.Service;
 import io.authcsher.service.common.AccessLog;
@@ -81,7 +82,7 @@ class KeeperController {
       HttpServletResponse response)
       throws IOException {
     try (Admission.Ticket ticket = admission.enter(consumer.caller())) {
-      PassRequest asked = PassRequest.read(ticket.body(request, PassRequest.MAX_BYTES));
+      Request asked = Request.read(ticket.body(request, Request.MAX_BYTES));
       AccessLog.note(request, "table", asked.table());
       AccessLog.note(request, "application", asked.target().application());
       AccessLog.note(request, "key", asked.target().key());
@@ -141,7 +142,7 @@ class KeeperController {
                         "requestBody",
                         Map.of(
                             "description",
-                            "An ACRQ message of at most 16 MB",
+                            "An ACRQ or ACAQ message of at most 16 MB",
                             "content",
                             OpenApi.BINARY,
                             "x-header",

@@ -1,6 +1,6 @@
 package io.authcsher.spark.internal;
 
-import io.authcsher.lake.internal.consumer.ScanMeter;
+import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.metric.CustomSumMetric;

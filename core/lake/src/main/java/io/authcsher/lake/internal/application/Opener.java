@@ -14,24 +14,34 @@ import io.authcsher.lake.OpenFheBlock;
 import io.authcsher.lake.internal.authority.Retirements;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.keys.ApplicationKeys;
+import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.lake.internal.piece.Piece;
 import io.authcsher.lake.internal.query.Finished;
 import io.authcsher.lake.internal.query.Finishing;
+import io.authcsher.lake.internal.seal.Contents;
+import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.ResultFile;
 import io.authcsher.lake.internal.seal.SealStore;
+import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.store.Store;
 import io.authcsher.lake.internal.value.BlockValue;
 import io.authcsher.lake.internal.value.Lineage;
 import io.authcsher.lake.internal.value.Term;
 import io.authcsher.lake.internal.value.Value;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The application's side: the only way to plaintext, which passes through every seal. */
 public final class Opener {
@@ -39,17 +49,65 @@ public final class Opener {
   private final ApplicationKeys keys;
   private final SealStore seals;
   private final Verdicts verdicts;
+  // An export brings its own seals, so each folder that was received is searched before the store.
+  private final Deque<SealStore> sources = new ConcurrentLinkedDeque<>();
 
   public Opener(String name, ApplicationKeys keys, Retirements retirements, SealStore seals) {
     this.name = name;
     this.keys = keys;
     this.seals = seals;
+    sources.add(seals);
     this.verdicts = new Verdicts(name, keys, retirements, seals);
   }
 
   /** A result that a consumer left there, still encrypted but with its signature checked. */
-  public SealedResult receive(Store folder) {
-    return new ResultFile(folder, seals.registry()).read(name, keys::wrapping);
+  public Received receive(Store folder) {
+    Received result = new ResultFile(folder, seals.registry()).read(name, keys::wrapping);
+    sources.addFirst(new SealStore(folder, seals.registry()));
+    return result;
+  }
+
+  /** Accepts every seal that any of the query's sums depends on, and only then decrypts. */
+  public OpenedQuery open(SealedQuery query) {
+    Contents contents = Contents.of(query);
+    List<Listing> listings = contents.head().inputs();
+    requireOwn(contents.head().application());
+    Map<UUID, Set<UUID>> sealsByKey = new LinkedHashMap<>();
+    contents
+        .needed()
+        .forEach(
+            (input, ids) -> {
+              UUID key = input >= 0 && input < listings.size() ? listings.get(input).key() : null;
+              if (key == null) {
+                throw Format.PIECE.damaged();
+              }
+              sealsByKey.computeIfAbsent(key, absent -> new LinkedHashSet<>()).addAll(ids);
+            });
+    Map<Integer, List<Piece.Groups>> groups =
+        contents.groups().stream()
+            .map(index -> (Piece.Groups) query.piece(index))
+            .collect(Collectors.groupingBy(Piece.Groups::input));
+    List<OpenedInput> inputs =
+        IntStream.range(0, listings.size())
+            .mapToObj(
+                input ->
+                    new OpenedInput(listings.get(input), groups.getOrDefault(input, List.of())))
+            .toList();
+    return withAcceptedKeys(
+        sealsByKey,
+        id ->
+            Optional.ofNullable(contents.seals().get(id))
+                .map(index -> ((Piece.Evidence) query.piece(index)).envelope()),
+        secrets -> {
+          for (int index : contents.sums()) {
+            Piece.Sums sums = (Piece.Sums) query.piece(index);
+            inputs
+                .get(sums.input())
+                .add(sums, requireNonNull(secrets.get(listings.get(sums.input()).key())));
+          }
+          inputs.forEach(OpenedInput::requireWhole);
+          return new OpenedQuery(contents.head().plan(), inputs);
+        });
   }
 
   /** For the result of a compiled query. */
@@ -107,17 +165,27 @@ public final class Opener {
     for (Value value : values) {
       Lineage lineage = value.lineage();
       if (lineage != null) {
-        requireOwn(lineage);
+        requireOwn(lineage.application());
         sealsByKey
             .computeIfAbsent(lineage.key(), key -> new LinkedHashSet<>())
             .addAll(lineage.seals());
       }
     }
+    return withAcceptedKeys(
+        sealsByKey,
+        id -> sources.stream().flatMap(store -> store.find(id).stream()).findFirst(),
+        action);
+  }
+
+  private <T> T withAcceptedKeys(
+      Map<UUID, Set<UUID>> sealsByKey,
+      Function<UUID, Optional<byte[]>> envelopes,
+      Function<Map<UUID, SecretKey>, T> action) {
     Map<UUID, SecretKey> secrets = new HashMap<>();
     try {
       sealsByKey.keySet().forEach(key -> secrets.put(key, keys.secretKey(key)));
       sealsByKey.forEach(
-          (key, ids) -> verdicts.requireAccepted(requireNonNull(secrets.get(key)), ids));
+          (key, ids) -> verdicts.requireAccepted(requireNonNull(secrets.get(key)), ids, envelopes));
       return action.apply(secrets);
     } catch (MalformedDataException e) {
       throw Format.VALUE.damaged();
@@ -126,11 +194,11 @@ public final class Opener {
     }
   }
 
-  private void requireOwn(Lineage lineage) {
-    if (!lineage.application().equals(name)) {
+  private void requireOwn(String application) {
+    if (!application.equals(name)) {
       throw new DeniedException(
           "The result is encrypted for application %s, not %s. Open it there, or read with the option 'application'."
-              .formatted(quote(lineage.application()), quote(name)));
+              .formatted(quote(application), quote(name)));
     }
   }
 }

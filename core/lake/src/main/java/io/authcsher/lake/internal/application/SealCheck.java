@@ -12,8 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The verdict on one seal: its range sums must be small, and its residuals near zero or, in BGV,
- * zero.
+ * The verdict on one seal. Its range sums must be small. Its residuals must be near zero in CKKS,
+ * and zero in BGV: in every slot for passes in stored order, and in total for arranged ones.
  */
 public final class SealCheck {
   private SealCheck() {}
@@ -26,37 +26,47 @@ public final class SealCheck {
   public static double worstRatio(SecretKey key, Format.Message<Seal> message) {
     Seal seal = message.header();
     List<byte[]> sums = message.parts();
-    if (sums.size() != Fold.RANGE_SUMS + seal.scheme().repetitions()) {
+    if (sums.size() != Fold.RANGE_SUMS + seal.residuals().count()) {
       throw Format.SEAL.damaged();
     }
     double worst = 0;
     for (int index = 0; index < sums.size(); index++) {
-      boolean range = index < Fold.RANGE_SUMS;
       try (Ciphertext sum = Ciphertext.read(key, sums.get(index))) {
         worst =
             Math.max(
                 worst,
-                seal.target().isExact()
-                    ? exactRatio(key, seal, sum, range)
-                    : ratio(key, seal, sum, range));
+                index < Fold.RANGE_SUMS
+                    ? rangeRatio(key, seal, sum)
+                    : residualRatio(key, seal, sum, index - Fold.RANGE_SUMS));
       }
     }
     return worst;
   }
 
-  private static double ratio(SecretKey key, Seal seal, Ciphertext sum, boolean range) {
-    return peak(key.phase(sum))
-        / (range ? Planner.rangeBound(seal.ciphertexts()) : Planner.tolerance(seal.gainBits()));
+  private static double rangeRatio(SecretKey key, Seal seal, Ciphertext sum) {
+    if (seal.residuals() instanceof Seal.InnerProducts) {
+      return key.largestCoefficient(sum) / ExactPlanner.rangeBound(seal.ciphertexts());
+    }
+    return seal.target().isExact()
+        ? new IntegerScheme(seal.target().modulus()).noise(key, sum)
+            / ExactPlanner.rangeBound(seal.ciphertexts())
+        : peak(key.phase(sum)) / Planner.rangeBound(seal.ciphertexts());
   }
 
-  private static double exactRatio(SecretKey key, Seal seal, Ciphertext sum, boolean range) {
-    IntegerScheme scheme = new IntegerScheme(seal.target().modulus());
-    if (range) {
-      return scheme.noise(key, sum) / ExactPlanner.rangeBound(seal.ciphertexts());
+  private static double residualRatio(SecretKey key, Seal seal, Ciphertext sum, int index) {
+    if (seal.residuals() instanceof Seal.InnerProducts products) {
+      IntegerScheme prime = products.primes().get(index / Seal.InnerProducts.REPETITIONS);
+      return ratioToZero(Arrays.stream(prime.decrypt(key, sum)).reduce(0, prime::plus));
     }
-    return Arrays.stream(scheme.decrypt(key, sum)).allMatch(slot -> slot == 0)
-        ? 0
-        : Double.POSITIVE_INFINITY;
+    if (seal.target().isExact()) {
+      long[] slots = new IntegerScheme(seal.target().modulus()).decrypt(key, sum);
+      return ratioToZero(Arrays.stream(slots).max().orElseThrow());
+    }
+    return peak(key.phase(sum)) / Planner.tolerance(((Seal.BySlot) seal.residuals()).gainBits());
+  }
+
+  private static double ratioToZero(long residue) {
+    return residue == 0 ? 0 : Double.POSITIVE_INFINITY;
   }
 
   /** The largest complex modulus, since an imaginary error turns real in a product. */

@@ -1,5 +1,7 @@
 package io.authcsher.lake.internal.application;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.set;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.he.HeException;
@@ -9,6 +11,7 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.authority.Retirements;
 import io.authcsher.lake.internal.authority.Tags;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.keys.ApplicationKeys;
@@ -20,28 +23,32 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
-import java.util.Objects;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Function;
 
 /**
  * Judges seals so that a keeper learns at most one rejection under a key. An application gives one
- * verdict at a time, across processes. It notes the case on disk first, so that a rejection is not
- * forgotten in a crash, or when the authority cannot be told.
+ * verdict at a time, across processes. It notes the case on disk first, with copies of its seals,
+ * so that a rejection is not forgotten in a crash, or when the authority cannot be told.
  */
 final class Verdicts {
   // A file lock keeps out other processes only.
   private static final Object PROCESS_LOCK = new Object();
-
   private static final String NOTE = ".verdict";
+  private static final String COPY = ".judged";
 
-  private record Case(Set<UUID> seals, Set<Tags> tags) {
-    Case {
-      seals = Set.copyOf(seals);
-      tags.forEach(Objects::requireNonNull);
-    }
-  }
+  private record Case(Set<UUID> seals, Set<Tags> tags) {}
+
+  private static final Codec<Case> CASE =
+      Codec.object(
+          (pending, out) ->
+              out.put("seals", set(ID), pending.seals())
+                  .put("tags", set(Tags.CODEC), pending.tags()),
+          in -> new Case(in.get("seals", set(ID)), in.get("tags", set(Tags.CODEC))));
 
   private final String application;
   private final ApplicationKeys keys;
@@ -57,19 +64,27 @@ final class Verdicts {
     this.notes = new LocalStore(keys.folder());
   }
 
-  void requireAccepted(SecretKey key, Set<UUID> ids) {
+  /** Takes a way to find each seal's envelope. */
+  void requireAccepted(SecretKey key, Set<UUID> ids, Function<UUID, Optional<byte[]>> envelopes) {
     synchronized (PROCESS_LOCK) {
       try (FileChannel lock =
           FileChannel.open(
               keys.folder().resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
         lock.lock();
-        notes.list(".").stream().filter(name -> name.endsWith(NOTE)).forEach(this::resume);
-        retirements.requireInUse(application, key.keyId());
-        Case pending = new Case(ids, tagsOf(key, ids));
-        // A keeper that has seen a verdict on these tags may know enough to forge them.
-        retirements.requireInUse(pending.tags());
-        notes.create(noteOf(key), Format.VERDICT.encode(pending));
-        judge(key, pending);
+        try {
+          named(NOTE).forEach(this::resume);
+          retirements.requireInUse(application, key.keyId());
+          named(COPY).forEach(notes::delete);
+          Case pending = new Case(ids, copy(key, ids, envelopes));
+          // A keeper that has seen a verdict on these tags may know enough to forge them.
+          retirements.requireInUse(pending.tags());
+          notes.create(noteOf(key), Format.VERDICT.encode(CASE, pending));
+          judge(key, pending);
+        } finally {
+          if (named(NOTE).isEmpty()) {
+            named(COPY).forEach(notes::delete);
+          }
+        }
       } catch (IOException e) {
         throw new AuthCsherException(
             "Could not lock %s (%s). The application's folder must be writable."
@@ -79,16 +94,26 @@ final class Verdicts {
     }
   }
 
-  /** Reads every seal, so that one that is missing or unsigned shows before any verdict. */
-  private Set<Tags> tagsOf(SecretKey key, Set<UUID> ids) {
+  /**
+   * Copies every seal, so that one that is missing or unsigned shows before any verdict. Returns
+   * the tags that they cover.
+   */
+  private Set<Tags> copy(SecretKey key, Set<UUID> ids, Function<UUID, Optional<byte[]>> envelopes) {
     Secret wrapping = keys.wrapping(key.keyId());
     Set<Tags> tags = new TreeSet<>(Comparator.comparing(Tags::toString));
     for (UUID id : ids) {
-      Seal seal = seals.read(application, wrapping, id).header();
-      if (!seal.target().key().equals(key.keyId())) {
+      Format.Message<Seal> seal =
+          seals.open(
+              application,
+              wrapping,
+              id,
+              envelopes.apply(id).orElseThrow(() -> SealStore.missing(id)));
+      if (!seal.header().target().key().equals(key.keyId())) {
         throw Format.VALUE.damaged();
       }
-      tags.addAll(seal.tags());
+      notes.createFresh(
+          id + COPY, Format.SEAL.encodeWithChecksum(Seal.CODEC, seal.header(), seal.parts()));
+      tags.addAll(seal.header().tags());
     }
     return tags;
   }
@@ -110,7 +135,7 @@ final class Verdicts {
       resume(
           key,
           Format.VERDICT
-              .decode(notes.read(note, 0, Integer.MAX_VALUE).orElseThrow(), Case.class)
+              .decode(notes.read(note, 0, Integer.MAX_VALUE).orElseThrow(), CASE)
               .header());
     }
   }
@@ -127,9 +152,15 @@ final class Verdicts {
   }
 
   private boolean passes(SecretKey key, Case pending) {
-    Secret wrapping = keys.wrapping(key.keyId());
-    return pending.seals().stream()
-        .allMatch(id -> SealCheck.accepts(key, seals.read(application, wrapping, id)));
+    return pending.seals().stream().allMatch(id -> SealCheck.accepts(key, sealOf(key, id)));
+  }
+
+  /** A note from release 0.1.0 has no copies beside it. */
+  private Format.Message<Seal> sealOf(SecretKey key, UUID id) {
+    return notes
+        .read(id + COPY, 0, Integer.MAX_VALUE)
+        .map(copy -> Format.SEAL.decodeWithChecksum(copy, Seal.CODEC))
+        .orElseGet(() -> seals.read(application, keys.wrapping(key.keyId()), id));
   }
 
   /** Retires the tags of every seal, so that the keeper does not learn which one failed. */
@@ -143,6 +174,10 @@ final class Verdicts {
           "The answer was rejected: the keeper did not serve what the producer stored. The key of application %s and the tags that were read are now retired. Replace the keeper, run 'authcsher keys rotate application %s', and have each producer run 'authcsher retag'."
               .formatted(quote(application), application));
     }
+  }
+
+  private List<String> named(String ending) {
+    return notes.list(".").stream().filter(name -> name.endsWith(ending)).toList();
   }
 
   private static String noteOf(SecretKey key) {

@@ -120,13 +120,24 @@ public final class ApplicationDirectory {
                   .anyMatch(suffices.and(key -> key.status() == KeyInfo.Status.RETIRED))) {
                 return Retirements.retiredKey(application);
               }
-              return new InvalidInputException(
-                  bootstraps
-                      ? "Application %s has no key that can bootstrap. Add one with: authcsher init --application %s --bootstrap"
-                          .formatted(quote(application), application)
-                      : "Application %s has no key of depth %s. Add one with: authcsher init --application %s --depth %s"
-                          .formatted(quote(application), depth, application, depth));
+              return bootstraps
+                  ? new InvalidInputException(
+                      "Application %s has no key that can bootstrap. Add one with: authcsher init --application %s --bootstrap"
+                          .formatted(quote(application), application))
+                  : noKey(application, depth);
             });
+  }
+
+  public static InvalidInputException noKey(String application, int depth) {
+    return new InvalidInputException(
+        "Application %s has no key of depth %s. Add one in its home with: authcsher init --application %s --depth %s"
+            .formatted(quote(application), depth, application, depth));
+  }
+
+  public void requireNoneRetired(String application) {
+    if (listed.get(application).stream().anyMatch(key -> key.status() == KeyInfo.Status.RETIRED)) {
+      throw Retirements.retiredKey(application);
+    }
   }
 
   public KeyInfo info(String application, UUID id) {

@@ -19,7 +19,7 @@ public enum Format {
   SHARES("ACSH", 1, "share file"),
   INDEX("ACIX", 1, "index"),
   SIGNED("ACSG", 1, "signed message"),
-  SEAL("ACSL", 1, "seal"),
+  SEAL("ACSL", 2, "seal"),
   WRAPPED("ACWR", 1, "encrypted message"),
   VALUE("ACEV", 2, "encrypted value"),
   PASS_REQUEST("ACRQ", 1, "pass request"),
@@ -30,7 +30,7 @@ public enum Format {
   CHECKPOINT("ACCP", 1, "part of a checkpoint"),
   RECORD("ACAR", 1, "record of the key authority"),
   BACKUP("ACBU", 1, "backup"),
-  RESULT("ACRS", 1, "sealed result"),
+  RESULT("ACRS", 2, "sealed result"),
   VERDICT("ACVD", 1, "note of a verdict"),
   AUDIT_PUBLIC_KEY("ACLK", 1, "public audit key"),
   AUDIT_MANIFEST("ACLM", 1, "manifest of an audit dataset"),
@@ -159,14 +159,19 @@ public enum Format {
     return decode(body, codecOfVersion);
   }
 
+  /** Returns true if the bytes have this kind's magic. */
+  public boolean starts(byte[] bytes) {
+    int magicBytes = PREFIX_BYTES - 1;
+    return bytes.length >= PREFIX_BYTES
+        && Arrays.equals(bytes, 0, magicBytes, prefix(), 0, magicBytes);
+  }
+
   /** Returns the version that the bytes were written in. */
   public int requirePrefix(byte[] bytes) {
-    int magicBytes = PREFIX_BYTES - 1;
-    if (bytes.length < PREFIX_BYTES
-        || !Arrays.equals(bytes, 0, magicBytes, prefix(), 0, magicBytes)) {
+    if (!starts(bytes)) {
       throw damaged();
     }
-    int written = Byte.toUnsignedInt(bytes[magicBytes]);
+    int written = Byte.toUnsignedInt(bytes[PREFIX_BYTES - 1]);
     if (written < 1 || written > version) {
       throw new IntegrityException(
           "A %s has format version %d, which this release cannot read. Upgrade authcsher, or restore it if it is damaged."

@@ -7,6 +7,8 @@ import java.util.NoSuchElementException;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -34,6 +36,16 @@ public final class Iterators {
         return inner.next();
       }
     };
+  }
+
+  public static <A, B> Iterator<B> map(Iterator<A> all, Function<A, B> change) {
+    return stream(all).map(change).iterator();
+  }
+
+  /** Goes through each iterator in turn, and makes none before the one before it has ended. */
+  @SafeVarargs
+  public static <T> Iterator<T> inTurn(Supplier<Iterator<T>>... steps) {
+    return flatten(IntStream.range(0, steps.length).iterator(), step -> steps[step].get());
   }
 
   public static <T> Stream<T> stream(Iterator<T> iterator) {

@@ -4,6 +4,7 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.consumer.arrange.Picks;
 import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.format.AsOf;
 import io.authcsher.lake.internal.format.Column;

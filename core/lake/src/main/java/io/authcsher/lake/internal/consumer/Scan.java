@@ -1,46 +1,71 @@
 package io.authcsher.lake.internal.consumer;
 
-import io.authcsher.he.MalformedDataException;
-import io.authcsher.lake.IntegrityException;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.consumer.arrange.Destination;
+import io.authcsher.lake.internal.consumer.arrange.GroupKey;
+import io.authcsher.lake.internal.consumer.arrange.Pass;
+import io.authcsher.lake.internal.consumer.evaluate.Evaluation;
+import io.authcsher.lake.internal.value.BlockValue;
+import io.authcsher.lake.internal.value.Lineage;
+import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.value.Total;
 import io.authcsher.lake.internal.value.Value;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import io.authcsher.query.lower.Factor;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task's rows. Each holds, in the plan's order, a {@link Value} for a protected column, a
- * scalar for a grouped one and a list for any other. They can be opened once the scan has ended or
- * is closed, and never if it failed.
+ * One task's rows of the view blocks or sums. Each holds, in the plan's order, a {@link Value} for
+ * a protected column, a scalar for a grouped one and a list for any other. They can be opened once
+ * the scan has ended or is closed, and never if it failed.
  */
 public final class Scan implements AutoCloseable {
-  private final Slices slices;
-  private final RowMaker maker;
-  private final Deque<@Nullable Object[]> ready = new ArrayDeque<>();
+  private final ScanPlan plan;
+  private final Pipeline pipeline;
+  private final Evaluation evaluation;
+  private final List<Factor> measures;
+  private final Iterator<Pipeline.Tally> tallies;
   private boolean exhausted;
   private boolean closed;
 
-  Scan(Slices slices, RowMaker maker) {
-    this.slices = slices;
-    this.maker = maker;
+  Scan(ScanPlan plan, Pipeline pipeline, Evaluation evaluation, Iterator<Pass> passes) {
+    this.plan = plan;
+    this.pipeline = pipeline;
+    this.evaluation = evaluation;
+    this.measures = plan.measures();
+    this.tallies =
+        Iterators.inTurn(
+            () -> Iterators.flatten(passes, pass -> pipeline.run(pass, List.of(evaluation))),
+            () -> pipeline.rest().iterator());
   }
 
-  /** Null after the last row. */
+  /** Returns null after the last row. */
   public @Nullable Object @Nullable [] next() {
     if (closed && !exhausted) {
       throw new IllegalStateException("the scan is closed");
     }
-    guard(this::fill);
+    exhausted = exhausted || !guarded(tallies::hasNext);
     if (exhausted) {
       close();
+      return null;
     }
-    return ready.poll();
+    return guarded(() -> rowOf(tallies.next()));
   }
 
   /** Finishes the pass under way, so that the rows already given can be opened. */
   @Override
   public void close() {
     if (!closed) {
-      guard(slices::finish);
+      guarded(
+          () -> {
+            pipeline.finish();
+            return this;
+          });
       abandon();
     }
   }
@@ -48,35 +73,59 @@ public final class Scan implements AutoCloseable {
   /** Stops at once. Rows whose seals were not stored yet can never be opened. */
   public void abandon() {
     closed = true;
-    slices.close();
-    maker.close();
+    pipeline.close();
+    evaluation.close();
   }
 
-  private void fill() {
-    while (ready.isEmpty() && !exhausted) {
-      Slice slice = slices.next();
-      exhausted = slice == null;
-      ready.addAll(slice == null ? maker.finish() : maker.add(slice));
+  private @Nullable Object[] rowOf(Pipeline.Tally tally) {
+    Destination.Block block = tally.destination instanceof Destination.Block one ? one : null;
+    GroupKey key = block != null ? block.key() : ((Destination.Group) tally.destination).key();
+    @Nullable Object[] row = new Object[plan.columns().size()];
+    for (int at = 0; at < row.length; at++) {
+      int column = plan.columns().get(at);
+      int grouped = plan.groupBy().indexOf(column);
+      row[at] =
+          grouped >= 0
+              ? key.values()[grouped]
+              : plan.encodings().containsKey(column)
+                  ? valueOf(column, tally, block)
+                  : requireNonNull(block).lists().get(column);
     }
+    return row;
   }
 
-  private void guard(Runnable step) {
+  private Value valueOf(int column, Pipeline.Tally tally, Destination.@Nullable Block block) {
+    Evaluation.Accumulator sums = tally.accumulators.get(0);
+    Lineage lineage = plan.lineage(column, sums.seals());
+    int presenceAt = measures.indexOf(Factor.of(Factor.Kind.PRESENT, column));
+    Term values = sums.take(measures.indexOf(Factor.of(Factor.Kind.VALUE, column)));
+    Term presence = presenceAt < 0 ? null : sums.take(presenceAt);
+    if (block != null) {
+      return new BlockValue(lineage, block.records(), block.live(), values, presence);
+    }
+    return new Total(
+        lineage,
+        Total.Kind.PARTIAL,
+        presence == null ? tally.records : 0,
+        summed(values, tally),
+        presence == null ? null : summed(presence, tally),
+        null);
+  }
+
+  private static Term summed(Term term, Pipeline.Tally tally) {
+    return new Term(term.shape().summed(tally.records, tally.rows), term.ciphertexts());
+  }
+
+  private <T> T guarded(Supplier<T> step) {
     boolean completed = false;
     try {
-      step.run();
+      T result = Pipeline.guarded(step);
       completed = true;
-    } catch (MalformedDataException e) {
-      throw malformed();
+      return result;
     } finally {
       if (!completed) {
         abandon();
       }
     }
-  }
-
-  static IntegrityException malformed() {
-    return new IntegrityException(
-        "The keeper sent a ciphertext with a word out of range. Check its log and the network, and"
-            + " read again.");
   }
 }

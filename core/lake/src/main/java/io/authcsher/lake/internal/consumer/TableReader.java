@@ -2,97 +2,146 @@ package io.authcsher.lake.internal.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.he.Context;
 import io.authcsher.he.Engine;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.consumer.arrange.ArrangedPass;
+import io.authcsher.lake.internal.consumer.arrange.Batcher;
+import io.authcsher.lake.internal.consumer.arrange.Load;
+import io.authcsher.lake.internal.consumer.arrange.Pass;
+import io.authcsher.lake.internal.consumer.arrange.Records;
+import io.authcsher.lake.internal.consumer.arrange.SelectedRecords;
+import io.authcsher.lake.internal.consumer.arrange.Selector;
+import io.authcsher.lake.internal.consumer.arrange.StoredOrder;
+import io.authcsher.lake.internal.consumer.evaluate.ApproximateEvaluation;
+import io.authcsher.lake.internal.consumer.evaluate.Chunks;
+import io.authcsher.lake.internal.consumer.evaluate.Columns;
+import io.authcsher.lake.internal.consumer.evaluate.Evaluation;
+import io.authcsher.lake.internal.consumer.evaluate.ExactEvaluation;
+import io.authcsher.lake.internal.consumer.evaluate.Measure;
+import io.authcsher.lake.internal.consumer.release.Outbox;
+import io.authcsher.lake.internal.consumer.retrieve.Retriever;
+import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
 import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.RecordFilter;
-import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.format.Table;
 import io.authcsher.lake.internal.format.TableLog;
 import io.authcsher.lake.internal.keys.ConsumerKeys;
 import io.authcsher.lake.internal.parquet.ClearReader;
-import io.authcsher.lake.internal.query.ClearInput;
-import io.authcsher.lake.internal.query.Polynomial;
+import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealStore;
-import io.authcsher.lake.internal.seal.SealWriter;
-import io.authcsher.lake.internal.value.Arithmetic;
 import io.authcsher.lake.internal.wire.Keeper;
-import io.authcsher.lake.internal.wire.PassRequest;
+import io.authcsher.lake.internal.wire.Target;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The consumer's side. It holds masks and hash keys, and never sees a share or a secret key. */
 public record TableReader(
-    ConsumerKeys keys, Registry registry, Keeper keeper, SealStore seals, Engine engine) {
+    ConsumerKeys keys,
+    Registry registry,
+    Keeper keeper,
+    SealStore seals,
+    Engine engine,
+    KeyChooser keyChooser) {
 
   public TableLog log() {
     return new TableLog(registry, keeper::read);
   }
 
   /**
-   * The application that a read is for: the named one, or else the only one that this consumer
-   * works for.
+   * Returns the application that a read is for: the named one, or else the only one that this
+   * consumer works for.
    */
   public String application(@Nullable String name) {
     Party consumer = registry.enrolment(new Caller(Role.CONSUMER, keys.signer().name()));
     return registry.applications().resolve(name, consumer::worksFor);
   }
 
+  public Permission permission(@Nullable String application) {
+    return new Permission(registry, application(application));
+  }
+
   public ScanPlan plan(
       Snapshot snapshot, List<DataFile> files, ReadOptions options, List<Integer> columns) {
-    return new ScanPlanner(registry, application(options.application()))
+    return new ScanPlanner(permission(options.application()))
         .plan(snapshot, files, options, columns);
   }
 
-  public MeasurePlan plan(
+  /** The records are at most that many, counting repeats, and come to that many tasks. */
+  public FragmentPlan plan(
       Snapshot snapshot,
       List<DataFile> files,
-      ReadOptions options,
-      List<Polynomial> measures,
-      List<ClearInput> inputs,
+      Fragment fragment,
+      @Nullable String application,
       long records,
-      boolean perRecord) {
-    return new ScanPlanner(registry, application(options.application()))
-        .plan(snapshot, files, measures, inputs, records, options.exact(), perRecord);
+      int tasks) {
+    return new FragmentPlanner(permission(application), keyChooser)
+        .plan(snapshot, files, fragment, records, tasks);
   }
 
   public Scan scan(ScanPlan plan, List<DataFile> files, RecordFilter filter, ScanMeter meter) {
-    PublicKey key = keyOf(plan);
-    Iterator<Pass> passes =
-        new Passes(plan, plan.target().slots(key.context()))
-            .of(files, new Selector(plan, filter, keeper, keys));
-    Reconstructions pool = new Reconstructions(plan, key, engine);
+    Target target = plan.target();
+    Columns columns = new Columns(plan.encodings());
+    int slots = target.slots(keyOf(target).context());
+    Selector selector = new Selector(plan.wanted(), filter, keeper, keys);
+    Load load = Chunks.loadOf(plan.exactMeasures(), columns);
+    Iterator<Pass> passes;
+    if (target.isExact() && plan.sums()) {
+      SelectedRecords records = new SelectedRecords(plan.wanted(), files, selector);
+      Batcher batches =
+          new Batcher(
+              plan.table().schema(),
+              records,
+              List.of(),
+              load,
+              ArrangedPass.MAX_SEPARATE_GROUPS,
+              true);
+      passes =
+          Iterators.map(batches, batch -> ArrangedPass.byGroup(batch, records::groupOf, slots));
+    } else {
+      passes =
+          new StoredOrder(plan.wanted(), slots, load.digits(), plan.sums()).passes(files, selector);
+    }
     return new Scan(
-        slices(plan, passes, meter),
-        plan.sums() ? new SumRows(plan, pool) : new BlockRows(plan, pool));
-  }
-
-  public MeasureScan scan(MeasurePlan plan, Iterator<Chosen> files, ScanMeter meter) {
-    PublicKey key = keyOf(plan.scan());
-    return new MeasureScan(
         plan,
-        files,
-        key,
-        new Reconstructions(plan.scan(), key, engine),
-        Arithmetic.of(registry.applications(), plan.scan().lineage(Set.of())),
-        passes -> slices(plan.scan(), passes, meter));
+        pipeline(plan.table(), (seal, sums) -> seals.write(keys.signer(), seal, sums), meter),
+        target.isExact()
+            ? exactly(target, columns, plan.exactMeasures())
+            : new ApproximateEvaluation(target, keyOf(target), engine, columns, plan.measures()),
+        passes);
   }
 
-  /** The values of clear and partition columns, by column id. */
+  public FragmentScan scan(
+      FragmentPlan plan, Records records, FragmentScan.Position position, ScanMeter meter) {
+    Target target = plan.target();
+    Outbox outbox = new Outbox(position.input(), position.task(), position.parts());
+    return new FragmentScan(
+        plan,
+        records,
+        position.input(),
+        outbox,
+        pipeline(
+            plan.table(),
+            (seal, sums) ->
+                outbox.send(
+                    new Piece.Evidence(seal.id(), seals.enclose(keys.signer(), seal, sums))),
+            meter),
+        target == null ? null : keyOf(target),
+        measures -> exactly(requireNonNull(target), plan.columns(), measures));
+  }
+
+  /** Returns the values of clear and partition columns, by column id. */
   public Map<Integer, List<@Nullable Object>> clearColumns(
       Table table, DataFile file, List<Integer> columns) {
     Map<Integer, List<@Nullable Object>> values =
@@ -113,49 +162,22 @@ public record TableReader(
     return values;
   }
 
-  private PublicKey keyOf(ScanPlan plan) {
-    return registry.applications().publicKey(plan.target().application(), plan.target().key());
+  private Evaluation exactly(Target target, Columns columns, List<Measure> measures) {
+    return new ExactEvaluation(
+        target,
+        keyOf(target),
+        () -> registry.applications().relinearizationKey(target.application(), target.key()),
+        engine,
+        columns,
+        measures);
   }
 
-  private Slices slices(ScanPlan plan, Iterator<Pass> passes, ScanMeter meter) {
-    PublicKey key = keyOf(plan);
-    List<SealWriter> writers =
-        plan.encodings().isEmpty()
-            ? List.of()
-            : plan.targets().stream()
-                .map(target -> new SealWriter(seals, keys.signer(), target, key, engine))
-                .toList();
-    return new Slices(
-        plan,
-        passes,
-        writers,
-        (pass, writer) -> retrieve(plan, pass, writer, key.context(), meter));
+  private Pipeline pipeline(Table table, Seal.Sink sink, ScanMeter meter) {
+    return new Pipeline(
+        new Retriever(table, keeper, keys, registry.applications(), engine, sink, meter));
   }
 
-  private Retrieval retrieve(
-      ScanPlan plan, Pass pass, SealWriter writer, Context context, ScanMeter meter) {
-    Table table = plan.table();
-    List<ShareLayout> layouts =
-        pass.files().stream().map(file -> file.layout(table.id(), table.schema())).toList();
-    PassRequest request =
-        new PassRequest(
-            table.location(),
-            writer.target(),
-            layouts,
-            pass.runs(),
-            plan.digits(pass.files()),
-            0,
-            UUID.randomUUID());
-    Map<UUID, DataFile> files =
-        pass.files().stream().collect(Collectors.toMap(DataFile::id, file -> file));
-    return new Retrieval(
-        request,
-        keeper,
-        writer,
-        file ->
-            requireNonNull(files.get(file.file()))
-                .ownKeys(keys.tableKeys(file.producer(), table.id(), file.generation())),
-        context,
-        meter);
+  private PublicKey keyOf(Target target) {
+    return registry.applications().publicKey(target.application(), target.key());
   }
 }

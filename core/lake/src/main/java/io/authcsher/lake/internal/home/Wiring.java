@@ -8,6 +8,7 @@ import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.consumer.KeyChooser;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.format.RecordReader;
 import io.authcsher.lake.internal.format.TableLog;
@@ -162,7 +163,8 @@ public final class Wiring {
         consumer.registry,
         keeper,
         seals(consumer.registry),
-        config.engine());
+        config.engine(),
+        new KeyChooser(consumer.registry.applications(), this::addKeyIfHere));
   }
 
   /** Of the only application here if no name is given. */
@@ -178,6 +180,16 @@ public final class Wiring {
 
   public SealStore seals(Registry registry) {
     return new SealStore(stores().at(config.seals()), registry);
+  }
+
+  private void addKeyIfHere(String application, int depth) {
+    if (config.home().identity(new Caller(Role.APPLICATION, application)).exists()) {
+      LOG.info(
+          "Making a key of depth {} for application {}, which later queries reuse.",
+          depth,
+          quote(application));
+      Setup.addKey(config, application, depth);
+    }
   }
 
   private Supplier<String> keeperToken() {

@@ -22,6 +22,10 @@ final class EncryptionPool {
       ThreadLocal.withInitial(HashMap::new);
 
   record Job(PublicKey key, Target target, Engine engine) {
+    Job under(Target other) {
+      return new Job(key, other, engine);
+    }
+
     int wireBytes() {
       return key.context().wireBytes(target.limbs());
     }

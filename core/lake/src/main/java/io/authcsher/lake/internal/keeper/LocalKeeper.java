@@ -13,9 +13,12 @@ import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.keys.KeeperKeys;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.store.Store;
 import io.authcsher.lake.internal.store.Stores;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Keeper;
 import io.authcsher.lake.internal.wire.PassRequest;
+import io.authcsher.lake.internal.wire.Request;
 import io.authcsher.lake.internal.wire.Target;
 import java.io.InputStream;
 import java.util.Optional;
@@ -61,6 +64,11 @@ public final class LocalKeeper {
       }
 
       @Override
+      public InputStream arrangedPass(ArrangedRequest request) {
+        return admit(consumer.get(), request).start();
+      }
+
+      @Override
       public String toString() {
         return "this process";
       }
@@ -89,7 +97,7 @@ public final class LocalKeeper {
   }
 
   /** Checks a request, and does no work for it yet. */
-  public AdmittedPass admit(Party consumer, PassRequest request) {
+  public AdmittedPass admit(Party consumer, Request request) {
     Target target = request.target();
     if (!consumer.worksFor(target.application())) {
       throw new DeniedException(
@@ -120,9 +128,12 @@ public final class LocalKeeper {
                     .access()
                     .requireColumns(
                         target.application(), producer, registry.nameOf(request.table()), columns));
+    Store table = stores.at(request.table());
     return new AdmittedPass(
         request,
-        new PassShares(request, keys, stores.at(request.table())),
+        request instanceof ArrangedRequest arranged
+            ? new ArrangedShares(arranged, keys, table)
+            : new PassShares((PassRequest) request, keys, table),
         new EncryptionPool.Job(key, target, engine));
   }
 }

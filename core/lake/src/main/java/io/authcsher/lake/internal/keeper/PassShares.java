@@ -9,6 +9,7 @@ import io.authcsher.lake.internal.keys.KeeperKeys;
 import io.authcsher.lake.internal.store.Store;
 import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Span;
+import io.authcsher.lake.internal.wire.Target;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -22,10 +23,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the shares of a pass: a stripe row by row, and gathered records all at once. */
-final class PassShares {
+final class PassShares implements Shares {
   private static final int BUFFER_BYTES = 16 << 20;
   // Gathering from many small files waits on the store, not on the CPU.
-  private static final ExecutorService READERS =
+  static final ExecutorService READERS =
       Executors.newFixedThreadPool(16, Threads.daemons("authcsher-gather"));
 
   private final PassRequest request;
@@ -42,14 +43,21 @@ final class PassShares {
     this.lanes = request.lanes();
   }
 
-  long memoryBytes() {
+  @Override
+  public long memoryBytes() {
     long rowBytes = (long) lanes * (Long.BYTES + 1);
     return request.stripe().depth() > 1
         ? Math.min(BUFFER_BYTES, request.pairs() * rowBytes)
         : request.pairs() * rowBytes;
   }
 
-  ShareRow pair(int index) {
+  @Override
+  public Target targetOf(int index) {
+    return request.target();
+  }
+
+  @Override
+  public ShareRow pair(int index) {
     int count = request.digits().size();
     return digits
         .computeIfAbsent(request.digits().get(index % count), this::open)

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.keeper;
 
-import io.authcsher.lake.internal.wire.PassRequest;
+import io.authcsher.lake.internal.wire.Request;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** The reply to a pass request. It encrypts only a few pairs ahead of its reader. */
 public final class PassStream extends InputStream {
-  private final PassShares shares;
+  private final Shares shares;
   private final EncryptionPool.Job job;
   private final int pairs;
   private final long length;
@@ -19,7 +19,7 @@ public final class PassStream extends InputStream {
   private byte[] current;
   private int position;
 
-  PassStream(PassRequest request, PassShares shares, EncryptionPool.Job job) {
+  PassStream(Request request, Shares shares, EncryptionPool.Job job) {
     this.shares = shares;
     this.job = job;
     this.pairs = request.pairs();
@@ -75,7 +75,9 @@ public final class PassStream extends InputStream {
   }
 
   private void encryptNext(byte[] buffer) {
-    ahead.add(EncryptionPool.encrypt(job, shares.pair(nextPair), buffer));
+    ahead.add(
+        EncryptionPool.encrypt(
+            job.under(shares.targetOf(nextPair)), shares.pair(nextPair), buffer));
     nextPair++;
   }
 }

@@ -26,7 +26,8 @@ record ShareRow(long[] shares, byte[] bits) {
     if (modulus != 0) {
       for (int slot = 0; slot < shares.length; slot++) {
         long rest = Sharing.rest(shares[slot], bits[slot]);
-        slots[slot] = (double) ((carries ? shares[slot] - rest : rest) % modulus);
+        long half = carries ? shares[slot] - rest : rest;
+        slots[slot] = (double) (half < modulus ? half : half % modulus);
       }
     } else if (carries) {
       for (int slot = 0; slot < shares.length; slot++) {

@@ -1,6 +1,5 @@
 package io.authcsher.lake.internal.plan;
 
-import io.authcsher.he.Context;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.shares.Stripe;
 import io.authcsher.lake.internal.shares.TagScheme;
@@ -14,8 +13,17 @@ public final class ExactPlanner {
   /** The least that a total's flood may exceed the bound on its noise by. */
   public static final double LEAST_FLOODING = 0x1p20;
 
+  /** The fewest limbs that hold a reconstructed sum, or a check, with room to flood it. */
+  public static final int LEAST_LIMBS = Planner.limbsFor(0);
+
+  /** The most ciphertexts in one set of range sums. */
+  public static final int MAX_CIPHERTEXTS =
+      2 * Planner.MAX_PASSES * (Stripe.MAX_DEPTH + TagScheme.BATCHED.repetitions());
+
   private static final double MODULUS =
       (double) IntegerScheme.ALL.get(IntegerScheme.ALL.size() - 1).modulus();
+  private static final double NOISE_DEVIATION = 3.2;
+  private static final double TERNARY_VARIANCE = 2.0 / 3;
   // For the sign, and for adding a few columns before the sum.
   private static final int SPARE_BITS = 4;
 
@@ -47,14 +55,21 @@ public final class ExactPlanner {
    * is then at most 2 N times the bound, and rest and carry each meet a plaintext of N terms of t /
    * 2.
    */
-  public static double pairNoise(Context context) {
-    long mostCiphertexts =
-        2L * Planner.MAX_PASSES * (Stripe.MAX_DEPTH + TagScheme.BATCHED.repetitions());
-    return 2 * rangeBound(mostCiphertexts) * context.ringSize() * context.ringSize() * MODULUS;
+  public static double pairNoise(int ringSize) {
+    return 2 * rangeBound(MAX_CIPHERTEXTS) * ringSize * ringSize * MODULUS;
+  }
+
+  /**
+   * Eight deviations of one reconstructed pair from an honest keeper. A fresh encryption's noise
+   * has two products of N terms, and is doubled. Rest and carry each meet a uniform plaintext.
+   */
+  public static double honestPairNoise(int ringSize) {
+    double fresh = NOISE_DEVIATION * Math.sqrt(2 * ringSize * TERNARY_VARIANCE) * MODULUS;
+    return 8 * 2 * fresh * Math.sqrt(2 * ringSize / 12.0) * MODULUS;
   }
 
   /** Eight deviations of what a rescaling or a key switch adds. */
-  public static double roundingNoise(Context context) {
-    return 2 * Math.sqrt(context.ringSize()) * MODULUS;
+  public static double roundingNoise(int ringSize) {
+    return 2 * Math.sqrt(ringSize) * MODULUS;
   }
 }

@@ -45,12 +45,21 @@ public final class Planner {
 
   /** The smallest secure ring on which sums can follow that many multiplications. */
   public static Context contextFor(int depth) {
+    return Context.of(contextRingBits(depth), limbsFor(depth));
+  }
+
+  public static int contextRingBits(int depth) {
     requireDepth(depth);
     int ringBits = MIN_RING_BITS;
     while (depth > maxDepth(ringBits)) {
       ringBits++;
     }
-    return Context.of(ringBits, limbsFor(depth));
+    return ringBits;
+  }
+
+  /** Returns a little less than the logarithm of the modulus of that many limbs, on any ring. */
+  public static double leastModulusBits(int limbs) {
+    return 0.95 + LIMB_BITS * limbs;
   }
 
   public static void requireDepth(int depth) {

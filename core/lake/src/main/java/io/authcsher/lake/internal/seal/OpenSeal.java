@@ -76,6 +76,6 @@ public final class OpenSeal {
   }
 
   Seal describe(Target target) {
-    return new Seal(id, target, scheme, ciphertexts, gainBits, tags);
+    return new Seal(id, target, ciphertexts, tags, new Seal.BySlot(scheme, gainBits));
   }
 }

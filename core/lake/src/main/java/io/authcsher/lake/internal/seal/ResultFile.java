@@ -1,63 +1,52 @@
 package io.authcsher.lake.internal.seal;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.codec.Text.quote;
-import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Registry;
+import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.crypto.Wrapping;
 import io.authcsher.lake.internal.store.Store;
 import io.authcsher.lake.internal.value.Lineage;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.Arrays;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** A {@link SealedResult} in a folder or prefix of its own, in an {@link Envelope}. */
+/**
+ * An export: a result in a folder or prefix of its own, with every seal that it needs. The file
+ * result.sealed is an {@link Envelope}, and is written last.
+ */
 public record ResultFile(Store folder, Registry registry) {
   private static final String NAME = "result.sealed";
+  private static final String PIECE = ".piece";
   private static final int MAX_BYTES = 1 << 30;
 
   private record Address(String application, UUID key) {
     Address {
       Names.require(application);
-      requireNonNull(key);
     }
   }
 
-  /**
-   * A cell is absent for NULL, and else the texts of its clear values. Encrypted ones follow as
-   * parts.
-   */
-  private record Content(
-      List<SealedResult.Heading> columns,
-      List<List<@Nullable List<@Nullable String>>> rows,
-      long timeMillis,
-      @Nullable String finishing) {
-    Content {
-      columns = List.copyOf(columns);
-      for (List<?> row : rows) {
-        if (row.size() != columns.size()) {
-          throw new IllegalArgumentException("a row has a cell for each column");
-        }
-      }
-    }
-  }
+  private static final Codec<Address> ADDRESS =
+      Codec.object(
+          (address, out) ->
+              out.put("application", TEXT, address.application()).put("key", ID, address.key()),
+          in -> new Address(in.get("application", TEXT), in.get("key", ID)));
 
   public void requireUnused() {
     if (folder.exists(NAME)) {
@@ -65,42 +54,43 @@ public record ResultFile(Store folder, Registry registry) {
     }
   }
 
-  public void write(Signer consumer, String application, SealedResult result) {
+  /** Copies the result's seals from the store that its job wrote them to. */
+  public void write(Signer consumer, String application, SealedResult result, SealStore seals) {
     List<Lineage> lineages =
         result.values().stream().map(Value::lineage).filter(Objects::nonNull).toList();
-    if (lineages.stream().anyMatch(lineage -> !lineage.application().equals(application))) {
-      throw new InvalidInputException(
-          "The result is not encrypted for application %s. Read with that name in the option 'application'."
-              .formatted(quote(application)));
-    }
-    UUID key =
-        lineages.isEmpty()
-            ? registry.applications().cheapestKey(application, 0, false).id()
-            : lineages.get(0).key();
+    lineages.forEach(lineage -> requireFor(application, lineage.application()));
     List<byte[]> values = result.values().stream().map(ValueCodec::write).toList();
     if (values.stream().mapToLong(bytes -> bytes.length).sum() > MAX_BYTES / 2) {
       throw new InvalidInputException(
           "A sealed result has at most 512 MB. Aggregate into fewer groups, or export it in"
               + " parts.");
     }
-    Content content =
-        new Content(
-            result.columns(),
-            result.rows().stream()
-                .map(row -> Arrays.stream(row).map(ResultFile::textsOf).toList())
-                .toList(),
-            result.made().toEpochMilli(),
-            result.finishing());
-    byte[] envelope =
-        new Envelope(registry)
-            .close(consumer, application, key, Format.RESULT.encode(content, values));
-    if (!folder.create(
-        NAME, Format.RESULT.encodeWithChecksum(new Address(application, key), List.of(envelope)))) {
-      throw used();
-    }
+    lineages.stream()
+        .flatMap(lineage -> lineage.seals().stream())
+        .distinct()
+        .forEach(id -> seals.copy(id, folder));
+    UUID key = lineages.isEmpty() ? anyKey(application).id() : lineages.get(0).key();
+    finish(consumer, new Address(application, key), ResultContent.of(result), values);
   }
 
-  public SealedResult read(String application, Function<UUID, Secret> wrapping) {
+  /** Each piece is encrypted on its own, and named after its hash, which the result signs. */
+  public void write(Signer consumer, String application, SealedQuery query) {
+    requireFor(application, Contents.of(query).head().application());
+    KeyInfo key = anyKey(application);
+    List<String> hashes = new ArrayList<>();
+    for (int index = 0; index < query.size(); index++) {
+      byte[] wrapped = Wrapping.wrap(key.wrappingKey(), query.pieces().apply(index));
+      hashes.add(Sha256.hex(wrapped));
+      folder.createFresh(hashes.get(index) + PIECE, wrapped);
+    }
+    finish(
+        consumer,
+        new Address(application, key.id()),
+        new ResultContent.Pieces(hashes, query.made().toEpochMilli()),
+        List.of());
+  }
+
+  public Received read(String application, Function<UUID, Secret> wrapping) {
     Format.Message<Address> outer =
         Format.RESULT.decodeWithChecksum(
             folder
@@ -110,7 +100,7 @@ public record ResultFile(Store folder, Registry registry) {
                         new InvalidInputException(
                             "There is no sealed result in that folder. Give the one that the job"
                                 + " exported to.")),
-            Address.class);
+            ADDRESS);
     if (outer.parts().size() != 1) {
       throw Format.RESULT.damaged();
     }
@@ -119,62 +109,60 @@ public record ResultFile(Store folder, Registry registry) {
           "The result is for application %s, not %s. Open it there."
               .formatted(quote(outer.header().application()), quote(application)));
     }
-    Format.Message<Content> inner =
+    Secret secret = wrapping.apply(outer.header().key());
+    Format.Message<ResultContent> inner =
         Format.RESULT.decode(
             new Envelope(registry)
-                .open(
-                    application,
-                    wrapping.apply(outer.header().key()),
-                    outer.parts().get(0),
-                    how ->
-                        new IntegrityException(
-                            "The result %s, so nothing was decrypted. Run the job again."
-                                .formatted(how))),
-            Content.class);
-    Iterator<byte[]> values = inner.parts().iterator();
-    Content content = inner.header();
-    return new SealedResult(
-        content.columns(),
-        content.rows().stream()
-            .<@Nullable Object[]>map(
-                row ->
-                    IntStream.range(0, row.size())
-                        .mapToObj(at -> cellOf(content.columns().get(at), row.get(at), values))
-                        .toArray())
-            .toList(),
-        Instant.ofEpochMilli(content.timeMillis()),
-        content.finishing());
+                .open(application, secret, outer.parts().get(0), ResultFile::unusable),
+            ResultContent.CODEC);
+    if (inner.header() instanceof ResultContent.Pieces pieces) {
+      return new SealedQuery(
+          pieces.hashes().size(),
+          index -> readPiece(pieces.hashes().get(index), secret),
+          Instant.ofEpochMilli(pieces.timeMillis()),
+          () -> {});
+    }
+    return ((ResultContent.Rows) inner.header()).toResult(inner.parts().iterator());
   }
 
-  private static @Nullable List<@Nullable String> textsOf(@Nullable Object cell) {
-    if (cell == null || cell instanceof Value) {
-      return cell == null ? null : List.of();
-    }
-    return (cell instanceof List<?> list ? list : List.of(cell))
-        .stream().map(value -> value == null ? null : Values.toText(value)).toList();
+  private byte[] readPiece(String hash, Secret wrapping) {
+    return folder
+        .read(hash + PIECE, 0, MAX_BYTES)
+        .filter(bytes -> Sha256.hex(bytes).equals(hash))
+        .flatMap(bytes -> Wrapping.unwrap(wrapping, bytes))
+        .orElseThrow(() -> unusable("has a file that is missing or changed"));
   }
 
-  private static @Nullable Object cellOf(
-      SealedResult.Heading column,
-      @Nullable List<@Nullable String> texts,
-      Iterator<byte[]> values) {
-    ValueType type = column.type();
-    if (texts == null) {
-      return null;
+  private void finish(Signer consumer, Address address, ResultContent content, List<byte[]> parts) {
+    byte[] envelope =
+        new Envelope(registry)
+            .close(
+                consumer,
+                address.application(),
+                address.key(),
+                Format.RESULT.encode(ResultContent.CODEC, content, parts));
+    if (!folder.create(
+        NAME, Format.RESULT.encodeWithChecksum(ADDRESS, address, List.of(envelope)))) {
+      throw used();
     }
-    if (type == null ? !values.hasNext() : (!column.list() && texts.size() != 1)) {
-      throw Format.RESULT.damaged();
+  }
+
+  private KeyInfo anyKey(String application) {
+    return registry.applications().cheapestKey(application, 0, false);
+  }
+
+  private static void requireFor(String recipient, String application) {
+    if (!application.equals(recipient)) {
+      throw new InvalidInputException(
+          "The result is not encrypted for application %s. Read with that name in the option 'application'."
+              .formatted(quote(recipient)));
     }
-    if (type == null) {
-      return ValueCodec.read(values.next());
-    }
-    try {
-      List<@Nullable Object> clear =
-          texts.stream().map(text -> text == null ? null : Values.fromText(type, text)).toList();
-      return column.list() ? clear : clear.get(0);
-    } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-      throw Format.RESULT.damaged();
-    }
+  }
+
+  private static IntegrityException unusable(String how) {
+    return new IntegrityException(
+        "The result %s, so nothing was decrypted. Copy the whole folder, or run the job again."
+            .formatted(how));
   }
 
   private static InvalidInputException used() {

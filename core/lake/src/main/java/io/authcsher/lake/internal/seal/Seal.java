@@ -1,30 +1,112 @@
 package io.authcsher.lake.internal.seal;
 
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.codec.Codecs.set;
+
+import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.authority.Tags;
+import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.Codecs;
 import io.authcsher.lake.internal.shares.TagScheme;
 import io.authcsher.lake.internal.wire.Target;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * What the range sums and residuals of a seal cover. The consumer states it from signed metadata
  * and its own requests.
- *
- * @param gainBits one for each pass
  */
-public record Seal(
-    UUID id,
-    Target target,
-    TagScheme scheme,
-    long ciphertexts,
-    List<Integer> gainBits,
-    Set<Tags> tags) {
+public record Seal(UUID id, Target target, long ciphertexts, Set<Tags> tags, Residuals residuals) {
+  /** Where a task's finished seals go. */
+  public interface Sink {
+    /** Takes the range sums, and then the residuals. */
+    void write(Seal seal, List<byte[]> sums);
+  }
+
+  /** Says what the ciphertexts after the range sums are. */
+  public sealed interface Residuals {
+    int count();
+  }
+
+  /**
+   * Passes in stored order have a residual for each repetition, and every slot must be zero.
+   *
+   * @param gainBits one for each pass
+   */
+  public record BySlot(TagScheme scheme, List<Integer> gainBits) implements Residuals {
+    public BySlot {
+      gainBits = List.copyOf(gainBits);
+    }
+
+    @Override
+    public int count() {
+      return scheme.repetitions();
+    }
+  }
+
+  /**
+   * Arranged passes have two residuals for each prime, and the sum of each one's slots must be
+   * zero. Their range sums are multiplied by their primes already.
+   */
+  public record InnerProducts(List<IntegerScheme> primes) implements Residuals {
+    public static final int REPETITIONS = 2;
+
+    public InnerProducts {
+      primes = List.copyOf(primes);
+      if (primes.isEmpty() || !IntegerScheme.ALL.containsAll(primes)) {
+        throw new IllegalArgumentException("an unknown plaintext modulus");
+      }
+    }
+
+    @Override
+    public int count() {
+      return REPETITIONS * primes.size();
+    }
+  }
+
+  private static final Codec<TagScheme> SCHEME =
+      Codecs.spelled(
+          TagScheme.class,
+          scheme ->
+              switch (scheme) {
+                case BATCHED -> "BATCHED";
+                case UNBATCHED -> "UNBATCHED";
+              });
+  private static final Codec<List<IntegerScheme>> PRIMES =
+      list(LONG.as(IntegerScheme::new, IntegerScheme::modulus));
+
+  /** Version 2 added the seals that have primes in place of a scheme and gains. */
+  public static final Codec<Seal> CODEC =
+      Codec.object(
+          (seal, out) -> {
+            out.put("id", ID, seal.id)
+                .put("target", Target.CODEC, seal.target)
+                .put("ciphertexts", LONG, seal.ciphertexts)
+                .put("tags", set(Tags.CODEC), seal.tags);
+            if (seal.residuals instanceof BySlot slots) {
+              out.put("scheme", SCHEME, slots.scheme())
+                  .put("gainBits", list(INT), slots.gainBits());
+            } else if (seal.residuals instanceof InnerProducts products) {
+              out.put("primes", PRIMES, products.primes());
+            }
+          },
+          in -> {
+            List<IntegerScheme> primes = in.optional("primes", PRIMES);
+            return new Seal(
+                in.get("id", ID),
+                in.get("target", Target.CODEC),
+                in.get("ciphertexts", LONG),
+                in.get("tags", set(Tags.CODEC)),
+                primes != null
+                    ? new InnerProducts(primes)
+                    : new BySlot(in.get("scheme", SCHEME), in.get("gainBits", list(INT))));
+          });
+
   public Seal {
-    Stream.of(id, target, scheme).forEach(Objects::requireNonNull);
-    gainBits = List.copyOf(gainBits);
     tags = Set.copyOf(tags);
   }
 }

@@ -8,6 +8,7 @@ import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.store.Store;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Seals in a folder or prefix, each in an {@link Envelope}. */
@@ -15,27 +16,43 @@ public record SealStore(Store store, Registry registry) {
   private static final int MAX_BYTES = 1 << 30;
 
   public void write(Signer consumer, Seal seal, List<byte[]> sums) {
-    store.createFresh(
-        nameOf(seal.id()),
-        new Envelope(registry)
-            .close(
-                consumer,
-                seal.target().application(),
-                seal.target().key(),
-                Format.SEAL.encode(seal, sums)));
+    store.createFresh(nameOf(seal.id()), enclose(consumer, seal, sums));
+  }
+
+  /** Returns the seal as it would be stored, for a result that carries its own. */
+  public byte[] enclose(Signer consumer, Seal seal, List<byte[]> sums) {
+    return new Envelope(registry)
+        .close(
+            consumer,
+            seal.target().application(),
+            seal.target().key(),
+            Format.SEAL.encode(Seal.CODEC, seal, sums));
+  }
+
+  /** Returns the seal's envelope, which has not been checked. */
+  public Optional<byte[]> find(UUID id) {
+    return store.read(nameOf(id), 0, MAX_BYTES);
   }
 
   public Format.Message<Seal> read(String application, Secret wrapping, UUID id) {
-    byte[] bytes =
-        store.read(nameOf(id), 0, MAX_BYTES).orElseThrow(() -> unusable(id, "is missing"));
+    return open(application, wrapping, id, find(id).orElseThrow(() -> missing(id)));
+  }
+
+  /** Checks an envelope's signature, and that it holds the seal with that id. */
+  public Format.Message<Seal> open(String application, Secret wrapping, UUID id, byte[] envelope) {
     Format.Message<Seal> seal =
         Format.SEAL.decode(
-            new Envelope(registry).open(application, wrapping, bytes, how -> unusable(id, how)),
-            Seal.class);
+            new Envelope(registry).open(application, wrapping, envelope, how -> unusable(id, how)),
+            Seal.CODEC);
     if (!seal.header().id().equals(id)) {
       throw unusable(id, "was replaced with another");
     }
     return seal;
+  }
+
+  public void copy(UUID id, Store folder) {
+    // A copy that is there already was left by an export of the same frame that failed.
+    folder.create(nameOf(id), find(id).orElseThrow(() -> missing(id)));
   }
 
   /**
@@ -51,6 +68,10 @@ public record SealStore(Store store, Registry registry) {
             .toList();
     expired.forEach(item -> store.delete(item.name()));
     return expired.size();
+  }
+
+  public static IntegrityException missing(UUID id) {
+    return unusable(id, "is missing");
   }
 
   private static String nameOf(UUID id) {

@@ -3,7 +3,6 @@ package io.authcsher.lake.internal.seal;
 import io.authcsher.he.Engine;
 import io.authcsher.he.Fold;
 import io.authcsher.he.PublicKey;
-import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.shares.Stripe;
 import io.authcsher.lake.internal.wire.Span;
@@ -12,28 +11,23 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The seals of one scan. A seal is stored only between passes, when all that it covers is whole.
+ * The seals of one task's passes in stored order, under one target. A seal is stored only between
+ * passes, when all that it covers is whole.
  */
 public final class SealWriter implements AutoCloseable {
   private static final int KEPT_OPEN = 4;
 
-  private final SealStore store;
-  private final Signer consumer;
+  private final Seal.Sink sink;
   private final Target target;
   private final PublicKey key;
   private final Engine engine;
   private final List<OpenSeal> open = new ArrayList<>();
 
-  public SealWriter(SealStore store, Signer consumer, Target target, PublicKey key, Engine engine) {
-    this.store = store;
-    this.consumer = consumer;
+  public SealWriter(Seal.Sink sink, Target target, PublicKey key, Engine engine) {
+    this.sink = sink;
     this.target = target;
     this.key = key;
     this.engine = engine;
-  }
-
-  public Target target() {
-    return target;
   }
 
   /** The seal that one digit of a pass must be folded into, whole. */
@@ -74,7 +68,7 @@ public final class SealWriter implements AutoCloseable {
   private void write(OpenSeal seal) {
     open.remove(seal);
     try (Fold fold = seal.fold()) {
-      store.write(consumer, seal.describe(target), fold.finish());
+      sink.write(seal.describe(target), fold.finish());
     }
   }
 }

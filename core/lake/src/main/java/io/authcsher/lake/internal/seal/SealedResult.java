@@ -16,10 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param finishing what is left for the application to do with the numbers, if a query was compiled
  */
 public record SealedResult(
-    List<Heading> columns,
-    List<@Nullable Object[]> rows,
-    Instant made,
-    @Nullable String finishing) {
+    List<Heading> columns, List<@Nullable Object[]> rows, Instant made, @Nullable String finishing)
+    implements Received {
   /** An encrypted column has no type. */
   public record Heading(String name, @Nullable ValueType type, boolean list) {
     public Heading {

@@ -36,7 +36,7 @@ final class ExactArithmetic implements Arithmetic {
     this.directory = directory;
     this.lineage = lineage;
     this.key = directory.publicKey(lineage.application(), lineage.key());
-    this.rounding = ExactPlanner.roundingNoise(key.context());
+    this.rounding = ExactPlanner.roundingNoise(key.context().ringSize());
   }
 
   @Override

@@ -35,13 +35,22 @@ public record HttpKeeper(Replicas replicas) implements Keeper {
 
   @Override
   public InputStream pass(PassRequest request) throws IOException {
-    return replicas
-        .request(Routes.PASSES, request.toBytes())
-        .orElseGet(InputStream::nullInputStream);
+    return stream(request);
+  }
+
+  @Override
+  public InputStream arrangedPass(ArrangedRequest request) throws IOException {
+    return stream(request);
   }
 
   @Override
   public String toString() {
     return replicas.toString();
+  }
+
+  private InputStream stream(Request request) throws IOException {
+    return replicas
+        .request(Routes.PASSES, request.toBytes())
+        .orElseGet(InputStream::nullInputStream);
   }
 }

@@ -14,4 +14,7 @@ public interface Keeper {
 
   /** The request's stream header, and then its pairs of ciphertexts. */
   InputStream pass(PassRequest request) throws IOException;
+
+  /** The same, for shares in the slots that the consumer chose. */
+  InputStream arrangedPass(ArrangedRequest request) throws IOException;
 }

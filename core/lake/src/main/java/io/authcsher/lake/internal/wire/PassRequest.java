@@ -5,23 +5,18 @@ import static io.authcsher.lake.internal.codec.Codecs.INT;
 import static io.authcsher.lake.internal.codec.Codecs.list;
 
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.shares.Stripe;
 import io.authcsher.lake.internal.store.Location;
-import java.nio.ByteBuffer;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -38,9 +33,8 @@ public record PassRequest(
     List<Run> runs,
     List<DigitId> digits,
     int firstPair,
-    UUID nonce) {
-  public static final int MAX_BYTES = 16 << 20;
-  public static final int MAX_DIGITS = 5120;
+    UUID nonce)
+    implements Request {
 
   /** The most lanes times digits of an unbatched pass, which the keeper holds in memory. */
   public static final int MAX_GATHERED = 1 << 21;
@@ -76,24 +70,23 @@ public record PassRequest(
     try {
       return Format.PASS_REQUEST.decode(bytes, CODEC).header();
     } catch (IntegrityException e) {
-      throw invalid("it is damaged, or from another release");
+      throw Request.invalid("it is damaged, or from another release");
     }
   }
 
+  @Override
   public byte[] toBytes() {
     return Format.PASS_REQUEST.encode(CODEC, this);
   }
 
+  @Override
   public PassRequest from(int pair) {
     return new PassRequest(table, target, files, runs, digits, pair, UUID.randomUUID());
   }
 
-  /** Ties a reply to its request, so that a stale one is an error and not a rejection. */
-  public byte[] streamHeader() {
-    return ByteBuffer.allocate(Format.PREFIX_BYTES + Sha256.BYTES)
-        .put(Format.PASS_STREAM.prefix())
-        .put(Sha256.of(toBytes()))
-        .array();
+  @Override
+  public InputStream sendTo(Keeper keeper) throws IOException {
+    return keeper.pass(this);
   }
 
   /** The first run's stripe. All others have its depth. */
@@ -101,6 +94,7 @@ public record PassRequest(
     return stripeOf(runs.get(0));
   }
 
+  @Override
   public int pairs() {
     return stripe().rows() * digits.size();
   }
@@ -131,41 +125,30 @@ public record PassRequest(
     return spans;
   }
 
-  /** The names of the columns that it reads of each producer's files. */
-  public Map<String, Set<String>> columnsByProducer() {
-    Set<DigitId> wanted = Set.copyOf(digits);
-    Map<String, Set<String>> columns = new TreeMap<>();
-    for (ShareLayout file : files) {
-      Set<String> names = columns.computeIfAbsent(file.producer(), producer -> new TreeSet<>());
-      file.digits().stream()
-          .filter(digit -> wanted.contains(digit.id()))
-          .forEach(digit -> names.add(digit.columnName()));
-    }
-    return columns;
-  }
-
+  @Override
   public void requireServable(int slots) {
     if (runs.isEmpty() || runs.size() > slots || digits.isEmpty() || digits.size() > MAX_DIGITS) {
-      throw invalid("it needs 1 to %s runs and 1 to %s digits".formatted(slots, MAX_DIGITS));
+      throw Request.invalid(
+          "it needs 1 to %s runs and 1 to %s digits".formatted(slots, MAX_DIGITS));
     }
     if (files.stream().map(ShareLayout::file).distinct().count() != files.size()
         || files.size() > runs.size()) {
-      throw invalid("it names a file twice, or one that it does not read");
+      throw Request.invalid("it names a file twice, or one that it does not read");
     }
     for (Run run : runs) {
       if (!isWithinItsFile(run)) {
-        throw invalid("a run lies outside its file");
+        throw Request.invalid("a run lies outside its file");
       }
       if (runs.size() > 1 && stripeOf(run).depth() > 1) {
-        throw invalid("only unbatched files can share a pass");
+        throw Request.invalid("only unbatched files can share a pass");
       }
     }
     if (lanes() > slots
         || (stripe().depth() == 1 && (long) lanes() * digits.size() > MAX_GATHERED)) {
-      throw invalid("it has too many lanes");
+      throw Request.invalid("it has too many lanes");
     }
     if (firstPair < 0 || firstPair >= pairs()) {
-      throw invalid("its first pair is not in the pass");
+      throw Request.invalid("its first pair is not in the pass");
     }
   }
 
@@ -181,11 +164,5 @@ public record PassRequest(
 
   private Stripe stripeOf(Run run) {
     return files.get(run.file()).stripe(run.stripe());
-  }
-
-  private static InvalidInputException invalid(String why) {
-    return new InvalidInputException(
-        "The pass request is invalid: %s. Use the same release for consumer and keeper."
-            .formatted(why));
   }
 }

@@ -44,6 +44,11 @@ public record Target(String application, UUID key, int limbs, long modulus) {
     return modulus != 0;
   }
 
+  /** Returns the same key and limbs under the plaintext prime with that number. */
+  public Target under(int prime) {
+    return new Target(application, key, limbs, IntegerScheme.ALL.get(prime).modulus());
+  }
+
   public int slots(Context context) {
     return isExact() ? context.ringSize() : context.slots();
   }

@@ -1,0 +1,38 @@
+package io.authcsher.lake.internal.consumer;
+
+import io.authcsher.lake.internal.consumer.arrange.ClearInput;
+import io.authcsher.lake.internal.consumer.arrange.Load;
+import io.authcsher.lake.internal.consumer.evaluate.Chunks;
+import io.authcsher.lake.internal.consumer.evaluate.Columns;
+import io.authcsher.lake.internal.consumer.evaluate.Measure;
+import io.authcsher.lake.internal.format.Table;
+import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.lake.internal.wire.Target;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the tasks of one {@link Fragment} must agree on. It holds no key.
+ *
+ * @param target the key and limbs under the first prime, or null if no measure is encrypted
+ * @param chunks the positions of the measures that share a pass
+ */
+public record FragmentPlan(
+    Table table,
+    @Nullable Target target,
+    Columns columns,
+    List<ClearInput> inputs,
+    List<Measure> measures,
+    List<List<Integer>> chunks,
+    Listing listing) {
+
+  List<Measure> measuresOf(List<Integer> chunk) {
+    return chunk.stream().map(measures::get).toList();
+  }
+
+  Load load() {
+    return chunks.stream()
+        .map(chunk -> Chunks.loadOf(measuresOf(chunk), columns))
+        .reduce(Load.NONE, Load::max);
+  }
+}

@@ -1,0 +1,89 @@
+package io.authcsher.lake.internal.consumer;
+
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.authority.KeyInfo;
+import io.authcsher.lake.internal.consumer.evaluate.Chunks;
+import io.authcsher.lake.internal.consumer.evaluate.Columns;
+import io.authcsher.lake.internal.consumer.evaluate.Measure;
+import io.authcsher.lake.internal.consumer.release.Flooding;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.lake.internal.plan.Planner;
+import io.authcsher.lake.internal.wire.Target;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses a fragment's primes, limbs and key from the bounds and the number of records. */
+record FragmentPlanner(Permission permission, KeyChooser keys) {
+  private static final int MAX_RING_BITS = 16;
+
+  /** The records are at most that many, counting repeats, and come to that many tasks. */
+  FragmentPlan plan(
+      Snapshot snapshot, List<DataFile> files, Fragment fragment, long records, int tasks) {
+    Columns columns = permission.admit(snapshot, files, Fragment.columnsOf(fragment.measures()));
+    List<Measure> measures =
+        fragment.measures().stream()
+            .map(
+                polynomial ->
+                    Measure.of(
+                        polynomial, columns, fragment.inputs(), fragment.merged() ? records : 1))
+            .toList();
+    Target target = null;
+    List<List<Integer>> chunks = List.of();
+    if (measures.stream().anyMatch(Measure::isEncrypted)) {
+      int ringBits = Planner.MIN_RING_BITS;
+      for (; target == null; ringBits++) {
+        if (ringBits > MAX_RING_BITS) {
+          throw new InvalidInputException(
+              "The query multiplies too many protected columns for any secure key. Simplify it.");
+        }
+        target = targetOn(ringBits, measures, columns, slotsOf(files, records, tasks, ringBits));
+      }
+      chunks = Chunks.of(measures, columns, 1 << (ringBits - 1));
+    }
+    return new FragmentPlan(
+        snapshot.table(),
+        target,
+        columns,
+        fragment.inputs(),
+        measures,
+        chunks,
+        new Listing(
+            fragment.keys(),
+            measures.stream()
+                .map(
+                    measure ->
+                        new Listing.Sum(
+                            measure.decimals(),
+                            measure.binaryPlaces(),
+                            measure.primes(),
+                            measure.isEncrypted()))
+                .toList(),
+            target == null ? null : target.key(),
+            records,
+            fragment.merged()));
+  }
+
+  /** Returns null if the ring is too small, or if the application's key is on a larger one. */
+  private @Nullable Target targetOn(
+      int ringBits, List<Measure> measures, Columns columns, double slots) {
+    OptionalInt limbs = Flooding.limbsFor(measures, columns, ringBits, slots);
+    if (limbs.isEmpty()) {
+      return null;
+    }
+    KeyInfo key =
+        keys.keyFor(permission.application(), Planner.depthOf(limbs.getAsInt()), ringBits);
+    return key.ringBits() > ringBits
+        ? null
+        : new Target(key.application(), key.id(), limbs.getAsInt(), 0).under(0);
+  }
+
+  /** Every batch may end in a row that is nearly empty. */
+  private static double slotsOf(List<DataFile> files, long records, int tasks, int ringBits) {
+    long stored = files.stream().mapToLong(DataFile::records).sum();
+    double batches = tasks + files.size() / 64.0 + (double) Math.max(stored, records) / (1 << 18);
+    return (double) records + Math.scalb(batches, ringBits);
+  }
+}

@@ -1,0 +1,41 @@
+package io.authcsher.lake.internal.consumer;
+
+import io.authcsher.lake.internal.authority.ApplicationDirectory;
+import io.authcsher.lake.internal.authority.KeyInfo;
+import io.authcsher.lake.internal.plan.Planner;
+import java.util.function.Predicate;
+
+/**
+ * Finds a key for a depth that a planner chose, so that nobody has to foresee that depth.
+ *
+ * @param maker makes the key if this home is the application's too
+ */
+public record KeyChooser(ApplicationDirectory applications, Maker maker) {
+  private static final Object MAKING = new Object();
+
+  public interface Maker {
+    /** Gives the application a key of that depth, or does nothing if its home is elsewhere. */
+    void addKeyIfHere(String application, int depth);
+  }
+
+  /**
+   * Returns the cheapest key of that depth on at least that ring. If there is none and none can be
+   * made, the error has the command that makes one.
+   */
+  public KeyInfo keyFor(String application, int depth, int ringBits) {
+    Predicate<KeyInfo> suffices = key -> key.depth() >= depth && key.ringBits() >= ringBits;
+    // The deepest key of a ring costs a read no more than the shallowest, so only that is made.
+    int whole = Planner.maxDepth(Math.max(ringBits, Planner.contextRingBits(depth)));
+    synchronized (MAKING) {
+      if (applications.keys(application).stream().noneMatch(suffices)) {
+        // A rejection is final, so a retired key is replaced by a person and not by a query.
+        applications.requireNoneRetired(application);
+        maker.addKeyIfHere(application, whole);
+      }
+    }
+    return applications.keys(application).stream()
+        .filter(suffices)
+        .findFirst()
+        .orElseThrow(() -> ApplicationDirectory.noKey(application, whole));
+  }
+}

@@ -1,0 +1,123 @@
+package io.authcsher.lake.internal.consumer.arrange;
+
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.piece.Ints;
+import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.wire.StoredRows;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A batch's records in the slots that the consumer chose. Only BGV can check such a pass, by an
+ * inner product.
+ */
+public final class ArrangedPass implements Pass {
+  /** The most groups that {@link #byGroup} takes, since each has at least one row of its own. */
+  public static final int MAX_SEPARATE_GROUPS = 4096;
+
+  /** The entry in each slot of a row. The slots that are used come first. */
+  private record Line(int[] entries, Destination destination, boolean last) {}
+
+  private final Batch batch;
+  private final List<Line> lines;
+  private final Arrangement arrangement;
+
+  private ArrangedPass(Batch batch, List<Line> lines, int slots) {
+    this.batch = batch;
+    this.lines = lines;
+    this.arrangement =
+        new Arrangement(
+            batch.stored(),
+            slots,
+            lines.stream()
+                .map(line -> Arrays.stream(line.entries()).map(batch.places()::get).toArray())
+                .toList());
+  }
+
+  /** Many groups share each ciphertext, so a record's cost does not depend on their number. */
+  public static ArrangedPass packed(Batch batch, Packing packing, int slots) {
+    List<Line> lines = new ArrayList<>();
+    Ints firstLines = new Ints();
+    for (int first = 0; first < packing.slots(); first += slots) {
+      int width = Math.min(slots, packing.slots() - first);
+      Destination destination = new Destination.Slots(first, width);
+      firstLines.add(lines.size());
+      for (int row = 0, rows = packing.fill(first); row < rows; row++) {
+        while (packing.fill(first + width - 1) <= row) {
+          width--;
+        }
+        lines.add(new Line(new int[width], destination, row == rows - 1));
+      }
+    }
+    int[] ranks = new int[batch.keys().size()];
+    for (int entry = 0; entry < batch.groups().size(); entry++) {
+      int group = batch.groups().get(entry);
+      int rank = ranks[group]++;
+      int slot = packing.slotOf(group, rank);
+      lines.get(firstLines.get(slot / slots) + packing.rowOf(rank)).entries()[slot % slots] = entry;
+    }
+    return new ArrangedPass(batch, lines, slots);
+  }
+
+  /** Each group gets ciphertexts of its own, for callers that treat each as a value. */
+  public static ArrangedPass byGroup(Batch batch, Function<ByteBuffer, GroupKey> keyOf, int slots) {
+    int[] sizes = batch.groupSizes();
+    int[] firstLines = new int[sizes.length];
+    List<Line> lines = new ArrayList<>();
+    for (int group = 0; group < sizes.length; group++) {
+      Destination destination = new Destination.Group(keyOf.apply(batch.keys().key(group)));
+      firstLines[group] = lines.size();
+      for (int left = sizes[group]; left > 0; left -= slots) {
+        lines.add(new Line(new int[Math.min(slots, left)], destination, false));
+      }
+    }
+    int[] ranks = new int[sizes.length];
+    for (int entry = 0; entry < batch.groups().size(); entry++) {
+      int group = batch.groups().get(entry);
+      int rank = ranks[group]++;
+      lines.get(firstLines[group] + rank / slots).entries()[rank % slots] = entry;
+    }
+    return new ArrangedPass(batch, lines, slots);
+  }
+
+  public Arrangement arrangement() {
+    return arrangement;
+  }
+
+  @Override
+  public List<DataFile> files() {
+    return batch.files();
+  }
+
+  @Override
+  public int rows() {
+    return lines.size();
+  }
+
+  @Override
+  public Row row(int index) {
+    Line line = lines.get(index);
+    StoredRows stored = batch.stored();
+    int[] places = arrangement.row(index);
+    int[] files = new int[places.length];
+    Arrays.setAll(
+        files,
+        slot -> stored.sources().get(stored.sourceOf(StoredRows.rowOf(places[slot]))).file());
+    BitSet live = new BitSet();
+    live.set(0, places.length);
+    return new Row(
+        index,
+        files,
+        List.of(new Row.Slice(line.destination(), live, line.last())),
+        (input, prime) -> {
+          ClearColumn column = batch.inputs().get(input);
+          long[] residues = new long[places.length];
+          Arrays.setAll(residues, slot -> column.residue(line.entries()[slot], prime));
+          return residues;
+        });
+  }
+}

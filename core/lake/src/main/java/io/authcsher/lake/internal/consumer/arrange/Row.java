@@ -1,0 +1,31 @@
+package io.authcsher.lake.internal.consumer.arrange;
+
+import io.authcsher.he.IntegerScheme;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * One row of a pass.
+ *
+ * @param files for each slot that holds a record, its file's position in the pass
+ * @param slices the selected records, by where they are to be added
+ */
+public record Row(int index, int[] files, List<Slice> slices, Weights weights) {
+  /**
+   * The slots of a row that are added to one destination.
+   *
+   * @param last true if nothing more will be added there
+   */
+  public record Slice(Destination destination, BitSet live, boolean last) {}
+
+  /** The clear numbers that a query multiplies the row's records by. */
+  public interface Weights {
+    Weights NONE =
+        (input, prime) -> {
+          throw new IllegalStateException("this pass has no clear inputs");
+        };
+
+    /** Returns one residue for each slot that holds a record. */
+    long[] of(int input, IntegerScheme prime);
+  }
+}

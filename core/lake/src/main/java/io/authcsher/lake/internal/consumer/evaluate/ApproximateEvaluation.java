@@ -1,0 +1,171 @@
+package io.authcsher.lake.internal.consumer.evaluate;
+
+import io.authcsher.he.Ciphertext;
+import io.authcsher.he.Context;
+import io.authcsher.he.Engine;
+import io.authcsher.he.PublicKey;
+import io.authcsher.he.Reconstruction;
+import io.authcsher.lake.internal.consumer.arrange.Pass;
+import io.authcsher.lake.internal.consumer.arrange.Row;
+import io.authcsher.lake.internal.consumer.retrieve.Pairs;
+import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.plan.Planner;
+import io.authcsher.lake.internal.value.Bounds;
+import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.query.lower.Factor;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** CKKS. Each measure is a column's top digit, or its presence. */
+public final class ApproximateEvaluation implements Evaluation {
+  /** A digit x of range M stands for {@code base + span * x / M}. */
+  private record Affine(double base, double span, double low, double high, double truncation) {}
+
+  private static final Affine ABSENT = new Affine(0, 0, 0, 0, 0);
+
+  private final Target target;
+  private final int slots;
+  private final List<DigitId> digits;
+  private final List<Bounds> shapes;
+  private final Loops loops;
+
+  public ApproximateEvaluation(
+      Target target, PublicKey key, Engine engine, Columns columns, List<Factor> measures) {
+    this.target = target;
+    this.slots = target.slots(key.context());
+    this.digits = measures.stream().map(measure -> columns.digits(measure).get(0)).toList();
+    this.shapes =
+        measures.stream().map(measure -> shapeOf(measure, columns, key.context())).toList();
+    this.loops = new Loops(key, engine);
+  }
+
+  /** Returns the bounds of one record's number. */
+  public static Bounds shapeOf(Factor measure, Columns columns, Context context) {
+    DigitId digit = columns.digits(measure).get(0);
+    double span = 0;
+    double low = 0;
+    double high = 0;
+    double error = 0;
+    for (Encoding encoding : columns.of(digit.column())) {
+      Affine affine = affine(digit, encoding);
+      span = Math.max(span, affine.span());
+      low = Math.min(low, affine.low());
+      high = Math.max(high, affine.high());
+      error = Math.max(error, Planner.PROMISE * affine.span() + affine.truncation());
+    }
+    double unit = Bounds.unitFor(Math.max(span / 4, Math.max(-low, high)));
+    double noise = Bounds.slotNoise(context) * unit;
+    return new Bounds(unit, low, high, error + noise, noise);
+  }
+
+  @Override
+  public List<Target> targets() {
+    return List.of(target);
+  }
+
+  @Override
+  public Map<DigitId, Integer> digits(List<DataFile> files) {
+    Map<DigitId, Integer> stored = new LinkedHashMap<>();
+    digits.stream()
+        .filter(digit -> files.stream().anyMatch(file -> Columns.isStored(digit, file)))
+        .forEach(digit -> stored.put(digit, 1));
+    return stored;
+  }
+
+  @Override
+  public Accumulator start() {
+    return new Sums();
+  }
+
+  @Override
+  public int loopsPerAccumulator() {
+    return digits.size();
+  }
+
+  @Override
+  public void close() {
+    loops.close();
+  }
+
+  private final class Sums implements Accumulator {
+    private final List<Reconstruction> sums =
+        digits.stream().map(digit -> loops.borrow(target)).toList();
+    private final Set<UUID> seals = new HashSet<>();
+
+    @Override
+    public void add(Pass pass, Row row, BitSet live, Pairs pairs, boolean again) {
+      for (int measure = 0; measure < digits.size(); measure++) {
+        DigitId digit = digits.get(measure);
+        Affine[] affines =
+            pass.files().stream()
+                .map(
+                    file ->
+                        file.has(digit.column())
+                            ? affine(digit, file.encoding(digit.column()))
+                            : ABSENT)
+                .toArray(Affine[]::new);
+        if (pairs.has(digit)) {
+          Pairs.Pair pair = pairs.receive(row.index(), digit, 0, again);
+          seals.add(pair.seal());
+          addShares(measure, affines, row, live, pair);
+        } else {
+          addKnown(measure, affines, row, live);
+        }
+      }
+    }
+
+    @Override
+    public Set<UUID> seals() {
+      return seals;
+    }
+
+    @Override
+    public Term take(int measure) {
+      try (Ciphertext sum = loops.finish(target, sums.get(measure))) {
+        return new Term(shapes.get(measure), List.of(sum.toBytes()));
+      }
+    }
+
+    private void addShares(int measure, Affine[] affines, Row row, BitSet live, Pairs.Pair pair) {
+      double unit = shapes.get(measure).unit();
+      double widest = Arrays.stream(affines).mapToDouble(Affine::span).max().orElseThrow();
+      double[] signs = new double[slots];
+      double[] offsets = new double[slots];
+      for (int slot = live.nextSetBit(0); slot >= 0; slot = live.nextSetBit(slot + 1)) {
+        Affine affine = affines[row.files()[slot]];
+        signs[slot] = affine.span() / widest * pair.masks().sign(slot);
+        offsets[slot] = (affine.base() + affine.span() * (1 - pair.masks().fraction(slot))) / unit;
+      }
+      sums.get(measure).add(pair.bytes(), signs, widest / unit, offsets);
+    }
+
+    /** These files do not store the digit: they have no NULLs, or not yet the column. */
+    private void addKnown(int measure, Affine[] affines, Row row, BitSet live) {
+      double unit = shapes.get(measure).unit();
+      double[] offsets = new double[slots];
+      live.stream().forEach(slot -> offsets[slot] = affines[row.files()[slot]].base() / unit);
+      sums.get(measure).add(loops.zeroPair(target), new double[slots], 1, offsets);
+    }
+  }
+
+  private static Affine affine(DigitId digit, Encoding encoding) {
+    if (digit.digit() == Encoding.PRESENCE) {
+      return encoding.nullable() ? new Affine(0, 2, 0, 1, 0) : new Affine(1, 0, 0, 1, 0);
+    }
+    return new Affine(
+        encoding.base(),
+        encoding.span(),
+        encoding.inUnits(encoding.min()).doubleValue(),
+        encoding.inUnits(encoding.max()).doubleValue(),
+        encoding.truncation());
+  }
+}

@@ -1,0 +1,72 @@
+package io.authcsher.lake.internal.consumer.evaluate;
+
+import io.authcsher.lake.internal.consumer.arrange.Load;
+import io.authcsher.lake.internal.format.DigitId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Cuts a query's measures into chunks that each take one pass. That bounds the memory of a query
+ * with very many sums, and costs a second retrieval only of the digits that two chunks share.
+ */
+public final class Chunks {
+  // A native loop or a running sum takes a few megabytes.
+  private static final int MAX_LOOPS = 96;
+  private static final int MAX_BITS_PER_RECORD = 512;
+
+  private Chunks() {}
+
+  /** Returns the positions of each chunk's measures. Those of clear values alone are in none. */
+  public static List<List<Integer>> of(List<Measure> measures, Columns columns, int ringSize) {
+    List<List<Integer>> chunks = new ArrayList<>();
+    Set<DigitId> digits = new HashSet<>();
+    int loops = 0;
+    for (int at = 0; at < measures.size(); at++) {
+      Measure measure = measures.get(at);
+      if (!measure.isEncrypted()) {
+        continue;
+      }
+      Set<DigitId> own = digitsOf(List.of(measure), columns).keySet();
+      int ownLoops =
+          measure.primes()
+              * (int) Schedule.of(measure, columns, ringSize).leaves().distinct().count();
+      digits.addAll(own);
+      loops += ownLoops;
+      if (chunks.isEmpty()
+          || loops > MAX_LOOPS
+          || digits.stream().mapToInt(digit -> columns.bits(digit) + 1).sum()
+              > MAX_BITS_PER_RECORD) {
+        chunks.add(new ArrayList<>());
+        digits.retainAll(own);
+        loops = ownLoops;
+      }
+      chunks.get(chunks.size() - 1).add(at);
+    }
+    return chunks;
+  }
+
+  public static Load loadOf(List<Measure> chunk, Columns columns) {
+    Map<DigitId, Integer> digits = digitsOf(chunk, columns);
+    return new Load(
+        digits.size(),
+        digits.keySet().stream().mapToInt(columns::bits).sum(),
+        digits.values().stream().mapToInt(Integer::intValue).sum());
+  }
+
+  /** Returns each digit once, with the most primes that any of the measures needs it under. */
+  static Map<DigitId, Integer> digitsOf(List<Measure> measures, Columns columns) {
+    Map<DigitId, Integer> digits = new LinkedHashMap<>();
+    for (Measure measure : measures) {
+      measure.products().stream()
+          .flatMap(product -> product.factors().stream())
+          .distinct()
+          .flatMap(factor -> columns.digits(factor).stream())
+          .forEach(digit -> digits.merge(digit, measure.primes(), Math::max));
+    }
+    return digits;
+  }
+}

@@ -1,0 +1,74 @@
+package io.authcsher.lake.internal.consumer.evaluate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.query.lower.Factor;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * What a plan knows of the protected columns that it reads. Files may differ in their encodings.
+ *
+ * @param encodings for each column's id, the encodings of all files that are read
+ */
+public record Columns(Map<Integer, Set<Encoding>> encodings) {
+  public Set<Encoding> of(int column) {
+    return requireNonNull(encodings.get(column));
+  }
+
+  /** Returns the decimal places at which a factor is an integer in every file. */
+  public int decimals(Factor factor) {
+    return factor.kind() != Factor.Kind.VALUE
+        ? 0
+        : of(factor.source()).stream().mapToInt(Encoding::scale).max().orElseThrow();
+  }
+
+  /** Returns the most that a factor can be in size, as an integer at its decimal places. */
+  double magnitude(Factor factor) {
+    if (factor.kind() != Factor.Kind.VALUE) {
+      return 1;
+    }
+    return of(factor.source()).stream()
+        .map(encoding -> encoding.inUnits(encoding.min().abs().max(encoding.max().abs())))
+        .mapToDouble(size -> size.scaleByPowerOfTen(decimals(factor)).doubleValue())
+        .max()
+        .orElseThrow();
+  }
+
+  /** Returns the digits that a factor is made of, in any of the files. */
+  List<DigitId> digits(Factor factor) {
+    IntStream digits =
+        switch (factor.kind()) {
+          case LEVEL -> factor.levels().stream().map(Encoding::indicator);
+          case PRESENT -> IntStream.of(Encoding.PRESENCE);
+          case VALUE, TRUE ->
+              IntStream.range(
+                  0, of(factor.source()).stream().mapToInt(Encoding::valueDigits).max().orElse(0));
+          case CLEAR, FLAG -> throw new IllegalArgumentException("a clear factor has no digit");
+        };
+    return digits.mapToObj(digit -> new DigitId(factor.source(), digit)).toList();
+  }
+
+  /** Returns the size of the digit in the files where it is widest. */
+  int bits(DigitId digit) {
+    return of(digit.column()).stream()
+        .mapToInt(encoding -> encoding.bits(digit.digit()))
+        .max()
+        .orElseThrow();
+  }
+
+  static boolean isStored(DigitId digit, DataFile file) {
+    if (!file.has(digit.column())) {
+      return false;
+    }
+    Encoding encoding = file.encoding(digit.column());
+    return digit.digit() == Encoding.PRESENCE
+        ? encoding.nullable()
+        : digit.digit() < encoding.valueDigits();
+  }
+}

@@ -1,0 +1,78 @@
+package io.authcsher.lake.internal.consumer.evaluate;
+
+import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Reconstruction;
+import io.authcsher.lake.internal.consumer.arrange.Row;
+import io.authcsher.lake.internal.consumer.retrieve.Masks;
+import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.DigitId;
+import java.math.BigInteger;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one digit is worth in each file of a pass, under one prime. A factor is the sum, over its
+ * digits, of {@code weight * digit + base}.
+ */
+record DigitWeights(long[] weights, long[] bases) {
+  /** Values are brought to that many decimal places. */
+  static DigitWeights of(DigitId digit, List<DataFile> files, int decimals, IntegerScheme prime) {
+    DigitWeights all = new DigitWeights(new long[files.size()], new long[files.size()]);
+    Map<Encoding, long[]> known = new HashMap<>();
+    for (int at = 0; at < files.size(); at++) {
+      if (files.get(at).has(digit.column())) {
+        long[] pair =
+            known.computeIfAbsent(
+                files.get(at).encoding(digit.column()),
+                encoding -> weightAndBase(digit.digit(), encoding, decimals, prime));
+        all.weights[at] = pair[0];
+        all.bases[at] = pair[1];
+      }
+    }
+    return all;
+  }
+
+  /** Adds the digit of the live slots to a sum, each times its own weight. */
+  void addTo(
+      Reconstruction sum,
+      byte[] pair,
+      Masks masks,
+      Row row,
+      BitSet live,
+      long[] slotWeights,
+      IntegerScheme prime) {
+    double[] signs = new double[masks.slots()];
+    double[] offsets = new double[signs.length];
+    for (int slot = live.nextSetBit(0); slot >= 0; slot = live.nextSetBit(slot + 1)) {
+      int file = row.files()[slot];
+      long weight = prime.times(weights[file], slotWeights[slot]);
+      signs[slot] = (double) weight * masks.sign(slot);
+      offsets[slot] =
+          (double)
+              prime.plus(
+                  prime.times(bases[file], slotWeights[slot]),
+                  prime.times(weight, masks.unmasking(slot)));
+    }
+    sum.add(pair, signs, 1, offsets);
+  }
+
+  private static long[] weightAndBase(
+      int digit, Encoding encoding, int decimals, IntegerScheme prime) {
+    if (digit < 0) {
+      return digit == Encoding.PRESENCE && !encoding.nullable()
+          ? new long[] {0, 1}
+          : new long[] {1, 0};
+    }
+    if (digit >= encoding.valueDigits()) {
+      return new long[] {0, 0};
+    }
+    BigInteger unit = BigInteger.TEN.pow(decimals - encoding.scale());
+    return new long[] {
+      prime.reduce(unit.shiftLeft(encoding.shift(digit))),
+      digit == 0 ? prime.reduce(unit.multiply(encoding.origin())) : 0
+    };
+  }
+}

@@ -1,0 +1,55 @@
+package io.authcsher.lake.internal.consumer.evaluate;
+
+import io.authcsher.lake.internal.plan.ExactPlanner;
+import java.util.List;
+
+/**
+ * Bounds on the largest coefficient of a BGV phase.
+ *
+ * @param honest eight deviations with an honest keeper, which is what a flood must hide
+ * @param worst the most that a keeper can reach within the range check, which only has to fit
+ */
+public record Noise(double honest, double worst) {
+  // Every prime that is dropped is within a thousandth of 2^49.
+  private static final double LEAST_PRIME = 0.999 * 0x1p49;
+  private static final double DEVIATIONS = 8;
+  // The noises of two operands share the secret key, and often a factor, so they are correlated.
+  private static final double CORRELATION = 4;
+
+  static Noise of(Step step, Columns columns, int ringSize) {
+    List<Noise> operands =
+        step.operands().stream().map(operand -> of(operand, columns, ringSize)).toList();
+    double rounding = ExactPlanner.roundingNoise(ringSize);
+    if (step instanceof Step.Linear linear) {
+      long pairs =
+          linear.products().stream()
+              .map(product -> product.factors().get(0))
+              .distinct()
+              .mapToLong(factor -> columns.digits(factor).size())
+              .sum();
+      // Each pair has a fresh encryption and fresh pads, so their honest noises are independent.
+      return new Noise(ExactPlanner.honestPairNoise(ringSize), ExactPlanner.pairNoise(ringSize))
+          .summed(Math.max(1, pairs));
+    }
+    if (step instanceof Step.Rescaled) {
+      Noise before = operands.get(0);
+      return new Noise(
+          before.honest / LEAST_PRIME + rounding, before.worst / LEAST_PRIME + rounding);
+    }
+    if (step instanceof Step.Times) {
+      Noise a = operands.get(0);
+      Noise b = operands.get(1);
+      return new Noise(
+          CORRELATION / DEVIATIONS * Math.sqrt(ringSize) * a.honest * b.honest + rounding,
+          ringSize * a.worst * b.worst + rounding);
+    }
+    return new Noise(
+        operands.stream().mapToDouble(Noise::honest).sum(),
+        operands.stream().mapToDouble(Noise::worst).sum());
+  }
+
+  /** Returns the noise of a sum of that many independent ciphertexts. */
+  public Noise summed(long count) {
+    return new Noise(honest * Math.sqrt((double) count), worst * (double) count);
+  }
+}

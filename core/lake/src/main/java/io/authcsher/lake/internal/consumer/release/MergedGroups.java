@@ -1,0 +1,90 @@
+package io.authcsher.lake.internal.consumer.release;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.he.IntegerScheme;
+import io.authcsher.lake.internal.piece.GroupReader;
+import io.authcsher.lake.internal.piece.GroupWriter;
+import io.authcsher.lake.internal.piece.Ints;
+import io.authcsher.lake.internal.piece.KeyTable;
+import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.lake.internal.piece.Piece;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The groups of one input, each with its totals added up and all of its runs of slots. */
+final class MergedGroups {
+  private static final int NONE = -1;
+
+  private final int input;
+  private final IntegerScheme[] primes;
+  private final KeyTable keys = new KeyTable();
+  private final List<UUID> batches = new ArrayList<>();
+  private final Map<UUID, Integer> batchNumbers = new HashMap<>();
+  private final Ints lastRuns = new Ints();
+  // A run is four numbers: its batch, its first slot, its length, and its group's run before it.
+  private final Ints runs = new Ints();
+  private long[] totals = {};
+  private long records;
+  private int written;
+
+  MergedGroups(int input, Listing listing) {
+    this.input = input;
+    this.primes = listing.primes();
+  }
+
+  void add(Piece.Groups piece) {
+    records += piece.records();
+    for (UUID batch : piece.batches()) {
+      if (batchNumbers.putIfAbsent(batch, batches.size()) == null) {
+        batches.add(batch);
+      }
+    }
+    for (GroupReader in = new GroupReader(piece, primes.length); in.next(); ) {
+      int group = keys.numberOf(in.key());
+      if (group == lastRuns.size()) {
+        lastRuns.add(NONE);
+        if (Math.multiplyExact(group + 1, primes.length) > totals.length) {
+          totals = Arrays.copyOf(totals, Math.multiplyExact(group + 1 + group / 2, primes.length));
+        }
+      }
+      for (int at = 0; at < primes.length; at++) {
+        int total = group * primes.length + at;
+        totals[total] = primes[at].plus(totals[total], in.total(at));
+      }
+      for (int run = 0; run < in.runs(); run++) {
+        int start = runs.size();
+        runs.add(requireNonNull(batchNumbers.get(in.batch(run))));
+        runs.add(in.firstSlot(run));
+        runs.add(in.slots(run));
+        runs.add(lastRuns.get(group));
+        lastRuns.set(group, start);
+      }
+    }
+  }
+
+  Iterator<Piece.Groups> pieces(int part) {
+    return Stream.generate(this::nextWriter)
+        .takeWhile(out -> !out.isEmpty())
+        .map(out -> out.toPiece((long) part << Integer.SIZE | written))
+        .iterator();
+  }
+
+  private GroupWriter nextWriter() {
+    GroupWriter out = new GroupWriter(input);
+    out.countRecords(written == 0 ? records : 0);
+    for (; written < keys.size() && !out.isFull(); written++) {
+      out.addGroup(keys.key(written), totals, written * primes.length, primes.length);
+      for (int run = lastRuns.get(written); run != NONE; run = runs.get(run + 3)) {
+        out.addRun(batches.get(runs.get(run)), runs.get(run + 1), runs.get(run + 2));
+      }
+    }
+    return out;
+  }
+}

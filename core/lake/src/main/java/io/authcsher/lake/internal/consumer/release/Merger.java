@@ -1,0 +1,65 @@
+package io.authcsher.lake.internal.consumer.release;
+
+import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.piece.Piece;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The last step in the consumer. It adds up each group's totals of masks over all batches and
+ * tasks, so that the application can uncover a whole group and no part of one. All pieces of a
+ * group must come to the same merger.
+ */
+public final class Merger {
+  private final Piece.Head head;
+  private final int part;
+  private final Map<Integer, MergedGroups> merged = new TreeMap<>();
+  private int pieces;
+  private long attempts;
+
+  private Merger(Piece.Head head, int part) {
+    this.head = head;
+    this.part = part;
+  }
+
+  /** Returns the pieces that may leave the consumer, as it reads those of the retrieving tasks. */
+  public static Iterator<byte[]> merge(Piece.Head head, int part, Iterator<byte[]> received) {
+    Merger merger = new Merger(head, part);
+    return Iterators.inTurn(
+        () -> part == 0 ? merger.emit(head.toBytes()) : Collections.emptyIterator(),
+        () -> Iterators.flatten(received, merger::take),
+        () ->
+            Iterators.flatten(
+                Iterators.flatten(merger.merged.values().iterator(), all -> all.pieces(part)),
+                groups -> merger.emit(groups.toBytes())),
+        () -> List.of(merger.tail().toBytes()).iterator());
+  }
+
+  private Iterator<byte[]> take(byte[] bytes) {
+    Piece piece = Piece.read(bytes);
+    if (piece instanceof Piece.Attempt attempt) {
+      attempts ^= attempt.id();
+      return Collections.emptyIterator();
+    }
+    if (piece instanceof Piece.Groups groups && head.inputs().get(groups.input()).merged()) {
+      merged
+          .computeIfAbsent(
+              groups.input(), input -> new MergedGroups(input, head.inputs().get(input)))
+          .add(groups);
+      return Collections.emptyIterator();
+    }
+    return emit(bytes);
+  }
+
+  private Iterator<byte[]> emit(byte[] piece) {
+    pieces++;
+    return List.of(piece).iterator();
+  }
+
+  private Piece.Tail tail() {
+    return new Piece.Tail(part, pieces, attempts);
+  }
+}

@@ -1,0 +1,70 @@
+package io.authcsher.lake.internal.consumer.retrieve;
+
+import io.authcsher.he.Fold;
+import io.authcsher.he.IntegerScheme;
+import io.authcsher.lake.internal.seal.InnerProductSeal;
+import io.authcsher.lake.internal.seal.Seal;
+import io.authcsher.lake.internal.wire.Arrangement;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Folds one digit of an arranged pass, under one prime, into its seal. */
+final class InnerProductCheck implements Check {
+  private final Arrangement arrangement;
+  private final PlacedKeys keys;
+  private final UUID seal;
+  private final Fold fold;
+  private final List<InnerProduct> products;
+
+  InnerProductCheck(
+      Arrangement arrangement,
+      PlacedKeys keys,
+      Repeats repeats,
+      IntegerScheme prime,
+      InnerProductSeal seal) {
+    this.arrangement = arrangement;
+    this.keys = keys;
+    this.seal = seal.id();
+    this.fold = seal.foldFor(prime);
+    this.products =
+        Stream.generate(() -> new InnerProduct(arrangement.stored(), keys, repeats, prime))
+            .limit(Seal.InnerProducts.REPETITIONS)
+            .toList();
+  }
+
+  @Override
+  public void add(int row, byte[] pair) {
+    int[] places = arrangement.row(row);
+    double[][] rests = new double[products.size()][arrangement.slots()];
+    double[][] carries = new double[products.size()][arrangement.slots()];
+    for (int at = 0; at < products.size(); at++) {
+      products.get(at).weigh(places, keys.masks(row), rests[at], carries[at]);
+    }
+    fold.add(pair, 0, rests);
+    fold.add(pair, pair.length / 2, carries);
+    if (row == arrangement.rows() - 1) {
+      for (int at = 0; at < products.size(); at++) {
+        // Only the sum of the slots counts, so one slot can take the whole offset.
+        double[] offsets = new double[arrangement.slots()];
+        offsets[0] = (double) products.get(at).offset();
+        fold.addOffsets(at, offsets);
+      }
+    }
+  }
+
+  @Override
+  public Masks masks(int row) {
+    return keys.masks(row);
+  }
+
+  @Override
+  public UUID seal() {
+    return seal;
+  }
+
+  @Override
+  public int records(int row) {
+    return row < arrangement.chosen().size() ? arrangement.row(row).length : 0;
+  }
+}

@@ -1,0 +1,133 @@
+package io.authcsher.lake.internal.consumer.retrieve;
+
+import static io.authcsher.lake.internal.codec.Text.quote;
+
+import io.authcsher.lake.AuthCsherException;
+import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.internal.codec.Threads;
+import io.authcsher.lake.internal.wire.Keeper;
+import io.authcsher.lake.internal.wire.Replicas;
+import io.authcsher.lake.internal.wire.Request;
+import io.authcsher.lake.internal.wire.Service;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receives a pass on a thread of its own, so that receiving overlaps with folding. A broken stream
+ * resumes at the first pair that has not arrived, and no pair is ever delivered twice.
+ */
+final class PairStream implements AutoCloseable {
+  private static final int BUFFERS = 3;
+  private static final int ATTEMPTS_WITHOUT_PROGRESS = 3;
+  private static final long FIRST_PAUSE_MILLIS = 100;
+  private static final byte[] END = new byte[0];
+
+  private final Keeper keeper;
+  private final Request request;
+  private final BlockingQueue<byte[]> free = new LinkedBlockingQueue<>();
+  private final BlockingQueue<byte[]> filled = new LinkedBlockingQueue<>();
+  private final Thread receiver;
+  private volatile @Nullable Throwable failure;
+  private byte[] lent = END;
+  private byte[] receiving = END;
+  private int received;
+
+  PairStream(Keeper keeper, Request request, int pairBytes) {
+    this.keeper = keeper;
+    this.request = request;
+    Stream.generate(() -> new byte[pairBytes]).limit(BUFFERS).forEach(free::add);
+    this.receiver = Threads.daemons("authcsher-receive").newThread(this::run);
+    receiver.start();
+  }
+
+  /** The array is valid until the next call. */
+  byte[] next() {
+    if (lent != END) {
+      free.add(lent);
+    }
+    try {
+      lent = filled.take();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new AuthCsherException("The read was interrupted while it waited for the keeper.", e);
+    }
+    Throwable cause = failure;
+    if (lent == END && cause != null) {
+      throw cause instanceof AuthCsherException known
+          ? known
+          : new AuthCsherException("Receiving from the keeper failed: " + cause, cause);
+    }
+    return lent;
+  }
+
+  /** After the last pair: throws unless the stream ended there. */
+  void requireEnd() {
+    if (next() != END) {
+      throw new IllegalStateException("pairs remain");
+    }
+  }
+
+  @Override
+  public void close() {
+    receiver.interrupt();
+  }
+
+  private void run() {
+    try {
+      receiveAll();
+    } catch (InterruptedException | RuntimeException | Error e) {
+      failure = e;
+    } finally {
+      filled.add(END);
+    }
+  }
+
+  private void receiveAll() throws InterruptedException {
+    for (int stalled = 0; received < request.pairs(); ) {
+      int before = received;
+      try {
+        receive(request.from(received));
+      } catch (IOException e) {
+        stalled = received > before ? 1 : stalled + 1;
+        if (stalled == ATTEMPTS_WITHOUT_PROGRESS) {
+          throw e instanceof EOFException
+              ? misbehaved("stopped before the end of a pass")
+              : Replicas.unreachable(Service.KEEPER, keeper, e);
+        }
+        Thread.sleep(FIRST_PAUSE_MILLIS * stalled);
+      }
+    }
+  }
+
+  private void receive(Request attempt) throws IOException, InterruptedException {
+    try (DataInputStream in = new DataInputStream(attempt.sendTo(keeper))) {
+      byte[] expected = attempt.streamHeader();
+      byte[] header = new byte[expected.length];
+      in.readFully(header);
+      if (!Arrays.equals(header, expected)) {
+        throw misbehaved("answered another request than the one it was sent");
+      }
+      for (int pairs = request.pairs(); received < pairs; received++) {
+        receiving = receiving == END ? free.take() : receiving;
+        in.readFully(receiving);
+        filled.add(receiving);
+        receiving = END;
+      }
+      if (in.read() != -1) {
+        throw misbehaved("sent more than the pass holds");
+      }
+    }
+  }
+
+  private IntegrityException misbehaved(String how) {
+    return new IntegrityException(
+        "The keeper at %s %s. Check its log and the network, and read again."
+            .formatted(quote(keeper), how));
+  }
+}

@@ -1,0 +1,212 @@
+package io.authcsher.lake.internal.consumer.retrieve;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.he.Engine;
+import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.PublicKey;
+import io.authcsher.lake.internal.authority.ApplicationDirectory;
+import io.authcsher.lake.internal.authority.Tags;
+import io.authcsher.lake.internal.consumer.arrange.ArrangedPass;
+import io.authcsher.lake.internal.consumer.arrange.Pass;
+import io.authcsher.lake.internal.consumer.arrange.StoredPass;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.format.ShareLayout;
+import io.authcsher.lake.internal.format.Table;
+import io.authcsher.lake.internal.keys.ConsumerKeys;
+import io.authcsher.lake.internal.keys.TableKeys;
+import io.authcsher.lake.internal.seal.InnerProductSeal;
+import io.authcsher.lake.internal.seal.Seal;
+import io.authcsher.lake.internal.seal.SealWriter;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
+import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.wire.Keeper;
+import io.authcsher.lake.internal.wire.PassRequest;
+import io.authcsher.lake.internal.wire.Request;
+import io.authcsher.lake.internal.wire.Span;
+import io.authcsher.lake.internal.wire.Target;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Asks the keeper for one task's passes, and keeps the seals that they are folded into. A seal is
+ * written only between passes, when all that it covers is whole.
+ */
+public final class Retriever implements AutoCloseable {
+  private final Table table;
+  private final Keeper keeper;
+  private final ConsumerKeys keys;
+  private final ApplicationDirectory applications;
+  private final Engine engine;
+  private final Seal.Sink sink;
+  private final ScanMeter meter;
+  private final Map<Target, SealWriter> slotSeals = new LinkedHashMap<>();
+  private final List<InnerProductSeal> productSeals = new ArrayList<>();
+  private final List<Retrieval> underWay = new ArrayList<>();
+
+  public Retriever(
+      Table table,
+      Keeper keeper,
+      ConsumerKeys keys,
+      ApplicationDirectory applications,
+      Engine engine,
+      Seal.Sink sink,
+      ScanMeter meter) {
+    this.table = table;
+    this.keeper = keeper;
+    this.keys = keys;
+    this.applications = applications;
+    this.engine = engine;
+    this.sink = sink;
+    this.meter = meter;
+  }
+
+  /**
+   * @param targets one for CKKS, or the first few primes of BGV
+   * @param digits for each digit, in the order of its use, how many of the targets it needs
+   */
+  public Pairs retrieve(Pass pass, List<Target> targets, Map<DigitId, Integer> digits) {
+    Pairs pairs = new Pairs();
+    if (digits.isEmpty()) {
+      return pairs;
+    }
+    List<ShareLayout> layouts =
+        pass.files().stream().map(file -> file.layout(table.id(), table.schema())).toList();
+    Function<ShareLayout, TableKeys> tableKeys = keysOf(pass.files());
+    if (pass instanceof ArrangedPass arranged) {
+      ArrangedRequest request =
+          ArrangedRequest.of(
+              table.location(), targets.get(0), layouts, arranged.arrangement(), digits);
+      pairs.add(start(request, checksOf(request, tableKeys)), request.channels());
+      return pairs;
+    }
+    for (int target = 0; target < Collections.max(digits.values()); target++) {
+      int index = target;
+      PassRequest request =
+          new PassRequest(
+              table.location(),
+              targets.get(target),
+              layouts,
+              ((StoredPass) pass).runs(),
+              digits.keySet().stream()
+                  .filter(id -> requireNonNull(digits.get(id)) > index)
+                  .toList(),
+              0,
+              UUID.randomUUID());
+      pairs.add(
+          start(request, checksOf(request, tableKeys)),
+          request.digits().stream().map(id -> new ArrangedRequest.Channel(id, index)).toList());
+    }
+    return pairs;
+  }
+
+  /** Folds what is left of the pass under way, and writes the seals that have no more room. */
+  public void endPass() {
+    underWay.forEach(Retrieval::finish);
+    underWay.forEach(Retrieval::close);
+    underWay.clear();
+    slotSeals.values().forEach(SealWriter::afterPass);
+    while (productSeals.size() > 1) {
+      writeOldest();
+    }
+  }
+
+  /** Ends the pass under way, and writes every seal. */
+  public void finish() {
+    endPass();
+    slotSeals.values().forEach(SealWriter::finish);
+    while (!productSeals.isEmpty()) {
+      writeOldest();
+    }
+  }
+
+  /** Discards the seals that were not written, so nothing that depends on them can be opened. */
+  @Override
+  public void close() {
+    underWay.forEach(Retrieval::close);
+    slotSeals.values().forEach(SealWriter::close);
+    productSeals.forEach(InnerProductSeal::close);
+    productSeals.clear();
+  }
+
+  private Retrieval start(Request request, List<Check> checks) {
+    Retrieval retrieval =
+        new Retrieval(request, checks, keeper, keyOf(request.target()).context(), meter);
+    underWay.add(retrieval);
+    return retrieval;
+  }
+
+  private List<Check> checksOf(PassRequest request, Function<ShareLayout, TableKeys> tableKeys) {
+    Target target = request.target();
+    PublicKey key = keyOf(target);
+    SealWriter seals =
+        slotSeals.computeIfAbsent(target, absent -> new SealWriter(sink, target, key, engine));
+    List<Check> checks = new ArrayList<>();
+    for (DigitId digit : request.digits()) {
+      List<Span> spans = request.spans(digit);
+      checks.add(
+          new SlotCheck(
+              new DigitKeys(spans, tableKeys, target.slots(key.context())),
+              seals.sealFor(spans),
+              request));
+    }
+    return checks;
+  }
+
+  private List<Check> checksOf(
+      ArrangedRequest request, Function<ShareLayout, TableKeys> tableKeys) {
+    Arrangement arrangement = request.arrangement();
+    Repeats repeats = new Repeats(arrangement);
+    Map<DigitId, PlacedKeys> placed = new HashMap<>();
+    List<Check> checks = new ArrayList<>();
+    for (ArrangedRequest.Channel channel : request.channels()) {
+      PlacedKeys digit =
+          placed.computeIfAbsent(channel.digit(), id -> new PlacedKeys(request, id, tableKeys));
+      checks.add(
+          new InnerProductCheck(
+              arrangement,
+              digit,
+              repeats,
+              IntegerScheme.ALL.get(channel.prime()),
+              sealFor(request.target(), 2 * arrangement.rows(), digit.tags())));
+    }
+    return checks;
+  }
+
+  private InnerProductSeal sealFor(Target target, int ciphertexts, Set<Tags> tags) {
+    for (int index = 0; ; index++) {
+      if (index == productSeals.size()) {
+        productSeals.add(new InnerProductSeal(keyOf(target), target, engine));
+      }
+      if (productSeals.get(index).admit(target, ciphertexts, tags)) {
+        return productSeals.get(index);
+      }
+    }
+  }
+
+  private void writeOldest() {
+    try (InnerProductSeal seal = productSeals.remove(0)) {
+      seal.writeTo(sink);
+    }
+  }
+
+  private PublicKey keyOf(Target target) {
+    return applications.publicKey(target.application(), target.key());
+  }
+
+  private Function<ShareLayout, TableKeys> keysOf(List<DataFile> files) {
+    Map<UUID, DataFile> byId = files.stream().collect(Collectors.toMap(DataFile::id, file -> file));
+    return layout ->
+        requireNonNull(byId.get(layout.file()))
+            .ownKeys(keys.tableKeys(layout.producer(), table.id(), layout.generation()));
+  }
+}

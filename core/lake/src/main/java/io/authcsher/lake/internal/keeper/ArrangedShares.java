@@ -1,0 +1,104 @@
+package io.authcsher.lake.internal.keeper;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.internal.codec.Threads;
+import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.format.ShareFile;
+import io.authcsher.lake.internal.format.ShareLayout;
+import io.authcsher.lake.internal.keys.KeeperKeys;
+import io.authcsher.lake.internal.shares.PackedRows;
+import io.authcsher.lake.internal.shares.Stripe;
+import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
+import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.wire.StoredRows;
+import io.authcsher.lake.internal.wire.Target;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads all stripes of an arranged pass, since any slot may want any of their shares. */
+final class ArrangedShares implements Shares {
+  private static final int BUFFER_BYTES = 4 << 20;
+
+  private final ArrangedRequest request;
+  private final StoredRows stored;
+  private final KeeperKeys keys;
+  private final Store table;
+  private final Map<DigitId, PackedRows> digits = new HashMap<>();
+  private @Nullable ShareRow current;
+
+  ArrangedShares(ArrangedRequest request, KeeperKeys keys, Store table) {
+    this.request = request;
+    this.stored = request.arrangement().stored();
+    this.keys = keys;
+    this.table = table;
+  }
+
+  @Override
+  public long memoryBytes() {
+    return request.heldBytes() + (long) Integer.BYTES * stored.shares();
+  }
+
+  @Override
+  public ShareRow pair(int index) {
+    if (digits.isEmpty()) {
+      request.digits().forEach(digit -> digits.put(digit, new PackedRows(stored.rows())));
+      Threads.map(
+          PassShares.READERS,
+          IntStream.range(0, stored.sources().size()).boxed().toList(),
+          this::load);
+    }
+    ArrangedRequest.Channel channel = channelOf(index);
+    // A digit's primes follow one another, and carry the same shares.
+    if (current == null || channel.prime() == 0) {
+      current =
+          arranged(
+              requireNonNull(digits.get(channel.digit())),
+              request.arrangement().row(index / request.channels().size()));
+    }
+    return current;
+  }
+
+  @Override
+  public Target targetOf(int index) {
+    return request.target().under(channelOf(index).prime());
+  }
+
+  private ArrangedRequest.Channel channelOf(int index) {
+    return request.channels().get(index % request.channels().size());
+  }
+
+  private int load(int position) {
+    StoredRows.Source source = stored.sources().get(position);
+    Stripe stripe = source.stripe();
+    ShareLayout layout = request.files().get(source.file());
+    ShareFile file =
+        new ShareFile(layout, keys.storageKeyOf(layout.producer(), layout.generation()));
+    for (ShareLayout.Digit digit : layout.digits()) {
+      PackedRows packed = digits.get(digit.id());
+      if (packed != null) {
+        ShareFile.Rows rows = file.rows(table, stripe.index(), digit, BUFFER_BYTES);
+        for (int row = 0; row < stripe.rows(); row++) {
+          packed.put(
+              stored.firstRow(position) + row, rows.read(row), stripe.bits(row, digit.bits()));
+        }
+      }
+    }
+    return position;
+  }
+
+  private static ShareRow arranged(PackedRows digit, int[] places) {
+    ShareRow row = new ShareRow(places.length);
+    for (int slot = 0; slot < places.length; slot++) {
+      int storedRow = StoredRows.rowOf(places[slot]);
+      if (places[slot] != Arrangement.EMPTY && digit.bits(storedRow) > 0) {
+        row.shares()[slot] = digit.get(storedRow, StoredRows.laneOf(places[slot]));
+        row.bits()[slot] = (byte) digit.bits(storedRow);
+      }
+    }
+    return row;
+  }
+}

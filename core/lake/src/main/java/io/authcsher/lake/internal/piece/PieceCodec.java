@@ -1,0 +1,170 @@
+package io.authcsher.lake.internal.piece;
+
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.codec.Codecs.set;
+
+import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.FieldReader;
+import io.authcsher.lake.internal.codec.FieldWriter;
+import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.codec.PublicCodecs;
+import java.util.List;
+
+final class PieceCodec {
+  private static final Codec<Listing.Sum> SUM =
+      Codec.object(
+          (sum, out) ->
+              out.put("decimals", INT, sum.decimals())
+                  .put("binaryPlaces", INT, sum.binaryPlaces())
+                  .put("primes", INT, sum.primes())
+                  .put("encrypted", BOOLEAN, sum.encrypted()),
+          in ->
+              new Listing.Sum(
+                  in.get("decimals", INT),
+                  in.get("binaryPlaces", INT),
+                  in.get("primes", INT),
+                  in.get("encrypted", BOOLEAN)));
+  private static final Codec<Listing> LISTING =
+      Codec.object(
+          (listing, out) ->
+              out.put("keys", list(PublicCodecs.VALUE_TYPE), listing.keys())
+                  .put("measures", list(SUM), listing.measures())
+                  .optional("key", ID, listing.key())
+                  .put("mostRecords", LONG, listing.mostRecords())
+                  .put("merged", BOOLEAN, listing.merged()),
+          in ->
+              new Listing(
+                  in.get("keys", list(PublicCodecs.VALUE_TYPE)),
+                  in.get("measures", list(SUM)),
+                  in.optional("key", ID),
+                  in.get("mostRecords", LONG),
+                  in.get("merged", BOOLEAN)));
+  // A header is read before its parts, so these come back without their bytes.
+  private static final Codec<Piece> HEADER = Codec.object(PieceCodec::describe, PieceCodec::parse);
+  private static final byte[] NONE = {};
+
+  private PieceCodec() {}
+
+  static byte[] write(Piece piece) {
+    List<byte[]> parts = List.of();
+    if (piece instanceof Piece.Head head) {
+      parts = List.of(head.plan());
+    } else if (piece instanceof Piece.Evidence evidence) {
+      parts = List.of(evidence.envelope());
+    } else if (piece instanceof Piece.Sums sums) {
+      parts = sums.ciphertexts();
+    } else if (piece instanceof Piece.Groups groups) {
+      parts = List.of(groups.bytes());
+    }
+    return Format.PIECE.encode(HEADER, piece, parts);
+  }
+
+  static Piece read(byte[] bytes) {
+    Format.Message<Piece> message = Format.PIECE.decode(bytes, HEADER);
+    Piece piece = message.header();
+    List<byte[]> parts = message.parts();
+    if (piece instanceof Piece.Head head && parts.size() == 1) {
+      return new Piece.Head(head.application(), head.parts(), head.inputs(), parts.get(0));
+    }
+    if (piece instanceof Piece.Evidence evidence && parts.size() == 1) {
+      return new Piece.Evidence(evidence.id(), parts.get(0));
+    }
+    if (piece instanceof Piece.Sums sums && parts.size() == sums.factors().size()) {
+      return new Piece.Sums(
+          sums.input(),
+          sums.batch(),
+          sums.firstSlot(),
+          sums.slots(),
+          sums.measure(),
+          sums.seals(),
+          sums.factors(),
+          parts);
+    }
+    if (piece instanceof Piece.Groups groups && parts.size() == 1) {
+      return new Piece.Groups(
+          groups.input(),
+          groups.order(),
+          groups.count(),
+          groups.records(),
+          groups.batches(),
+          parts.get(0));
+    }
+    if ((piece instanceof Piece.Attempt || piece instanceof Piece.Tail) && parts.isEmpty()) {
+      return piece;
+    }
+    throw Format.PIECE.damaged();
+  }
+
+  private static void describe(Piece piece, FieldWriter out) {
+    if (piece instanceof Piece.Head head) {
+      out.put("kind", TEXT, "head")
+          .put("application", TEXT, head.application())
+          .put("parts", INT, head.parts())
+          .put("inputs", list(LISTING), head.inputs());
+    } else if (piece instanceof Piece.Evidence evidence) {
+      out.put("kind", TEXT, "seal").put("id", ID, evidence.id());
+    } else if (piece instanceof Piece.Sums sums) {
+      out.put("kind", TEXT, "sums")
+          .put("input", INT, sums.input())
+          .put("batch", ID, sums.batch())
+          .put("firstSlot", INT, sums.firstSlot())
+          .put("slots", INT, sums.slots())
+          .put("measure", INT, sums.measure())
+          .put("seals", set(ID), sums.seals())
+          .put("factors", list(LONG), sums.factors());
+    } else if (piece instanceof Piece.Groups groups) {
+      out.put("kind", TEXT, "groups")
+          .put("input", INT, groups.input())
+          .put("order", LONG, groups.order())
+          .put("count", INT, groups.count())
+          .put("records", LONG, groups.records())
+          .put("batches", list(ID), groups.batches());
+    } else if (piece instanceof Piece.Attempt attempt) {
+      out.put("kind", TEXT, "attempt").put("id", LONG, attempt.id());
+    } else if (piece instanceof Piece.Tail tail) {
+      out.put("kind", TEXT, "tail")
+          .put("part", INT, tail.part())
+          .put("pieces", INT, tail.pieces())
+          .put("attempts", LONG, tail.attempts());
+    }
+  }
+
+  private static Piece parse(FieldReader in) {
+    return switch (in.get("kind", TEXT)) {
+      case "head" ->
+          new Piece.Head(
+              in.get("application", TEXT),
+              in.get("parts", INT),
+              in.get("inputs", list(LISTING)),
+              NONE);
+      case "seal" -> new Piece.Evidence(in.get("id", ID), NONE);
+      case "sums" ->
+          new Piece.Sums(
+              in.get("input", INT),
+              in.get("batch", ID),
+              in.get("firstSlot", INT),
+              in.get("slots", INT),
+              in.get("measure", INT),
+              in.get("seals", set(ID)),
+              in.get("factors", list(LONG)),
+              List.of());
+      case "groups" ->
+          new Piece.Groups(
+              in.get("input", INT),
+              in.get("order", LONG),
+              in.get("count", INT),
+              in.get("records", LONG),
+              in.get("batches", list(ID)),
+              NONE);
+      case "attempt" -> new Piece.Attempt(in.get("id", LONG));
+      case "tail" ->
+          new Piece.Tail(in.get("part", INT), in.get("pieces", INT), in.get("attempts", LONG));
+      default -> throw new IllegalArgumentException("an unknown kind of piece");
+    };
+  }
+}

@@ -1,0 +1,218 @@
+package io.authcsher.lake;
+
+import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.consumer.Fragment;
+import io.authcsher.lake.internal.consumer.FragmentPlan;
+import io.authcsher.lake.internal.consumer.FragmentScan;
+import io.authcsher.lake.internal.consumer.TableReader;
+import io.authcsher.lake.internal.consumer.arrange.ClearColumn;
+import io.authcsher.lake.internal.consumer.arrange.ClearInput;
+import io.authcsher.lake.internal.consumer.arrange.Records;
+import io.authcsher.lake.internal.consumer.release.Merger;
+import io.authcsher.lake.internal.consumer.release.Outbox;
+import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
+import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.piece.KeyBytes;
+import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.lake.internal.wire.Keeper;
+import io.authcsher.query.lower.Factor;
+import io.authcsher.query.lower.Monomial;
+import io.authcsher.query.lower.Polynomial;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Runs a fragment without Spark: some retrieving tasks, the mergers, and the application. */
+final class TestQuery {
+  /** One selected record, with its group and its clear inputs. */
+  record Entry(int file, int record, long group, Object... inputs) {}
+
+  final TestLake lake;
+  final List<Polynomial> measures;
+  List<ClearInput> inputs = List.of();
+  Keeper keeper;
+  boolean merged = true;
+  int tasks = 1;
+  int parts = 1;
+  FragmentPlan plan;
+  final ScanMeter meter = new ScanMeter();
+
+  TestQuery(TestLake lake, Polynomial... measures) {
+    this.lake = lake;
+    this.measures = List.of(measures);
+    this.keeper = lake.wiring.localKeeper();
+  }
+
+  static Factor value(int column) {
+    return Factor.of(Factor.Kind.VALUE, column);
+  }
+
+  static Factor clear(int input) {
+    return Factor.of(Factor.Kind.CLEAR, input);
+  }
+
+  static Monomial term(String coefficient, Factor... factors) {
+    return new Monomial(new BigDecimal(coefficient), List.of(factors));
+  }
+
+  static Polynomial sum(Monomial... terms) {
+    return new Polynomial(List.of(terms));
+  }
+
+  static Polynomial product(Factor... factors) {
+    return sum(term("1", factors));
+  }
+
+  /** Returns every record of the first file, in that many groups. */
+  static List<Entry> all(int records, int groups) {
+    return IntStream.range(0, records).mapToObj(at -> new Entry(0, at, at % groups)).toList();
+  }
+
+  List<byte[]> pieces(List<Entry> entries) {
+    Snapshot table = lake.snapshot();
+    TableReader reader = lake.wiring.tableReader(keeper);
+    plan =
+        reader.plan(
+            table,
+            table.files(),
+            new Fragment(List.of(ValueType.LONG), measures, inputs, merged),
+            "default",
+            entries.size(),
+            tasks);
+    List<Outbox.Parcel> parcels = new ArrayList<>();
+    for (int task = 0; task < tasks; task++) {
+      List<Entry> own =
+          entries.subList(task * entries.size() / tasks, (task + 1) * entries.size() / tasks);
+      try (FragmentScan scan =
+          reader.scan(
+              plan, recordsOf(table, own), new FragmentScan.Position(0, task, parts), meter)) {
+        Stream.generate(scan::next).takeWhile(Objects::nonNull).forEach(parcels::add);
+      }
+    }
+    Piece.Head head = new Piece.Head("default", parts, List.of(plan.listing()), new byte[0]);
+    List<byte[]> pieces = new ArrayList<>();
+    IntStream.range(0, parts)
+        .forEach(
+            part ->
+                Merger.merge(
+                        head,
+                        part,
+                        parcels.stream()
+                            .filter(parcel -> parcel.part() == part)
+                            .map(Outbox.Parcel::piece)
+                            .iterator())
+                    .forEachRemaining(pieces::add));
+    return pieces;
+  }
+
+  static SealedQuery sealed(List<byte[]> pieces) {
+    return new SealedQuery(pieces.size(), pieces::get, Instant.EPOCH, () -> {});
+  }
+
+  List<Object[]> open(List<byte[]> pieces) {
+    return Iterators.stream(lake.wiring.opener("default").open(sealed(pieces)).rows(0)).toList();
+  }
+
+  /** Returns each group's sums, without trailing zeros. */
+  Map<Long, List<BigDecimal>> run(List<Entry> entries) {
+    return open(pieces(entries)).stream()
+        .collect(
+            Collectors.toMap(
+                row -> (Long) row[0],
+                row ->
+                    Arrays.stream(row)
+                        .skip(1)
+                        .map(sum -> ((BigDecimal) sum).stripTrailingZeros())
+                        .toList()));
+  }
+
+  /** Returns the same from the plain records of each file. */
+  Map<Long, List<BigDecimal>> plainly(List<Entry> entries, List<List<Object[]>> files) {
+    Map<Long, List<BigDecimal>> sums = new HashMap<>();
+    for (Entry entry : entries) {
+      Object[] record = files.get(entry.file()).get(entry.record());
+      sums.merge(
+          entry.group(),
+          measures.stream()
+              .map(measure -> valueOf(measure, record, entry).stripTrailingZeros())
+              .toList(),
+          (a, b) ->
+              IntStream.range(0, a.size())
+                  .mapToObj(at -> a.get(at).add(b.get(at)).stripTrailingZeros())
+                  .toList());
+    }
+    return sums;
+  }
+
+  private static BigDecimal valueOf(Polynomial measure, Object[] record, Entry entry) {
+    BigDecimal sum = BigDecimal.ZERO;
+    for (Monomial term : measure.terms()) {
+      BigDecimal product = term.coefficient();
+      for (Factor factor : term.factors()) {
+        Object[] values = factor.isProtected() ? record : entry.inputs();
+        Object value = factor.source() < values.length ? values[factor.source()] : null;
+        product =
+            product.multiply(
+                value == null
+                    ? BigDecimal.ZERO
+                    : switch (factor.kind()) {
+                      case PRESENT -> BigDecimal.ONE;
+                      case LEVEL ->
+                          factor.levels().get((Integer) value) ? BigDecimal.ONE : BigDecimal.ZERO;
+                      default -> Values.toDecimal(value);
+                    });
+      }
+      sum = sum.add(product);
+    }
+    return sum;
+  }
+
+  private static Records recordsOf(Snapshot table, List<Entry> entries) {
+    return new Records() {
+      int at = -1;
+
+      @Override
+      public boolean next() {
+        return ++at < entries.size();
+      }
+
+      @Override
+      public DataFile file() {
+        return table.files().get(entries.get(at).file());
+      }
+
+      @Override
+      public int record() {
+        return entries.get(at).record();
+      }
+
+      @Override
+      public void putKey(KeyBytes key) {
+        key.putLong(entries.get(at).group());
+      }
+
+      @Override
+      public void putInputs(List<ClearColumn> columns) {
+        for (int input = 0; input < columns.size(); input++) {
+          Object value = entries.get(at).inputs()[input];
+          if (value instanceof Double number) {
+            columns.get(input).add(number);
+          } else {
+            columns.get(input).add(Values.toDecimal(value).unscaledValue());
+          }
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,158 @@
+package io.authcsher.spark.internal.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.consumer.Fragment;
+import io.authcsher.lake.internal.consumer.FragmentPlan;
+import io.authcsher.lake.internal.consumer.TableReader;
+import io.authcsher.lake.internal.consumer.arrange.Batcher;
+import io.authcsher.lake.internal.consumer.arrange.ClearInput;
+import io.authcsher.lake.internal.consumer.release.Outbox;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.query.lower.Factor;
+import io.authcsher.query.lower.Polynomial;
+import io.authcsher.spark.internal.ClearRows;
+import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.SparkTypes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the retrieval of a protected input, from the table's metadata or else from a survey. */
+record FragmentStage(
+    SparkSession spark,
+    Settings settings,
+    FragmentPlan plan,
+    List<DataFile> files,
+    List<@Nullable ValueType> inputTypes,
+    JavaRDD<InternalRow> rows)
+    implements Stage {
+  // Each task makes a seal, which is not worth it for fewer records.
+  private static final long MIN_TASK = 1 << 18;
+  private static final long MAX_TASK = 1 << 25;
+  private static final int SUMS_BYTES = 420_000;
+  private static final int SEAL_BYTES = 8 << 20;
+  private static final int SLOTS = 1 << 14;
+  private static final int GROUP_BYTES = 48;
+
+  static FragmentStage of(
+      SparkSession spark, Settings settings, Input.Protected input, String application) {
+    TableReader reader = new Wiring(settings).tableReader();
+    Snapshot table = input.table();
+    StructType schema = input.records().schema();
+    int firstInput = FragmentTask.FIRST_KEY + input.keys();
+    List<@Nullable ValueType> types = usedInputs(input, firstInput);
+    JavaRDD<InternalRow> rows = byFile(spark, input);
+
+    List<DataFile> files = table.files();
+    long records = table.records();
+    List<ClearInput> inputs = new ArrayList<>(Collections.nCopies(types.size(), ClearInput.FLAG));
+    if (input.reordered()
+        || types.stream().anyMatch(FragmentStage::isNumber)
+        || !reader
+            .permission(application)
+            .allows(table, files, Fragment.columnsOf(input.measures()))) {
+      Survey survey = Survey.of(rows, firstInput, types);
+      files =
+          files.stream().filter(file -> survey.files().contains(ClearRows.numberOf(file))).toList();
+      records = survey.records();
+      for (int at = 0; at < types.size(); at++) {
+        if (isNumber(types.get(at))) {
+          inputs.set(at, survey.input(at, requireNonNull(types.get(at))));
+        }
+      }
+    }
+    Fragment fragment =
+        new Fragment(
+            KeyColumns.typesOf(schema, FragmentTask.FIRST_KEY, input.keys()),
+            input.measures(),
+            inputs,
+            !input.perRecord());
+    return new FragmentStage(
+        spark,
+        settings,
+        reader.plan(table, files, fragment, application, records, rows.getNumPartitions()),
+        files,
+        types,
+        rows);
+  }
+
+  @Override
+  public Listing listing() {
+    return plan.listing();
+  }
+
+  @Override
+  public double mostBytes() {
+    Listing listing = plan.listing();
+    double records = (double) listing.mostRecords();
+    double groups = listing.merged() && listing.keys().isEmpty() ? 0 : records;
+    double tallies = rows.getNumPartitions() + groups / SLOTS + records / Batcher.MAX_ENTRIES;
+    int encrypted =
+        listing.measures().stream()
+            .filter(Listing.Sum::encrypted)
+            .mapToInt(Listing.Sum::primes)
+            .sum();
+    return tallies * encrypted * SUMS_BYTES
+        + groups * (GROUP_BYTES + Long.BYTES * listing.primes().length)
+        + (double) rows.getNumPartitions() * SEAL_BYTES;
+  }
+
+  @Override
+  public JavaRDD<Outbox.Parcel> parcels(int input, int parts) {
+    return rows.mapPartitionsWithIndex(
+        new FragmentTask(spark, settings, plan, files, inputTypes, input, parts), false);
+  }
+
+  /** Returns the records with those of each file together and in order, in a few large tasks. */
+  private static JavaRDD<InternalRow> byFile(SparkSession spark, Input.Protected input) {
+    long stored = input.table().records();
+    int tasks =
+        (int)
+            Math.max(
+                Math.min(spark.sparkContext().defaultParallelism(), stored / MIN_TASK),
+                stored / MAX_TASK + 1);
+    Dataset<Row> records = input.records();
+    if (input.reordered()) {
+      Dataset<Row> named =
+          records.toDF(
+              IntStream.range(0, records.schema().size())
+                  .mapToObj(at -> "c" + at)
+                  .toArray(String[]::new));
+      records = named.repartition(tasks, named.col("c0")).sortWithinPartitions("c0", "c1");
+    }
+    JavaRDD<InternalRow> rows = Sessions.run(records.queryExecution()::toRdd).toJavaRDD();
+    return rows.getNumPartitions() > tasks ? rows.coalesce(tasks) : rows;
+  }
+
+  /** Returns each clear input's type, or null if no measure uses it. */
+  private static List<@Nullable ValueType> usedInputs(Input.Protected input, int first) {
+    StructType schema = input.records().schema();
+    List<@Nullable ValueType> types =
+        new ArrayList<>(Collections.nCopies(schema.size() - first, null));
+    input.measures().stream()
+        .flatMap(Polynomial::factors)
+        .filter(factor -> !factor.isProtected())
+        .map(Factor::source)
+        .distinct()
+        .forEach(at -> types.set(at, SparkTypes.toField(schema.fields()[first + at]).type()));
+    return types;
+  }
+
+  private static boolean isNumber(@Nullable ValueType type) {
+    return type != null && !type.equals(ValueType.BOOLEAN);
+  }
+}

@@ -1,0 +1,153 @@
+package io.authcsher.spark.internal.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.consumer.FragmentPlan;
+import io.authcsher.lake.internal.consumer.FragmentScan;
+import io.authcsher.lake.internal.consumer.arrange.ClearColumn;
+import io.authcsher.lake.internal.consumer.arrange.Records;
+import io.authcsher.lake.internal.consumer.release.Outbox;
+import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.piece.KeyBytes;
+import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.spark.internal.ClearRows;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.Function2;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.util.LongAccumulator;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/** Retrieves and releases one task's records. It gets its keys from the authority itself. */
+final class FragmentTask
+    implements Function2<Integer, Iterator<InternalRow>, Iterator<Outbox.Parcel>> {
+  /** The file's number and the record's come first. */
+  static final int FIRST_KEY = 2;
+
+  private static final long serialVersionUID = 1;
+
+  private final Settings settings;
+  private final String plan;
+  private final String inputTypes;
+  private final Broadcast<Map<Long, String>> files;
+  private final List<LongAccumulator> metrics;
+  private final int input;
+  private final int parts;
+
+  FragmentTask(
+      SparkSession spark,
+      Settings settings,
+      FragmentPlan plan,
+      List<DataFile> files,
+      List<@Nullable ValueType> inputTypes,
+      int input,
+      int parts) {
+    this.settings = settings;
+    this.plan = Json.write(plan);
+    this.inputTypes = Json.write(inputTypes);
+    this.files =
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .broadcast(files.stream().collect(Collectors.toMap(ClearRows::numberOf, Json::write)));
+    this.metrics = ScanMeter.NAMES.stream().map(spark.sparkContext()::longAccumulator).toList();
+    this.input = input;
+    this.parts = parts;
+  }
+
+  @Override
+  public Iterator<Outbox.Parcel> call(Integer task, Iterator<InternalRow> rows) {
+    FragmentPlan parsed = Json.read(plan, FragmentPlan.class);
+    ScanMeter meter = new ScanMeter();
+    FragmentScan scan =
+        new Wiring(settings)
+            .tableReader()
+            .scan(
+                parsed,
+                new Rows(rows, parsed.listing()),
+                new FragmentScan.Position(input, task, parts),
+                meter);
+    TaskCompletionListener ending =
+        context -> {
+          scan.close();
+          IntStream.range(0, metrics.size())
+              .forEach(at -> metrics.get(at).add(meter.readings().get(at)));
+        };
+    TaskContext.get().addTaskCompletionListener(ending);
+    return Stream.generate(scan::next).takeWhile(Objects::nonNull).iterator();
+  }
+
+  private final class Rows implements Records {
+    private final Iterator<InternalRow> rows;
+    private final KeyColumns keys;
+    private final @Nullable ValueType[] types = Json.read(inputTypes, ValueType[].class);
+    private InternalRow row = InternalRow.empty();
+    private @Nullable DataFile file;
+
+    Rows(Iterator<InternalRow> rows, Listing listing) {
+      this.rows = rows;
+      this.keys = new KeyColumns(listing.keys(), FIRST_KEY, listing.merged());
+    }
+
+    @Override
+    public boolean next() {
+      if (!rows.hasNext()) {
+        return false;
+      }
+      row = rows.next();
+      if (file == null || ClearRows.numberOf(file) != row.getLong(0)) {
+        String described = files.value().get(row.getLong(0));
+        if (described == null) {
+          throw ClearColumn.changed();
+        }
+        file = Json.read(described, DataFile.class);
+      }
+      return true;
+    }
+
+    @Override
+    public DataFile file() {
+      return requireNonNull(file);
+    }
+
+    @Override
+    public int record() {
+      return row.getInt(1);
+    }
+
+    @Override
+    public void putKey(KeyBytes key) {
+      keys.put(row, key);
+    }
+
+    @Override
+    public void putInputs(List<ClearColumn> inputs) {
+      for (int at = 0; at < types.length; at++) {
+        ValueType type = types[at];
+        int column = FIRST_KEY + keys.types().size() + at;
+        if (type == null || row.isNullAt(column)) {
+          inputs.get(at).addZero();
+        } else if (type.isFloatingPoint()) {
+          inputs.get(at).add(KeyColumns.doubleAt(row, column, type));
+        } else if (type.precision() > KeyBytes.LONG_DIGITS) {
+          inputs.get(at).add(KeyColumns.wideAt(row, column, type));
+        } else {
+          inputs.get(at).add(KeyColumns.longAt(row, column, type));
+        }
+      }
+    }
+  }
+}

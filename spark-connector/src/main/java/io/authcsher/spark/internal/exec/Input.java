@@ -1,0 +1,30 @@
+package io.authcsher.spark.internal.exec;
+
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.query.lower.Polynomial;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** Rows that the consumer prepares for the rest of a query, which the application runs. */
+public sealed interface Input {
+  /**
+   * Sums of polynomials of one table's records. An opened row has its keys, and then an exact
+   * decimal for each measure.
+   *
+   * @param records by position: the file's number, the record's, the keys, and the clear inputs
+   * @param perRecord true to give a row for each record, and false for each distinct key
+   * @param reordered true if Spark may have repeated or reordered the records
+   */
+  record Protected(
+      Snapshot table,
+      Dataset<Row> records,
+      int keys,
+      List<Polynomial> measures,
+      boolean perRecord,
+      boolean reordered)
+      implements Input {}
+
+  /** Rows of clear values, which travel as they are. */
+  record Clear(Dataset<Row> rows) implements Input {}
+}

@@ -1,0 +1,115 @@
+package io.authcsher.spark.internal.exec;
+
+import io.authcsher.lake.internal.consumer.Fragment;
+import io.authcsher.lake.internal.consumer.Permission;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.seal.Contents;
+import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.spark.internal.EncryptedColumns;
+import io.authcsher.spark.internal.Sessions;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The frame of a compiled query. Each row is a {@link Piece}, and together they hold the plan, the
+ * masked sums and their seals.
+ */
+public final class SealedFrames {
+  private static final String MARK = "authcsher.query";
+  private static final int COLLECTIONS = 3;
+
+  static final StructType SCHEMA =
+      new StructType()
+          .add(
+              "sealed",
+              EncryptedColumns.TYPE,
+              true,
+              new MetadataBuilder().putBoolean(MARK, true).build());
+
+  private SealedFrames() {}
+
+  /** Runs no job. Primes and key are chosen once an action needs the frame. */
+  public static Dataset<Row> of(
+      SparkSession spark, byte[] plan, List<Input> inputs, @Nullable String application) {
+    Settings settings = Sessions.settings(spark);
+    Permission permission = new Wiring(settings).tableReader().permission(application);
+    for (Input input : inputs) {
+      if (input instanceof Input.Protected fragment) {
+        // A filter may leave out all of a producer's files, so several are checked only later.
+        List<DataFile> files = fragment.table().files();
+        boolean oneProducer = files.stream().map(DataFile::producer).distinct().count() == 1;
+        permission.requireGrants(
+            fragment.table(),
+            oneProducer ? files : List.of(),
+            Fragment.columnsOf(fragment.measures()));
+      }
+    }
+    return spark.baseRelationToDataFrame(
+        new QueryJob(spark, settings, plan, inputs, permission.application()));
+  }
+
+  public static boolean isQuery(Dataset<Row> frame) {
+    return Arrays.stream(frame.schema().fields()).anyMatch(SealedFrames::holdsPieces);
+  }
+
+  /** Runs the job, and keeps its pieces on the driver's disk until the result is closed. */
+  public static SealedQuery pieces(Dataset<Row> sealed) {
+    int column =
+        IntStream.range(0, sealed.schema().size())
+            .filter(at -> holdsPieces(sealed.schema().fields()[at]))
+            .findFirst()
+            .orElseThrow();
+    for (int attempt = 1; ; attempt++) {
+      Spool spool = new Spool();
+      boolean whole = false;
+      try {
+        whole = Sessions.run(() -> collect(sealed, column, spool)) || attempt == COLLECTIONS;
+      } finally {
+        if (!whole) {
+          spool.close();
+        }
+      }
+      if (whole) {
+        return new SealedQuery(spool.size(), spool::read, Instant.now(), spool::close);
+      }
+    }
+  }
+
+  /**
+   * Returns false if Spark repeated a lost task between two parts. The new attempt has new masks,
+   * so the parts that came before must be collected again.
+   */
+  private static boolean collect(Dataset<Row> sealed, int column, Spool spool) {
+    Set<Long> attempts = new HashSet<>();
+    for (Iterator<Row> rows = sealed.toLocalIterator(); rows.hasNext(); ) {
+      Row cell = rows.next().getStruct(column);
+      if (cell == null || !(cell.get(1) instanceof byte[] piece)) {
+        throw Contents.incomplete();
+      }
+      spool.add(piece);
+      if (Piece.read(piece) instanceof Piece.Tail tail) {
+        attempts.add(tail.attempts());
+      }
+    }
+    return attempts.size() <= 1;
+  }
+
+  private static boolean holdsPieces(StructField field) {
+    return field.metadata().contains(MARK);
+  }
+}
