@@ -41,6 +41,9 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(names = "--spark", description = "Also measure whole jobs, with servers.")
   private boolean spark;
 
+  @Option(names = "--queries", description = "Only SQL queries on a million records, with servers.")
+  private boolean queries;
+
   @Option(names = "--charts", paramLabel = "DIR", description = "Draw charts there.")
   private @Nullable Path charts;
 
@@ -64,6 +67,16 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    if (queries) {
+      GroupedQueries.measure(figures);
+    } else {
+      measureSteps();
+    }
+    print(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true));
+    return 0;
+  }
+
+  private void measureSteps() throws Exception {
     if (headline) {
       runHeadline();
     } else {
@@ -85,8 +98,6 @@ public final class Benchmarks implements Callable<Integer> {
     if (charts != null) {
       Charts.draw(figures, charts);
     }
-    print(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true));
-    return 0;
   }
 
   private void runHeadline() throws RunnerException {

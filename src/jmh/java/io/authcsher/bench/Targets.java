@@ -3,7 +3,9 @@ package io.authcsher.bench;
 import io.authcsher.he.Engine;
 import io.authcsher.lake.internal.home.Config;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The figures that the project holds itself to. */
 final class Targets {
@@ -44,6 +46,18 @@ final class Targets {
         2);
     all.atMost(
         "small query, times plain Spark's", all.ratio("Query.authcsher", "Query.parquet"), 2);
+    DoubleSummaryStatistics grouped =
+        Stream.of(10, 200, 100_000)
+            .mapToDouble(groups -> figures.get("Sql.cpu sum in " + groups))
+            .summaryStatistics();
+    all.atMost(
+        "sums in 10, 200 and 100,000 groups, slowest times fastest",
+        grouped.getMax() / grouped.getMin(),
+        2);
+    all.atMost(
+        "a sum of 3,000 partitions, times that of one",
+        all.ratio("Sql.cpu sum of partitions", "Sql.cpu sum"),
+        3);
     for (String step : List.of("encrypt", "evaluate", "verify")) {
       all.atLeast(
           "audit: " + step + ", times faster than the paper's",

@@ -2,6 +2,7 @@ package io.authcsher.e2e;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -9,6 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   static final JavaClasses CLASSES =
@@ -16,6 +18,7 @@ class ArchitectureTest {
           .importPaths(
               Stream.of(
                       "native",
+                      "core/query",
                       "core/lake",
                       "core/lepcov",
                       "core/dfauth",
@@ -32,6 +35,8 @@ class ArchitectureTest {
         .consideringOnlyDependenciesInLayers()
         .layer("native")
         .definedBy("io.authcsher.he..")
+        .layer("query")
+        .definedBy("io.authcsher.query..")
         .layer("lake")
         .definedBy("io.authcsher.lake..")
         .layer("companions")
@@ -44,17 +49,25 @@ class ArchitectureTest {
         .definedBy("io.authcsher.cli..")
         .whereLayer("native")
         .mayNotAccessAnyLayer()
+        .whereLayer("query")
+        .mayNotAccessAnyLayer()
         .whereLayer("lake")
-        .mayOnlyAccessLayers("native")
+        .mayOnlyAccessLayers("query", "native")
         .whereLayer("companions")
         .mayOnlyAccessLayers("lake", "native")
         .whereLayer("service")
         .mayOnlyAccessLayers("companions", "lake", "native")
         .whereLayer("spark")
-        .mayOnlyAccessLayers("companions", "lake", "native")
+        .mayOnlyAccessLayers("companions", "lake", "query", "native")
         .whereLayer("cli")
-        .mayOnlyAccessLayers("spark", "companions", "lake", "native")
+        .mayOnlyAccessLayers("spark", "companions", "lake", "query", "native")
         .check(CLASSES);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"io.authcsher.query.(*)..", "io.authcsher.lake.internal.consumer.(*).."})
+  void theStepsOfAQueryFormNoCycle(String steps) {
+    slices().matching(steps).should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.authcsher.lake.internal.home.Setup;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,7 +41,9 @@ final class Init extends Subcommand implements Runnable {
   @Option(
       names = "--depth",
       paramLabel = "N",
-      description = "How many multiplications in a row the key allows. Default: 3.")
+      description =
+          "How many multiplications in a row the key allows. Default: 3, and in an application's"
+              + " own home also a key of 12.")
   private @Nullable Integer chosenDepth;
 
   @Option(
@@ -96,8 +99,12 @@ final class Init extends Subcommand implements Runnable {
       home.open().addBootstrappingKey(name);
       err().printf("Application %s has a new key that can bootstrap.%n", quote(name));
     } else if (application != null && Files.exists(home.folder.resolve(Settings.FILE))) {
-      home.open().addKey(application, depth);
-      err().printf("Application %s has a new key of depth %s.%n", quote(application), depth);
+      // A consumer in another home cannot make a deeper key when a query needs one.
+      boolean apart = chosenDepth == null && !home.wiring().config().holdsAuthority();
+      for (int each : apart ? List.of(depth, Setup.DEEP_QUERY_DEPTH) : List.of(depth)) {
+        home.open().addKey(application, each);
+        err().printf("Application %s has a new key of depth %s.%n", quote(application), each);
+      }
     } else {
       Setup.createHome(
           home.settings(), application != null ? application : Setup.DEFAULT_APPLICATION, depth);

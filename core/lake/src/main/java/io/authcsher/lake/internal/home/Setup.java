@@ -32,6 +32,9 @@ public final class Setup {
   public static final String DEFAULT_APPLICATION = HomeLayout.DEFAULT_NAME;
   public static final int DEFAULT_DEPTH = 3;
 
+  /** The depth of the key that queries with more than three protected factors use. */
+  public static final int DEEP_QUERY_DEPTH = 12;
+
   private Setup() {}
 
   /** A home with every party, each of which has given the others all grants. */

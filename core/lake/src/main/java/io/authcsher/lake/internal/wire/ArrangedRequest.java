@@ -100,6 +100,8 @@ public final class ArrangedRequest implements Request {
   }
 
   /**
+   * Returns a request for the whole pass.
+   *
    * @param target the key and limbs, under the first prime
    * @param primes for each digit, in the order of the reply, how many of the first primes it needs
    */

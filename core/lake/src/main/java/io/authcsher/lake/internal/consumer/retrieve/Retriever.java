@@ -71,6 +71,8 @@ public final class Retriever implements AutoCloseable {
   }
 
   /**
+   * Starts to retrieve a pass under one scheme.
+   *
    * @param targets one for CKKS, or the first few primes of BGV
    * @param digits for each digit, in the order of its use, how many of the targets it needs
    */
