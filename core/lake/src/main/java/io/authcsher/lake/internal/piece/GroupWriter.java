@@ -30,7 +30,7 @@ public final class GroupWriter {
     bytes =
         Buffers.withRoom(bytes, 2 * Integer.BYTES + key.remaining() + count * Long.BYTES)
             .putInt(key.remaining())
-            .put(key.array(), key.position(), key.remaining());
+            .put(key.duplicate());
     for (int at = first; at < first + count; at++) {
       bytes.putLong(totals[at]);
     }

@@ -35,9 +35,7 @@ public final class KeyTable {
           keys.array(),
           startOf(number),
           ends.get(number),
-          key.array(),
-          key.position(),
-          key.limit())) {
+          key.array(), key.arrayOffset() + key.position(), key.arrayOffset() + key.limit())) {
         return number;
       }
     }
@@ -52,7 +50,7 @@ public final class KeyTable {
   /** Gives the key a new number even if it has one. {@link #numberOf} will not find it. */
   public int append(ByteBuffer key) {
     keys =
-        Buffers.withRoom(keys, key.remaining()).put(key.array(), key.position(), key.remaining());
+        Buffers.withRoom(keys, key.remaining()).put(key.duplicate());
     ends.add(keys.position());
     return size() - 1;
   }
@@ -75,7 +73,7 @@ public final class KeyTable {
 
   // The keys of one merging task share the hash's remainder, so a cell depends on all of its bits.
   private int firstCell(ByteBuffer key) {
-    return (int) (hash(key) * MIXER >>> 33) & (cells.length - 1);
+    return (int) ((hash(key) * MIXER) >>> 33) & (cells.length - 1);
   }
 
   private void grow() {
