@@ -134,6 +134,19 @@ class IntegerSchemeTest {
   }
 
   @Test
+  void aFloodIsUniformInItsLowDigitsToo() {
+    // Under two limbs the flood has two digits, and a double still holds all of its bits.
+    Ciphertext flooded = SCHEME.encryptFlooded(KEY, 2, new double[16_384]);
+    double[] phase = flooded.callWith(SECRET, Jni::coefficients);
+    int[] quarters = new int[4];
+    Arrays.stream(phase)
+        .mapToLong(coefficient -> Math.round(coefficient * flooded.scale()))
+        .forEach(integer -> quarters[(int) (integer >> 30) & 3]++);
+
+    assertThat(Arrays.stream(quarters)).allMatch(count -> Math.abs(count - 4096) < 500);
+  }
+
+  @Test
   void productsOfResiduesAreExactAtTheEdges() {
     long[] edges = {0, 1, -1, 2, T - 1, 1 - T, T, T / 2, T / 2 + 1, 2 * T + 1, -2 * T - 1};
     long[] factors =

@@ -8,12 +8,23 @@ import static io.authcsher.lake.TestQuery.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.authcsher.he.Ciphertext;
+import io.authcsher.he.Engine;
+import io.authcsher.he.Fold;
+import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.SecretKey;
 import io.authcsher.lake.TestQuery.Entry;
+import io.authcsher.lake.internal.application.SealCheck;
+import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.seal.InnerProductSeal;
+import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.shares.Stripe;
 import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Arrangement;
 import io.authcsher.lake.internal.wire.Keeper;
 import io.authcsher.lake.internal.wire.StoredRows;
+import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.query.lower.Factor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -24,6 +35,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,6 +46,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Forgeries of an arranged pass, on real ciphertexts. Only the application's verdict stops them.
@@ -149,6 +163,7 @@ class ArrangedForgeryTest {
     all.put("a changed filler", reply -> reply.add(reply.filler(), 1));
     all.put(
         "noise that changes no slot", reply -> reply.rest(reply.slotOf(0)).addNoise(5, 1 << 20));
+    all.put("noise in the fillers alone", reply -> reply.rest(reply.filler()).addNoise(5, 1 << 20));
     all.put("one over 1 - X", reply -> reply.rest(reply.slotOf(0)).addFraction(16_384, 2));
     all.put(
         "a rest and its carry swapped",
@@ -246,6 +261,73 @@ class ArrangedForgeryTest {
                 IntStream.range(0, 16_384).forEach(i -> wire.get(1).addNoise(i, 1 << 14)));
 
     assertThat(query.run(entries())).isEqualTo(query.plainly(entries(), List.of(records)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void aForgeryInAnyOneTaskIsRejected(int forged) {
+    write(true);
+    AtomicInteger passes = new AtomicInteger();
+    TestQuery query =
+        query(
+            CheatingKeeper.forgingArranged(
+                lake,
+                (request, wire) ->
+                    wire.get(0).addToSlot(0, passes.getAndIncrement() == forged ? 1 : 0)));
+    query.tasks = 3;
+    assertRejected(query);
+  }
+
+  @Test
+  void junkInTheSlotOfAFileThatLacksTheDigitIsRejected() {
+    write(true);
+    lake.append(ints("a"), List.<Object[]>of(record((Object) null)), "nullable.a=true");
+    TestQuery query = new TestQuery(lake, product(Factor.of(Factor.Kind.PRESENT, 0)));
+    query.keeper =
+        CheatingKeeper.forgingArranged(lake, (request, wire) -> wire.get(0).addToSlot(0, 1));
+    List<byte[]> pieces = query.pieces(List.of(new Entry(0, 0, 0), new Entry(1, 0, 0)));
+
+    assertThatThrownBy(() -> query.open(pieces)).isInstanceOf(RejectedException.class);
+  }
+
+  @Test
+  void eachInnerProductOfEachRunCatchesAForgeryWithWeightsOfItsOwn() {
+    write(true);
+    TestQuery query =
+        query(CheatingKeeper.forgingArranged(lake, (request, wire) -> wire.get(0).addToSlot(0, 1)));
+    SecretKey secret = lake.applicationKeys().secretKey(lake.keyInfo().id());
+    IntegerScheme prime = IntegerScheme.ALL.get(0);
+    List<Long> totals = new ArrayList<>();
+    for (int run = 0; run < 2; run++) {
+      Format.Message<Seal> seal = query.sealOf(query.pieces(entries()));
+      List<byte[]> honest =
+          query(lake.wiring.localKeeper())
+              .sealOf(query(lake.wiring.localKeeper()).pieces(entries()))
+              .parts();
+      for (int at = Fold.RANGE_SUMS; at < Fold.RANGE_SUMS + 2; at++) {
+        totals.add(
+            Arrays.stream(prime.decrypt(secret, Ciphertext.read(secret, seal.parts().get(at))))
+                .reduce(0, prime::plus));
+        List<byte[]> oneForged = new ArrayList<>(honest);
+        oneForged.set(at, seal.parts().get(at));
+        assertThat(
+                SealCheck.accepts(
+                    secret, new Format.Message<>(seal.version(), seal.header(), oneForged)))
+            .isFalse();
+      }
+    }
+
+    assertThat(totals).doesNotHaveDuplicates().doesNotContain(0L);
+  }
+
+  @Test
+  void aSealTakesNoMoreCiphertextsThanItsRangeSumsCanBound() {
+    Target target = new Target("default", lake.keyInfo().id(), 4, 0).under(0);
+    try (InnerProductSeal seal = new InnerProductSeal(lake.publicKey(), target, Engine.fastest())) {
+      assertThat(seal.admit(target, 17_000, Set.of())).isTrue();
+      assertThat(seal.admit(target, 281, Set.of())).isFalse();
+      assertThat(seal.admit(target, 280, Set.of())).isTrue();
+    }
   }
 
   private List<Object[]> write(boolean batched) {

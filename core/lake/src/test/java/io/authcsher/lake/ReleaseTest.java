@@ -27,10 +27,12 @@ import io.authcsher.lake.internal.consumer.arrange.Records;
 import io.authcsher.lake.internal.consumer.arrange.SelectedRecords;
 import io.authcsher.lake.internal.consumer.arrange.Selector;
 import io.authcsher.lake.internal.consumer.arrange.Wanted;
+import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Evaluation;
 import io.authcsher.lake.internal.consumer.evaluate.ExactEvaluation;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.evaluate.Schedule;
+import io.authcsher.lake.internal.consumer.release.Flooding;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
 import io.authcsher.lake.internal.consumer.retrieve.Retriever;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
@@ -173,23 +175,58 @@ class ReleaseTest {
   }
 
   @Test
+  void noTwoMeasuresShareMasksAndAClearTermDoesNotShow() {
+    TestQuery query =
+        new TestQuery(
+            lake,
+            product(value(0)),
+            TestQuery.sum(TestQuery.term("1", value(0)), TestQuery.term("1099511627776")));
+    query.merged = false;
+    List<byte[]> pieces = query.pieces(all(100, 1));
+    List<Piece.Sums> sums = ofKind(pieces, Piece.Sums.class);
+    long[] plain = slotsOf(sums.get(0));
+    long[] shifted = slotsOf(sums.get(1));
+    GroupReader first = new GroupReader(ofKind(pieces, Piece.Groups.class).get(0), 2);
+    first.next();
+
+    assertThat(
+            IntStream.range(0, 100)
+                .filter(at -> isSmall(PRIME.minus(plain[at], shifted[at])))
+                .count())
+        .isLessThan(2);
+    assertThat(isSmall(PRIME.plus(first.total(1), 1L << 40))).isFalse();
+    assertThat(query.open(pieces).get(3)[2]).isEqualTo(BigDecimal.valueOf((1L << 40) + 3));
+  }
+
+  @Test
+  void theFloodKeepsFortyBitsAboveTheNoiseOfEverythingReleased() {
+    TestQuery query = new TestQuery(lake, product(value(0), value(0), value(0)));
+    query.pieces(all(1, 1));
+    Measure measure = query.plan.measures().get(0);
+    Columns columns = query.plan.columns();
+    double noise = Schedule.of(measure, columns, 16_384).noise(columns, 16_384).honest();
+    double room =
+        PRIME.floodSize(secret.context().modulusBits(4)) / noise / 0x1p40 / measure.primes();
+
+    assertThat(Flooding.limbsFor(List.of(measure), columns, 14, room / 2)).hasValue(7);
+    assertThat(Flooding.limbsFor(List.of(measure), columns, 14, room)).isEmpty();
+    assertThat(Flooding.limbsFor(List.of(measure), columns, 15, room)).hasValue(8);
+  }
+
+  @Test
   void aSealShowsNeitherWeightedSharesNorEmptySlots() {
-    List<byte[]> pieces = new TestQuery(lake, product(value(0))).pieces(all(100, 1));
-    Piece.Evidence evidence = ofKind(pieces, Piece.Evidence.class).get(0);
-    List<byte[]> sums =
-        lake.wiring
-            .seals(lake.registry())
-            .open(
-                "default",
-                lake.applicationKeys().wrapping(secret.keyId()),
-                evidence.id(),
-                evidence.envelope())
-            .parts();
+    TestQuery query = new TestQuery(lake, product(value(0)));
+    List<byte[]> sums = query.sealOf(query.pieces(all(100, 1))).parts();
     Ciphertext range = Ciphertext.read(secret, sums.get(0));
 
     assertThat(sums).hasSize(Fold.RANGE_SUMS + 2);
     assertThat(PRIME.decrypt(secret, Ciphertext.read(secret, sums.get(Fold.RANGE_SUMS))))
         .doesNotContain(0L);
+    Ciphertext residual =
+        Ciphertext.read(secret, sums.get(Fold.RANGE_SUMS)).multiply(PRIME.modulus());
+    // Without its flood, two rescalings would leave the constant coefficient near 2^53.
+    assertThat(Math.abs(secret.total(residual)) * residual.scale() / secret.context().slots())
+        .isGreaterThan(0x1p70);
     assertThat(slotsOfRangeSum(range)).doesNotContain(0L);
   }
 

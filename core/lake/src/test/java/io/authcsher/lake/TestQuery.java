@@ -1,5 +1,6 @@
 package io.authcsher.lake;
 
+import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.consumer.FragmentPlan;
@@ -16,6 +17,7 @@ import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.piece.KeyBytes;
 import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.wire.Keeper;
 import io.authcsher.query.lower.Factor;
@@ -118,6 +120,17 @@ final class TestQuery {
 
   static SealedQuery sealed(List<byte[]> pieces) {
     return new SealedQuery(pieces.size(), pieces::get, Instant.EPOCH, () -> {});
+  }
+
+  Format.Message<Seal> sealOf(List<byte[]> pieces) {
+    Piece.Evidence evidence = ReleaseTest.ofKind(pieces, Piece.Evidence.class).get(0);
+    return lake.wiring
+        .seals(lake.registry())
+        .open(
+            "default",
+            lake.applicationKeys().wrapping(lake.keyInfo().id()),
+            evidence.id(),
+            evidence.envelope());
   }
 
   List<Object[]> open(List<byte[]> pieces) {

@@ -45,11 +45,12 @@ public final class SealCheck {
 
   private static double rangeRatio(SecretKey key, Seal seal, Ciphertext sum) {
     if (seal.residuals() instanceof Seal.InnerProducts) {
-      return key.largestCoefficient(sum) / ExactPlanner.rangeBound(seal.ciphertexts());
+      return key.largestCoefficient(sum)
+          / ExactPlanner.rangeBound(key.context().ringSize(), seal.ciphertexts());
     }
     return seal.target().isExact()
         ? new IntegerScheme(seal.target().modulus()).noise(key, sum)
-            / ExactPlanner.rangeBound(seal.ciphertexts())
+            / ExactPlanner.rangeBound(key.context().ringSize(), seal.ciphertexts())
         : peak(key.phase(sum)) / Planner.rangeBound(seal.ciphertexts());
   }
 

@@ -2,10 +2,12 @@ package io.authcsher.lake.internal.consumer;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.KeyInfo;
+import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.Flooding;
+import io.authcsher.lake.internal.consumer.release.MaskedBatch;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.piece.Listing;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Chooses a fragment's primes, limbs and key from the bounds and the number of records. */
 record FragmentPlanner(Permission permission, KeyChooser keys) {
   private static final int MAX_RING_BITS = 16;
+  // Only the widest tables and the longest keys fill a batch with less than these.
+  private static final double FILES_PER_BATCH = 64;
+  private static final double STORED_PER_BATCH = 1 << 18;
 
   /** The records are at most that many, counting repeats, and come to that many tasks. */
   FragmentPlan plan(
@@ -33,13 +38,16 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     Target target = null;
     List<List<Integer>> chunks = List.of();
     if (measures.stream().anyMatch(Measure::isEncrypted)) {
+      double batches = batchesOf(files, fragment, measures, records, tasks);
       int ringBits = Planner.MIN_RING_BITS;
       for (; target == null; ringBits++) {
         if (ringBits > MAX_RING_BITS) {
           throw new InvalidInputException(
               "The query multiplies too many protected columns for any secure key. Simplify it.");
         }
-        target = targetOn(ringBits, measures, columns, slotsOf(files, records, tasks, ringBits));
+        // Every batch may end in a row that is nearly empty.
+        target =
+            targetOn(ringBits, measures, columns, (double) records + Math.scalb(batches, ringBits));
       }
       chunks = Chunks.of(measures, columns, 1 << (ringBits - 1));
     }
@@ -80,10 +88,15 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
         : new Target(key.application(), key.id(), limbs.getAsInt(), 0).under(0);
   }
 
-  /** Every batch may end in a row that is nearly empty. */
-  private static double slotsOf(List<DataFile> files, long records, int tasks, int ringBits) {
-    long stored = files.stream().mapToLong(DataFile::records).sum();
-    double batches = tasks + files.size() / 64.0 + (double) Math.max(stored, records) / (1 << 18);
-    return (double) records + Math.scalb(batches, ringBits);
+  /** Returns a generous count of batches, with a term for each limit that can end one. */
+  private static double batchesOf(
+      List<DataFile> files, Fragment fragment, List<Measure> measures, long records, int tasks) {
+    double stored = (double) files.stream().mapToLong(DataFile::records).sum();
+    boolean oneGroup = fragment.merged() && fragment.keys().isEmpty();
+    return tasks
+        + files.size() / FILES_PER_BATCH
+        + Math.max(stored, (double) records) / STORED_PER_BATCH
+        + (double) records / Batcher.maxEntries(fragment.inputs())
+        + (oneGroup ? 0 : (double) records / MaskedBatch.maxGroups(measures));
   }
 }

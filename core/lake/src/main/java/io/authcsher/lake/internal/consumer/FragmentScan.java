@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * pieces for the mergers. Nothing is stored, so a task that fails leaves nothing behind.
  */
 public final class FragmentScan implements AutoCloseable {
-  // The totals of a batch's groups take 8 bytes each.
-  private static final int MAX_TOTALS = 1 << 23;
-
   /** Where a task stands in its job. */
   public record Position(int input, int task, int parts) {}
 
@@ -62,7 +59,7 @@ public final class FragmentScan implements AutoCloseable {
             records,
             plan.inputs(),
             plan.load(),
-            MAX_TOTALS / Math.max(1, plan.listing().primes().length),
+            MaskedBatch.maxGroups(plan.measures()),
             plan.listing().merged());
     this.parcels = Iterators.inTurn(() -> Iterators.flatten(batches, this::run), this::finish);
   }

@@ -16,6 +16,7 @@ import io.authcsher.lake.internal.wire.StoredRows;
 import io.authcsher.lake.internal.wire.Target;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,8 @@ final class ArrangedShares implements Shares {
   private final KeeperKeys keys;
   private final Store table;
   private final Map<DigitId, PackedRows> digits = new HashMap<>();
+  // A file's key is derived from all of its columns' names, so that is done once.
+  private final Map<Integer, ShareFile> files = new ConcurrentHashMap<>();
   private @Nullable ShareRow current;
 
   ArrangedShares(ArrangedRequest request, KeeperKeys keys, Store table) {
@@ -39,7 +42,9 @@ final class ArrangedShares implements Shares {
 
   @Override
   public long memoryBytes() {
-    return request.heldBytes() + (long) Integer.BYTES * stored.shares();
+    long held = request.heldBytes();
+    long readBuffers = Math.min(held, (long) PassShares.READER_THREADS * BUFFER_BYTES);
+    return held + readBuffers + (long) Integer.BYTES * stored.shares();
   }
 
   @Override
@@ -75,11 +80,16 @@ final class ArrangedShares implements Shares {
     StoredRows.Source source = stored.sources().get(position);
     Stripe stripe = source.stripe();
     ShareLayout layout = request.files().get(source.file());
-    ShareFile file =
-        new ShareFile(layout, keys.storageKeyOf(layout.producer(), layout.generation()));
+
     for (ShareLayout.Digit digit : layout.digits()) {
       PackedRows packed = digits.get(digit.id());
       if (packed != null) {
+        ShareFile file =
+            files.computeIfAbsent(
+                source.file(),
+                absent ->
+                    new ShareFile(
+                        layout, keys.storageKeyOf(layout.producer(), layout.generation())));
         ShareFile.Rows rows = file.rows(table, stripe.index(), digit, BUFFER_BYTES);
         for (int row = 0; row < stripe.rows(); row++) {
           packed.put(

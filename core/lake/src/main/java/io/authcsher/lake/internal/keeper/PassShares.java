@@ -25,9 +25,10 @@ import java.util.stream.Stream;
 /** Reads the shares of a pass: a stripe row by row, and gathered records all at once. */
 final class PassShares implements Shares {
   private static final int BUFFER_BYTES = 16 << 20;
+  static final int READER_THREADS = 16;
   // Gathering from many small files waits on the store, not on the CPU.
   static final ExecutorService READERS =
-      Executors.newFixedThreadPool(16, Threads.daemons("authcsher-gather"));
+      Executors.newFixedThreadPool(READER_THREADS, Threads.daemons("authcsher-gather"));
 
   private final PassRequest request;
   private final KeeperKeys keys;

@@ -35,7 +35,9 @@ public final class KeyTable {
           keys.array(),
           startOf(number),
           ends.get(number),
-          key.array(), key.arrayOffset() + key.position(), key.arrayOffset() + key.limit())) {
+          key.array(),
+          key.arrayOffset() + key.position(),
+          key.arrayOffset() + key.limit())) {
         return number;
       }
     }
@@ -49,8 +51,7 @@ public final class KeyTable {
 
   /** Gives the key a new number even if it has one. {@link #numberOf} will not find it. */
   public int append(ByteBuffer key) {
-    keys =
-        Buffers.withRoom(keys, key.remaining()).put(key.duplicate());
+    keys = Buffers.withRoom(keys, key.remaining()).put(key.duplicate());
     ends.add(keys.position());
     return size() - 1;
   }

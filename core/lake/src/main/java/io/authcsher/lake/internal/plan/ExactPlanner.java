@@ -45,9 +45,14 @@ public final class ExactPlanner {
         0, Math.min(IntegerScheme.ALL.size(), (int) Math.ceil(bits / IntegerScheme.MODULUS_BITS)));
   }
 
-  /** The bound on the noise of a range sum. */
-  public static double rangeBound(long ciphertexts) {
-    return 0x1p13 * MODULUS * Math.sqrt((double) ciphertexts);
+  /**
+   * Returns the bound on the noise of a range sum. It grows with the ring as fresh noise does, so
+   * an honest keeper stays 14 deviations below it or more.
+   */
+  public static double rangeBound(int ringSize, long ciphertexts) {
+    return 0x1p13
+        * MODULUS
+        * Math.sqrt(Math.scalb((double) ciphertexts * ringSize, -Planner.MIN_RING_BITS));
   }
 
   /**
@@ -56,7 +61,7 @@ public final class ExactPlanner {
    * 2.
    */
   public static double pairNoise(int ringSize) {
-    return 2 * rangeBound(MAX_CIPHERTEXTS) * ringSize * ringSize * MODULUS;
+    return 2 * rangeBound(ringSize, MAX_CIPHERTEXTS) * ringSize * ringSize * MODULUS;
   }
 
   /**

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -252,6 +253,14 @@ public final class ArrangedRequest implements Request {
     if (header.stripes().stream().mapToLong(name -> files().get(name.file()).digits().size()).sum()
         > MAX_DESCRIBED_DIGITS) {
       throw Request.invalid("its stripes have too many digits");
+    }
+    Set<DigitId> stored =
+        header.stripes().stream()
+            .flatMap(name -> files().get(name.file()).digits().stream())
+            .map(ShareLayout.Digit::id)
+            .collect(Collectors.toSet());
+    if (!stored.containsAll(digits())) {
+      throw Request.invalid("it names a digit that none of its stripes has");
     }
     if (heldBytes() > MAX_HELD_BYTES) {
       throw Request.invalid("its shares take over 256 MB");

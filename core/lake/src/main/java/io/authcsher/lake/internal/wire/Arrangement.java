@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which stored share goes into which slot. The consumer chooses the first rows, where a record may
@@ -19,7 +20,9 @@ public final class Arrangement {
   private final StoredRows stored;
   private final int slots;
   private final List<int[]> chosen;
-  private final int[] fillers;
+  private final BitSet[] fillerLanes;
+  private final int fillerCount;
+  private int @Nullable [] fillers;
 
   /** Takes each chosen row's places. The slots past the end of a row are empty. */
   public Arrangement(StoredRows stored, int slots, List<int[]> chosen) {
@@ -29,7 +32,8 @@ public final class Arrangement {
     this.stored = stored;
     this.slots = slots;
     this.chosen = List.copyOf(chosen);
-    this.fillers = fillersBeside(placedLanes());
+    this.fillerLanes = lanesBeside(placedLanes());
+    this.fillerCount = Arrays.stream(fillerLanes).mapToInt(BitSet::cardinality).sum();
   }
 
   public StoredRows stored() {
@@ -45,7 +49,7 @@ public final class Arrangement {
   }
 
   public int rows() {
-    return chosen.size() + (fillers.length + slots - 1) / slots;
+    return chosen.size() + (fillerCount + slots - 1) / slots;
   }
 
   /** Returns the places of a chosen row or a filler row. The caller must not change them. */
@@ -53,7 +57,7 @@ public final class Arrangement {
     int first = (index - chosen.size()) * slots;
     return index < chosen.size()
         ? chosen.get(index)
-        : Arrays.copyOfRange(fillers, first, Math.min(fillers.length, first + slots));
+        : Arrays.copyOfRange(fillers(), first, Math.min(fillerCount, first + slots));
   }
 
   private BitSet[] placedLanes() {
@@ -62,6 +66,9 @@ public final class Arrangement {
     for (int[] row : chosen) {
       if (row.length > slots) {
         throw Request.invalid("a row has more places than a ciphertext has slots");
+      }
+      if (Arrays.stream(row).allMatch(place -> place == EMPTY)) {
+        throw Request.invalid("a row is empty");
       }
       for (int place : row) {
         if (place == EMPTY) {
@@ -76,21 +83,34 @@ public final class Arrangement {
     return placed;
   }
 
-  private int[] fillersBeside(BitSet[] placed) {
-    IntStream.Builder places = IntStream.builder();
+  private BitSet[] lanesBeside(BitSet[] placed) {
+    BitSet[] missing = new BitSet[placed.length];
     for (int source = 0; source < stored.sources().size(); source++) {
       int first = stored.firstRow(source);
       int end = stored.firstRow(source + 1);
       BitSet touched = new BitSet();
       IntStream.range(first, end).forEach(row -> touched.or(placed[row]));
       for (int row = first; row < end; row++) {
-        BitSet missing = touched.get(0, stored.width(row));
-        missing.andNot(placed[row]);
-        for (int lane = missing.nextSetBit(0); lane >= 0; lane = missing.nextSetBit(lane + 1)) {
-          places.add(StoredRows.place(row, lane));
+        missing[row] = touched.get(0, stored.width(row));
+        missing[row].andNot(placed[row]);
+      }
+    }
+    return missing;
+  }
+
+  /**
+   * A small request can have millions of fillers, so they wait until the keeper has admitted it.
+   */
+  private synchronized int[] fillers() {
+    if (fillers == null) {
+      fillers = new int[fillerCount];
+      for (int row = 0, count = 0; row < fillerLanes.length; row++) {
+        BitSet lanes = fillerLanes[row];
+        for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit(lane + 1)) {
+          fillers[count++] = StoredRows.place(row, lane);
         }
       }
     }
-    return places.build().toArray();
+    return fillers;
   }
 }

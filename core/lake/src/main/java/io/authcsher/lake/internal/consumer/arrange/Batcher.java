@@ -65,8 +65,13 @@ public final class Batcher implements Iterator<Batch> {
     this.load = load;
     this.maxGroups = maxGroups;
     this.merged = merged;
+    this.maxEntries = maxEntries(inputs);
+  }
+
+  /** Returns the most records of a batch that holds those clear values for each. */
+  public static int maxEntries(List<ClearInput> inputs) {
     long bits = inputs.stream().mapToLong(ClearColumn::bitsOf).sum();
-    this.maxEntries = (int) Math.min(MAX_ENTRIES, INPUT_BITS / Math.max(1, bits));
+    return (int) Math.min(MAX_ENTRIES, INPUT_BITS / Math.max(1, bits));
   }
 
   @Override

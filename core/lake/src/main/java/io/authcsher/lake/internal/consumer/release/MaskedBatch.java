@@ -28,6 +28,8 @@ import java.util.UUID;
 public final class MaskedBatch {
   // Two limbs hold a plaintext prime and a rescaling's noise.
   private static final int RELEASED_LIMBS = 2;
+  // The totals of a batch's groups take 8 bytes each.
+  private static final int MAX_TOTALS = 1 << 23;
 
   private final UUID id = RandomIds.next();
   private final int input;
@@ -57,6 +59,10 @@ public final class MaskedBatch {
         }
       }
     }
+  }
+
+  public static int maxGroups(List<Measure> measures) {
+    return Math.max(1, MAX_TOTALS / Math.max(1, measures.stream().mapToInt(Measure::primes).sum()));
   }
 
   /** Masks, re-randomises and floods one measure's sum over the rows of some slots. */

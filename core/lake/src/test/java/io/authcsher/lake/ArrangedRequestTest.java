@@ -1,0 +1,114 @@
+package io.authcsher.lake;
+
+import static io.authcsher.lake.TestLake.ints;
+import static io.authcsher.lake.TestLake.record;
+import static io.authcsher.lake.TestLake.records;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.format.ShareLayout;
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.plan.ExactPlanner;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
+import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.wire.Request;
+import io.authcsher.lake.internal.wire.StoredRows;
+import io.authcsher.lake.internal.wire.Target;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a keeper refuses of an arranged pass, before it does any work. */
+class ArrangedRequestTest {
+  static final int SLOTS = 16_384;
+  static final Map<DigitId, Integer> A = Map.of(new DigitId(0, 0), 1);
+
+  TestLake lake;
+  ShareLayout layout;
+  Target target;
+
+  @BeforeEach
+  void writeTable(@TempDir Path folder) {
+    lake = new TestLake(folder);
+    lake.append(ints("a", "b"), records(9, i -> record(i, i)));
+    Snapshot table = lake.snapshot();
+    layout = table.files().get(0).layout(table.tableId(), table.schema());
+    target = new Target("default", lake.keyInfo().id(), 4, 0).under(0);
+  }
+
+  ArrangedRequest request(Target under, Map<DigitId, Integer> digits, int... places) {
+    StoredRows stored = new StoredRows(List.of(new StoredRows.Source(0, layout.stripe(0))));
+    return ArrangedRequest.of(
+        lake.snapshot().location(),
+        under,
+        List.of(layout),
+        new Arrangement(stored, SLOTS, List.of(places)),
+        digits);
+  }
+
+  /** Goes through the wire format, as a keeper process would. */
+  byte[] serve(Request request) throws IOException {
+    try (InputStream in = Request.read(request.toBytes()).sendTo(lake.wiring.localKeeper())) {
+      return in.readAllBytes();
+    }
+  }
+
+  @Test
+  void aReplyHasItsHeaderAndThePairsThatWereNotSkipped() throws IOException {
+    ArrangedRequest request =
+        request(target, Map.of(new DigitId(0, 0), 2), 0, Arrangement.EMPTY, 0);
+    int pair = 2 * lake.publicKey().context().wireBytes(4);
+    Request resumed = request.from(3);
+
+    assertThat(request.arrangement().row(1)).hasSize(1 + 7);
+    assertThat(serve(request)).startsWith(request.streamHeader()).hasSize(37 + 4 * pair);
+    assertThat(serve(resumed)).startsWith(resumed.streamHeader()).hasSize(37 + pair);
+  }
+
+  @Test
+  void whatHoldsNoRecordCannotBePlacedOrAskedFor() {
+    Map<String, Supplier<Request>> refused = new LinkedHashMap<>();
+    refused.put("row is empty", () -> request(target, A, Arrangement.EMPTY));
+    refused.put("holds no record", () -> request(target, A, StoredRows.place(2, 0)));
+    refused.put("place holds no", () -> request(target, A, StoredRows.place(1, 4)));
+    refused.put("a place holds", () -> request(target, A, -2));
+    refused.put("more places", () -> request(target, A, new int[SLOTS + 1]));
+    refused.put("none of its stripes", () -> request(target, Map.of(new DigitId(7, 0), 1), 0));
+    refused.put("1 to 32 primes", () -> request(target, Map.of(new DigitId(0, 0), 33), 0));
+    refused.put("first prime", () -> request(target.under(1), A, 0));
+    refused.put("first pair", () -> request(target, A, 0).from(2));
+
+    refused.forEach(
+        (cause, request) ->
+            assertThatThrownBy(() -> serve(request.get()))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(cause));
+  }
+
+  @Test
+  void aColumnOutsideTheGrantIsDenied() throws IOException {
+    lake.home.producer().grantsOnAllTables().revokeReading("default");
+    lake.home.producer().grants(TestLake.TABLE).withColumns(List.of("a")).allowReading("default");
+
+    assertThat(serve(request(target, A, 0))).isNotEmpty();
+    assertThatThrownBy(() -> serve(request(target, Map.of(new DigitId(1, 0), 1), 0)))
+        .isInstanceOf(DeniedException.class);
+  }
+
+  @Test
+  void theRangeBoundKeepsItsMarginOnEveryRing() {
+    for (int ringSize : List.of(1 << 14, 1 << 15, 1 << 16)) {
+      // The smallest seal has four ciphertexts, and two more encryptions cover it.
+      double deviation = 3.19 * Math.sqrt(2 * ringSize * 2 / 3.0 * 6) * (double) target.modulus();
+      assertThat(ExactPlanner.rangeBound(ringSize, 4) / deviation).isGreaterThan(14);
+    }
+  }
+}
