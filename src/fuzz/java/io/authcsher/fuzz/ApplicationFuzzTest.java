@@ -3,12 +3,15 @@ package io.authcsher.fuzz;
 import static io.authcsher.fuzz.Fuzzing.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.crypto.Signed;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.keys.ApplicationKeys;
 import io.authcsher.lake.internal.keys.Identity;
+import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.value.BlockValue;
 import io.authcsher.lake.internal.value.ExactBounds;
 import io.authcsher.lake.internal.value.Lineage;
@@ -18,6 +21,8 @@ import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -59,6 +64,24 @@ class ApplicationFuzzTest {
   }
 
   @FuzzTarget
+  void sealedQuery(byte[] input) {
+    check(
+        input,
+        damage -> {
+          List<byte[]> pieces = new ArrayList<>(Samples.pieces());
+          int changed = damage.below(pieces.size());
+          pieces.set(changed, damage.message(pieces.get(changed)));
+          OpenedQuery opened =
+              new Recipient()
+                  .opener(folder)
+                  .open(new SealedQuery(pieces.size(), pieces::get, Instant.EPOCH, () -> {}));
+          for (int at = 0; at < opened.inputs(); at++) {
+            assertThat(Iterators.stream(opened.rows(at)).count()).isEqualTo(opened.count(at));
+          }
+        });
+  }
+
+  @FuzzTarget
   void verdictNote(byte[] input) {
     check(
         input,
@@ -67,7 +90,8 @@ class ApplicationFuzzTest {
           Files.write(
               note,
               damage.message(
-                  Format.VERDICT.encode(Map.of("seals", List.of(), "tags", Samples.TAGS))));
+                  Frames.message(
+                      Format.VERDICT, Map.of("seals", List.of(), "tags", Samples.TAGS))));
           try {
             assertThat(new Recipient().open(folder, Recipient.BLOCK)).isNotNull();
           } finally {

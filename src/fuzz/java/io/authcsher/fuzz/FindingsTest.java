@@ -172,7 +172,8 @@ class FindingsTest {
   @ValueSource(strings = {"seals", "tags"})
   void verdictNoteWithOnly(String field) throws IOException {
     Files.write(
-        folder.resolve(Parties.KEY + ".verdict"), Format.VERDICT.encode(Map.of(field, List.of())));
+        folder.resolve(Parties.KEY + ".verdict"),
+        Frames.message(Format.VERDICT, Map.of(field, List.of())));
     assertDamaged(() -> new Recipient().open(folder, Recipient.BLOCK));
   }
 

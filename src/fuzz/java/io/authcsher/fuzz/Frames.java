@@ -3,11 +3,13 @@ package io.authcsher.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.crypto.Sha256;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** A message of {@link Format} taken apart, so that any text can be its header. */
 record Frames(byte[] prefix, String header, List<byte[]> parts) {
@@ -21,6 +23,11 @@ record Frames(byte[] prefix, String header, List<byte[]> parts) {
     }
     return new Frames(
         Arrays.copyOf(valid, Format.PREFIX_BYTES), new String(parts.remove(0), UTF_8), parts);
+  }
+
+  /** Returns a message with any header at all, whether or not its format's codec would write it. */
+  static byte[] message(Format format, Map<String, ?> header, byte[]... parts) {
+    return new Frames(format.prefix(), Json.write(header), List.of(parts)).toBytes();
   }
 
   static byte[] withChecksum(byte[] body) {

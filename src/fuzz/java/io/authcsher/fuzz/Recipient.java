@@ -65,17 +65,22 @@ final class Recipient {
 
   Received readResult(byte[] content, UnaryOperator<byte[]> onTheWay) {
     byte[] file =
-        Format.RESULT.encodeWithChecksum(
-            Map.of("application", Parties.NAME, "key", Parties.KEY), List.of(envelope(content)));
+        Frames.withChecksum(
+            Frames.message(
+                Format.RESULT,
+                Map.of("application", Parties.NAME, "key", Parties.KEY),
+                envelope(content)));
     return new ResultFile(new MemoryStore(Map.of("result.sealed", onTheWay.apply(file))), registry)
         .read(Parties.NAME, key -> Parties.WRAPPING);
   }
 
-  Answer open(Path folder, Value value) throws IOException {
+  Opener opener(Path folder) throws IOException {
     Files.write(folder.resolve(Parties.KEY + ".secret"), keyFile());
-    return new Opener(Parties.NAME, new ApplicationKeys(folder), registry.retirements(), seals)
-        .open(List.of(value))
-        .get(0);
+    return new Opener(Parties.NAME, new ApplicationKeys(folder), registry.retirements(), seals);
+  }
+
+  Answer open(Path folder, Value value) throws IOException {
+    return opener(folder).open(List.of(value)).get(0);
   }
 
   private byte[] envelope(byte[] content) {

@@ -1,5 +1,6 @@
 package io.authcsher.fuzz;
 
+import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Sha256;
@@ -11,21 +12,31 @@ import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.Epoch;
 import io.authcsher.lake.internal.format.Geometry;
 import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.ValueRange;
+import io.authcsher.lake.internal.piece.GroupWriter;
+import io.authcsher.lake.internal.piece.KeyBytes;
+import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.lake.internal.piece.Piece;
 import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.shares.TagScheme;
 import io.authcsher.lake.internal.store.Location;
 import io.authcsher.lake.internal.value.Total;
 import io.authcsher.lake.internal.value.ValueCodec;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
+import io.authcsher.lake.internal.wire.Arrangement;
 import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Run;
+import io.authcsher.lake.internal.wire.StoredRows;
 import io.authcsher.lake.internal.wire.Target;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Valid headers, each with all of its optional fields in use. */
 final class Samples {
@@ -124,6 +135,45 @@ final class Samples {
         List.of(new DigitId(0, 0), new DigitId(0, Encoding.PRESENCE)),
         1,
         new UUID(0, 5));
+  }
+
+  static ArrangedRequest arrangedPass() {
+    ShareLayout layout = file(0, Geometry.DEFAULT).layout(TABLE_ID, SCHEMA);
+    StoredRows stored = new StoredRows(List.of(new StoredRows.Source(0, layout.stripe(0))));
+    return ArrangedRequest.of(
+        TABLE,
+        TARGET.under(0),
+        List.of(layout),
+        new Arrangement(
+            stored,
+            1 << 14,
+            List.of(new int[] {0, Arrangement.EMPTY, 0}, new int[] {StoredRows.place(1, 2)})),
+        Map.of(new DigitId(0, 0), 2));
+  }
+
+  /** Returns a sealed query of one group with one sum. */
+  static List<byte[]> pieces() {
+    UUID batch = new UUID(0, 6);
+    KeyBytes key = new KeyBytes();
+    key.put("north", ValueType.STRING);
+    key.put(BigDecimal.TEN, ValueType.decimal(30, 2));
+    GroupWriter groups = new GroupWriter(0);
+    groups.addGroup(key.view(), new long[] {5}, 0, 1);
+    groups.addRun(batch, 0, 2);
+    Listing listing =
+        new Listing(
+            List.of(ValueType.STRING, ValueType.decimal(30, 2)),
+            List.of(new Listing.Sum(2, 1, 1, true)),
+            Parties.KEY,
+            9,
+            true);
+    return Stream.of(
+            new Piece.Head(Parties.NAME, 1, List.of(listing), new byte[1]),
+            new Piece.Sums(0, batch, 0, 2, 0, Set.of(), List.of(2L), List.of(Recipient.ZERO)),
+            groups.toPiece(0),
+            new Piece.Tail(0, 3, 7))
+        .map(Piece::toBytes)
+        .toList();
   }
 
   /** Its one encrypted cell is its one part. */

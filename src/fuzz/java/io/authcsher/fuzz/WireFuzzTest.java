@@ -11,11 +11,14 @@ import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.Geometry;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
+import io.authcsher.lake.internal.wire.Arrangement;
 import io.authcsher.lake.internal.wire.CallerToken;
 import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Service;
 import io.authcsher.lake.internal.wire.Span;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +30,7 @@ class WireFuzzTest {
       List.of(
           Samples.pass(Geometry.DEFAULT, 1).toBytes(),
           Samples.pass(new Geometry(1, 64), 2).toBytes());
+  private static final byte[] ARRANGED = Samples.arrangedPass().toBytes();
   private static final Signer CONSUMER = Parties.signer(Role.CONSUMER);
   private static final String TOKEN =
       CallerToken.issue(Role.CONSUMER, CONSUMER, Service.KEEPER, Instant.EPOCH);
@@ -48,6 +52,27 @@ class WireFuzzTest {
               assertThat(span.firstLane() + span.lanes()).isBetween(1, span.stripe().lanes());
               assertThat(span.file().bytes()).isPositive();
             }
+          }
+        });
+  }
+
+  @FuzzTarget
+  void arrangedRequest(byte[] input) {
+    check(
+        input,
+        damage -> {
+          ArrangedRequest request = ArrangedRequest.read(damage.message(ARRANGED));
+          request.requireServable(2 * SLOTS);
+          Arrangement arrangement = request.arrangement();
+          assertThat(request.columnsByProducer()).isNotEmpty();
+          for (int row = 0; row < arrangement.rows(); row++) {
+            assertThat(
+                    Arrays.stream(arrangement.row(row))
+                        .filter(place -> place != Arrangement.EMPTY)
+                        .map(arrangement.stored()::indexOf)
+                        .max()
+                        .orElseThrow())
+                .isLessThan(arrangement.stored().shares());
           }
         });
   }

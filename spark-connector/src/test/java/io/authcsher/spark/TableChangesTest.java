@@ -12,10 +12,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.crypto.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.apache.spark.sql.DataFrameWriter;
@@ -124,11 +126,11 @@ class TableChangesTest {
         .hasMessageContaining("already");
 
     Path file = folder.resolve("result.sealed");
-    Format.Message<Object> outer =
-        Format.RESULT.decodeWithChecksum(Files.readAllBytes(file), Object.class);
-    byte[] envelope = outer.parts().get(0);
-    envelope[envelope.length - 1] ^= 1;
-    Files.write(file, Format.RESULT.encodeWithChecksum(outer.header(), List.of(envelope)));
+    byte[] bytes = Files.readAllBytes(file);
+    byte[] body = Arrays.copyOf(bytes, bytes.length - Sha256.BYTES);
+    body[body.length - 1] ^= 1;
+    Files.write(file, body);
+    Files.write(file, Sha256.of(body), StandardOpenOption.APPEND);
     assertThatThrownBy(() -> APPLICATION.openExported(SPARK, folder.toString()))
         .isInstanceOf(IntegrityException.class)
         .hasMessageContaining("not signed");

@@ -72,14 +72,6 @@ public enum Format {
         .array();
   }
 
-  public byte[] encode(Object header) {
-    return encode(header, List.of());
-  }
-
-  public byte[] encode(Object header, List<byte[]> parts) {
-    return encode(reflective(Object.class), header, parts);
-  }
-
   public <T> byte[] encode(Codec<T> codec, T header) {
     return encode(codec, header, List.of());
   }
@@ -92,10 +84,6 @@ public enum Format {
     ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(size)).put(prefix());
     all.forEach(part -> out.putInt(part.length).put(part));
     return out.array();
-  }
-
-  public <T> Message<T> decode(byte[] bytes, Class<T> headerType) {
-    return decode(bytes, reflective(headerType));
   }
 
   public <T> Message<T> decode(byte[] bytes, Codec<T> codec) {
@@ -138,14 +126,6 @@ public enum Format {
         .array();
   }
 
-  public byte[] encodeWithChecksum(Object header, List<byte[]> parts) {
-    return encodeWithChecksum(reflective(Object.class), header, parts);
-  }
-
-  public <T> Message<T> decodeWithChecksum(byte[] bytes, Class<T> headerType) {
-    return decodeWithChecksum(bytes, reflective(headerType));
-  }
-
   public <T> Message<T> decodeWithChecksum(byte[] bytes, Codec<T> codec) {
     return decodeWithChecksum(bytes, anyVersion -> codec);
   }
@@ -184,10 +164,5 @@ public enum Format {
     return new IntegrityException(
         "Expected a valid %s, but found something damaged or of another kind. Restore it from a backup, or repeat the job that made it."
             .formatted(description));
-  }
-
-  private static <T> Codec<T> reflective(Class<T> type) {
-    return new Codec<>(
-        (out, value) -> out.jsonValue(Json.write(value)), json -> Json.read(json.source(), type));
   }
 }
