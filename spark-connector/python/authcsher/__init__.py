@@ -28,6 +28,7 @@ __all__ = [
     "RejectedError",
     "configure",
     "delete",
+    "explain",
     "export",
     "fit",
     "init",
@@ -65,11 +66,29 @@ def init(spark: SparkSession) -> None:
 
 
 def sql(
-    spark: SparkSession, query: str, *, application: str | None = None, exact: bool = False
+    spark: SparkSession,
+    query: str,
+    *,
+    application: str | None = None,
+    exact: bool = False,
+    release: str | None = None,
 ) -> DataFrame:
-    """A sealed frame, which open turns into the query's answer."""
+    """A sealed frame, which open turns into Spark's exact answer to the query.
+
+    With release="records", the application may see protected values that a query without an
+    aggregate uses but does not select. Every query is exact, so exact changes nothing.
+    """
+    options = _options(application=application, release=release)
     with connector("AuthCsher") as api:
-        return DataFrame(api.sql(spark._jsparkSession, query, _options(application, exact)), spark)
+        return DataFrame(api.sql(spark._jsparkSession, query, options), spark)
+
+
+def explain(spark: SparkSession, query: str | DataFrame, *, release: str | None = None) -> str:
+    """What keeper, consumer and application would each learn from a query. It runs nothing."""
+    with connector("AuthCsher") as api:
+        if isinstance(query, str):
+            return str(api.explain(spark._jsparkSession, query, _options(release=release)))
+        return str(api.explain(query._jdf, _options(release=release)))
 
 
 def table(spark: SparkSession, name: str) -> DataFrame:
@@ -78,16 +97,23 @@ def table(spark: SparkSession, name: str) -> DataFrame:
         return DataFrame(api.table(spark._jsparkSession, name), spark)
 
 
-def seal(query: DataFrame, *, application: str | None = None, exact: bool = False) -> DataFrame:
+def seal(
+    query: DataFrame,
+    *,
+    application: str | None = None,
+    exact: bool = False,
+    release: str | None = None,
+) -> DataFrame:
     """As sql, for a DataFrame over a table's records."""
+    options = _options(application=application, release=release)
     with connector("AuthCsher") as api:
-        return DataFrame(api.seal(query._jdf, _options(application, exact)), query.sparkSession)
+        return DataFrame(api.seal(query._jdf, options), query.sparkSession)
 
 
 def open(sealed: DataFrame, *, application: str | None = None, bounds: bool = False) -> DataFrame:
     """Runs the job, checks every seal, and only then decrypts.
 
-    With bounds, a column NAME_error follows each one that was encrypted.
+    With bounds, a column NAME_error follows each one that was encrypted. A query's are zero.
     """
     with _application(application) as opener:
         opened = opener.openWithBounds(sealed._jdf) if bounds else opener.open(sealed._jdf)
@@ -135,6 +161,5 @@ def _application(name: str | None) -> Iterator[Any]:
         yield api.only() if name is None else api.named(name)
 
 
-def _options(application: str | None, exact: bool) -> dict[str, str]:
-    options = {"precision": "exact" if exact else "approximate"}
-    return options if application is None else {**options, "application": application}
+def _options(**given: str | None) -> dict[str, str]:
+    return {name: value for name, value in given.items() if value is not None}

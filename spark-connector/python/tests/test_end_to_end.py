@@ -58,11 +58,14 @@ def spark(tmp_path_factory):
         " GROUP BY illness HAVING sum(age) > 0 ORDER BY s DESC LIMIT 2",
         "SELECT label, sum(age * cost), max(day) FROM {}"
         " JOIN VALUES (0, 'a'), (1, 'b') AS names(site, label) USING (site) GROUP BY 1 ORDER BY 1",
+        "SELECT floor(avg(cost)), ceil(sum(age) / 7), round(stddev(age), 3), try_sum(age),"
+        " try_divide(sum(age), 0), greatest(count(cost), 9) IN (9, 10), round(corr(age, day), 6),"
+        " round(regr_r2(age, day), 6), round(regr_intercept(age, day), 6) FROM {}",
         "SELECT day, nvl(cost, 0) + age AS x FROM {} WHERE day = 3 AND site = 0 ORDER BY x",
     ],
 )
-def test_exact_sql_is_sparks(spark, query):
-    answer = authcsher.open(authcsher.sql(spark, query.format("visits"), exact=True))
+def test_sql_is_sparks(spark, query):
+    answer = authcsher.open(authcsher.sql(spark, query.format("visits")))
     expected = spark.sql(query.format("twin"))
     assert answer.dtypes == expected.dtypes
     assert answer.collect() == expected.collect()
@@ -71,9 +74,23 @@ def test_exact_sql_is_sparks(spark, query):
 def test_a_data_frame_is_exported_and_opened(spark, tmp_path):
     sealed = authcsher.seal(authcsher.table(spark, "visits").agg(plain.stddev("age")))
     deviation, error = authcsher.open(sealed, bounds=True).first()
-    assert deviation == pytest.approx(spark.sql("SELECT std(age) FROM twin").first()[0], abs=error)
+    expected = spark.sql("SELECT std(age) FROM twin").first()[0]
+    assert deviation == pytest.approx(expected, rel=1e-12)
+    assert error == 0
     authcsher.export(sealed, str(tmp_path))
     assert authcsher.open_exported(spark, str(tmp_path), bounds=True).first() == (deviation, error)
+
+
+def test_operands_are_released_only_with_consent(spark):
+    query = "SELECT age >= 43 AS older FROM {} WHERE day = 3 AND site = 0 ORDER BY older"
+    with pytest.raises(authcsher.InvalidInputError, match="release=records"):
+        authcsher.sql(spark, query.format("visits"))
+    told = authcsher.explain(spark, query.format("visits"), release="records")
+    assert "does not select age" in told
+    answer = authcsher.open(authcsher.sql(spark, query.format("visits"), release="records"))
+    assert answer.collect() == spark.sql(query.format("twin")).collect()
+    total = authcsher.table(spark, "visits").agg(plain.sum("age"))
+    assert "the sum of age" in authcsher.explain(spark, total)
 
 
 def test_functions_on_blocks(spark):

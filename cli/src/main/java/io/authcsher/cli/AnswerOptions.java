@@ -5,9 +5,12 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.query.Finished;
+import io.authcsher.lake.internal.seal.Received;
+import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
+import io.authcsher.lake.internal.v1.Finished;
 import io.authcsher.lake.internal.value.Value;
+import io.authcsher.spark.internal.catalyst.QueryAnswer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -23,6 +26,8 @@ import picocli.CommandLine.Option;
 
 /** How a result is verified and printed. */
 final class AnswerOptions {
+  private static final String EXACT = "Verified, and exact.";
+
   @Option(
       names = "--application",
       paramLabel = "NAME",
@@ -31,17 +36,29 @@ final class AnswerOptions {
 
   @Option(
       names = "--bounds",
-      description = "Add a column NAME_error after each one that was computed under encryption.")
+      description =
+          "Add a column NAME_error after each one that was computed under encryption. For a query"
+              + " it is zero.")
   private boolean bounds;
 
   @Mixin private final FormatOption format = new FormatOption();
 
-  void print(SealedResult result, Opener opener, PrintWriter out, PrintWriter err)
-      throws IOException {
-    if (result.finishing() == null) {
-      printValues(result, opener, out);
-      return;
+  void print(Received result, Opener opener, PrintWriter out, PrintWriter err) throws IOException {
+    if (result instanceof SealedQuery query) {
+      QueryAnswer answer = QueryAnswer.open(query, opener, bounds);
+      format.output.print(out, answer.fields().stream().map(Field::name).toList(), answer.values());
+      out.flush();
+      err.println(EXACT);
+    } else if (result instanceof SealedResult rows && rows.finishing() != null) {
+      printEstimates(rows, opener, out, err);
+    } else {
+      printValues((SealedResult) result, opener, out);
     }
+  }
+
+  /** Prints a query that 0.1.0 exported, whose numbers may be approximate. */
+  private void printEstimates(SealedResult result, Opener opener, PrintWriter out, PrintWriter err)
+      throws IOException {
     Finished answer = opener.finish(result);
     format.output.print(
         out,
@@ -64,11 +81,13 @@ final class AnswerOptions {
                             .toPlainString()));
       }
     }
-    err.println(
-        errors.isEmpty() ? "Verified, and exact." : "Verified. " + String.join(", ", errors) + ".");
+    err.println(errors.isEmpty() ? EXACT : "Verified. " + String.join(", ", errors) + ".");
   }
 
-  /** Of a job that was written with the column functions, or used no protected column. */
+  /**
+   * Prints the result of a job that was written with the column functions, or used no protected
+   * column.
+   */
   private void printValues(SealedResult result, Opener opener, PrintWriter out) throws IOException {
     Iterator<Answer> answers = opener.open(result.values()).iterator();
     List<String> names =

@@ -2,7 +2,7 @@ package io.authcsher.cli;
 
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.SealedResult;
+import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.store.Location;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -26,7 +26,7 @@ final class Open extends Subcommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Wiring wiring = home.wiring();
     Opener opener = wiring.opener(answer.application);
-    SealedResult result = (SealedResult) opener.receive(wiring.stores().at(Location.parse(folder)));
+    Received result = opener.receive(wiring.stores().at(Location.parse(folder)));
     err().printf("The result was made at %s.%n", result.made());
     answer.print(result, opener, out(), err());
     return 0;

@@ -7,11 +7,13 @@ import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.SealedResult;
+import io.authcsher.lake.internal.seal.Received;
+import io.authcsher.query.split.Release;
 import io.authcsher.spark.Application;
 import io.authcsher.spark.AuthCsher;
 import io.authcsher.spark.internal.SealedRows;
 import io.authcsher.spark.internal.SparkTypes;
+import io.authcsher.spark.internal.exec.SealedFrames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -35,7 +37,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  authcsher query \"SELECT vendor, avg(tip) FROM trips GROUP BY vendor\"",
-      "  authcsher query \"SELECT sum(tip) FROM trips\" --exact --format csv",
+      "  authcsher query \"SELECT sum(tip) FROM trips\" --format csv",
+      "  authcsher query \"SELECT stddev(tip) FROM trips\" --explain",
       "  authcsher query \"SELECT count(tip) FROM trips\" --export out; authcsher open out"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the field
@@ -45,11 +48,22 @@ final class Query extends Subcommand implements Callable<Integer> {
       description = "A table is a name in the home's lake, or a path in backticks.")
   private String sql;
 
-  @Option(
-      names = "--exact",
-      description =
-          "Compute integers and decimals to the last digit. It takes a few times as long.")
+  @Option(names = "--exact", hidden = true)
+  @SuppressWarnings("UnusedVariable") // Every query is exact, and scripts may still pass the flag.
   private boolean exact;
+
+  @Option(
+      names = "--explain",
+      description = "Print what keeper, consumer and application would learn, and run nothing.")
+  private boolean explain;
+
+  @Option(
+      names = "--release",
+      paramLabel = "WHAT",
+      description =
+          "With 'records', the application may see protected values that the query uses for each"
+              + " record but does not select. Default: selected.")
+  private Release release = Release.SELECTED;
 
   @Option(
       names = "--lookup",
@@ -69,28 +83,41 @@ final class Query extends Subcommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (explain) {
+      try (SparkSession spark = startSession()) {
+        out().println(AuthCsher.explain(spark, sql, Map.of("release", release.name())));
+      }
+      return 0;
+    }
     Wiring wiring = home.wiring();
     String application = wiring.tableReader().application(answer.application);
     Opener opener = export == null ? wiring.opener(application) : null;
-    SealedResult result;
+    Received result;
     try (ProgressBar progress = new ProgressBar(err(), "Computing");
-        SparkSession spark = LocalSession.start(home.settings())) {
+        SparkSession spark = startSession()) {
       progress.following(spark);
-      lookups.forEach(
-          (name, file) -> lookup(spark, file).createOrReplaceTempView(Options.join(List.of(name))));
       Dataset<Row> job =
-          AuthCsher.sql(
-              spark,
-              sql,
-              Map.of("application", application, "precision", exact ? "exact" : "approximate"));
+          AuthCsher.sql(spark, sql, Map.of("application", application, "release", release.name()));
       if (opener == null) {
         Application.named(application).export(job, requireNonNull(export));
         return 0;
       }
-      result = SealedRows.collect(job);
+      result = SealedFrames.isQuery(job) ? SealedFrames.pieces(job) : SealedRows.collect(job);
     }
     answer.print(result, opener, out(), err());
     return 0;
+  }
+
+  private SparkSession startSession() {
+    SparkSession spark = LocalSession.start(home.settings());
+    try {
+      lookups.forEach(
+          (name, file) -> lookup(spark, file).createOrReplaceTempView(Options.join(List.of(name))));
+      return spark;
+    } catch (Exception e) { // Scala throws checked exceptions undeclared.
+      spark.stop();
+      throw e;
+    }
   }
 
   private Dataset<Row> lookup(SparkSession spark, Path file) {

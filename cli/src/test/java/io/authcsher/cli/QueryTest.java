@@ -1,14 +1,12 @@
 package io.authcsher.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.home.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,13 +58,20 @@ class QueryTest {
   }
 
   @Test
-  void anApproximateAnswerHasItsBoundAndNoFalseDigit() {
-    Cli.Result result =
-        cli.run("query", "SELECT stddev(`net pay`) AS s FROM pay", "--format", "csv");
-    BigDecimal shown = new BigDecimal(result.out().lines().toList().get(1));
-    assertThat(shown).isCloseTo(BigDecimal.valueOf(0.75 / Math.sqrt(2)), within(shown.ulp()));
-    assertThat(shown.scale()).isBetween(2, 6);
-    assertThat(result.err()).contains("Verified. 's' is within 0.0");
+  void anAnswerIsExactAndItsBoundIsZero() {
+    assertThat(
+            cli.run("query", "SELECT avg(`net pay`) AS a FROM pay", "--bounds", "--format", "csv"))
+        .isEqualTo(new Cli.Result(0, "a,a_error\n10.875000,0.0\n", "Verified, and exact.\n"));
+  }
+
+  @Test
+  void operandsAreReleasedOnlyWithConsent() {
+    String sql = "SELECT `net pay` > 11 AS high FROM pay ORDER BY high";
+    assertThat(cli.run("query", sql).err()).contains("net pay > 11", "--release records");
+    assertThat(cli.run("query", sql, "--release", "records", "--explain").out())
+        .contains("Keeper:", "Consumer:", "does not select net pay");
+    assertThat(cli.run("query", sql, "--release", "records", "--format", "json").out())
+        .isEqualTo("[{\"high\":null},{\"high\":false},{\"high\":true}]\n");
   }
 
   @ParameterizedTest

@@ -7,13 +7,17 @@ import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.ResultFile;
+import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.store.Location;
 import io.authcsher.spark.internal.OpenedRows;
 import io.authcsher.spark.internal.SealedRows;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.catalyst.DepthCheck;
+import io.authcsher.spark.internal.catalyst.QueryAnswer;
+import io.authcsher.spark.internal.exec.SealedFrames;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.Dataset;
@@ -48,8 +52,9 @@ public final class Application {
   }
 
   /**
-   * Runs the job, checks every seal, and only then decrypts. A block's column becomes an array of
-   * doubles, a count a long, and any other aggregate a double. Exact records and sums are decimals.
+   * Runs the job, checks every seal, and only then decrypts. A query gives Spark's columns and
+   * types. Otherwise a block's column becomes an array of doubles, a count a long, and any other
+   * aggregate a double. Exact records and sums are decimals.
    *
    * @throws RejectedException if the keeper cheated
    */
@@ -57,7 +62,10 @@ public final class Application {
     return open(sealed, false);
   }
 
-  /** Like {@link #open}, with a column NAME_error after each opened one that bounds its error. */
+  /**
+   * Like {@link #open}, with a column NAME_error after each opened one that bounds its error. A
+   * query is exact, so its bounds are zero.
+   */
   public Dataset<Row> openWithBounds(Dataset<Row> sealed) {
     return open(sealed, true);
   }
@@ -72,6 +80,12 @@ public final class Application {
     ResultFile file =
         new ResultFile(wiring.stores().at(Location.parse(folder)), consumer.registry());
     file.requireUnused();
+    if (SealedFrames.isQuery(sealed)) {
+      try (SealedQuery query = SealedFrames.pieces(sealed)) {
+        file.write(consumer.keys().signer(), consumer.application(name), query);
+      }
+      return;
+    }
     DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(consumer, depth));
     file.write(
         consumer.keys().signer(),
@@ -95,11 +109,10 @@ public final class Application {
   private Dataset<Row> openExported(SparkSession spark, String folder, boolean withBounds) {
     Wiring wiring = new Wiring(Sessions.settings(spark));
     Opener opener = wiring.opener(name);
-    return SealedRows.open(
-        spark,
-        (SealedResult) opener.receive(wiring.stores().at(Location.parse(folder))),
-        opener,
-        withBounds);
+    Received result = opener.receive(wiring.stores().at(Location.parse(folder)));
+    return result instanceof SealedQuery query
+        ? QueryAnswer.open(query, opener, withBounds).toFrame(spark)
+        : SealedRows.open(spark, (SealedResult) result, opener, withBounds);
   }
 
   private Dataset<Row> open(Dataset<Row> sealed, boolean withBounds) {
@@ -109,6 +122,10 @@ public final class Application {
     if (!WARNED.getAndSet(true)) {
       LOG.warn(
           "Opening on the driver joins consumer and application. That is for use on one machine.");
+    }
+    if (SealedFrames.isQuery(sealed)) {
+      return QueryAnswer.open(SealedFrames.pieces(sealed), opener, withBounds)
+          .toFrame(sealed.sparkSession());
     }
     return SealedRows.finishingOf(sealed).isPresent()
         ? SealedRows.open(sealed.sparkSession(), SealedRows.collect(sealed), opener, withBounds)

@@ -17,20 +17,18 @@ import org.apache.spark.sql.SparkSession;
 public final class AuthCsher {
   private AuthCsher() {}
 
-  /**
-   * Like {@link #sql(SparkSession, String, Map)}, for the only application, with approximate
-   * results.
-   */
+  /** Like {@link #sql(SparkSession, String, Map)}, for the only application. */
   public static Dataset<Row> sql(SparkSession spark, String query) {
     return sql(spark, query, Map.of());
   }
 
   /**
-   * A sealed frame, which {@link Application#open} turns into the query's answer. A table is one of
-   * Spark's catalog, a bare name in the home's lake, or a path in backticks. Compiling reads the
-   * clear columns once.
+   * Returns a sealed frame, which {@link Application#open} turns into Spark's exact answer to the
+   * query. A table is one of Spark's catalog, a bare name in the home's lake, or a path in
+   * backticks. Compiling runs no job.
    *
-   * @param options {@code application}, and {@code precision} set to {@code exact}
+   * @param options {@code application}, and {@code release} set to {@code records} to let the
+   *     application see protected values that a query without an aggregate uses but does not select
    * @throws InvalidInputException naming what cannot run on protected data, and a way around it
    */
   public static Dataset<Row> sql(SparkSession spark, String query, Map<String, String> options) {
@@ -50,14 +48,37 @@ public final class AuthCsher {
     return spark.read().format("authcsher").option("view", "records").load(table);
   }
 
-  /** Like {@link #seal(Dataset, Map)}, for the only application, with approximate results. */
+  /** Like {@link #seal(Dataset, Map)}, for the only application. */
   public static Dataset<Row> seal(Dataset<Row> query) {
     return seal(query, Map.of());
   }
 
   /** As {@link #sql}, for a DataFrame over {@link #table} or a catalog table. */
   public static Dataset<Row> seal(Dataset<Row> query, Map<String, String> options) {
-    return QueryCompiler.compile(query, options);
+    return new QueryCompiler(options).compile(query);
+  }
+
+  /** Like {@link #explain(SparkSession, String, Map)}, without options. */
+  public static String explain(SparkSession spark, String query) {
+    return explain(spark, query, Map.of());
+  }
+
+  /**
+   * Returns, in plain sentences, what keeper, consumer and application would each learn from a
+   * query. It runs nothing, and takes and refuses what {@link #sql} does.
+   */
+  public static String explain(SparkSession spark, String query, Map<String, String> options) {
+    return explain(BareNames.analyse(spark, query), options);
+  }
+
+  /** Like {@link #explain(Dataset, Map)}, without options. */
+  public static String explain(Dataset<Row> query) {
+    return explain(query, Map.of());
+  }
+
+  /** As {@link #explain(SparkSession, String, Map)}, for a DataFrame that is yet to be sealed. */
+  public static String explain(Dataset<Row> query, Map<String, String> options) {
+    return new QueryCompiler(options).explain(query);
   }
 
   /**

@@ -119,8 +119,7 @@ public record LinearFit(List<Double> coefficients, double intercept) {
           .toArray();
     } catch (NonPositiveDefiniteMatrixException e) {
       throw new InvalidInputException(
-          "The features depend on each other, within the precision of their moments. Drop one, give"
-              + " a penalty, or seal with precision=exact.");
+          "The features depend on each other. Drop one, or give a penalty.");
     }
   }
 }

@@ -4,10 +4,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Random aggregates over the table of {@link SqlTest}. Those for BGV have no floats, and multiply
- * less.
- */
+/** Makes random aggregates over the table of {@link SqlTest}. */
 final class QueryGenerator {
   private final Random random;
 
@@ -15,10 +12,10 @@ final class QueryGenerator {
     this.random = new Random(seed);
   }
 
-  String next(boolean exact) {
+  String next() {
     String key = any("", "", "site", "day % 2", "illness", "age >= 30", "site, smoker");
     String aggregates =
-        Stream.generate(() -> aggregate(exact))
+        Stream.generate(() -> aggregate())
             .limit(1 + random.nextInt(2))
             .collect(Collectors.joining(", "));
     return "SELECT "
@@ -35,10 +32,10 @@ final class QueryGenerator {
                 + (key.contains(",") ? "1, 2" : "1"));
   }
 
-  private String aggregate(boolean exact) {
+  private String aggregate() {
     String call =
         switch (random.nextInt(4)) {
-          case 0 -> any("variance", "var_pop", "stddev", "stddev_pop") + "(" + column(exact) + ")";
+          case 0 -> any("variance", "var_pop", "stddev", "stddev_pop") + "(" + column() + ")";
           case 1 ->
               any(
                       "covar_pop",
@@ -53,30 +50,25 @@ final class QueryGenerator {
                       "regr_avgy",
                       "regr_count")
                   + "("
-                  + column(exact)
+                  + column()
                   + ", "
                   + any("age", "id")
                   + ")";
-          default -> any("sum", "avg", "count") + "(" + arithmetic(exact) + ")";
+          default -> any("sum", "avg", "count") + "(" + arithmetic() + ")";
         };
     return call + any("", "", " FILTER (WHERE " + clearCondition() + ")");
   }
 
-  private String arithmetic(boolean exact) {
-    String other = any(column(exact), "day", "2.5", "-3", "(id - 300)");
+  private String arithmetic() {
+    String other = any(column(), "day", "2.5", "-3", "(id - 300)");
     return any(
-        column(exact) + any(" + ", " - ", " * ") + other,
-        "coalesce(" + column(exact) + ", " + other + ")",
-        "CASE WHEN "
-            + clearCondition()
-            + " THEN "
-            + column(exact)
-            + any("", " ELSE " + other)
-            + " END");
+        column() + any(" + ", " - ", " * ") + other,
+        "coalesce(" + column() + ", " + other + ")",
+        "CASE WHEN " + clearCondition() + " THEN " + column() + any("", " ELSE " + other) + " END");
   }
 
-  private String column(boolean exact) {
-    return exact ? any("age", "cost") : any("age", "cost", "level");
+  private String column() {
+    return any("age", "cost", "level");
   }
 
   private String clearCondition() {

@@ -2,25 +2,26 @@ package io.authcsher.spark;
 
 import static io.authcsher.spark.LocalSpark.APPLICATION;
 import static io.authcsher.spark.LocalSpark.SPARK;
+import static io.authcsher.spark.Queries.DEFAULT;
 import static org.apache.spark.sql.functions.avg;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.exec.SealedFrames;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.ml.feature.VectorAssembler;
 import org.apache.spark.ml.regression.LinearRegression;
 import org.apache.spark.ml.regression.LinearRegressionModel;
-import org.apache.spark.scheduler.SparkListener;
-import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -33,8 +34,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlTest {
-  static final Map<String, String> DEFAULT = Map.of("application", "default");
-
   @BeforeAll
   static void store() {
     Queries.store(
@@ -48,7 +47,7 @@ class SqlTest {
                 "int(pmod(hash(id), 90)) AS age",
                 "cast(if(id % 5 = 0, NULL, pmod(hash(id, 1), 40000) / 100 - 50) AS decimal(8, 2))"
                     + " AS cost",
-                "sin(id) * 9 AS level",
+                "round(sin(id) * 9, 5) AS level",
                 "element_at(array('flu', 'cold', 'a, b', NULL), int(pmod(hash(id, 2), 4)) + 1) AS"
                     + " illness",
                 "if(id % 13 = 0, NULL, id % 4 = 0) AS smoker"),
@@ -90,78 +89,106 @@ class SqlTest {
             + " 1)) FROM visits v WHERE EXISTS (SELECT 1 FROM sites s WHERE s.site = v.site)",
         "SELECT var_pop(age), stddev(cost), covar_samp(age, day), regr_count(cost, day),"
             + " regr_slope(age, day), regr_avgx(age, day), regr_r2(age, day) FROM visits",
-        "SELECT id, cost * 2 + day, illness, smoker, abs(cost) FROM visits WHERE day < 0 ORDER BY"
+        "SELECT id, cost * 2 + day, illness, smoker, abs(age) FROM visits WHERE day < 0 ORDER BY"
             + " id LIMIT 30",
         "SELECT id, region, age * rate AS x FROM visits JOIN sites USING (site) WHERE id < 9 ORDER"
-            + " BY id, region"
-      })
-  void agreesWithSparkInBothSchemes(String sql) {
-    assertThat(Queries.assertAgrees("visits", sql, false))
-        .isNotEmpty()
-        .allMatch(row -> !row.toString().contains("E308"));
-    Queries.assertAgrees("visits", sql, true);
-  }
-
-  @Test
-  void aClearDivisorIsSparedWhatItsCaseExcludes() {
-    Queries.assertAgrees(
-        "visits",
+            + " BY id, region",
+        "SELECT upper(illness), concat(illness, site), count(*) + site FROM visits GROUP BY"
+            + " illness, site HAVING site > 0 ORDER BY 1, 2, 3",
+        "SELECT site, concat(max(day), '/', count(*)), count(DISTINCT day), stddev(day), sum(day),"
+            + " sum(age) - min(id) FROM visits GROUP BY site ORDER BY max(id)",
+        "SELECT max(day), current_date() > DATE '2000-01-01', sum(age) FROM visits WHERE id < 0",
+        "SELECT day, sum(age) FROM visits WHERE smoker AND id < 9 GROUP BY day ORDER BY day",
+        "SELECT smoker AND age >= 30 AS k, cost IS NULL AS n, avg(day) FROM visits GROUP BY 1, 2"
+            + " ORDER BY 1, 2",
+        "SELECT sum(age), (SELECT max(rate) FROM sites) FROM visits v LEFT ANTI JOIN sites s ON"
+            + " s.site = v.day",
+        "SELECT b.day, sum(a.age) FROM visits a JOIN visits b ON a.id = b.id + 1 GROUP BY 1 ORDER"
+            + " BY 1",
+        "SELECT count(illness), count(age), 7 AS seven, round(sum(cost), 1) FROM visits GROUP BY 3",
         "SELECT sum(CASE WHEN day <> 0 THEN level * (1 / day) + age / day END), sum(age *"
             + " year(current_date())), corr(level, age), sqrt(avg(pow(level, 2))) FROM visits",
-        false);
+        "SELECT sum(age / day) FILTER (WHERE day <> 0), sum(try_divide(age, day)), sum(level / 3),"
+            + " sum(age * sin(id)) FROM visits",
+        "SELECT regr_intercept(cost, day), regr_sxx(cost, day), regr_syy(cost, day), regr_sxy(cost,"
+            + " day), regr_avgy(cost, day), covar_pop(cost, level) FROM visits",
+        "SELECT id FROM (SELECT id, age + 1 AS next FROM visits) WHERE id < 3 ORDER BY id",
+        "SELECT * FROM (SELECT id, day, age FROM visits ORDER BY id DESC LIMIT 9) WHERE day > 0"
+            + " ORDER BY age, id LIMIT 3",
+        "SELECT id, length(illness), upper(illness), age >= 30, NOT smoker FROM visits ORDER BY id"
+            + " LIMIT 20 OFFSET 590"
+      })
+  void agreesWithSpark(String sql) {
+    assertThat(Queries.assertAgrees("visits", sql)).isNotEmpty();
   }
 
   @Test
   void aShuffledSubqueryLeavesEachRecordItsOwnValue() {
-    SPARK.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
-    try {
-      Queries.assertAgrees(
-          "visits",
-          "SELECT id, age FROM visits WHERE day IN (SELECT site FROM sites) ORDER BY id",
-          true);
-    } finally {
-      SPARK.conf().unset("spark.sql.autoBroadcastJoinThreshold");
-    }
-  }
-
-  @Test
-  void anAverageMeetsAThresholdAsInSpark() {
-    Queries.store(
-        "ratings", SPARK.sql("SELECT * FROM VALUES (4), (4), (4), (4), (5) AS t(r)"), Map.of());
-    assertThat(
+    Queries.withSettings(
+        Map.of("spark.sql.autoBroadcastJoinThreshold", "-1"),
+        () ->
             Queries.assertAgrees(
-                "ratings",
-                "SELECT avg(cast(r AS TINYINT)) = 4.2 AS same FROM ratings HAVING avg(r) >= 4.2",
-                false))
-        .hasSize(1);
+                "visits",
+                "SELECT id, age FROM visits WHERE day IN (SELECT site FROM sites) ORDER BY id"));
   }
 
   @Test
   void recordsPastALimitAreNotSealed() {
-    String sql = "SELECT id, age FROM visits ORDER BY id LIMIT 3 OFFSET 2";
-    assertThat(AuthCsher.sql(SPARK, sql, DEFAULT).selectExpr("sum(size(id))").first().getLong(0))
-        .isEqualTo(5);
-    Queries.assertAgrees("visits", sql, false);
+    Dataset<Row> sealed =
+        AuthCsher.sql(SPARK, "SELECT id, age FROM visits ORDER BY id LIMIT 3 OFFSET 2", DEFAULT);
+    try (SealedQuery query = SealedFrames.pieces(sealed)) {
+      assertThat(new Wiring(Sessions.settings(SPARK)).opener("default").open(query).count(0))
+          .isEqualTo(3);
+    }
+  }
+
+  @Test
+  void compilingAndExplainingRunNoJob() throws TimeoutException {
+    String sql =
+        "SELECT site, sum(age * day), max(day) FROM visits WHERE day IN (SELECT site FROM sites)"
+            + " GROUP BY site";
+    SPARK.sparkContext().setJobGroup("compiling", "", false);
+    try {
+      Dataset<Row> sealed = AuthCsher.sql(SPARK, sql, DEFAULT);
+      assertThat(AuthCsher.explain(SPARK, sql)).contains("the sum of age * day");
+      assertThat(jobsOf("compiling")).isEmpty();
+      APPLICATION.open(sealed);
+      assertThat(jobsOf("compiling")).isNotEmpty();
+    } finally {
+      SPARK.sparkContext().clearJobGroup();
+    }
+  }
+
+  private static int[] jobsOf(String group) throws TimeoutException {
+    SPARK.sparkContext().listenerBus().waitUntilEmpty();
+    return SPARK.sparkContext().statusTracker().getJobIdsForGroup(group);
+  }
+
+  @Test
+  void theOptionsForApproximateAnswersStillRunWithBoundsOfZero() {
+    String sql = "SELECT site, count(*) n, sum(cost) s FROM visits WHERE site = 0 GROUP BY site";
+    Row plain = Queries.plain("visits", sql).first();
+    for (String precision : List.of("approximate", "exact")) {
+      Dataset<Row> opened =
+          APPLICATION.openWithBounds(
+              AuthCsher.sql(SPARK, sql, Map.of("application", "default", "precision", precision)));
+      assertThat(opened.columns()).containsExactly("site", "n", "s", "s_error");
+      assertThat(opened.first()).isEqualTo(RowFactory.create(0, 200L, plain.get(2), 0.0));
+    }
   }
 
   @Test
   @Tag("heavy")
   void generatedQueriesAgreeWithSpark() {
     QueryGenerator generator = new QueryGenerator(1);
-    IntStream.range(0, 12)
-        .forEach(
-            number ->
-                Queries.assertAgrees("visits", generator.next(number % 3 == 0), number % 3 == 0));
+    IntStream.range(0, 12).forEach(number -> Queries.assertAgrees("visits", generator.next()));
   }
 
   @Test
   @Tag("slow")
   void manyMoreGeneratedQueriesAgreeWithSpark() {
     QueryGenerator generator = new QueryGenerator(2);
-    IntStream.range(0, 60)
-        .forEach(
-            number ->
-                Queries.assertAgrees("visits", generator.next(number % 3 == 0), number % 3 == 0));
+    IntStream.range(0, 60).forEach(number -> Queries.assertAgrees("visits", generator.next()));
   }
 
   @ParameterizedTest
@@ -169,7 +196,7 @@ class SqlTest {
       delimiter = '|',
       value = {
         "SELECT max(age) FROM visits | max( | buckets",
-        "SELECT count(try_cast(cost AS DECIMAL(3, 2))) FROM visits | TRY_CAST | buckets",
+        "SELECT count(try_cast(cost AS DECIMAL(3, 2))) FROM visits | TRY_CAST | wider type",
         "SELECT count(DISTINCT age) FROM visits | DISTINCT | Group by",
         "SELECT count(*) FROM visits WHERE cost > 5 | cost | buckets.cost",
         "SELECT count(*) FROM visits WHERE age > 30 | from 30 to 59 | 18, 30, 60",
@@ -179,7 +206,16 @@ class SqlTest {
             + " Open the inner",
         "SELECT sum(a.age + b.age) FROM visits a JOIN visits b USING (id) | twice | combine",
         "SELECT sum(age) FROM visits WHERE rand() < 0.5 | rand | lookup",
-        "SELECT sin(sum(age)) FROM visits | SIN | opened result",
+        "SELECT hex(sum(age)) FROM visits | hex(sum(age)) | opened result",
+        "SELECT sum(cost / 3) FROM visits | rounds it to DECIMAL | Cast an operand to DOUBLE",
+        "SELECT sum(float(age) * float(level)) FROM visits | FLOAT | DOUBLE",
+        "SELECT max(day) FROM visits WHERE smoker | protected filter | buckets",
+        "SELECT array(sum(age)) FROM visits | its type | Cast it",
+        "SELECT id FROM visits WHERE id > (SELECT avg(age) FROM visits) | subquery | query of its"
+            + " own",
+        "SELECT id FROM visits v WHERE EXISTS (SELECT 1 FROM sites WHERE site = v.age) | subquery |"
+            + " clear columns",
+        "SELECT sum(age) OVER () FROM visits | Window | queries of their own",
         "SELECT 1 UNION ALL SELECT age FROM visits | Union | queries of their own",
         "SELECT sum(age) FROM sites LEFT JOIN visits USING (site) | left outer join | inner join"
       })
@@ -190,48 +226,16 @@ class SqlTest {
   }
 
   @Test
-  void hundredsOfGroupsCostOneRetrieval() {
-    Function<String, Long> bytes =
-        key -> {
-          AtomicLong received = new AtomicLong();
-          SparkListener listener =
-              new SparkListener() {
-                @Override
-                public void onTaskEnd(SparkListenerTaskEnd end) {
-                  end.taskInfo()
-                      .accumulables()
-                      .foreach(
-                          metric ->
-                              metric.name().contains("bytes from the keeper")
-                                  ? received.addAndGet((Long) metric.update().get())
-                                  : 0);
-                }
-              };
-          SPARK.sparkContext().addSparkListener(listener);
-          Queries.assertAgrees(
-              "visits",
-              "SELECT " + key + " AS k, sum(age) FROM visits GROUP BY k ORDER BY k",
-              false);
-          assertThatCode(SPARK.sparkContext().listenerBus()::waitUntilEmpty)
-              .doesNotThrowAnyException();
-          SPARK.sparkContext().removeSparkListener(listener);
-          return received.get();
-        };
-    assertThat(bytes.apply("id % 200")).isEqualTo(bytes.apply("site")).isPositive();
-  }
-
-  @Test
   void aDataFrameIsSealedLikeSqlAndSurvivesParquet(@TempDir Path folder) {
     UnaryOperator<Dataset<Row>> query =
         records -> records.where("day > 0").groupBy("site").agg(avg("level")).orderBy("site");
     Dataset<Row> sealed = AuthCsher.seal(query.apply(AuthCsher.table(SPARK, "visits")), DEFAULT);
     assertThat(((org.apache.spark.sql.classic.Dataset<Row>) sealed).showString(1, 20, false))
-        .contains("sum_level", "{encrypted value");
+        .contains("encrypted");
     sealed.write().parquet(folder.resolve("sealed").toString());
     Queries.assertAgrees(
         SPARK.read().parquet(folder.resolve("sealed").toString()),
         query.apply(SPARK.table("plain_visits")),
-        false,
         "a DataFrame");
     assertThat(
             LocalSpark.clear("visits")
@@ -247,6 +251,11 @@ class SqlTest {
         "CREATE TABLE readings (x INT, kind STRING, site STRING) USING authcsher PARTITIONED BY"
             + " (site) OPTIONS ('bounds.x' '0..99', 'categories.kind' 'a,b', batched false)");
     assertThat(SPARK.sql("SELECT count(*) FROM readings").first().getLong(0)).isZero();
+    assertThat(
+            APPLICATION
+                .open(AuthCsher.sql(SPARK, "SELECT sum(x), count(kind) FROM readings", DEFAULT))
+                .collectAsList())
+        .containsExactly(RowFactory.create(null, 0L));
     SPARK.sql("INSERT INTO readings VALUES (9, 'a', 'gone')");
     SPARK.sql("INSERT OVERWRITE readings VALUES (1, 'a', 'n'), (2, 'b', 's')");
     SPARK.sql("INSERT INTO readings VALUES (4, 'a', 'n'), (NULL, 'a', 'n')");
@@ -298,23 +307,14 @@ class SqlTest {
             .setOutputCol("features")
             .transform(SPARK.table("plain_houses"));
     Dataset<Row> query = LinearFit.moments(AuthCsher.table(SPARK, "houses"), "y", "a", "b");
-    Map<Double, Dataset<Row>> byTolerance =
-        Map.of(
-            1e-8,
-            APPLICATION.open(
-                AuthCsher.seal(query, Map.of("application", "default", "precision", "exact"))),
-            0.05,
-            APPLICATION.open(AuthCsher.seal(query, DEFAULT)));
+    Dataset<Row> moments = APPLICATION.open(AuthCsher.seal(query, DEFAULT));
     for (double penalty : List.of(0.0, 5.0)) {
       LinearRegressionModel expected =
           new LinearRegression().setRegParam(penalty).setLabelCol("y").fit(plain);
-      byTolerance.forEach(
-          (tolerance, moments) -> {
-            LinearFit fit = LinearFit.of(moments, penalty);
-            assertThat(fit.coefficients().stream().mapToDouble(Double::doubleValue).toArray())
-                .containsExactly(expected.coefficients().toArray(), within(tolerance));
-            assertThat(fit.intercept()).isCloseTo(expected.intercept(), within(10 * tolerance));
-          });
+      LinearFit fit = LinearFit.of(moments, penalty);
+      assertThat(fit.coefficients().stream().mapToDouble(Double::doubleValue).toArray())
+          .containsExactly(expected.coefficients().toArray(), within(1e-8));
+      assertThat(fit.intercept()).isCloseTo(expected.intercept(), within(1e-7));
     }
   }
 }

@@ -2,8 +2,8 @@ package io.authcsher.spark.internal;
 
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.query.Finished;
 import io.authcsher.lake.internal.seal.SealedResult;
+import io.authcsher.lake.internal.v1.Finished;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
 import java.time.Instant;

@@ -65,6 +65,13 @@ public final class Sql {
         : argument(expression);
   }
 
+  /** Joins conditions with AND. */
+  public static String allOf(List<Expression> conditions) {
+    return conditions.size() == 1
+        ? of(conditions.get(0))
+        : String.join(" AND ", conditions.stream().map(Sql::operand).toList());
+  }
+
   private static Expression withoutWidening(Expression expression) {
     if (expression instanceof Call cast && cast.function() == Builtin.CAST) {
       Type from = cast.operand(0).type();

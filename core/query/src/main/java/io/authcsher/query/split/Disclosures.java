@@ -30,8 +30,7 @@ final class Disclosures {
     keys.addAll(grouping.protectedKeys);
     List<String> learned = new ArrayList<>(sums);
     learned.addAll(texts(clearValues));
-    String conditions =
-        String.join(" AND ", grouping.conditions.stream().map(Sql::operand).toList());
+    String conditions = Sql.allOf(grouping.conditions);
     String scope = conditions.isEmpty() ? "" : " where " + conditions;
     List<String> application = new ArrayList<>();
     if (keys.isEmpty()) {
@@ -141,7 +140,7 @@ final class Disclosures {
   }
 
   private static List<String> texts(List<Expression> expressions) {
-    return expressions.stream().map(Sql::of).distinct().toList();
+    return expressions.stream().map(Sql::argument).distinct().toList();
   }
 
   private static String list(List<String> items) {

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,7 +158,7 @@ final class Pipeline {
     List<Expression> conditions = join.conditions().stream().map(this::inline).toList();
     if (conditions.stream().anyMatch(Expression::isProtected)) {
       throw Refusal.of(
-          conditions.stream().map(Sql::of).collect(Collectors.joining(" AND ")),
+          Sql.allOf(conditions),
           "it is the condition of an outer join",
           "Join on clear columns, and move the rest to WHERE.");
     }

@@ -245,12 +245,13 @@ final class RecordSplit {
             .map(column -> "'" + Sql.of(column) + "'")
             .distinct()
             .collect(Collectors.joining(" and "));
-    boolean test = obstacle.part().type().equals(Type.BOOLEAN);
+    // Declared edges help a comparison, but would not help most functions of a number.
+    String opening =
+        obstacle.part().type().equals(Type.BOOLEAN) ? obstacle.remedy() + " Or select" : "Select";
     return Refusal.of(
         Sql.of(value),
         "%s, so the application would learn the values of %s for each record"
             .formatted(obstacle.cause(), columns),
-        "Select %s and compute on the opened result, or %s.%s"
-            .formatted(columns, CONSENT, test ? " To keep them hidden: " + obstacle.remedy() : ""));
+        "%s %s and compute on the opened result, or %s.".formatted(opening, columns, CONSENT));
   }
 }

@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Reads each {@link Total} from the fewest sums that give it, and keeps a list of those sums. */
 final class Totals {
@@ -104,14 +103,11 @@ final class Totals {
   private String where(Total total, List<Expression> present) {
     List<Expression> conditions = new ArrayList<>(total.conditions());
     present.stream().map(Nulls::isPresent).forEach(conditions::add);
-    String text =
-        conditions.stream()
-            .filter(
-                test -> !lowering.lower(test, Guard.NONE).require().value().equals(Polynomial.ONE))
-            .map(Sql::operand)
-            .distinct()
-            .collect(Collectors.joining(" AND "));
-    return text.isEmpty() ? "" : " where " + text;
+    conditions.removeIf(
+        test -> lowering.lower(test, Guard.NONE).require().value().equals(Polynomial.ONE));
+    return conditions.isEmpty()
+        ? ""
+        : " where " + Sql.allOf(conditions.stream().distinct().toList());
   }
 
   private Parts partsOf(Total total) {

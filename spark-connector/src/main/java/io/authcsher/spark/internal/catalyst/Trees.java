@@ -2,6 +2,7 @@ package io.authcsher.spark.internal.catalyst;
 
 import io.authcsher.lake.AuthCsherException;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -20,25 +21,22 @@ import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.PartialFunction;
+import scala.collection.immutable.$colon$colon;
+import scala.collection.immutable.Nil$;
 import scala.runtime.AbstractPartialFunction;
 
 /**
- * Walks Catalyst's trees by the names of their parts. Scala's Seq, and some of Spark's own classes,
- * differ between its builds.
+ * Reaches the parts of Catalyst that one jar cannot link against. Scala's Seq, and some of Spark's
+ * own classes, differ between its builds.
  */
 public final class Trees {
   private Trees() {}
-
-  /** A node's class, such as Filter or Add. */
-  public static String kindOf(Object node) {
-    return node.getClass().getSimpleName();
-  }
 
   public static <T> T part(Object node, String name, Class<T> type) {
     return type.cast(call(node, name));
   }
 
-  /** Of a sequence or an option. */
+  /** Returns the items of a sequence or an option that a node's method returns. */
   public static <T> List<T> parts(Object node, String name, Class<T> type) {
     List<T> parts = new ArrayList<>();
     for (scala.collection.Iterator<?> all =
@@ -57,16 +55,35 @@ public final class Trees {
     return parts(plan, "children", LogicalPlan.class);
   }
 
-  /**
-   * True if it can be evaluated now. Spark's clocks count as foldable, but only its optimiser can
-   * fold them.
-   */
-  public static boolean isConstant(Expression expression) {
-    return expression.foldable()
-        && walk(expression).noneMatch(part -> kindOf(part).matches("Current.*|Now|LocalTimestamp"));
+  /** Returns a Scala list, which is a Seq in every build of Scala. */
+  @SuppressWarnings("unchecked") // The empty list is a list of any type.
+  static <T> scala.collection.immutable.List<T> seqOf(List<T> items) {
+    scala.collection.immutable.List<T> list =
+        (scala.collection.immutable.List<T>) (Object) Nil$.MODULE$;
+    for (int at = items.size() - 1; at >= 0; at--) {
+      list = new $colon$colon<>(items.get(at), list);
+    }
+    return list;
   }
 
-  /** The expression and all below it. */
+  /** Calls a constructor with all of the arguments, or with as many of the first as one takes. */
+  static <T> T construct(Class<T> type, Object... arguments) {
+    try {
+      for (int count = arguments.length; count > 0; count--) {
+        Object[] leading = Arrays.copyOf(arguments, count);
+        for (Constructor<?> constructor : type.getConstructors()) {
+          if (accepts(constructor, leading)) {
+            return type.cast(constructor.newInstance(leading));
+          }
+        }
+      }
+      throw new NoSuchMethodException(type.getName());
+    } catch (ReflectiveOperationException e) {
+      throw unknownSpark(e);
+    }
+  }
+
+  /** Returns the expression and all those below it. */
   public static Stream<Expression> walk(Expression expression) {
     return Stream.concat(
         Stream.of(expression), childrenOf(expression).stream().flatMap(Trees::walk));
@@ -115,14 +132,14 @@ public final class Trees {
     return alias < 0 ? text : text.substring(alias + " AS ".length());
   }
 
-  /** In the session of another frame. */
+  /** Returns a plan's rows, in the session of another frame. */
   @SuppressWarnings("unchecked") // ofRows gives rows
   public static Dataset<Row> frameOf(LogicalPlan plan, Dataset<Row> like) {
     return (Dataset<Row>)
         call(singleton(like.getClass().getName()), "ofRows", like.sparkSession(), plan);
   }
 
-  /** With each WITH query in the place that uses it. */
+  /** Moves each WITH query to the place that uses it. */
   public static LogicalPlan withoutCtes(LogicalPlan plan) {
     try {
       Constructor<?> rule =
@@ -135,7 +152,7 @@ public final class Trees {
     }
   }
 
-  /** With BETWEEN, NVL and the like spelled out in the expressions that they stand for. */
+  /** Replaces BETWEEN, NVL and the like by the expressions that they stand for. */
   public static Expression spelledOut(Expression expression) {
     Expression replaced =
         expression.transformDown(
@@ -151,13 +168,13 @@ public final class Trees {
     return replaced.transformUp(
         rule(
             part ->
-                !kindOf(part).equals("With")
+                !isSpark4Class(part, "With")
                     ? part
                     : part(part, "child", Expression.class)
                         .transformUp(
                             rule(
                                 use ->
-                                    !kindOf(use).equals("CommonExpressionRef")
+                                    !isSpark4Class(use, "CommonExpressionRef")
                                         ? use
                                         : parts(part, "defs", Expression.class).stream()
                                             .filter(
@@ -176,6 +193,21 @@ public final class Trees {
     return StackWalker.getInstance()
         .walk(
             frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".V2SessionCatalog")));
+  }
+
+  /** Spark 3.5 lacks these classes, so naming them in code would not link. */
+  private static boolean isSpark4Class(Expression node, String name) {
+    return node.getClass().getSimpleName().equals(name);
+  }
+
+  private static boolean accepts(Executable candidate, Object[] arguments) {
+    Class<?>[] types = candidate.getParameterTypes();
+    return types.length == arguments.length
+        && IntStream.range(0, types.length)
+            .allMatch(
+                at ->
+                    types[at].isInstance(arguments[at])
+                        || (types[at] == boolean.class && arguments[at] instanceof Boolean));
   }
 
   private static boolean isSpark3() {
@@ -198,13 +230,7 @@ public final class Trees {
               : Arrays.stream(node.getClass().getMethods())
                   .filter(
                       candidate ->
-                          candidate.getName().equals(name)
-                              && candidate.getParameterCount() == arguments.length
-                              && IntStream.range(0, arguments.length)
-                                  .allMatch(
-                                      at ->
-                                          candidate.getParameterTypes()[at].isInstance(
-                                              arguments[at])))
+                          candidate.getName().equals(name) && accepts(candidate, arguments))
                   .findFirst()
                   .orElseThrow(() -> new NoSuchMethodException(name));
       return method.invoke(node, arguments);

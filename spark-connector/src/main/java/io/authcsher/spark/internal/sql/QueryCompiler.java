@@ -1,95 +1,73 @@
 package io.authcsher.spark.internal.sql;
 
-import io.authcsher.lake.Field;
 import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.consumer.ReadOptions;
-import io.authcsher.lake.internal.query.Finishing;
-import io.authcsher.lake.internal.query.Step;
-import io.authcsher.lake.internal.query.Unsupported;
-import io.authcsher.spark.internal.catalyst.Trees;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.plan.RemainderCodec;
+import io.authcsher.query.split.Disclosure;
+import io.authcsher.query.split.Release;
+import io.authcsher.query.split.Split;
+import io.authcsher.query.split.Splitter;
+import io.authcsher.spark.internal.catalyst.ImportedQuery;
+import io.authcsher.spark.internal.catalyst.QueryAnswer;
+import io.authcsher.spark.internal.exec.SealedFrames;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
 
-/**
- * From Spark's analysis of a query over records to a job on ciphertexts, and the steps that finish
- * it.
- */
+/** Takes a query over records through import and split to a sealed frame. It runs no Spark job. */
 public final class QueryCompiler {
-  /** How one kind of query becomes a frame. */
-  interface Translation {
-    Step stepOf(Expression expression);
+  private static final int MAX_LINE = 2000;
 
-    /** Those that come before the query's own. */
-    List<Finishing.Stage> firstStages();
+  private final @Nullable String application;
+  private final Release release;
 
-    Dataset<Row> seal(Finishing finishing);
-  }
-
-  private QueryCompiler() {}
-
-  /** A query that uses no protected column is returned as it is. */
-  public static Dataset<Row> compile(Dataset<Row> query, Map<String, String> given) {
+  public QueryCompiler(Map<String, String> given) {
     Options options = new Options(given);
-    Map<String, String> read = new HashMap<>();
-    Optional.ofNullable(options.text("application"))
-        .ifPresent(name -> read.put("application", name));
-    if (options.choice("precision", List.of("approximate", "exact")).equals("exact")) {
-      read.put("precision", "exact");
-    }
-    options.requireAllRead("application and precision");
-    LogicalPlan plan = Trees.withoutCtes(query.queryExecution().analyzed());
-    try {
-      return ProtectedTable.in(plan)
-          .map(table -> compile(query, plan, table, ReadOptions.parse(read)))
-          .orElse(query);
-    } catch (Unsupported e) {
-      throw e.forUser();
-    }
+    this.application = options.text("application");
+    this.release =
+        options.choice("release", List.of("selected", "records")).equals("records")
+            ? Release.RECORDS
+            : Release.SELECTED;
+    // Every query is exact, so either precision is accepted and changes nothing.
+    options.choice("precision", List.of("exact", "approximate"));
+    options.requireAllRead("application and release");
   }
 
-  private static Dataset<Row> compile(
-      Dataset<Row> query, LogicalPlan plan, ProtectedTable table, ReadOptions options) {
-    QueryShape shape = new QueryShape(query, plan, table);
-    Translation translation =
-        shape.keys == null
-            ? new Projection(table, shape, options)
-            : new Aggregation(table, shape, shape.keys, options);
-    List<Finishing.Output> outputs = new ArrayList<>();
-    for (Attribute column : Trees.parts(plan, "output", Attribute.class)) {
-      Expression expression = shape.restate(column);
-      boolean count =
-          Trees.kindOf(expression).equals("AggregateExpression")
-              && Trees.kindOf(Trees.childrenOf(expression).get(0)).contains("Count");
-      outputs.add(
-          new Finishing.Output(
-              new Field(column.name(), Steps.typeOf(expression)),
-              translation.stepOf(expression),
-              count));
+  /** Returns a query that uses no protected column as it is. */
+  public Dataset<Row> compile(Dataset<Row> query) {
+    return withSplit(
+            query,
+            (imported, split) ->
+                SealedFrames.of(
+                    query.sparkSession(),
+                    RemainderCodec.encode(split.remainder()),
+                    split.fragments().stream().map(imported::inputOf).toList(),
+                    application))
+        .orElse(query);
+  }
+
+  public String explain(Dataset<Row> query) {
+    return withSplit(query, (imported, split) -> split.disclosure())
+        .orElse(Disclosure.CLEAR)
+        .lines()
+        .stream()
+        .map(line -> Text.printable(line, MAX_LINE))
+        .collect(Collectors.joining("\n"));
+  }
+
+  private <T> Optional<T> withSplit(Dataset<Row> query, BiFunction<ImportedQuery, Split, T> use) {
+    try {
+      return ImportedQuery.of(query)
+          .map(
+              imported -> use.apply(imported, Splitter.split(imported.query(), release, imported)));
+    } catch (Refusal refusal) {
+      throw QueryAnswer.forUser(refusal);
     }
-    List<Finishing.Stage> stages = new ArrayList<>(translation.firstStages());
-    for (QueryShape.Stage stage : shape.stages) {
-      stages.add(
-          new Finishing.Stage(
-              stage.condition() == null ? null : translation.stepOf(stage.condition()),
-              stage.order().stream()
-                  .map(
-                      order ->
-                          new Finishing.SortKey(
-                              translation.stepOf(order.child()),
-                              order.isAscending(),
-                              order.nullOrdering().sql().endsWith("FIRST")))
-                  .toList(),
-              stage.skip(),
-              stage.limit()));
-    }
-    return translation.seal(new Finishing(outputs, stages, shape.keys == null));
   }
 }

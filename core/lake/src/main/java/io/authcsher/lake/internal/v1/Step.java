@@ -1,4 +1,4 @@
-package io.authcsher.lake.internal.query;
+package io.authcsher.lake.internal.v1;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param text a column's name, or a literal's value
  */
 public record Step(Op op, List<Step> operands, @Nullable String text, @Nullable ValueType type) {
-  public static final Step NULL = new Step(Op.LITERAL, List.of(), null, null);
-
   public enum Op {
     LITERAL,
     COLUMN,
@@ -62,34 +60,6 @@ public record Step(Op op, List<Step> operands, @Nullable String text, @Nullable 
   public Step {
     requireNonNull(op);
     operands = List.copyOf(operands);
-  }
-
-  public static Step of(Op op, Step... operands) {
-    return new Step(op, List.of(operands), null, null);
-  }
-
-  public static Step literal(@Nullable Object value, ValueType type) {
-    return new Step(Op.LITERAL, List.of(), value == null ? null : Values.toText(value), type);
-  }
-
-  public static Step number(long value) {
-    return literal(value, ValueType.LONG);
-  }
-
-  public Step minus(Step other) {
-    return of(Op.ADD, this, of(Op.NEGATE, other));
-  }
-
-  public Step times(Step other) {
-    return of(Op.MULTIPLY, this, other);
-  }
-
-  public Step over(Step other) {
-    return of(Op.DIVIDE, this, other);
-  }
-
-  public Step as(ValueType target) {
-    return new Step(Op.CAST, List.of(this), null, target);
   }
 
   public boolean isMeasured() {

@@ -1,11 +1,10 @@
-package io.authcsher.lake.internal.query;
+package io.authcsher.lake.internal.v1;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.format.ValueRange;
@@ -41,7 +40,7 @@ public record Finishing(List<Output> outputs, List<Stage> stages, boolean perRec
 
   public static Finishing read(String json) {
     try {
-      return Json.read(json, Finishing.class);
+      return FinishingCodec.FINISHING.fromText(json);
     } catch (RuntimeException malformed) {
       throw Format.RESULT.damaged();
     }

@@ -1,4 +1,4 @@
-package io.authcsher.lake.internal.query;
+package io.authcsher.lake.internal.v1;
 
 import static io.authcsher.lake.internal.codec.Text.quote;
 
@@ -32,7 +32,7 @@ public record Finished(List<Finishing.Output> columns, List<List<Cell>> rows, lo
 
   public Optional<String> warning() {
     return Optional.of(
-            "%s rows are within their error of a condition's threshold, and may be on the wrong side of it. An exact read would settle that."
+            "%s rows are within their error of a condition's threshold, and may be on the wrong side of it. Run the query again for an exact answer."
                 .formatted(undecided))
         .filter(text -> undecided > 0);
   }

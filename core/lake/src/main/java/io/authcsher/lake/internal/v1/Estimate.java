@@ -1,4 +1,4 @@
-package io.authcsher.lake.internal.query;
+package io.authcsher.lake.internal.v1;
 
 import io.authcsher.lake.internal.encoding.Values;
 import java.math.BigDecimal;

@@ -1,0 +1,89 @@
+package io.authcsher.spark.internal.catalyst;
+
+import io.authcsher.query.lower.Folder;
+import io.authcsher.query.plan.Dialect;
+import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Query;
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.plan.Relation;
+import io.authcsher.query.plan.Sql;
+import io.authcsher.query.split.Fragment;
+import io.authcsher.spark.internal.exec.Input;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** A frame's query as a plan tree, and the way back from its clear parts to Spark. */
+public final class ImportedQuery implements Folder {
+  private final Dataset<Row> frame;
+  private final Query query;
+  private final ExpressionExporter exporter;
+
+  private ImportedQuery(Dataset<Row> frame, LogicalPlan plan, List<TableLeaf> leaves) {
+    Dialect dialect = Builtins.dialectOf(SQLConf.get());
+    Builtins builtins = new Builtins(dialect);
+    ExpressionImporter expressions = new ExpressionImporter(builtins);
+    Relation rows =
+        new PlanImporter(leaves, expressions, new AggregateImporter(expressions, builtins))
+            .read(plan);
+    List<Expression.Column> outputs =
+        Trees.parts(plan, "output", Attribute.class).stream().map(expressions::column).toList();
+    this.frame = frame;
+    this.query = new Query(rows, outputs, dialect);
+    this.exporter = new ExpressionExporter(builtins, expressions::attribute);
+  }
+
+  /**
+   * Returns nothing if the frame uses no protected column, so that Spark can run it as it is.
+   *
+   * @throws Refusal if a part of it has no place in a plan tree
+   */
+  public static Optional<ImportedQuery> of(Dataset<Row> frame) {
+    return inSessionOf(
+        frame,
+        () -> {
+          LogicalPlan plan = Trees.withoutCtes(frame.queryExecution().analyzed());
+          List<TableLeaf> leaves = ProtectedUse.leavesOf(plan);
+          return leaves.isEmpty()
+              ? Optional.empty()
+              : Optional.of(new ImportedQuery(frame, plan, leaves));
+        });
+  }
+
+  public Query query() {
+    return query;
+  }
+
+  public Input inputOf(Fragment fragment) {
+    return inSessionOf(frame, () -> new FragmentFrames(frame, exporter).inputOf(fragment));
+  }
+
+  @Override
+  public Expression fold(Expression clear) {
+    if (clear instanceof Expression.Literal
+        || clear.contains(Expression.Column.class::isInstance)) {
+      return clear;
+    }
+    try {
+      return inSessionOf(frame, () -> Constants.evaluate(exporter.export(clear)))
+          .map(Expression.class::cast)
+          .orElse(clear);
+    } catch (RuntimeException failure) {
+      throw Refusal.of(
+          Sql.of(clear),
+          "it fails, and it is what the query computes for a category or a bound of a protected"
+              + " column",
+          "Make the expression work for every category and bound, as with try_cast or try_divide.");
+    }
+  }
+
+  /** Catalyst reads the settings of the thread's active session, which may be another one. */
+  private static <T> T inSessionOf(Dataset<Row> frame, Supplier<T> action) {
+    return SQLConf.withExistingConf(frame.sparkSession().sessionState().conf(), action::get);
+  }
+}

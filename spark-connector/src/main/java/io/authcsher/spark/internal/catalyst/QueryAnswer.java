@@ -1,0 +1,125 @@
+package io.authcsher.spark.internal.catalyst;
+
+import io.authcsher.lake.Field;
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.application.OpenedQuery;
+import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.query.plan.Expression.Literal;
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.plan.Remainder;
+import io.authcsher.query.plan.RemainderCodec;
+import io.authcsher.query.plan.Type;
+import io.authcsher.spark.internal.SparkTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** The finished answer to a query, in the application's memory. */
+public final class QueryAnswer {
+  private static final Pattern ERROR_CLASS = Pattern.compile("\\[([A-Z_.]+)]");
+  private static final int MAX_MESSAGE = 2000;
+  private static final int ROWS_OF_LOCAL_RELATION = 1;
+
+  private final List<Field> fields;
+  private final List<InternalRow> rows;
+
+  private QueryAnswer(List<Field> fields, List<InternalRow> rows) {
+    this.fields = fields;
+    this.rows = rows;
+  }
+
+  /**
+   * Verifies, decrypts and closes a query, and runs its whole remainder, so that whatever can fail
+   * does so now.
+   *
+   * @param withBounds true to add a column NAME_error, of zeros, after each encrypted one
+   */
+  public static QueryAnswer open(SealedQuery query, Opener opener, boolean withBounds) {
+    OpenedQuery opened;
+    try (query) {
+      opened = opener.open(query);
+    }
+    try {
+      Remainder decoded = RemainderCodec.decode(opened.plan());
+      Remainder remainder = withBounds ? withErrorColumns(decoded) : decoded;
+      return new QueryAnswer(
+          remainder.outputs().stream()
+              .map(out -> new Field(out.name(), CatalystTypes.toLake(out.expression().type())))
+              .toList(),
+          RemainderRunner.run(remainder, opened::rows));
+    } catch (Refusal refusal) {
+      throw forUser(refusal);
+    } catch (RuntimeException failure) {
+      throw failure instanceof SparkThrowable ? withoutValues(failure) : failure;
+    }
+  }
+
+  public static InvalidInputException forUser(Refusal refusal) {
+    return new InvalidInputException(
+        Text.printable(String.valueOf(refusal.getMessage()), MAX_MESSAGE));
+  }
+
+  public List<Field> fields() {
+    return fields;
+  }
+
+  /** Returns the rows as the lake's values. They can be iterated more than once. */
+  public Iterable<@Nullable Object[]> values() {
+    return () ->
+        rows.stream().<@Nullable Object[]>map(row -> SparkTypes.valuesOf(row, fields)).iterator();
+  }
+
+  /** Returns a local relation that shares these rows, so that collecting it runs no job. */
+  public Dataset<Row> toFrame(SparkSession spark) {
+    Dataset<Row> empty =
+        spark.createDataFrame(
+            List.<Row>of(),
+            new StructType(
+                fields.stream()
+                    .map(
+                        field ->
+                            DataTypes.createStructField(
+                                field.name(), SparkTypes.toSpark(field.type()), true))
+                    .toArray(StructField[]::new)));
+    // The constructor differs between versions of Spark, but its second argument does not.
+    LogicalPlan relation = empty.queryExecution().logical();
+    Object[] arguments =
+        IntStream.range(0, relation.productArity()).mapToObj(relation::productElement).toArray();
+    arguments[ROWS_OF_LOCAL_RELATION] = Trees.seqOf(rows);
+    return Trees.frameOf(relation.makeCopy(arguments), empty);
+  }
+
+  private static Remainder withErrorColumns(Remainder remainder) {
+    List<Remainder.Output> outputs = new ArrayList<>();
+    for (Remainder.Output output : remainder.outputs()) {
+      outputs.add(output);
+      if (output.encrypted()) {
+        outputs.add(
+            new Remainder.Output(output.name() + "_error", new Literal(Type.DOUBLE, 0.0), false));
+      }
+    }
+    return new Remainder(remainder.rows(), outputs, remainder.dialect());
+  }
+
+  /** Spark's messages can quote an opened value, so only the name of its error is passed on. */
+  private static InvalidInputException withoutValues(RuntimeException failure) {
+    Matcher name = ERROR_CLASS.matcher(String.valueOf(failure.getMessage()));
+    return new InvalidInputException(
+        "The query fails on its opened values with %s, as it would in plain Spark. Use try_divide, try_cast or a wider type, or rule such values out with CASE or FILTER."
+            .formatted(name.lookingAt() ? name.group(1) : failure.getClass().getSimpleName()));
+  }
+}

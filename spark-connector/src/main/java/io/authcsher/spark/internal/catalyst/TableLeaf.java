@@ -1,0 +1,95 @@
+package io.authcsher.spark.internal.catalyst;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Levels;
+import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.format.Column;
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.query.plan.Expression.Literal;
+import io.authcsher.query.plan.Expression.Protected;
+import io.authcsher.query.plan.Handle;
+import io.authcsher.query.plan.Range;
+import io.authcsher.query.plan.Type;
+import io.authcsher.spark.internal.RecordSource;
+import io.authcsher.spark.internal.SparkTypes;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+
+/** A leaf of Catalyst's plan that reads the records of one of our tables. */
+record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
+  /** Returns nothing for any other node, and for a table that nothing was written to yet. */
+  static Optional<TableLeaf> of(LogicalPlan node) {
+    Object source =
+        node instanceof DataSourceV2Relation relation
+            ? relation.table()
+            : node instanceof LogicalRelation relation ? relation.relation() : node;
+    return source instanceof RecordSource records
+        ? records.records().map(snapshot -> new TableLeaf(node, snapshot))
+        : Optional.empty();
+  }
+
+  @Override
+  public String describe(List<String> operands) {
+    return snapshot.location().text();
+  }
+
+  List<Attribute> attributes() {
+    return Trees.parts(plan, "output", Attribute.class);
+  }
+
+  /** Returns the protected columns, without the leaf's clear ones. */
+  List<Attribute> protectedAttributes() {
+    return attributes().stream()
+        .filter(attribute -> snapshot.schema().column(idOf(attribute)).encoding() != null)
+        .toList();
+  }
+
+  /** Returns what the table's log says about a protected column, over all of its files. */
+  Protected describe(Attribute attribute) {
+    int id = idOf(attribute);
+    Column column = snapshot.schema().column(id);
+    List<Encoding> encodings =
+        Stream.concat(
+                Stream.of(requireNonNull(column.encoding())),
+                snapshot.files().stream()
+                    .filter(file -> file.has(id))
+                    .map(file -> file.encoding(id)))
+            .distinct()
+            .toList();
+    Type type = ExpressionImporter.typeOf(attribute);
+    Levels levels = column.levels();
+    List<Literal> declared =
+        levels == null
+            ? List.of()
+            : levels.values().stream()
+                .map(
+                    text ->
+                        SparkTypes.toInternal(Values.fromText(column.type(), text), column.type()))
+                .map(value -> CatalystTypes.literalOf(value, type).orElseThrow())
+                .toList();
+    boolean buckets = levels != null && levels.buckets();
+    return new Protected(
+        id,
+        attribute.name(),
+        type,
+        encodings.stream().anyMatch(Encoding::nullable)
+            || snapshot.files().stream().anyMatch(file -> !file.has(id)),
+        encodings.stream()
+            .map(stored -> new Range(stored.inUnits(stored.min()), stored.inUnits(stored.max())))
+            .reduce(Range::span)
+            .orElseThrow(),
+        buckets ? List.of() : declared,
+        buckets ? declared : List.of());
+  }
+
+  private int idOf(Attribute attribute) {
+    return snapshot.schema().idOf(attribute.name());
+  }
+}
