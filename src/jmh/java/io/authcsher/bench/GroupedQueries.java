@@ -1,6 +1,9 @@
 package io.authcsher.bench;
 
-import io.authcsher.lake.Application;
+import io.authcsher.cli.LocalSession;
+import io.authcsher.cli.process.ServiceProcess;
+import io.authcsher.spark.Application;
+import io.authcsher.spark.AuthCsher;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
