@@ -17,6 +17,7 @@ import io.authcsher.lake.internal.value.ExactBounds;
 import io.authcsher.lake.internal.value.Lineage;
 import io.authcsher.lake.internal.value.Term;
 import io.authcsher.lake.internal.value.Total;
+import io.authcsher.lake.internal.value.Twins;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
 import java.nio.file.Files;
@@ -46,7 +47,10 @@ class ApplicationFuzzTest {
                   Recipient.TERM,
                   Recipient.TERM,
                   Recipient.TERM),
-              new Total(EXACT, Total.Kind.AVERAGE, 3, INTEGERS, INTEGERS, null))
+              new Total(EXACT, Total.Kind.AVERAGE, 3, INTEGERS, INTEGERS, null),
+              new Twins(
+                  new BlockValue(EXACT, "records", Recipient.BLOCK.live(), INTEGERS, null),
+                  Recipient.BLOCK))
           .map(ValueCodec::write)
           .toList();
 

@@ -28,6 +28,7 @@ import io.authcsher.lake.internal.store.Location;
 import io.authcsher.lake.internal.value.BlockValue;
 import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.value.Truth;
 import io.authcsher.lake.internal.value.ValueCodec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -157,7 +158,7 @@ class FindingsTest {
   void aUnitThatMakesANumberInfinite() {
     Term term =
         new Term(
-            new Bounds(Double.MAX_VALUE, 0, 1, 1, 1),
+            new Bounds(Double.MAX_VALUE, 0, 1, 1, 1, Truth.of(0, null)),
             List.of(Recipient.SECRET.newPublicKey().encrypt(4).toBytes()));
     assertDamaged(
         () ->

@@ -19,6 +19,7 @@ import io.authcsher.lake.internal.value.BlockValue;
 import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.Lineage;
 import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.value.Truth;
 import io.authcsher.lake.internal.value.Value;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -39,7 +40,8 @@ final class Recipient {
   static final byte[] ZERO = SECRET.newPublicKey().encrypt(0).multiply(0).toBytes();
 
   static final Lineage LINEAGE = new Lineage(Parties.NAME, Parties.KEY, false, Set.of());
-  static final Term TERM = new Term(new Bounds(1, -1, 1, 1e-6, 1e-6), List.of(ZERO));
+  static final Term TERM =
+      new Term(new Bounds(1, -1, 1, 1e-6, 1e-6, Truth.of(0, 2)), List.of(ZERO));
   static final BlockValue BLOCK =
       new BlockValue(LINEAGE, "records", BitSet.valueOf(new byte[] {7}), TERM, TERM);
 

@@ -69,7 +69,11 @@ public class Planning extends PerValue {
     TableReader reader = wiring.tableReader();
     Snapshot table = reader.log().read(wiring.locate(ScratchLake.TABLE));
     return List.of(
-        reader.plan(table, table.files(), ReadOptions.parse(Map.of()), table.schema().ids()),
+        reader.plan(
+            table,
+            table.files(),
+            ReadOptions.parse(Map.of("precision", "approximate")),
+            table.schema().ids()),
         Json.write(table.files()));
   }
 }

@@ -57,6 +57,9 @@ public class Retrieval extends PerValue {
   }
 
   private Stream<Block> read(String view) {
-    return consumer.read(ScratchLake.TABLE, List.of("x"), Map.of("view", view, "depth", "0"));
+    return consumer.read(
+        ScratchLake.TABLE,
+        List.of("x"),
+        Map.of("view", view, "depth", "0", "precision", "approximate"));
   }
 }

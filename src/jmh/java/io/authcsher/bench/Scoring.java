@@ -75,7 +75,10 @@ public class Scoring extends PerValue {
     Block block =
         lake.home()
             .consumer()
-            .read(ScratchLake.TABLE, FEATURES, Map.of("depth", Integer.toString(TREE.depth())))
+            .read(
+                ScratchLake.TABLE,
+                FEATURES,
+                Map.of("depth", Integer.toString(TREE.depth()), "precision", "approximate"))
             .toList()
             .get(0);
     return FEATURES.stream().map(name -> ValueCodec.read(block.encrypted(name).toBytes())).toList();

@@ -51,7 +51,7 @@ public class SmallJobs extends PerValue {
   @Benchmark
   @OperationsPerInvocation(PICKS)
   public Encrypted pick() {
-    return lake.sum(Map.of("keys", keys, "depth", "0"));
+    return lake.sum(Map.of("keys", keys, "depth", "0", "precision", "approximate"));
   }
 
   @Benchmark

@@ -55,7 +55,7 @@ public class Steps extends PerValue {
     serialized = ciphertext.toBytes();
     ciphertexts = 2 * stored.passes().stream().mapToInt(PassRequest::pairs).sum();
     replaying = new ReplayingKeeper(stored);
-    sum = lake.sum(Map.of("view", "sums", "depth", "0"));
+    sum = lake.sum(Map.of("view", "sums", "depth", "0", "precision", "approximate"));
   }
 
   @TearDown
@@ -117,7 +117,7 @@ public class Steps extends PerValue {
         reader.plan(
             stored.table,
             files,
-            ReadOptions.parse(Map.of("view", "sums", "depth", "0")),
+            ReadOptions.parse(Map.of("view", "sums", "depth", "0", "precision", "approximate")),
             List.of(0));
     try (Scan scan = reader.scan(plan, files, RecordFilter.ALL, new ScanMeter())) {
       sink.consume(scan.next());

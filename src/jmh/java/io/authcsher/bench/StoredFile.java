@@ -53,9 +53,14 @@ final class StoredFile {
     this.target =
         wiring
             .tableReader()
-            .plan(table, table.files(), ReadOptions.parse(Map.of("depth", "0")), List.of(0))
-            .targets()
-            .get(0);
+            .plan(
+                table,
+                table.files(),
+                ReadOptions.parse(Map.of("depth", "0", "precision", "approximate")),
+                List.of(0))
+            .parts()
+            .get(0)
+            .target();
     this.key =
         wiring.registry(Role.CONSUMER).applications().publicKey(target.application(), target.key());
     if (file.records() != VALUES) {

@@ -92,7 +92,7 @@ final class ThroughSpark {
     return spark
         .read()
         .format("authcsher")
-        .options(Map.of("view", "sums", "depth", "0"))
+        .options(Map.of("view", "sums", "depth", "0", "precision", "approximate"))
         .load("t" + stripes)
         .agg(he_sum(col("x")).as("x"));
   }

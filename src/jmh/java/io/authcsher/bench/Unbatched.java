@@ -34,6 +34,6 @@ public class Unbatched extends PerValue {
   @Benchmark
   @OperationsPerInvocation(RECORDS)
   public Encrypted sum() {
-    return lake.sum(Map.of("view", "sums", "depth", "0"));
+    return lake.sum(Map.of("view", "sums", "depth", "0", "precision", "approximate"));
   }
 }

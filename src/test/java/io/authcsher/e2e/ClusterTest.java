@@ -238,9 +238,10 @@ class ClusterTest {
       for (int cell = 1; cell < expected.get(row).size(); cell++) {
         Object answer = actual.get(row).get(2 * cell - 1);
         if (answer instanceof Double number) {
-          assertThat(number)
-              .isCloseTo(
-                  expected.get(row).getDouble(cell), within(actual.get(row).getDouble(2 * cell)));
+          // The answer is exact, and Spark's own sum of doubles is not.
+          double plain = expected.get(row).getDouble(cell);
+          assertThat(number).isCloseTo(plain, within(1e-9 * Math.abs(plain)));
+          assertThat(actual.get(row).getDouble(2 * cell)).isLessThanOrEqualTo(Math.ulp(number));
         } else {
           assertThat(answer).isEqualTo(expected.get(row).get(cell));
         }

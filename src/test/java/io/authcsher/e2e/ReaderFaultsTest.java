@@ -208,7 +208,9 @@ class ReaderFaultsTest {
     Consumer consumer = lake.home("consumer").with("keeper", before.url()).consumer();
     Encrypted count =
         consumer.count(
-            consumer.read("one-pass", List.of("a"), Map.of()).map(block -> block.encrypted("a")));
+            consumer
+                .read("one-pass", List.of("a"), Map.of("precision", "approximate"))
+                .map(block -> block.encrypted("a")));
     assertThat(lake.home("application").application("application").open(count).value())
         .isEqualTo(1L << 18);
     assertThat(leaving.process().waitFor()).isEqualTo(128 + 15);

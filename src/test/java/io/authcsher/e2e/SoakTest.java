@@ -58,7 +58,10 @@ class SoakTest {
                             while (running.get()) {
                               assertThat(
                                       consumer
-                                          .read("t", List.of("a"), Map.of("view", "sums"))
+                                          .read(
+                                              "t",
+                                              List.of("a"),
+                                              Map.of("view", "sums", "precision", "approximate"))
                                           .count())
                                   .isEqualTo(1);
                               reads.incrementAndGet();

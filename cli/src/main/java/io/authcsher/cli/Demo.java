@@ -115,7 +115,7 @@ final class Demo extends Subcommand implements Callable<Integer> {
           micros);
       if (!averages.stream().allMatch(DemoQuery.Average::isRight)) {
         throw new AuthCsherException(
-            "An answer is outside its error bound. This is a defect in authcsher: please report"
+            "An answer differs from the plain one. This is a defect in authcsher: please report"
                 + " it.");
       }
       ShareForgery.changeOneValue(wiring, table, query.columns().get(0));

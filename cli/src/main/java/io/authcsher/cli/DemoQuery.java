@@ -16,7 +16,6 @@ import io.authcsher.lake.internal.home.Setup;
 import io.authcsher.spark.Application;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -45,32 +44,28 @@ record DemoQuery(
     Map<Optional<Object>, List<DoubleSummaryStatistics>> plain) {
   private static final int MAX_GROUPS = 12;
   private static final int MAX_COLUMNS = 32;
-  private static final MathContext PLAIN_DIGITS = new MathContext(12);
+  private static final MathContext SHOWN_DIGITS = new MathContext(12);
 
   record Average(
       @Nullable Object group,
       String column,
       @Nullable Double opened,
-      double error,
-      @Nullable Double plain) {
+      @Nullable Double plain,
+      double plainError) {
     boolean isRight() {
       return (opened == null || plain == null)
           ? Objects.equals(opened, plain)
-          : Math.abs(opened - plain) <= error;
+          : Math.abs(opened - plain) <= plainError;
     }
 
     @Nullable Object[] cells() {
-      return new Object[] {
-        group,
-        column,
-        shortest(opened, MathContext.UNLIMITED),
-        shortest(plain, PLAIN_DIGITS),
-        shortest(error, new MathContext(1, RoundingMode.UP))
-      };
+      return new Object[] {group, column, shortest(opened), shortest(plain)};
     }
 
-    private static @Nullable BigDecimal shortest(@Nullable Double number, MathContext digits) {
-      return number == null ? null : BigDecimal.valueOf(number).round(digits).stripTrailingZeros();
+    private static @Nullable BigDecimal shortest(@Nullable Double number) {
+      return number == null
+          ? null
+          : BigDecimal.valueOf(number).round(SHOWN_DIGITS).stripTrailingZeros();
     }
   }
 
@@ -117,11 +112,7 @@ record DemoQuery(
 
   List<String> headings() {
     return List.of(
-        groupBy == null ? "records" : groupBy,
-        "column",
-        "verified average",
-        "plain average",
-        "error bound");
+        groupBy == null ? "records" : groupBy, "column", "verified average", "plain average");
   }
 
   List<Average> run(SparkSession spark, String table) {
@@ -139,7 +130,7 @@ record DemoQuery(
             .agg(averages[0], Arrays.copyOfRange(averages, 1, averages.length));
     Map<Optional<Object>, Row> rows = new HashMap<>();
     Application.named(Setup.DEFAULT_APPLICATION)
-        .openWithBounds(sealed)
+        .open(sealed)
         .collectAsList()
         .forEach(row -> rows.put(Optional.ofNullable(row.get(0)), row));
     List<Average> answers = new ArrayList<>();
@@ -153,12 +144,21 @@ record DemoQuery(
                 new Average(
                     group.orElse(null),
                     schema.column(columns.get(i)).name(),
-                    (Double) row.get(1 + 2 * i),
-                    row.getDouble(2 + 2 * i),
-                    expected));
+                    (Double) row.get(1 + i),
+                    expected,
+                    plainError(columns.get(i), statistics.get(i))));
           }
         });
     return answers;
+  }
+
+  /**
+   * The plain average is computed in doubles, and from floats that were not rounded for storage.
+   */
+  private double plainError(int id, DoubleSummaryStatistics values) {
+    double size = Math.max(Math.abs(values.getMin()), Math.abs(values.getMax()));
+    int places = requireNonNull(schema.column(id).encoding()).scale();
+    return 1e-12 * size + (schema.column(id).type().isFloatingPoint() ? Math.pow(10, -places) : 0);
   }
 
   private static Column column(String name) {

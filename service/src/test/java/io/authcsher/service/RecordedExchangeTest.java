@@ -167,7 +167,9 @@ class RecordedExchangeTest {
               .with("keeper", "http://127.0.0.1:" + keeper.getAddress().getPort())
               .with("authority", "http://127.0.0.1:" + authority.getAddress().getPort());
       Consumer consumer = remote.consumer();
-      Stream<Block> blocks = consumer.read("readings", List.of("level"), Map.of("depth", "0"));
+      Stream<Block> blocks =
+          consumer.read(
+              "readings", List.of("level"), Map.of("depth", "0", "precision", "approximate"));
       return remote
           .application("default")
           .open(consumer.sum(blocks.map(block -> block.encrypted("level"))))

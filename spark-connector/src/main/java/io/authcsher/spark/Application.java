@@ -87,11 +87,11 @@ public final class Application {
       return;
     }
     DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(consumer, depth));
-    file.write(
-        consumer.keys().signer(),
-        consumer.application(name),
-        SealedRows.collect(sealed),
-        consumer.seals());
+    SealedRows.export(
+        sealed,
+        result ->
+            file.write(
+                consumer.keys().signer(), consumer.application(name), result, consumer.seals()));
   }
 
   /**

@@ -41,7 +41,10 @@ final class LocalSpark {
     return SPARK.read().format("authcsher").option("VIEW", "clear").load(table);
   }
 
-  /** Row by row in the order of the first column, with opened numbers within their own bounds. */
+  /**
+   * Compares row by row in the order of the first column. Opened numbers must be within their own
+   * bounds, plus what Spark's own sums of doubles lose.
+   */
   static void assertOpensTo(Dataset<Row> sealed, Dataset<Row> plain) {
     Comparator<Row> order =
         Comparator.comparing(
@@ -59,7 +62,9 @@ final class LocalSpark {
               .as(name)
               .isCloseTo(
                   ((Number) value).doubleValue(),
-                  within(actual.get(i).<Double>getAs(name + "_error")));
+                  within(
+                      actual.get(i).<Double>getAs(name + "_error")
+                          + 1e-11 * Math.max(1, Math.abs(number))));
         } else {
           assertThat(answer).as(name).isEqualTo(value);
         }

@@ -240,7 +240,8 @@ class ReadTest {
         .write()
         .format("authcsher")
         .save("metered");
-    Dataset<Row> sums = reader().option("view", "sums").load("metered");
+    Dataset<Row> sums =
+        reader().option("view", "sums").option("precision", "approximate").load("metered");
     assertThat(sums.rdd().getNumPartitions()).isEqualTo(2);
     Dataset<Row> coalesced = sums.coalesce(1);
     coalesced.collectAsList();

@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -323,7 +324,8 @@ class ArrangedForgeryTest {
   @Test
   void aSealTakesNoMoreCiphertextsThanItsRangeSumsCanBound() {
     Target target = new Target("default", lake.keyInfo().id(), 4, 0).under(0);
-    try (InnerProductSeal seal = new InnerProductSeal(lake.publicKey(), target, Engine.fastest())) {
+    try (InnerProductSeal seal =
+        new InnerProductSeal(UUID.randomUUID(), lake.publicKey(), target, Engine.fastest())) {
       assertThat(seal.admit(target, 17_000, Set.of())).isTrue();
       assertThat(seal.admit(target, 281, Set.of())).isFalse();
       assertThat(seal.admit(target, 280, Set.of())).isTrue();

@@ -1,6 +1,5 @@
 package io.authcsher.lake;
 
-import static io.authcsher.lake.TestLake.APPROXIMATE;
 import static io.authcsher.lake.TestLake.record;
 import static io.authcsher.lake.TestLake.records;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -50,7 +49,7 @@ class FormulaTest {
         "bounds.x=-4..6",
         "bounds.y=-1..1");
     consumer = lake.home.consumer();
-    block = lake.blocks(List.of("x", "y", "n"), "depth=8", APPROXIMATE).get(0);
+    block = lake.blocks(List.of("x", "y", "n"), "depth=8").get(0);
   }
 
   static Encrypted x() {
@@ -221,22 +220,14 @@ class FormulaTest {
     assertThat(
             lake.open(
                     consumer.polynomial(
-                        lake.blocks(List.of("x"), "depth=3", APPROXIMATE).get(0).encrypted("x"),
-                        1,
-                        0,
-                        0,
-                        1))
+                        lake.blocks(List.of("x"), "depth=3").get(0).encrypted("x"), 1, 0, 0, 1))
                 .values()
                 .get(0))
         .isEqualTo(-63.0);
     assertThatThrownBy(
             () ->
                 consumer.polynomial(
-                    lake.blocks(List.of("x"), "depth=2", APPROXIMATE).get(0).encrypted("x"),
-                    1,
-                    0,
-                    0,
-                    1))
+                    lake.blocks(List.of("x"), "depth=2").get(0).encrypted("x"), 1, 0, 0, 1))
         .hasMessageContaining("'depth'");
   }
 

@@ -60,7 +60,7 @@ class RetrievalTest {
         lake.home
             .with("engine", engine)
             .consumer()
-            .read(TestLake.TABLE, List.of("a"), Map.of())
+            .read(TestLake.TABLE, List.of("a"), Map.of("precision", "approximate"))
             .toList();
     double bound = lake.open(blocks.get(0).encrypted("a")).errorBound();
     assertThat(bound).isLessThan(0x1p-23 * 0x1p32);

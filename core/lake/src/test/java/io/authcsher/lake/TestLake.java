@@ -21,6 +21,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -31,7 +32,6 @@ import java.util.stream.Stream;
 /** A home with one table, and its parties, with the keeper open to replacement. */
 final class TestLake {
   static final String TABLE = "t";
-  static final String APPROXIMATE = "precision=approximate";
 
   final Path folder;
   final Home home;
@@ -92,8 +92,11 @@ final class TestLake {
     return new Consumer(wiring, wiring.tableReader(keeper));
   }
 
+  /** Reads under CKKS alone, which is the quickest, unless the options name a precision. */
   List<Block> blocks(Keeper keeper, List<String> columns, String... options) {
-    return consumer(keeper).read(TABLE, columns, options(options)).toList();
+    Map<String, String> all = new HashMap<>(options(options));
+    all.putIfAbsent("precision", "approximate");
+    return consumer(keeper).read(TABLE, columns, all).toList();
   }
 
   List<Block> blocks(List<String> columns, String... options) {

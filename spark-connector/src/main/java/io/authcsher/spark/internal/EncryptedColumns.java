@@ -5,7 +5,7 @@ import io.authcsher.lake.internal.value.Operators;
 import io.authcsher.lake.internal.value.Total;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
-import io.authcsher.spark.internal.catalyst.DepthCheck;
+import io.authcsher.spark.internal.catalyst.FunctionLabel;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,7 @@ public final class EncryptedColumns {
     return wrap(
         functions
             .udaf(aggregator, Encoders.BINARY())
-            .withName(DepthCheck.label(name, kind == Total.Kind.VARIANCE ? 1 : 0))
+            .withName(new FunctionLabel(name, kind == Total.Kind.VARIANCE ? 1 : 0).text())
             .apply(column.getField(FIELD)),
         name,
         List.of(column));
@@ -55,7 +55,8 @@ public final class EncryptedColumns {
     UDF2<Object, Object, byte[]> function =
         (a, b) -> bytesOf(operation.apply(home.applications(), a, b));
     String label =
-        DepthCheck.label(operation.function(), operation == BinaryOperation.MULTIPLY ? 1 : 0);
+        new FunctionLabel(operation.function(), operation == BinaryOperation.MULTIPLY ? 1 : 0)
+            .text();
     return wrap(
         functions.udf(function, DataTypes.BinaryType).withName(label).apply(left, right),
         operation.function(),
@@ -71,7 +72,7 @@ public final class EncryptedColumns {
     return wrap(
         functions
             .udf(function, DataTypes.BinaryType)
-            .withName(DepthCheck.label(name, formula.depth()))
+            .withName(new FunctionLabel(name, formula.depth()).text())
             .apply(inputs),
         name,
         columns);
@@ -87,7 +88,7 @@ public final class EncryptedColumns {
     return wrap(
         functions
             .udf(function, DataTypes.BinaryType)
-            .withName(DepthCheck.label("he_refresh", 0))
+            .withName(new FunctionLabel("he_refresh", 0).text())
             .apply(column.getField(FIELD)),
         "he_refresh",
         List.of(column));
@@ -97,7 +98,7 @@ public final class EncryptedColumns {
     return RowFactory.create(LABEL, ValueCodec.write(value));
   }
 
-  static boolean isEncrypted(DataType type) {
+  public static boolean isEncrypted(DataType type) {
     return type instanceof StructType struct
         && struct.size() == 2
         && struct.fields()[BYTES].name().equals(FIELD)

@@ -4,6 +4,7 @@ import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.consumer.Scan;
 import io.authcsher.lake.internal.consumer.ScanPlan;
+import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
 import io.authcsher.lake.internal.format.RecordFilter;
 import io.authcsher.lake.internal.home.Settings;
@@ -25,17 +26,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A task of the block or sums view. It gets its keys from the authority itself. */
 final class EncryptedRows implements PartitionReader<InternalRow> {
-  record Factory(Settings settings, @Nullable RecordCondition where, String plan)
+  record Factory(
+      Settings settings, @Nullable RecordCondition where, String plan, @Nullable Long run)
       implements PartitionReaderFactory {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
       ScanPlan parsed = Json.read(plan, ScanPlan.class);
       ScanMeter meter = new ScanMeter();
+      TableReader reader = new Wiring(settings).tableReader();
       return new EncryptedRows(
           parsed,
           meter,
-          new Wiring(settings)
-              .tableReader()
+          (run == null ? reader : reader.inRun(run))
               .scan(
                   parsed,
                   ((FileSet) partition).files(),

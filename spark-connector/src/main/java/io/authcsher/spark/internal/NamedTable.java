@@ -81,6 +81,15 @@ final class NamedTable implements SupportsRead, SupportsWrite, RecordSource {
     return new Builder(batch, false);
   }
 
+  /** Returns the view if it gives ciphertexts, which one that is still to be loaded never does. */
+  synchronized Optional<TableView> encryptedView() {
+    return Optional.ofNullable(view).filter(TableView::isEncrypted);
+  }
+
+  NamedTable showing(TableView other) {
+    return new NamedTable(entry, partitioning, other);
+  }
+
   private synchronized Optional<TableView> view() {
     if (view == null) {
       view = entry.view().orElse(null);

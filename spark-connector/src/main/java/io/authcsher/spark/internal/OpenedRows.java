@@ -28,7 +28,14 @@ import org.jspecify.annotations.Nullable;
 public final class OpenedRows {
   private OpenedRows() {}
 
+  /** Runs the job, and leaves none of the seals that it made. */
   public static Dataset<Row> of(Dataset<Row> sealed, Opener opener, boolean withBounds) {
+    try (Run run = new Run(sealed)) {
+      return open(run.frame(), opener, withBounds);
+    }
+  }
+
+  private static Dataset<Row> open(Dataset<Row> sealed, Opener opener, boolean withBounds) {
     StructField[] fields = sealed.schema().fields();
     List<Row> rows = Sessions.run(sealed::collectAsList);
     List<Value> values = new ArrayList<>();

@@ -4,12 +4,14 @@ import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.v1.Finished;
+import io.authcsher.lake.internal.value.Twins;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -58,6 +60,15 @@ public final class SealedRows {
                         DataTypes.createStructField(
                             field.name(), SparkTypes.toSpark(field.type()), true))
                 .toList()));
+  }
+
+  /**
+   * Runs the job for a destination that copies the seals it needs, and then leaves none of them.
+   */
+  public static void export(Dataset<Row> sealed, Consumer<SealedResult> destination) {
+    try (Run run = new Run(sealed)) {
+      destination.accept(collect(run.frame()));
+    }
   }
 
   /** Runs the job. */
@@ -128,7 +139,7 @@ public final class SealedRows {
       InternalRow struct = row.getStruct(at, EncryptedColumns.TYPE.size());
       return struct.isNullAt(EncryptedColumns.BYTES)
           ? null
-          : ValueCodec.read(struct.getBinary(EncryptedColumns.BYTES));
+          : Twins.toOpen(ValueCodec.read(struct.getBinary(EncryptedColumns.BYTES)));
     }
     if (!column.list()) {
       return SparkTypes.get(row, at, type);

@@ -12,6 +12,7 @@ import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.home.Wiring;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -45,15 +46,20 @@ final class TableScan implements Scan, Batch {
       ScanPlan plan =
           new Wiring(view.settings())
               .tableReader()
-              .plan(view.snapshot(), files, view.options(), columns);
-      this.readers = new EncryptedRows.Factory(view.settings(), view.where(), Json.write(plan));
+              .plan(view.snapshot(), files, view.options(), columns, view::demandOn);
+      this.readers =
+          new EncryptedRows.Factory(
+              view.settings(),
+              view.where(),
+              Json.write(plan),
+              view.usage() == null ? null : view.usage().run());
       this.how =
           "%s %s at depth %s for application %s"
               .formatted(
-                  view.options().exact() ? "exact" : "approximate",
+                  schemesOf(plan),
                   plan.sums() ? "sums" : "blocks",
                   view.options().depthOrDefault(),
-                  quote(plan.targets().get(0).application()));
+                  quote(plan.application()));
     }
   }
 
@@ -103,6 +109,14 @@ final class TableScan implements Scan, Batch {
   @Override
   public int hashCode() {
     return Objects.hash(columns, files.size());
+  }
+
+  private static String schemesOf(ScanPlan plan) {
+    return plan.parts().isEmpty()
+        ? "clear"
+        : plan.parts().stream()
+            .map(part -> part.target().isExact() ? "exact" : "approximate")
+            .collect(Collectors.joining(" and "));
   }
 
   private List<Object> identity() {

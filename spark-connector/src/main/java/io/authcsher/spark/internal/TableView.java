@@ -8,9 +8,11 @@ import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.value.Demand;
 import io.authcsher.spark.internal.catalyst.DepthCheck;
 import io.authcsher.spark.internal.catalyst.RecordCondition;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
@@ -19,14 +21,23 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** A version of a table, as the read options make it look. */
+/**
+ * A version of a table, as the read options make it look.
+ *
+ * @param usage null unless the job that reads it has been analysed
+ */
 record TableView(
     SparkSession session,
     Settings settings,
     Snapshot snapshot,
     @Nullable RecordCondition where,
     ReadOptions options,
-    boolean positions) {
+    boolean positions,
+    @Nullable Usage usage) {
+
+  /** The run of a job that a read belongs to, and its demands on columns by name. */
+  record Usage(long run, Map<String, Demand> demands) {}
+
   static TableView load(
       SparkSession session,
       String path,
@@ -47,7 +58,8 @@ record TableView(
           wiring.recordReader().ownPart(wiring.producerLog().read(table, options.asOf())),
           null,
           options,
-          false);
+          false,
+          null);
     }
     if (!hasRecords(options)) {
       Sessions.requireSealStore(session, wiring);
@@ -64,7 +76,22 @@ record TableView(
         snapshot,
         where == null ? null : RecordCondition.parse(session, snapshot.schema(), where),
         options,
-        positions);
+        positions,
+        null);
+  }
+
+  TableView with(Usage known) {
+    return new TableView(session, settings, snapshot, where, options, positions, known);
+  }
+
+  boolean isEncrypted() {
+    return !hasRecords(options);
+  }
+
+  Demand demandOn(int column) {
+    return usage == null
+        ? Demand.UNKNOWN
+        : usage.demands().getOrDefault(snapshot.schema().column(column).name(), Demand.UNKNOWN);
   }
 
   /** The files that the options leave. */

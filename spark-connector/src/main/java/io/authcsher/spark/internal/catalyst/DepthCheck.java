@@ -6,15 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 
@@ -24,7 +21,6 @@ import org.apache.spark.sql.types.MetadataBuilder;
  */
 public final class DepthCheck {
   private static final String READ_DEPTH = "authcsher.depth";
-  private static final Pattern LABEL = Pattern.compile("(he_\\w+)\\[(\\d+)]");
 
   private record Use(int available, int used) {
     int spare() {
@@ -41,11 +37,6 @@ public final class DepthCheck {
   /** For a protected column of a scan. */
   public static Metadata readAt(int depth) {
     return new MetadataBuilder().putLong(READ_DEPTH, depth).build();
-  }
-
-  /** A function's name in a plan, with the levels that it takes. */
-  public static String label(String function, int depth) {
-    return function + "[" + depth + "]";
   }
 
   /** The least depth that the job needs, if a read gives it less. */
@@ -72,22 +63,19 @@ public final class DepthCheck {
     List<Use> operands =
         Trees.childrenOf(expression).stream().map(this::useOf).flatMap(Optional::stream).toList();
     Optional<Use> tightest = operands.stream().min(Comparator.comparingInt(Use::spare));
-    Matcher label =
-        LABEL.matcher(expression instanceof UserDefinedExpression function ? function.name() : "");
+    FunctionLabel label = FunctionLabel.of(expression).orElse(null);
     if (tightest.isEmpty()
-        || !label.matches()
-        || (label.group(1).equals("he_mul") && operands.size() < 2)) {
+        || label == null
+        || (label.function().equals("he_mul") && operands.size() < 2)) {
       return tightest;
     }
-    if (label.group(1).equals("he_refresh")) {
+    if (label.function().equals("he_refresh")) {
       return Optional.empty();
     }
     // Of several inputs, the deepest may enter a tree near its root.
-    boolean uneven = label.group(1).equals("he_score");
+    boolean uneven = label.function().equals("he_score");
     Use use =
-        new Use(
-            tightest.get().available(),
-            (uneven ? 0 : tightest.get().used()) + Integer.parseInt(label.group(2)));
+        new Use(tightest.get().available(), (uneven ? 0 : tightest.get().used()) + label.depth());
     needed = use.spare() < 0 ? Math.max(needed, use.used()) : needed;
     return Optional.of(use);
   }

@@ -19,16 +19,12 @@ import java.util.UUID;
  * an answer that may be nothing but error.
  */
 record Decryption(Map<UUID, SecretKey> keys) {
-  List<Answer> ofAll(List<Value> values) {
+  List<Answer> of(List<Value> values) {
     RecordAnswers records = new RecordAnswers();
     List<Answer> answers = new ArrayList<>();
     values.forEach(value -> answers.add(answer(value, records)));
     records.requireDigitsInEveryColumn();
     return List.copyOf(answers);
-  }
-
-  Answer of(Value value) {
-    return ofAll(List.of(value)).get(0);
   }
 
   private Answer answer(Value given, RecordAnswers records) {

@@ -117,8 +117,7 @@ public final class Opener {
 
   /** All answers, or none. */
   public List<Answer> open(List<Value> values) {
-    return withAcceptedKeys(
-        values, secrets -> values.stream().map(new Decryption(secrets)::of).toList());
+    return withAcceptedKeys(values, secrets -> new Decryption(secrets).of(values));
   }
 
   public OpenFheBlock toOpenFhe(Value value) {

@@ -31,7 +31,7 @@ public record ReadOptions(
     AsOf asOf,
     @Nullable String application,
     @Nullable Integer depth,
-    double maxError,
+    @Nullable Double maxError,
     boolean bootstrap,
     List<String> groupBy,
     @Nullable String key,
@@ -57,7 +57,7 @@ public record ReadOptions(
     AsOf asOf = AsOf.of(options);
     if (view == View.CLEAR || view == View.RECORDS) {
       options.requireAllRead("only view, versionAsOf and timestampAsOf, for a view of records");
-      return new ReadOptions(view, asOf, null, null, 0, false, List.of(), null, null);
+      return new ReadOptions(view, asOf, null, null, 0.0, false, List.of(), null, null);
     }
     ReadOptions parsed =
         new ReadOptions(
@@ -80,12 +80,15 @@ public record ReadOptions(
     return parsed;
   }
 
-  private static double maxErrorOf(@Nullable String precision) {
-    if (precision == null || precision.strip().equalsIgnoreCase("approximate")) {
+  private static @Nullable Double maxErrorOf(@Nullable String precision) {
+    if (precision == null) {
+      return null;
+    }
+    if (precision.strip().equalsIgnoreCase("approximate")) {
       return Double.POSITIVE_INFINITY;
     }
     if (precision.strip().equalsIgnoreCase("exact")) {
-      return 0;
+      return 0.0;
     }
     try {
       return Values.parseDecimal(precision.strip()).abs().doubleValue();
@@ -111,10 +114,17 @@ public record ReadOptions(
   }
 
   public boolean exact() {
-    return maxError == 0;
+    return maxError != null && maxError == 0;
   }
 
-  /** Approximate blocks allow one multiplication unless more are asked for. */
+  /**
+   * Returns true if no precision was named, so that a column has an exact and an approximate twin.
+   */
+  public boolean hasTwins() {
+    return maxError == null;
+  }
+
+  /** Blocks allow one multiplication unless they are exact or more are asked for. */
   public int depthOrDefault() {
     return depth != null ? depth : (view == View.SUMS || exact()) ? 0 : 1;
   }

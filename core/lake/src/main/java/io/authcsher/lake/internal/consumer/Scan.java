@@ -1,6 +1,5 @@
 package io.authcsher.lake.internal.consumer;
 
-
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.codec.Iterators;
@@ -12,6 +11,7 @@ import io.authcsher.lake.internal.value.BlockValue;
 import io.authcsher.lake.internal.value.Lineage;
 import io.authcsher.lake.internal.value.Term;
 import io.authcsher.lake.internal.value.Total;
+import io.authcsher.lake.internal.value.Twins;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.query.lower.Factor;
 import java.util.Iterator;
@@ -27,20 +27,21 @@ import org.jspecify.annotations.Nullable;
 public final class Scan implements AutoCloseable {
   private final ScanPlan plan;
   private final Pipeline pipeline;
-  private final Evaluation evaluation;
-  private final List<Factor> measures;
+  private final List<Evaluation> evaluations;
+  private final List<List<Factor>> measures;
   private final Iterator<Pipeline.Tally> tallies;
   private boolean exhausted;
   private boolean closed;
 
-  Scan(ScanPlan plan, Pipeline pipeline, Evaluation evaluation, Iterator<Pass> passes) {
+  /** Takes an evaluation for each of the plan's parts. */
+  Scan(ScanPlan plan, Pipeline pipeline, List<Evaluation> evaluations, Iterator<Pass> passes) {
     this.plan = plan;
     this.pipeline = pipeline;
-    this.evaluation = evaluation;
-    this.measures = plan.measures();
+    this.evaluations = evaluations;
+    this.measures = plan.parts().stream().map(plan::measures).toList();
     this.tallies =
         Iterators.inTurn(
-            () -> Iterators.flatten(passes, pass -> pipeline.run(pass, List.of(evaluation))),
+            () -> Iterators.flatten(passes, pass -> pipeline.run(pass, evaluations)),
             () -> pipeline.rest().iterator());
   }
 
@@ -74,7 +75,7 @@ public final class Scan implements AutoCloseable {
   public void abandon() {
     closed = true;
     pipeline.close();
-    evaluation.close();
+    evaluations.forEach(Evaluation::close);
   }
 
   private @Nullable Object[] rowOf(Pipeline.Tally tally) {
@@ -95,10 +96,28 @@ public final class Scan implements AutoCloseable {
   }
 
   private Value valueOf(int column, Pipeline.Tally tally, Destination.@Nullable Block block) {
-    Evaluation.Accumulator sums = tally.accumulators.get(0);
-    Lineage lineage = plan.lineage(column, sums.seals());
-    int presenceAt = measures.indexOf(Factor.of(Factor.Kind.PRESENT, column));
-    Term values = sums.take(measures.indexOf(Factor.of(Factor.Kind.VALUE, column)));
+    Value value = null;
+    for (int part = 0; part < plan.parts().size(); part++) {
+      if (plan.parts().get(part).ciphertexts().containsKey(column)) {
+        Value next = valueIn(part, column, tally, block);
+        value =
+            plan.twins() && plan.parts().get(part).target().isExact()
+                ? new Twins(next, value)
+                : next;
+      }
+    }
+    return requireNonNull(value);
+  }
+
+  private Value valueIn(
+      int part, int column, Pipeline.Tally tally, Destination.@Nullable Block block) {
+    Evaluation.Accumulator sums = tally.accumulators.get(part);
+    Lineage lineage = plan.lineage(plan.parts().get(part).target(), column, sums.seals());
+    int presenceAt = measures.get(part).indexOf(Factor.of(Factor.Kind.PRESENT, column));
+    Term values = sums.take(measures.get(part).indexOf(Factor.of(Factor.Kind.VALUE, column)));
+    if (lineage.exact()) {
+      values = Fractions.described(values);
+    }
     Term presence = presenceAt < 0 ? null : sums.take(presenceAt);
     if (block != null) {
       return new BlockValue(lineage, block.records(), block.live(), values, presence);

@@ -3,10 +3,10 @@ package io.authcsher.lake.internal.consumer;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.he.Context;
-import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.Reconstruction;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.KeyInfo;
+import io.authcsher.lake.internal.consumer.ScanPlan.Part;
 import io.authcsher.lake.internal.consumer.evaluate.ApproximateEvaluation;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.encoding.Encoding;
@@ -16,12 +16,19 @@ import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.plan.ExactPlanner;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.value.Bounds;
+import io.authcsher.lake.internal.value.Demand;
 import io.authcsher.lake.internal.wire.Target;
 import io.authcsher.query.lower.Factor;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -31,24 +38,91 @@ import java.util.stream.Stream;
 record ScanPlanner(Permission permission) {
   private static final long MAX_ROW_BYTES = 512 << 20;
 
+  // These hold a sum of 2^40 records of 64 bits, or of their squares, at quite different scales.
+  private static final int COMBINED_PRIMES = 3;
+  private static final int COMBINED_PRIMES_FOR_SQUARES = 5;
+
+  /** The demands, by column id, matter only if the read names no precision. */
   ScanPlan plan(
-      Snapshot snapshot, List<DataFile> files, ReadOptions options, List<Integer> columns) {
+      Snapshot snapshot,
+      List<DataFile> files,
+      ReadOptions options,
+      List<Integer> columns,
+      IntFunction<Demand> demands) {
     Schema schema = snapshot.schema();
     Map<Integer, Set<Encoding>> encodings = permission.admit(snapshot, files, columns).encodings();
     int depth = options.depthOrDefault();
     KeyInfo key = keyFor(depth, options.exact(), options.bootstrap());
-    List<Target> targets =
-        targets(key, depth, options.exact() ? moduli(files, encodings, depth) : List.of());
     boolean sums = options.view() == ReadOptions.View.SUMS;
-    // Blocks stay the same whichever columns are selected. Sums need only the groups that are seen.
+    long records = files.stream().mapToLong(DataFile::records).sum();
+
+    List<Part> parts = new ArrayList<>();
+    if (options.exact()) {
+      int primes =
+          primesFor(encodings.values().stream().flatMap(Set::stream).toList(), records, depth);
+      parts.add(new Part(exactTarget(key, depth), each(encodings.keySet().stream(), id -> primes)));
+    } else {
+      parts.add(
+          new Part(
+              new Target(key.application(), key.id(), Planner.limbsFor(depth), 0),
+              each(
+                  encodings.keySet().stream()
+                      .filter(id -> !options.hasTwins() || demands.apply(id).approximate()),
+                  id -> 1)));
+    }
+    if (options.hasTwins()) {
+      parts.add(exactTwins(key, encodings, demands, records, !sums && depth > 0));
+    }
+
+    // Blocks stay the same whichever columns and twins are selected. Sums need only the groups that
+    // are seen.
     List<Integer> groupBy =
         options.scalarColumns(schema).stream().filter(id -> !sums || columns.contains(id)).toList();
+    List<Part> used = parts.stream().filter(part -> !part.ciphertexts().isEmpty()).toList();
+    int slots = (sums && !used.isEmpty() ? used : parts).get(0).target().slots(key.context());
     ScanPlan plan =
         new ScanPlan(
-            snapshot.table(), targets, columns, encodings, groupBy, options.picks(schema), sums);
-    requirePrecision(plan, options.maxError(), key.context());
+            snapshot.table(),
+            key.application(),
+            used,
+            options.hasTwins(),
+            slots,
+            columns,
+            encodings,
+            groupBy,
+            options.picks(schema),
+            sums);
+    if (!options.exact() && options.maxError() != null) {
+      requirePrecision(plan, options.maxError(), key.context());
+    }
     requireRowFits(plan, key.context());
     return plan;
+  }
+
+  /** The twins share the approximate read's key. If that is too shallow, he_var says so. */
+  private static Part exactTwins(
+      KeyInfo key,
+      Map<Integer, Set<Encoding>> encodings,
+      IntFunction<Demand> demands,
+      long records,
+      boolean multiplies) {
+    boolean keyIsDeep = key.depth() >= Planner.depthOf(ExactPlanner.limbsFor(1));
+    boolean deep = false;
+    Map<Integer, Integer> primes = new TreeMap<>();
+    for (Map.Entry<Integer, Set<Encoding>> column : encodings.entrySet()) {
+      Demand demand = demands.apply(column.getKey());
+      if (demand.exact()) {
+        boolean squares = demand.squares() && multiplies && keyIsDeep;
+        int fewest =
+            !demand.combined() ? 1 : squares ? COMBINED_PRIMES_FOR_SQUARES : COMBINED_PRIMES;
+        primes.put(
+            column.getKey(),
+            Math.max(fewest, primesFor(column.getValue(), records, squares ? 1 : 0)));
+
+        deep = deep || squares;
+      }
+    }
+    return new Part(exactTarget(key, deep ? 1 : 0), primes);
   }
 
   private KeyInfo keyFor(int depth, boolean exact, boolean bootstraps) {
@@ -59,35 +133,28 @@ record ScanPlanner(Permission permission) {
         .cheapestKey(permission.application(), Planner.depthOf(limbsFor(depth, exact)), bootstraps);
   }
 
-  /** Without moduli, one for CKKS. */
-  private static List<Target> targets(KeyInfo key, int depth, List<IntegerScheme> moduli) {
-    return (moduli.isEmpty() ? Stream.of(0L) : moduli.stream().map(IntegerScheme::modulus))
-        .map(
-            modulus ->
-                new Target(
-                    key.application(), key.id(), limbsFor(depth, !moduli.isEmpty()), modulus))
-        .toList();
+  private static Target exactTarget(KeyInfo key, int depth) {
+    return new Target(key.application(), key.id(), ExactPlanner.limbsFor(depth), 0).under(0);
   }
 
   private static int limbsFor(int depth, boolean exact) {
     return exact ? ExactPlanner.limbsFor(depth) : Planner.limbsFor(depth);
   }
 
-  private static List<IntegerScheme> moduli(
-      List<DataFile> files, Map<Integer, Set<Encoding>> encodings, int depth) {
-    // Adding columns brings them to the finest scale among them.
-    List<Encoding> all = encodings.values().stream().flatMap(Set::stream).toList();
+  private static Map<Integer, Integer> each(Stream<Integer> columns, UnaryOperator<Integer> count) {
+    return columns.collect(Collectors.toMap(id -> id, count, Math::max, TreeMap::new));
+  }
+
+  private static int primesFor(Collection<Encoding> encodings, long records, int depth) {
+    // Adding numbers brings them to the finest scale among them.
     double magnitude =
-        all.stream().mapToDouble(Encoding::magnitude).max().orElse(1)
-            * Math.pow(10, all.stream().mapToInt(Encoding::scale).max().orElse(0));
-    return ExactPlanner.schemesFor(
-        files.stream().mapToLong(DataFile::records).sum(), magnitude, depth);
+        encodings.stream().mapToDouble(Encoding::magnitude).max().orElse(1)
+            * Math.pow(10, encodings.stream().mapToInt(Encoding::scale).max().orElse(0));
+    return ExactPlanner.schemesFor(records, magnitude, depth).size();
   }
 
   private static void requirePrecision(ScanPlan plan, double maxError, Context context) {
-    if (plan.target().isExact()) {
-      return;
-    }
+
     for (int id : plan.encodings().keySet()) {
       Bounds bounds =
           ApproximateEvaluation.shapeOf(
@@ -106,17 +173,23 @@ record ScanPlanner(Permission permission) {
   }
 
   private static void requireRowFits(ScanPlan plan, Context context) {
-    Target target = plan.target();
-    long terms = plan.measures().size();
-    long bytes =
-        terms
-            * plan.targets().size()
-            * context.wireBytes(
-                target.limbs() - (target.isExact() ? 0 : Reconstruction.LIMBS_USED));
+    long bytes = 0;
+    for (Part part : plan.parts()) {
+      Target target = part.target();
+      long ciphertexts =
+          plan.measures(part).stream().mapToInt(measure -> plan.ciphertextsOf(measure, part)).sum();
+      bytes +=
+          ciphertexts
+              * context.wireBytes(
+                  target.limbs() - (target.isExact() ? 0 : Reconstruction.LIMBS_USED));
+    }
     if (bytes > MAX_ROW_BYTES) {
       throw new InvalidInputException(
-          "A row of these columns would take %s MB, and the limit is %s MB. Select fewer protected columns, or read with a smaller depth."
-              .formatted(bytes >> 20, MAX_ROW_BYTES >> 20));
+          "A row of these columns would take %s MB, and the limit is %s MB. Select fewer protected columns, or read with a smaller depth%s."
+              .formatted(
+                  bytes >> 20,
+                  MAX_ROW_BYTES >> 20,
+                  plan.twins() ? " or precision=approximate" : ""));
     }
   }
 }

@@ -18,7 +18,6 @@ import io.authcsher.lake.internal.consumer.arrange.SelectedRecords;
 import io.authcsher.lake.internal.consumer.arrange.Selector;
 import io.authcsher.lake.internal.consumer.arrange.StoredOrder;
 import io.authcsher.lake.internal.consumer.evaluate.ApproximateEvaluation;
-import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Evaluation;
 import io.authcsher.lake.internal.consumer.evaluate.ExactEvaluation;
@@ -37,6 +36,7 @@ import io.authcsher.lake.internal.parquet.ClearReader;
 import io.authcsher.lake.internal.piece.Piece;
 import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealStore;
+import io.authcsher.lake.internal.value.Demand;
 import io.authcsher.lake.internal.wire.Keeper;
 import io.authcsher.lake.internal.wire.Target;
 import java.util.Collections;
@@ -44,6 +44,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The consumer's side. It holds masks and hash keys, and never sees a share or a secret key. */
@@ -54,6 +55,12 @@ public record TableReader(
     SealStore seals,
     Engine engine,
     KeyChooser keyChooser) {
+
+  /** Returns a reader whose seals belong to that run of a job. */
+  public TableReader inRun(long run) {
+    return new TableReader(
+        keys, registry, keeper, new SealStore(seals.store(), registry, run), engine, keyChooser);
+  }
 
   public TableLog log() {
     return new TableLog(registry, keeper::read);
@@ -74,8 +81,18 @@ public record TableReader(
 
   public ScanPlan plan(
       Snapshot snapshot, List<DataFile> files, ReadOptions options, List<Integer> columns) {
+    return plan(snapshot, files, options, columns, column -> Demand.UNKNOWN);
+  }
+
+  /** Plans a read for a job whose demand on each column is known. */
+  public ScanPlan plan(
+      Snapshot snapshot,
+      List<DataFile> files,
+      ReadOptions options,
+      List<Integer> columns,
+      IntFunction<Demand> demands) {
     return new ScanPlanner(permission(options.application()))
-        .plan(snapshot, files, options, columns);
+        .plan(snapshot, files, options, columns, demands);
   }
 
   /** The records are at most that many, counting repeats, and come to that many tasks. */
@@ -91,13 +108,12 @@ public record TableReader(
   }
 
   public Scan scan(ScanPlan plan, List<DataFile> files, RecordFilter filter, ScanMeter meter) {
-    Target target = plan.target();
     Columns columns = new Columns(plan.encodings());
-    int slots = target.slots(keyOf(target).context());
+    int slots = plan.slots();
     Selector selector = new Selector(plan.wanted(), filter, keeper, keys);
-    Load load = Chunks.loadOf(plan.exactMeasures(), columns);
+    Load load = plan.load();
     Iterator<Pass> passes;
-    if (target.isExact() && plan.sums()) {
+    if (plan.sums() && plan.parts().stream().allMatch(part -> part.target().isExact())) {
       SelectedRecords records = new SelectedRecords(plan.wanted(), files, selector);
       Batcher batches =
           new Batcher(
@@ -115,10 +131,19 @@ public record TableReader(
     }
     return new Scan(
         plan,
-        pipeline(plan.table(), (seal, sums) -> seals.write(keys.signer(), seal, sums), meter),
-        target.isExact()
-            ? exactly(target, columns, plan.exactMeasures())
-            : new ApproximateEvaluation(target, keyOf(target), engine, columns, plan.measures()),
+        pipeline(plan.table(), seals.sinkFor(keys.signer()), meter),
+        plan.parts().stream()
+            .map(
+                part ->
+                    part.target().isExact()
+                        ? exactly(part.target(), columns, plan.exactMeasures(part))
+                        : new ApproximateEvaluation(
+                            part.target(),
+                            keyOf(part.target()),
+                            engine,
+                            columns,
+                            plan.measures(part)))
+            .toList(),
         passes);
   }
 

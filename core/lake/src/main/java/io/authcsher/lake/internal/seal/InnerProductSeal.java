@@ -6,7 +6,6 @@ import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.authority.Tags;
-import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.crypto.UniformResidues;
 import io.authcsher.lake.internal.plan.ExactPlanner;
 import io.authcsher.lake.internal.wire.Target;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A seal that arranged passes are still being folded into, under any number of primes. */
 public final class InnerProductSeal implements AutoCloseable {
-  private final UUID id = RandomIds.next();
+  private final UUID id;
   private final PublicKey key;
   private final Target target;
   private final Engine engine;
@@ -30,7 +29,8 @@ public final class InnerProductSeal implements AutoCloseable {
   private final Set<Tags> tags = new LinkedHashSet<>();
   private long ciphertexts;
 
-  public InnerProductSeal(PublicKey key, Target target, Engine engine) {
+  public InnerProductSeal(UUID id, PublicKey key, Target target, Engine engine) {
+    this.id = id;
     this.key = key;
     this.target = target;
     this.engine = engine;

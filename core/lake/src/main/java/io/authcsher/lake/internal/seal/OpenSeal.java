@@ -4,7 +4,6 @@ import io.authcsher.he.Engine;
 import io.authcsher.he.Fold;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.authority.Tags;
-import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.shares.Stripe;
@@ -20,7 +19,7 @@ import java.util.UUID;
 
 /** A seal that passes are still being folded into. */
 public final class OpenSeal {
-  private final UUID id = RandomIds.next();
+  private final UUID id;
   private final TagScheme scheme;
   private final Fold fold;
   private final List<Integer> gainBits = new ArrayList<>();
@@ -41,7 +40,8 @@ public final class OpenSeal {
     }
   }
 
-  OpenSeal(PublicKey key, Target target, Engine engine, TagScheme scheme) {
+  OpenSeal(UUID id, PublicKey key, Target target, Engine engine, TagScheme scheme) {
+    this.id = id;
     this.scheme = scheme;
     this.fold = new Fold(key, target.limbs(), engine, target.modulus(), scheme.repetitions());
   }

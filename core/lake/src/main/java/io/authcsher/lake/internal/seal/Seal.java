@@ -10,6 +10,7 @@ import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Codecs;
+import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.shares.TagScheme;
 import io.authcsher.lake.internal.wire.Target;
 import java.util.List;
@@ -25,6 +26,11 @@ public record Seal(UUID id, Target target, long ciphertexts, Set<Tags> tags, Res
   public interface Sink {
     /** Takes the range sums, and then the residuals. */
     void write(Seal seal, List<byte[]> sums);
+
+    /** Returns the id for a seal that will be written here. */
+    default UUID newId() {
+      return RandomIds.next();
+    }
   }
 
   /** Says what the ciphertexts after the range sums are. */

@@ -3,6 +3,7 @@ package io.authcsher.lake.internal.seal;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.store.Store;
@@ -10,13 +11,48 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** Seals in a folder or prefix, each in an {@link Envelope}. */
-public record SealStore(Store store, Registry registry) {
+/**
+ * Seals in a folder or prefix, each in an {@link Envelope}.
+ *
+ * @param run the random first half of the id of every seal that is written, if they are to be
+ *     deleted together
+ */
+public record SealStore(Store store, Registry registry, @Nullable Long run) {
   private static final int MAX_BYTES = 1 << 30;
+  private static final int FIRST_HALF_CHARACTERS = 18;
+
+  public SealStore(Store store, Registry registry) {
+    this(store, registry, null);
+  }
 
   public void write(Signer consumer, Seal seal, List<byte[]> sums) {
     store.createFresh(nameOf(seal.id()), enclose(consumer, seal, sums));
+  }
+
+  public Seal.Sink sinkFor(Signer consumer) {
+    return new Seal.Sink() {
+      @Override
+      public void write(Seal seal, List<byte[]> sums) {
+        SealStore.this.write(consumer, seal, sums);
+      }
+
+      @Override
+      public UUID newId() {
+        UUID random = RandomIds.next();
+        return run == null ? random : new UUID(run, random.getLeastSignificantBits());
+      }
+    };
+  }
+
+  /** Deletes the seals of one run of a job, whether or not its result depends on them. */
+  public void deleteRun(long ended) {
+    String firstHalf = new UUID(ended, 0).toString().substring(0, FIRST_HALF_CHARACTERS);
+    store.walk("").stream()
+        .map(Store.Item::name)
+        .filter(name -> name.startsWith(firstHalf))
+        .forEach(store::delete);
   }
 
   /** Returns the seal as it would be stored, for a result that carries its own. */

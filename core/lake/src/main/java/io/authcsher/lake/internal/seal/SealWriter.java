@@ -39,7 +39,7 @@ public final class SealWriter implements AutoCloseable {
             : Planner.passesPerSeal(key.context(), target.limbs(), stripe.depth());
     for (int index = 0; ; index++) {
       if (index == open.size()) {
-        open.add(new OpenSeal(key, target, engine, stripe.tags()));
+        open.add(new OpenSeal(sink.newId(), key, target, engine, stripe.tags()));
       }
       if (open.get(index).admit(spans, passesPerSeal)) {
         return open.get(index);

@@ -1,7 +1,5 @@
 package io.authcsher.lake.internal.value;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
 import io.authcsher.lake.internal.plan.ExactPlanner;
@@ -67,9 +65,8 @@ public record Aggregation(ApplicationDirectory directory, Total.Kind kind) {
     int limbs = ExactPlanner.limbsFor(1);
     if (directory.publicKey(lineage.application(), lineage.key()).context().limbs() < limbs) {
       throw new InvalidInputException(
-          "An exact variance needs a deeper key than application %s has. Run 'authcsher init --application %s --depth %s', or read with precision=approximate."
-              .formatted(
-                  quote(lineage.application()), lineage.application(), Planner.depthOf(limbs)));
+          "An exact variance needs a deeper key than the read used. Read with depth=%s, or with precision=approximate."
+              .formatted(Planner.depthOf(limbs)));
     }
   }
 }

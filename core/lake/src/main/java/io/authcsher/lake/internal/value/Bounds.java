@@ -21,10 +21,6 @@ public record Bounds(double unit, double low, double high, double error, double 
   // The noise in a sum over slots is that of one coefficient, not of every slot added up.
   public static final int SUMMED_NOISE = 16;
 
-  public Bounds(double unit, double low, double high, double error, double noise) {
-    this(unit, low, high, error, noise, Truth.UNRECORDED);
-  }
-
   /** Describes public numbers, which have no error. */
   public static Bounds ofPlain(double unit, double... numbers) {
     DoubleSummaryStatistics range = DoubleStream.of(numbers).summaryStatistics();

@@ -37,8 +37,8 @@ public record ExactBounds(int scale, double magnitude, double noise, List<Long> 
   public ExactBounds checked() {
     if (!(magnitude < Math.scalb(0.49, factors.size() * IntegerScheme.MODULUS_BITS))) {
       throw new InvalidInputException(
-          "The exact result could wrap around. Raise the read option 'depth', which also widens"
-              + " exact numbers, or declare tighter bounds.");
+          "The exact result could wrap around. Read with precision=exact and a greater 'depth',"
+              + " which also widens exact numbers, or with precision=approximate.");
     }
     return this;
   }

@@ -14,6 +14,7 @@ import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.value.Truth;
 import io.authcsher.lake.internal.wire.Target;
 import io.authcsher.query.lower.Factor;
 import java.util.Arrays;
@@ -64,7 +65,8 @@ public final class ApproximateEvaluation implements Evaluation {
     }
     double unit = Bounds.unitFor(Math.max(span / 4, Math.max(-low, high)));
     double noise = Bounds.slotNoise(context) * unit;
-    return new Bounds(unit, low, high, error + noise, noise);
+    return new Bounds(
+        unit, low, high, error + noise, noise, Truth.of(0, columns.decimals(measure)));
   }
 
   @Override

@@ -187,7 +187,7 @@ public final class Retriever implements AutoCloseable {
   private InnerProductSeal sealFor(Target target, int ciphertexts, Set<Tags> tags) {
     for (int index = 0; ; index++) {
       if (index == productSeals.size()) {
-        productSeals.add(new InnerProductSeal(keyOf(target), target, engine));
+        productSeals.add(new InnerProductSeal(sink.newId(), keyOf(target), target, engine));
       }
       if (productSeals.get(index).admit(target, ciphertexts, tags)) {
         return productSeals.get(index);
