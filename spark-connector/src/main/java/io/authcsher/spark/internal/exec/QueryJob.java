@@ -15,7 +15,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.ShuffledRDD;
-import org.apache.spark.serializer.KryoSerializer;
+import org.apache.spark.serializer.JavaSerializer;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SQLContext;
@@ -98,7 +98,6 @@ final class QueryJob extends BaseRelation implements TableScan {
     return "authcsher query for application " + quote(application);
   }
 
-  /** Java's serializer would keep a hundred pieces in memory for each part that it writes. */
   private JavaRDD<byte[]> shuffled(JavaRDD<Outbox.Parcel> parcels, int parts) {
     ClassTag<Integer> keys = ClassTag$.MODULE$.apply(Integer.class);
     ClassTag<byte[]> values = ClassTag$.MODULE$.apply(byte[].class);
@@ -106,7 +105,9 @@ final class QueryJob extends BaseRelation implements TableScan {
         parcels.mapToPair(parcel -> new Tuple2<>(parcel.part(), parcel.piece()));
     ShuffledRDD<Integer, byte[], byte[]> shuffle =
         new ShuffledRDD<>(pairs.rdd(), new HashPartitioner(parts), keys, values, values);
-    shuffle.setSerializer(new KryoSerializer(new SparkConf(false)));
+    // By default a stream holds on to its last hundred pieces. Kryo would need more --add-opens.
+    shuffle.setSerializer(
+        new JavaSerializer(new SparkConf(false).set("spark.serializer.objectStreamReset", "1")));
     return JavaPairRDD.fromRDD(shuffle, keys, values).values();
   }
 }
