@@ -2,6 +2,7 @@ package io.authcsher.spark;
 
 import static io.authcsher.spark.LocalSpark.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.InvalidInputException;
 import java.io.IOException;
@@ -10,7 +11,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -29,6 +33,12 @@ class DisclosureTest {
               AS t(id, team, hours, salary, bonus, age, job)
             """),
         Map.of("clear", "id,team,hours", "categories.job", "clerk,chief", "buckets.age", "18,60"));
+  }
+
+  @Test
+  void aSealedFrameIsNotExplainedAsClear() {
+    Dataset<Row> sealed = AuthCsher.sql(SPARK, "SELECT sum(salary) FROM staff", Queries.DEFAULT);
+    assertThatThrownBy(() -> AuthCsher.explain(sealed)).hasMessageContaining("before it is sealed");
   }
 
   static List<Path> goldenFiles() throws IOException {

@@ -110,6 +110,17 @@ class LoweringTest {
   }
 
   @Test
+  void aFloatThatWasRoundedIntoItsBoundsStillHasAGroup() {
+    Literal low = new Literal(Type.DOUBLE, 5.0);
+    Literal high = new Literal(Type.DOUBLE, 7.0);
+    Protected level =
+        new Protected(
+            0, "level", Type.DOUBLE, false, Range.of(5, 9), List.of(), List.of(low, high));
+    Polynomial below = lower(Sample.test(Builtin.LESS, level, high)).require().value();
+    assertThat(below.factors()).singleElement().matches(factor -> factor.levels().get(0));
+  }
+
+  @Test
   void aClearInputIsSparedWhatItsCaseExcludes() {
     Expression quotient = Call.of(Builtin.DIVIDE, Sample.decimal(2), whole(1), Sample.SITE);
     Lowering lowering = new Lowering(Plain.FOLDER);

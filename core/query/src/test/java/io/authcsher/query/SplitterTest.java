@@ -91,7 +91,7 @@ class SplitterTest {
     assertThatThrownBy(() -> split(select(high), Release.SELECTED))
         .isInstanceOf(Refusal.class)
         .hasMessageContainingAll(
-            "'price >= 5'", "Select 'price'", "release=records", "buckets.price");
+            "'price >= 5'", "select 'price'", "release=records", "buckets.price");
     assertThat(split(select(high), Release.RECORDS).disclosure().application())
         .contains("The query does not select price, which release=records discloses.");
     assertThat(fragmentOf(select(high, Sample.PRICE)).measures()).hasSize(1);

@@ -31,6 +31,14 @@ record Buckets(Protected column, Folder folder) {
     return low.compareTo(high) <= 0 ? Optional.of(new Range(low, high)) : Optional.empty();
   }
 
+  /** Returns the bound that is closest to a bucket which lies outside the bounds. */
+  BigDecimal nearestBound(int bucket) {
+    Range bounds = column.bounds();
+    boolean above =
+        bucket > 0 && column.edges().get(bucket - 1).number().compareTo(bounds.most()) > 0;
+    return above ? bounds.most() : bounds.least();
+  }
+
   Literal valueOf(BigDecimal number) {
     return Literal.of(column.type(), number);
   }

@@ -112,6 +112,9 @@ public final class Categories {
         Optional<Range> range = buckets.range(bucket);
         if (range.isPresent()) {
           values.put(bucket, buckets.valueOf(range.get().least()));
+        } else if (column.type().isFloating()) {
+          // A float just outside the bounds is rounded into them, but keeps its own bucket.
+          values.put(bucket, buckets.valueOf(buckets.nearestBound(bucket)));
         }
       }
     }

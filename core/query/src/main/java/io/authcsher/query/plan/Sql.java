@@ -65,11 +65,10 @@ public final class Sql {
         : argument(expression);
   }
 
-  /** Joins conditions with AND. */
+  /** Joins conditions with AND, and leaves out those that read the same as an earlier one. */
   public static String allOf(List<Expression> conditions) {
-    return conditions.size() == 1
-        ? of(conditions.get(0))
-        : String.join(" AND ", conditions.stream().map(Sql::operand).toList());
+    List<String> parts = conditions.stream().map(Sql::operand).distinct().toList();
+    return parts.size() == 1 ? of(conditions.get(0)) : String.join(" AND ", parts);
   }
 
   private static Expression withoutWidening(Expression expression) {

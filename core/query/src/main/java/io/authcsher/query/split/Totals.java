@@ -105,9 +105,7 @@ final class Totals {
     present.stream().map(Nulls::isPresent).forEach(conditions::add);
     conditions.removeIf(
         test -> lowering.lower(test, Guard.NONE).require().value().equals(Polynomial.ONE));
-    return conditions.isEmpty()
-        ? ""
-        : " where " + Sql.allOf(conditions.stream().distinct().toList());
+    return conditions.isEmpty() ? "" : " where " + Sql.allOf(conditions);
   }
 
   private Parts partsOf(Total total) {

@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.sql;
 
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.query.plan.Refusal;
@@ -8,9 +9,11 @@ import io.authcsher.query.split.Disclosure;
 import io.authcsher.query.split.Release;
 import io.authcsher.query.split.Split;
 import io.authcsher.query.split.Splitter;
+import io.authcsher.spark.internal.EncryptedColumns;
 import io.authcsher.spark.internal.catalyst.ImportedQuery;
 import io.authcsher.spark.internal.catalyst.QueryAnswer;
 import io.authcsher.spark.internal.exec.SealedFrames;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,6 +56,12 @@ public final class QueryCompiler {
   }
 
   public String explain(Dataset<Row> query) {
+    if (Arrays.stream(query.schema().fields())
+        .anyMatch(field -> EncryptedColumns.isEncrypted(field.dataType()))) {
+      throw new InvalidInputException(
+          "The frame is encrypted already. Give explain a query over a table's records, before it"
+              + " is sealed.");
+    }
     return withSplit(query, (imported, split) -> split.disclosure())
         .orElse(Disclosure.CLEAR)
         .lines()
