@@ -131,6 +131,28 @@ class SqlDigitsTest {
   }
 
   @Test
+  void anInterceptFarBelowTheMeansKeepsItsDigits() {
+    Queries.store(
+        "meter",
+        SPARK.sql(
+            "SELECT t, t * 0.07 + 0.01 AS cost FROM VALUES (1700000001), (1700000002), (1700000005)"
+                + " AS v(t)"),
+        Map.of());
+    String sql = "SELECT regr_intercept(cost, t), regr_intercept(t, 5) FROM meter";
+    assertThat(APPLICATION.open(AuthCsher.sql(SPARK, sql, DEFAULT)).first())
+        .isEqualTo(RowFactory.create(0.01, null));
+  }
+
+  @Test
+  void aTableWithoutFilesMayHaveAColumnSelectedTwice() {
+    SPARK.sql("CREATE TABLE unused (n INT) USING authcsher");
+    Dataset<Row> opened =
+        APPLICATION.open(AuthCsher.sql(SPARK, "SELECT n, n FROM unused", DEFAULT));
+    assertThat(opened.columns()).containsExactly("n", "n");
+    assertThat(opened.collectAsList()).isEmpty();
+  }
+
+  @Test
   void aTableWithNothingDeclaredGivesEveryCent() {
     SPARK.sql(
         "CREATE TABLE payments (id BIGINT, amount DECIMAL(18,2), qty INT) USING authcsher OPTIONS"

@@ -197,18 +197,35 @@ final class Plain {
           counted.isEmpty()
               ? null
               : sum(counted, 0).divide(count, type.scale(), RoundingMode.HALF_UP);
-      case COMOMENT -> {
-        BigDecimal scaled = BigDecimal.ZERO;
-        for (List<Object> pair : counted) {
-          BigDecimal first = number(pair.get(0)).multiply(count).subtract(sum(counted, 0));
-          BigDecimal second = number(pair.get(1)).multiply(count).subtract(sum(counted, 1));
-          scaled = scaled.add(first.multiply(second));
-        }
-        yield counted.isEmpty()
-            ? 0.0
-            : scaled.divide(count.pow(2), MathContext.DECIMAL128).doubleValue();
+      case COMOMENT ->
+          counted.isEmpty()
+              ? 0.0
+              : scaledComoment(counted, 1)
+                  .divide(count.pow(2), MathContext.DECIMAL128)
+                  .doubleValue();
+      case INTERCEPT -> {
+        BigDecimal spread = scaledComoment(counted, 0);
+        yield spread.signum() == 0
+            ? null
+            : sum(counted, 1)
+                .multiply(spread)
+                .subtract(sum(counted, 0).multiply(scaledComoment(counted, 1)))
+                .divide(count.multiply(spread), MathContext.DECIMAL128)
+                .doubleValue();
       }
     };
+  }
+
+  /** Returns the co-moment of the first value with another, times the square of the count. */
+  private static BigDecimal scaledComoment(List<List<Object>> pairs, int other) {
+    BigDecimal count = BigDecimal.valueOf(pairs.size());
+    BigDecimal scaled = BigDecimal.ZERO;
+    for (List<Object> pair : pairs) {
+      BigDecimal first = number(pair.get(0)).multiply(count).subtract(sum(pairs, 0));
+      BigDecimal second = number(pair.get(other)).multiply(count).subtract(sum(pairs, other));
+      scaled = scaled.add(first.multiply(second));
+    }
+    return scaled;
   }
 
   private static BigDecimal sum(List<List<Object>> rows, int position) {

@@ -122,7 +122,8 @@ class RemainderCodecTest {
                 new Reading.Value(sum, Sum.ONE, Overflow.WRAP),
                 new Reading.Value(sum, Sum.ONE, Overflow.NULL),
                 new Reading.Mean(sum, Sum.ZERO, Overflow.FAIL),
-                new Reading.Comoment(sum, Sum.ONE, Sum.ZERO, sum))
+                new Reading.Comoment(sum, Sum.ONE, Sum.ZERO, sum),
+                new Reading.Intercept(sum, Sum.ONE, Sum.ZERO, sum, Sum.ONE))
             .map(List::<Reading>of)
             .collect(Collectors.toList());
     Expression same = new Call(Builtin.EQUAL_NULL_SAFE, List.of(LEFT, RIGHT), Type.BOOLEAN, true);

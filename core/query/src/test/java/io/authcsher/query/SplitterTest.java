@@ -151,7 +151,10 @@ class SplitterTest {
             filter),
         total(Total.Kind.SUM, List.of(sample.number(2)), filter),
         total(Total.Kind.MEAN, List.of(sample.number(1)), filter),
-        total(Total.Kind.COMOMENT, List.of(sample.number(0), sample.number(1)), filter),
+        total(
+            sample.any(Total.Kind.COMOMENT, Total.Kind.INTERCEPT),
+            List.of(sample.number(0), sample.number(1)),
+            filter),
         sample.any(
             total(Total.Kind.SUM, List.of(Sample.WEIGHT), filter),
             new Expression.Opaque(Plain.MAX, List.of(Sample.WEIGHT), Type.INT, true)));
@@ -163,7 +166,7 @@ class SplitterTest {
           case COUNT -> Type.LONG;
           case SUM -> Sample.decimal(arguments.get(0).type().scale());
           case MEAN -> Sample.decimal(arguments.get(0).type().scale() + 4);
-          case COMOMENT -> Type.DOUBLE;
+          case COMOMENT, INTERCEPT -> Type.DOUBLE;
         };
     return new Total(kind, arguments, filter, type, Overflow.FAIL);
   }

@@ -22,6 +22,7 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** A collected result, with each encrypted column replaced by its answers. */
@@ -81,7 +82,10 @@ public final class OpenedRows {
             .mapToObj(
                 row -> RowFactory.create(columns.stream().map(cells -> cells.get(row)).toArray()))
             .toList();
-    return sealed.sparkSession().createDataFrame(result, DataTypes.createStructType(schema));
+    // DataTypes.createStructType would refuse a column that a query selects twice.
+    return sealed
+        .sparkSession()
+        .createDataFrame(result, new StructType(schema.toArray(StructField[]::new)));
   }
 
   private static boolean isPresent(Row row, int column) {

@@ -201,7 +201,9 @@ public sealed interface Expression {
       SUM,
       MEAN,
       /** The sum of the products of two arguments' distances from their means. */
-      COMOMENT
+      COMOMENT,
+      /** Where the least-squares line of the second argument over the first meets its axis. */
+      INTERCEPT
     }
 
     public Total {

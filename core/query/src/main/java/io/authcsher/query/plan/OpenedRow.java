@@ -46,6 +46,9 @@ public final class OpenedRow {
     if (reading instanceof Reading.Comoment comoment) {
       return isZero(comoment.count()) ? 0.0 : comoment(comoment);
     }
+    if (reading instanceof Reading.Intercept line) {
+      return intercept(line);
+    }
     if (reading instanceof Reading.Choice choice) {
       return choice.choices().get(get(choice.position()).intValueExact()).value();
     }
@@ -89,6 +92,20 @@ public final class OpenedRow {
         .multiply(count)
         .subtract(get(comoment.first()).multiply(get(comoment.second())))
         .divide(count, MathContext.DECIMAL128)
+        .doubleValue();
+  }
+
+  private @Nullable Double intercept(Reading.Intercept line) {
+    BigDecimal x = get(line.x());
+    BigDecimal squares = get(line.squaresOfX());
+    BigDecimal spread = squares.multiply(get(line.count())).subtract(x.multiply(x));
+    if (spread.signum() == 0) {
+      return null;
+    }
+    return squares
+        .multiply(get(line.y()))
+        .subtract(x.multiply(get(line.products())))
+        .divide(spread, MathContext.DECIMAL128)
         .doubleValue();
   }
 

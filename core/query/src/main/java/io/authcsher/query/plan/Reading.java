@@ -34,4 +34,10 @@ public sealed interface Reading {
 
   /** The sum of the products of two values' distances from their means, as a double. */
   record Comoment(Sum products, Sum first, Sum second, Sum count) implements Reading {}
+
+  /**
+   * The intercept of the least-squares line of y over x, as a double, or NULL if x is constant. It
+   * is a reading because the same formula in doubles can cancel all of its digits.
+   */
+  record Intercept(Sum products, Sum squaresOfX, Sum x, Sum y, Sum count) implements Reading {}
 }

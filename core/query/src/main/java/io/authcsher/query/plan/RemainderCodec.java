@@ -30,6 +30,7 @@ public final class RemainderCodec {
   static final int MEAN = 5;
   static final int COMOMENT = 6;
   static final int COUNT = 7;
+  static final int INTERCEPT = 8;
 
   static final int OVERFLOW_FAILS = 1;
   static final int OVERFLOW_WRAPS = 2;

@@ -78,6 +78,7 @@ final class RemainderReader {
       case RemainderCodec.VALUE -> new Reading.Value(sum(), sum(), overflow());
       case RemainderCodec.MEAN -> new Reading.Mean(sum(), sum(), overflow());
       case RemainderCodec.COMOMENT -> new Reading.Comoment(sum(), sum(), sum(), sum());
+      case RemainderCodec.INTERCEPT -> new Reading.Intercept(sum(), sum(), sum(), sum(), sum());
       default -> throw RemainderCodec.damaged();
     };
   }

@@ -96,6 +96,9 @@ final class RemainderWriter {
       out.write(RemainderCodec.MEAN);
       sums(mean.sum(), mean.count());
       overflow(mean.overflow());
+    } else if (reading instanceof Reading.Intercept line) {
+      out.write(RemainderCodec.INTERCEPT);
+      sums(line.products(), line.squaresOfX(), line.x(), line.y(), line.count());
     } else {
       Reading.Comoment comoment = (Reading.Comoment) reading;
       out.write(RemainderCodec.COMOMENT);

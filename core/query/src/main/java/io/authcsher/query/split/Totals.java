@@ -62,19 +62,31 @@ final class Totals {
       case MEAN -> new Reading.Mean(sum(total, 0, mask), count, total.overflow());
       case COMOMENT ->
           new Reading.Comoment(
-              add(
-                  parts.kept.times(arguments.get(0).value()).times(arguments.get(1).value()),
-                  mask,
-                  "the sum of %s * %s"
-                      .formatted(
-                          Sql.operand(total.arguments().get(0)),
-                          Sql.operand(total.arguments().get(1))),
-                  total,
-                  List.of()),
+              products(total, 1, mask), sum(total, 0, mask), sum(total, 1, mask), count);
+      case INTERCEPT ->
+          new Reading.Intercept(
+              products(total, 1, mask),
+              products(total, 0, mask),
               sum(total, 0, mask),
               sum(total, 1, mask),
               count);
     };
+  }
+
+  /** Sums the first of two arguments times either, over the records in which neither is NULL. */
+  private Sum products(Total total, int other, Polynomial mask) {
+    Parts parts = partsOf(total);
+    Polynomial polynomial =
+        parts.kept.times(parts.arguments.get(0).value()).times(parts.arguments.get(other).value());
+    List<Expression> present = other == 0 ? total.arguments().subList(1, 2) : List.of();
+    return add(
+        present.isEmpty() ? polynomial : polynomial.times(parts.arguments.get(1).presence()),
+        mask,
+        "the sum of %s * %s"
+            .formatted(
+                Sql.operand(total.arguments().get(0)), Sql.operand(total.arguments().get(other))),
+        total,
+        present);
   }
 
   /** Sums one argument over the records in which the other, if there is one, is not NULL. */

@@ -71,7 +71,10 @@ record AggregateImporter(ExpressionImporter expressions, Builtins builtins) {
       return statistic((DeclarativeAggregate) function, arguments.get(0), last, conditions);
     }
     // The regr_ functions take y before x.
-    return function instanceof RegrSlope || function instanceof RegrIntercept
+    if (function instanceof RegrIntercept) {
+      return real(Total.Kind.INTERCEPT, List.of(arguments.get(1), arguments.get(0)), conditions);
+    }
+    return function instanceof RegrSlope
         ? statistic((DeclarativeAggregate) function, arguments.get(1), arguments.get(0), conditions)
         : null;
   }
