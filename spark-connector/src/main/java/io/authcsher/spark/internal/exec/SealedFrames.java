@@ -78,7 +78,12 @@ public final class SealedFrames {
       Spool spool = new Spool();
       boolean whole = false;
       try {
-        whole = Sessions.run(() -> collect(sealed, column, spool)) || attempt == COLLECTIONS;
+        boolean last = Sessions.run(() -> collect(sealed, column, spool)) || attempt == COLLECTIONS;
+        if (last) {
+          // Spark would keep the shuffled seals and sums on disk until a garbage collection.
+          sealed.queryExecution().toRdd().cleanShuffleDependencies(true);
+        }
+        whole = last;
       } finally {
         if (!whole) {
           spool.close();
