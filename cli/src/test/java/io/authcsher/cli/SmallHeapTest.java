@@ -1,0 +1,133 @@
+package io.authcsher.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.authcsher.cli.process.Children;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the widest queries in a child process, where all parties share a heap of 1 GB. */
+@Tag("slow")
+class SmallHeapTest {
+  private static Cli cli;
+
+  @TempDir Path scratch;
+
+  @BeforeAll
+  static void makeHome(@TempDir Path folder) {
+    cli = Cli.withHome(folder);
+  }
+
+  @Test
+  void aMillionGroups() throws IOException, InterruptedException {
+    int groups = 1_000_000;
+    int[] values = new Random(1).ints(groups + groups / 2).toArray();
+    put("grouped", "k,x", values.length, at -> at % groups + "," + values[at], "--clear", "k");
+    long[] sums = new long[groups];
+    IntStream.range(0, values.length).forEach(at -> sums[at % groups] += values[at]);
+
+    List<String> answer = query("SELECT k, sum(x) FROM grouped GROUP BY k ORDER BY k");
+
+    assertThat(answer.size()).isEqualTo(groups);
+    for (int group = 0; group < groups; group++) {
+      assertThat(answer.get(group)).isEqualTo(group + "," + sums[group]);
+    }
+  }
+
+  @Test
+  void aThousandSums() throws IOException, InterruptedException {
+    int[] values = new Random(2).ints(5000).toArray();
+    put("weighted", "id,x", values.length, at -> at + "," + values[at], "--clear", "id");
+    // Each sum has a weight of its own, so none follows from the others.
+    List<Integer> moduli = IntStream.range(2, 1002).boxed().toList();
+
+    List<String> answer =
+        query(
+            moduli.stream()
+                .map(modulus -> "sum(bigint(x) * (id % " + modulus + "))")
+                .collect(joining(", ", "SELECT ", " FROM weighted")));
+
+    assertThat(answer)
+        .containsExactly(
+            moduli.stream()
+                .map(
+                    modulus ->
+                        IntStream.range(0, values.length)
+                            .mapToLong(id -> (long) values[id] * (id % modulus))
+                            .sum())
+                .map(String::valueOf)
+                .collect(joining(",")));
+  }
+
+  @Test
+  void aSumByAHiddenKeyOf256Categories() throws IOException, InterruptedException {
+    List<String> kinds = IntStream.range(0, 256).mapToObj("k%03d"::formatted).toList();
+    int[] values = new Random(3).ints(20_000).toArray();
+    put(
+        "sorted",
+        "kind,x",
+        values.length,
+        at -> kinds.get(at % kinds.size()) + "," + values[at],
+        "--option",
+        "categories.kind=" + String.join(",", kinds));
+    long[] sums = new long[kinds.size()];
+    IntStream.range(0, values.length).forEach(at -> sums[at % sums.length] += values[at]);
+
+    assertThat(query("SELECT kind, sum(x) FROM sorted GROUP BY kind ORDER BY kind"))
+        .isEqualTo(
+            IntStream.range(0, sums.length)
+                .mapToObj(at -> kinds.get(at) + "," + sums[at])
+                .toList());
+  }
+
+  private static void put(
+      String table, String header, int records, IntFunction<String> record, String... flags)
+      throws IOException {
+    String csv = IntStream.range(0, records).mapToObj(record).collect(joining("\n"));
+    Cli.Result result = cli.put(header + "\n" + csv + "\n", table, flags);
+    assertThat(result.status()).as(result.err()).isZero();
+  }
+
+  /** Returns the lines of the answer after its header. */
+  private List<String> query(String sql) throws IOException, InterruptedException {
+    Path out = scratch.resolve("out");
+    Path err = scratch.resolve("err");
+    Path temporary = Files.createDirectory(scratch.resolve("temporary"));
+    List<String> command = new ArrayList<>();
+    command.add(Children.tool("java"));
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(option -> option.startsWith("--add-opens"))
+        .forEach(command::add);
+    // Spark runs a task on each processor, and every task takes its share of the heap.
+    command.addAll(List.of("-Xmx1g", "-XX:ActiveProcessorCount=2", "-XX:+ExitOnOutOfMemoryError"));
+    command.add("-Djava.io.tmpdir=" + temporary);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    command.addAll(List.of("query", sql, "--format", "csv"));
+    command.addAll(List.of("--home", cli.folder().resolve("home").toString()));
+    Process child =
+        new ProcessBuilder(command)
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile())
+            .start();
+    try {
+      assertThat(child.waitFor()).as(Files.readString(err)).isZero();
+    } finally {
+      child.destroyForcibly();
+    }
+    assertThat(temporary).isEmptyDirectory();
+    List<String> lines = Files.readAllLines(out);
+    return lines.subList(1, lines.size());
+  }
+}
