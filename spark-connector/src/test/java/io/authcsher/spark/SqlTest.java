@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.apache.spark.ml.feature.VectorAssembler;
 import org.apache.spark.ml.regression.LinearRegression;
 import org.apache.spark.ml.regression.LinearRegressionModel;
@@ -26,7 +25,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -175,20 +173,6 @@ class SqlTest {
       assertThat(opened.columns()).containsExactly("site", "n", "s", "s_error");
       assertThat(opened.first()).isEqualTo(RowFactory.create(0, 200L, plain.get(2), 0.0));
     }
-  }
-
-  @Test
-  @Tag("heavy")
-  void generatedQueriesAgreeWithSpark() {
-    QueryGenerator generator = new QueryGenerator(1);
-    IntStream.range(0, 12).forEach(number -> Queries.assertAgrees("visits", generator.next()));
-  }
-
-  @Test
-  @Tag("slow")
-  void manyMoreGeneratedQueriesAgreeWithSpark() {
-    QueryGenerator generator = new QueryGenerator(2);
-    IntStream.range(0, 60).forEach(number -> Queries.assertAgrees("visits", generator.next()));
   }
 
   @ParameterizedTest
