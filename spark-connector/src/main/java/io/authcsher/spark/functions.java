@@ -11,7 +11,8 @@ import org.apache.spark.sql.Column;
 
 /**
  * Column functions on encrypted values, named like Spark's own. They follow SQL's rules for NULL,
- * and every result carries the seals of its operands and a bound on its error.
+ * and every result carries the seals of its operands and a bound on its error. Unless the read
+ * names a precision, an aggregate of a table's own column is exact, and all else is approximate.
  */
 public final class functions {
   private functions() {}

@@ -26,6 +26,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -126,12 +127,20 @@ class ComputeTest {
                   reader()
                       .option("application", "ring" + depth)
                       .option("depth", depth)
+                      .option("precision", "approximate")
                       .load("compute")
                       .agg(he_sum(col("x"))))
               .first();
       assertThat(answer.getDouble(0))
           .isCloseTo(PLAIN.selectExpr("sum(x)").first().getDouble(0), within(answer.getDouble(1)));
     }
+    Dataset<Row> twins = reader().option("application", "ring6").option("depth", 6).load("compute");
+    assertThat(
+            Application.named("ring6")
+                .open(twins.agg(he_sum(col("y")), he_sum(he_mul(col("y"), lit(2)))))
+                .first())
+        .isEqualTo(RowFactory.create(6750.0, 13_500.0));
+
     Home.open(LocalSpark.HOME).addKey("exact", 2);
     Dataset<Row> exact =
         reader()

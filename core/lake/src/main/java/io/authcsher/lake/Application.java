@@ -18,6 +18,7 @@ public final class Application {
    *
    * @throws RejectedException if the keeper cheated, now or earlier under the same key or tags
    * @throws IntegrityException if a seal is missing or not signed
+   * @throws InvalidInputException if the value is approximate, and no larger than its error
    */
   public Answer open(Encrypted value) {
     return open(List.of(value)).get(0);

@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Operations follow SQL's rules for NULL. Every result carries the seals of its operands and a
  * bound on its error, and one that could overflow or needs more depth than was read throws an
  * {@link InvalidInputException}.
+ *
+ * <p>Unless a read names a precision, its columns and their aggregates open exactly, and all else
+ * is approximate. It then retrieves each column in both forms, so naming a precision is quicker.
  */
 public final class Consumer {
   private final Wiring wiring;

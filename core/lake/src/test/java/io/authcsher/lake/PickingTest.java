@@ -165,7 +165,7 @@ class PickingTest {
             .read(
                 TABLE,
                 List.of("x"),
-                Map.of(),
+                Map.of("precision", "approximate"),
                 "id",
                 id -> Set.of(42_000, 42_001, 60_000).contains(id))
             .toList();
