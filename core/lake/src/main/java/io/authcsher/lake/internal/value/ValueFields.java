@@ -67,7 +67,7 @@ final class ValueFields {
                   fields.get("unit", DOUBLE),
                   fields.get("low", DOUBLE),
                   fields.get("high", DOUBLE),
-                  fields.get("error", DOUBLE),
+                  size(fields.get("error", DOUBLE)),
                   fields.get("noise", DOUBLE),
                   fields.getOrDefault("truth", TRUTH, Truth.UNRECORDED)));
 
@@ -101,4 +101,12 @@ final class ValueFields {
           });
 
   private ValueFields() {}
+
+  /** A negative error would pass for certainty, and rounding to a vast one would overflow. */
+  private static double size(double error) {
+    if (error < 0 || Double.isInfinite(2 * error)) {
+      throw new IllegalArgumentException("no such error");
+    }
+    return error;
+  }
 }
