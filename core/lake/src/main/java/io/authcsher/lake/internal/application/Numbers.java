@@ -11,7 +11,6 @@ import io.authcsher.lake.internal.value.ExactBounds;
 import io.authcsher.lake.internal.value.Term;
 import io.authcsher.lake.internal.value.Truth;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decrypts terms under one key, whose seals have been accepted. */
@@ -36,6 +36,7 @@ record Numbers(SecretKey key) {
       List<long[]> residues = residues(term);
       return join(
           exact,
+          new Remainders(),
           modulus ->
               Arrays.stream(residues.get(modulus))
                   .reduce(
@@ -47,7 +48,8 @@ record Numbers(SecretKey key) {
   IntFunction<Estimate> slots(Term term) {
     if (term.shape() instanceof ExactBounds exact) {
       List<long[]> residues = residues(term);
-      return slot -> join(exact, modulus -> residues.get(modulus)[slot]);
+      Remainders remainders = new Remainders();
+      return slot -> join(exact, remainders, modulus -> residues.get(modulus)[slot]);
     }
     double[] phase = decrypt(term, 0, key::phase);
     return slot -> estimate(phase[2 * slot], term.bounds());
@@ -81,24 +83,11 @@ record Numbers(SecretKey key) {
     return residues;
   }
 
-  /** The integer nearest to zero that has those residues. */
-  private static Estimate join(ExactBounds shape, IntToLongFunction residues) {
-    BigInteger integer = BigInteger.ZERO;
-    BigInteger radix = BigInteger.ONE;
-    for (int modulus = 0; modulus < shape.factors().size(); modulus++) {
-      IntegerScheme scheme = IntegerScheme.ALL.get(modulus);
-      long digit =
-          scheme.times(
-              residues.applyAsLong(modulus) - scheme.reduce(integer),
-              modulus == 0 ? 1 : scheme.inverse(scheme.reduce(radix)));
-      integer =
-          integer.add(
-              radix.multiply(
-                  BigInteger.valueOf(
-                      digit > scheme.modulus() / 2 ? digit - scheme.modulus() : digit)));
-      radix = radix.multiply(BigInteger.valueOf(scheme.modulus()));
-    }
-    return Estimate.exactly(new BigDecimal(integer, shape.scale()));
+  private static Estimate join(
+      ExactBounds shape, Remainders remainders, IntToLongFunction residue) {
+    long[] residues = IntStream.range(0, shape.factors().size()).mapToLong(residue).toArray();
+    return Estimate.exactly(
+        new BigDecimal(remainders.join(residues, 0, residues.length), shape.scale()));
   }
 
   private <T> T decrypt(Term term, int index, Function<Ciphertext, T> method) {
