@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -21,6 +22,7 @@ import org.apache.spark.sql.SparkSession;
 final class GroupedQueries {
   private static final int RECORDS = 1_000_000;
   private static final int PARTITIONS = 3000;
+  private static final int NARROW_LANES = 8;
   private static final int CORES = 2;
   private static final int WARM_ROUNDS = 4;
   private static final int ROUNDS = 5;
@@ -40,6 +42,7 @@ final class GroupedQueries {
             "sum in " + groups, "SELECT g%s, sum(x) FROM whole GROUP BY 1".formatted(groups));
       }
       queries.put("sum of partitions", "SELECT sum(x) FROM partitioned");
+      queries.put("sum of narrow partitions", "SELECT sum(x) FROM narrow");
       queries.put("squares", "SELECT sum(x * x) FROM whole");
       queries.put("squares in 200", "SELECT g200, sum(x * x) FROM whole GROUP BY 1");
       List<ProcessHandle> counted = List.of(ProcessHandle.current(), keeper.handle());
@@ -83,7 +86,10 @@ final class GroupedQueries {
                 "pmod(hash(id, 4), " + PARTITIONS + ") AS part");
     plain.createOrReplaceTempView("plain");
     plain.write().format("authcsher").option("clear", "g10,g200,g100000,part").save("whole");
-    plain.select("x", "part").write().format("authcsher").partitionBy("part").save("partitioned");
+    DataFrameWriter<Row> parts =
+        plain.select("x", "part").write().format("authcsher").partitionBy("part");
+    parts.save("partitioned");
+    parts.option("stripe.lanes", NARROW_LANES).save("narrow");
   }
 
   private static void requireRight(SparkSession spark, String sql, Dataset<Row> answer) {
