@@ -1,6 +1,5 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
-
 import io.authcsher.lake.internal.plan.ExactPlanner;
 import io.authcsher.query.lower.Factor;
 import java.math.BigInteger;
