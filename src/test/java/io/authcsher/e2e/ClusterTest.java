@@ -239,8 +239,8 @@ class ClusterTest {
         Object answer = actual.get(row).get(2 * cell - 1);
         if (answer instanceof Double number) {
           // The answer is exact, and Spark's own sum of doubles is not.
-          double plain = expected.get(row).getDouble(cell);
-          assertThat(number).isCloseTo(plain, within(1e-9 * Math.abs(plain)));
+          double sparks = expected.get(row).getDouble(cell);
+          assertThat(number).isCloseTo(sparks, within(1e-9 * Math.abs(sparks)));
           assertThat(actual.get(row).getDouble(2 * cell)).isLessThanOrEqualTo(Math.ulp(number));
         } else {
           assertThat(answer).isEqualTo(expected.get(row).get(cell));
