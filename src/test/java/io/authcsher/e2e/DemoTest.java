@@ -81,7 +81,7 @@ class DemoTest {
             folder.resolve("pay.csv"), "team.name,net `pay`\nred,10.50\nred,11.50\nblue,\n");
     assertThat(outputOf("demo", file))
         .contains("stays in the clear: 'team.name'", "The answer was rejected")
-        .containsPattern("red +net `pay` +11 +11 ")
+        .containsPattern("red +net `pay` +11 +11\n")
         .containsPattern("blue +net `pay` +NULL +NULL");
   }
 
