@@ -96,6 +96,7 @@ class ClusterTest {
                 "hash(id) AS wide", "if(id % 9 = 0, NULL, sin(id) * 40) AS level");
     String table = s3.path("lake/generated-" + batched).replace("s3:", "s3a:");
     plain.write().format("authcsher").option("batched", batched).partitionBy("site").save(table);
+    List<String> seals = s3.store("results").list("seals");
     assertMatches(
         plain, spark.read().format("authcsher").load(table), "site", List.of("wide", "level"));
 
@@ -112,7 +113,17 @@ class ClusterTest {
         .isCloseTo(
             plain.selectExpr("sum(level * level)").first().getDouble(0),
             within(squares.getDouble(1)));
-    assertThat(s3.store("results").list("seals")).isNotEmpty();
+    assertThat(s3.store("results").list("seals")).isEqualTo(seals);
+
+    // A result that is collected may be opened later, so its seals stay in the shared store.
+    spark
+        .read()
+        .format("authcsher")
+        .options(Map.of("view", "sums", "precision", "approximate"))
+        .load(table)
+        .agg(he_sum(col("wide")))
+        .collectAsList();
+    assertThat(s3.store("results").list("seals")).hasSizeGreaterThan(seals.size());
   }
 
   @Test
