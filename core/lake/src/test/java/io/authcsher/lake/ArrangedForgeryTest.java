@@ -41,7 +41,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -199,13 +198,7 @@ class ArrangedForgeryTest {
   }
 
   private static Stream<Arguments> inBothModes(Map<String, ?> all) {
-    return all.entrySet().stream()
-        .flatMap(
-            forgery ->
-                Stream.of(true, false)
-                    .map(
-                        batched ->
-                            Arguments.of(Named.of(forgery.getKey(), forgery.getValue()), batched)));
+    return Forgeries.batchedAndNot(all);
   }
 
   @ParameterizedTest(name = "{0}, batched: {1}")

@@ -27,7 +27,6 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -265,13 +264,7 @@ class ExactTest {
     all.put("one over 1 - X", wire -> wire.get(0).addFraction(wire.get(0).size(), 2));
     all.put("one word of the last limb", wire -> wire.get(0).set(0, wire.get(0).limbs() - 1, 5, 1));
     all.put("two digits swapped", wire -> Collections.swap(wire, 0, 2));
-    return all.entrySet().stream()
-        .flatMap(
-            forgery ->
-                Stream.of(true, false)
-                    .map(
-                        batched ->
-                            Arguments.of(Named.of(forgery.getKey(), forgery.getValue()), batched)));
+    return Forgeries.batchedAndNot(all);
   }
 
   @ParameterizedTest(name = "{0}, batched: {1}")

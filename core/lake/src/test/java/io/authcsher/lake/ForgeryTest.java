@@ -29,7 +29,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,13 +70,7 @@ class ForgeryTest {
     all.put(
         "nothing but zeros",
         wire -> wire.forEach(ciphertext -> Arrays.fill(ciphertext.bytes(), (byte) 0)));
-    return all.entrySet().stream()
-        .flatMap(
-            forgery ->
-                Stream.of(true, false)
-                    .map(
-                        batched ->
-                            Arguments.of(Named.of(forgery.getKey(), forgery.getValue()), batched)));
+    return Forgeries.batchedAndNot(all);
   }
 
   @ParameterizedTest(name = "{0}, batched: {1}")
