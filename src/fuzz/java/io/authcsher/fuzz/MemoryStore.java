@@ -48,6 +48,11 @@ public record MemoryStore(Map<String, byte[]> objects) implements Store {
   }
 
   @Override
+  public List<String> sample(int most) {
+    return objects.keySet().stream().limit(most).toList();
+  }
+
+  @Override
   public boolean hasPrefix(String folder, String start) {
     return list(folder).stream().anyMatch(name -> name.startsWith(start));
   }

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A folder on a POSIX file system. */
@@ -94,17 +95,35 @@ public final class LocalStore implements Store {
   @Override
   public List<Item> walk(String folder) {
     List<Item> items = new ArrayList<>();
+    visit(folder, items::add);
+    items.sort(Comparator.comparing(Item::name));
+    return items;
+  }
+
+  @Override
+  public List<String> sample(int most) {
+    List<String> names = new ArrayList<>();
+    visit(
+        "",
+        item -> {
+          if (names.size() < most && !("/" + item.name()).contains("/" + UNFINISHED)) {
+            names.add(item.name());
+          }
+          return names.size() < most;
+        });
+    return names;
+  }
+
+  /** Shows the visitor each file under the folder, for as long as it answers true. */
+  private void visit(String folder, Predicate<Item> visitor) {
     try {
-      Files.walkFileTree(
-          root.resolve(folder).toRealPath(),
-          new ItemFinder(root.resolve(folder).toRealPath(), folder, items));
-    } catch (NoSuchFileException e) {
-      return List.of();
+      Path start = root.resolve(folder).toRealPath();
+      Files.walkFileTree(start, new ItemFinder(start, folder, visitor));
+    } catch (NoSuchFileException absent) {
+      // A folder that does not exist is an empty one, as in S3.
     } catch (IOException e) {
       throw failure("list", folder, e);
     }
-    items.sort(Comparator.comparing(Item::name));
-    return items;
   }
 
   @Override
@@ -152,22 +171,22 @@ public final class LocalStore implements Store {
   private static final class ItemFinder extends SimpleFileVisitor<Path> {
     private final Path start;
     private final Path folder;
-    private final List<Item> items;
+    private final Predicate<Item> visitor;
 
-    ItemFinder(Path start, String folder, List<Item> items) {
+    ItemFinder(Path start, String folder, Predicate<Item> visitor) {
       this.start = start;
       this.folder = Path.of(folder);
-      this.items = items;
+      this.visitor = visitor;
     }
 
     @Override
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-      items.add(
+      Item item =
           new Item(
               folder.resolve(start.relativize(file)).toString(),
               attributes.size(),
-              attributes.lastModifiedTime().toInstant()));
-      return FileVisitResult.CONTINUE;
+              attributes.lastModifiedTime().toInstant());
+      return visitor.test(item) ? FileVisitResult.CONTINUE : FileVisitResult.TERMINATE;
     }
 
     @Override

@@ -9,18 +9,24 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import software.amazon.awssdk.core.exception.NonRetryableException;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** A prefix in an S3 bucket. */
 final class S3Store implements Store {
@@ -28,6 +34,8 @@ final class S3Store implements Store {
   private static final int PRECONDITION_FAILED = 412;
   private static final int RANGE_NOT_SATISFIABLE = 416;
   private static final int CONFLICT_ATTEMPTS = 5;
+  private static final int MAX_PAGE_KEYS = 1000;
+  private static final int SPARE_PAGE_KEYS = 16;
 
   private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
 
@@ -84,51 +92,61 @@ final class S3Store implements Store {
 
   @Override
   public List<String> list(String folder) {
-    String prefix = key(folder + "/");
-    try {
-      return client
-          .listObjectsV2Paginator(list -> list.bucket(root.bucket()).prefix(prefix).delimiter("/"))
-          .contents()
-          .stream()
-          .map(object -> object.key().substring(prefix.length()))
-          .toList();
-    } catch (SdkException e) {
-      throw failure("list", folder, e);
-    }
+    String prefix = key(folder.isEmpty() ? "" : folder + "/");
+    return objects(folder, list -> list.prefix(prefix).delimiter("/"), Integer.MAX_VALUE).stream()
+        .map(object -> object.key().substring(prefix.length()))
+        .toList();
   }
 
   @Override
   public List<Item> walk(String folder) {
     String prefix = key(folder.isEmpty() ? "" : folder + "/");
-    try {
-      return client
-          .listObjectsV2Paginator(list -> list.bucket(root.bucket()).prefix(prefix))
-          .contents()
-          .stream()
-          .filter(object -> !object.key().endsWith("/"))
-          .map(
-              object ->
-                  new Item(
-                      object.key().substring(root.keyPrefix().length()),
-                      object.size(),
-                      object.lastModified()))
-          .toList();
-    } catch (SdkException e) {
-      throw failure("list", folder, e);
-    }
+    return objects(folder, list -> list.prefix(prefix), Integer.MAX_VALUE).stream()
+        .map(object -> new Item(nameOf(object), object.size(), object.lastModified()))
+        .toList();
+  }
+
+  @Override
+  public List<String> sample(int most) {
+    return objects("", list -> list.prefix(key("")), most).stream().map(this::nameOf).toList();
   }
 
   @Override
   public boolean hasPrefix(String folder, String start) {
+    return !objects(folder, list -> list.prefix(key(folder + "/" + start)), 1).isEmpty();
+  }
+
+  /** Reads pages until it has so many objects. A page can be empty although more follow. */
+  private List<S3Object> objects(
+      String folder, Consumer<ListObjectsV2Request.Builder> query, int most) {
+    // A page has room for more than is wanted, since markers may come first.
+    int pageKeys = (int) Math.min(MAX_PAGE_KEYS, (long) most + SPARE_PAGE_KEYS);
+    List<S3Object> objects = new ArrayList<>();
     try {
-      return !client
-          .listObjectsV2(
-              list -> list.bucket(root.bucket()).prefix(key(folder + "/" + start)).maxKeys(1))
-          .contents()
-          .isEmpty();
+      Iterator<ListObjectsV2Response> pages =
+          client
+              .listObjectsV2Paginator(
+                  query.andThen(list -> list.bucket(root.bucket()).maxKeys(pageKeys)))
+              .iterator();
+      while (objects.size() < most && pages.hasNext()) {
+        pages.next().contents().stream()
+            .filter(object -> !isFolderMarker(object.key()))
+            .limit(most - objects.size())
+            .forEach(objects::add);
+      }
     } catch (SdkException e) {
       throw failure("list", folder, e);
     }
+    return objects;
+  }
+
+  /** Consoles and S3A mark a folder with the first kind of object, and EMR with the second. */
+  private static boolean isFolderMarker(String key) {
+    return key.endsWith("/") || key.endsWith("_$folder$");
+  }
+
+  private String nameOf(S3Object object) {
+    return object.key().substring(root.keyPrefix().length());
   }
 
   @Override

@@ -25,6 +25,12 @@ public interface Store {
   /** Everything under a folder, or under the root for "", with what crashed writers left. */
   List<Item> walk(String folder);
 
+  /**
+   * Returns the names from the root of at most so many objects, at any depth and in any order. It
+   * stops looking once it has them, and returns fewer only if there are no more.
+   */
+  List<String> sample(int most);
+
   /** True if the name of an object in the folder starts like that. */
   boolean hasPrefix(String folder, String start);
 
