@@ -4,10 +4,10 @@ import static io.authcsher.fuzz.Fuzzing.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.authcsher.cli.csv.CsvFile;
 import io.authcsher.cli.csv.CsvOptions;
 import io.authcsher.cli.csv.CsvRecords;
-import io.authcsher.cli.csv.JsonLinesFile;
+import io.authcsher.cli.csv.StoredColumn;
+import io.authcsher.cli.csv.TextFile;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.encoding.Values;
@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command line's text readers, from their options to typed records. */
@@ -37,6 +38,9 @@ class CsvFuzzTest {
               """,
               Map.of()),
           new Sample(
+              "id,who,amount,fee\n1,a,\"$1,200.50\",2 €\n2,b,($200.25),3-\n,Total,\"$1,000.25\",\n",
+              Map.of("csv.totals", "skip", "type.fee", "decimal(9,2)")),
+          new Sample(
               "left out\n1e3\t31/01/2030\n2,5\t01/02/2030\n",
               Map.of(
                   "csv.header",
@@ -51,10 +55,13 @@ class CsvFuzzTest {
                   "windows-1252",
                   "csv.skip",
                   "1")));
-  private static final List<List<Field>> TABLES =
+  private static final List<List<StoredColumn>> TABLES =
       List.of(
           List.of(),
-          List.of(new Field("id", ValueType.INT), new Field("amount", ValueType.DOUBLE)));
+          List.of(
+              new StoredColumn(new Field("id", ValueType.INT), true, false, () -> Stream.of(1)),
+              new StoredColumn(
+                  new Field("amount", ValueType.DOUBLE), false, false, Stream::empty)));
 
   @TempDir static Path folder;
 
@@ -71,7 +78,7 @@ class CsvFuzzTest {
           CsvOptions options =
               CsvOptions.parse(
                   damage.below(2) == 1 ? damage.options(sample.options()) : sample.options());
-          CsvFile csv = CsvFile.open(file, options, new PrintWriter(Writer.nullWriter()));
+          TextFile csv = TextFile.csv(file, options, new PrintWriter(Writer.nullWriter()));
           CsvRecords records = CsvRecords.of(csv, List.of(), List.of(), damage.pick(TABLES), true);
           long count = 0;
           for (Object[] values : records) {
@@ -101,7 +108,7 @@ class CsvFuzzTest {
                       .getBytes(UTF_8));
           CsvRecords records =
               CsvRecords.of(
-                  new JsonLinesFile(
+                  TextFile.jsonLines(
                       file, CsvOptions.forJson(Map.of()), new PrintWriter(Writer.nullWriter())),
                   List.of(),
                   List.of(),

@@ -98,7 +98,7 @@ final class AuditCommand {
           try (SparkSession spark = LocalSession.start(home.settings())) {
             progress.following(spark);
             options.put("keyFile", key.in(home).toString());
-            say("%s", Audit.write(input.readParquet(spark, file), dataset, options));
+            say("%s", Audit.write(input.readParquet(spark, file, List.of()), dataset, options));
           }
         } else {
           CsvRecords records =

@@ -1,5 +1,6 @@
 package io.authcsher.cli;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -8,13 +9,19 @@ import java.util.stream.Stream;
 enum InputFormat {
   CSV,
   JSON,
-  PARQUET;
+  PARQUET,
+  XLSX;
 
+  /** A folder can only be Parquet. */
   static InputFormat byName(Path file) {
-    String name = file.toString().toLowerCase(Locale.ROOT);
-    return name.endsWith(".parquet")
-        ? PARQUET
-        : Stream.of(".json", ".jsonl", ".ndjson").anyMatch(name::endsWith) ? JSON : CSV;
+    String name = file.toString().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    if (name.endsWith(".parquet") || Files.isDirectory(file)) {
+      return PARQUET;
+    }
+    if (Stream.of(".xlsx", ".xlsm").anyMatch(name::endsWith)) {
+      return XLSX;
+    }
+    return Stream.of(".json", ".jsonl", ".ndjson").anyMatch(name::endsWith) ? JSON : CSV;
   }
 
   /** What its reader's options start with. */

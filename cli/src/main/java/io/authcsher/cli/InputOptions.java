@@ -1,5 +1,9 @@
 package io.authcsher.cli;
 
+import io.authcsher.cli.csv.DeclaredTypes;
+import io.authcsher.cli.csv.KeyList;
+import io.authcsher.cli.csv.StoredColumn;
+import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.format.Schema;
 import java.nio.file.Path;
@@ -37,7 +41,7 @@ final class InputOptions extends ReaderOptions {
   Map<String, String> writeOptions(Path file, List<String> alsoClear) {
     Map<String, String> write = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     write.putAll(options);
-    write.keySet().removeIf(formatOf(file)::owns);
+    write.keySet().removeIf(name -> isReaderOption(file, name));
     List<String> names = Stream.of(clear, alsoClear, named("clear")).flatMap(List::stream).toList();
     if (!names.isEmpty()) {
       write.put("clear", Options.join(names));
@@ -62,30 +66,48 @@ final class InputOptions extends ReaderOptions {
         .toList();
   }
 
-  Dataset<Row> readParquet(SparkSession spark, Path file) {
-    Map<String, String> own = new HashMap<>();
-    readerOptions(file)
-        .forEach(
-            (name, value) -> own.put(name.substring(InputFormat.PARQUET.prefix().length()), value));
-    // Spark would take some characters of a name for wildcards.
+  Dataset<Row> readParquet(SparkSession spark, Path file, List<StoredColumn> stored) {
     Dataset<Row> data =
-        spark
-            .read()
-            .options(own)
-            .parquet(
-                "file:"
-                    + file.toAbsolutePath().toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"));
+        parquet(file)
+            .read(
+                spark,
+                column ->
+                    mayBeText().stream().map(String::strip).anyMatch(column::equalsIgnoreCase),
+                stored);
     return data.drop(
         drop.stream()
             .map(name -> data.columns()[Schema.indexOf(List.of(data.columns()), name.strip())])
             .toArray(String[]::new));
   }
 
+  ParquetInput parquet(Path file) {
+    Map<String, String> own = new HashMap<>();
+    options.forEach(
+        (name, value) -> {
+          if (InputFormat.PARQUET.owns(name)) {
+            own.put(name.substring(InputFormat.PARQUET.prefix().length()), value);
+          }
+        });
+    return new ParquetInput(file, own, DeclaredTypes.in(options));
+  }
+
   /** The others are write options. */
+  boolean isReaderOption(Path file, String name) {
+    return formatOf(file).owns(name) || DeclaredTypes.owns(name);
+  }
+
+  /** A column whose categories are codes is text, even if this file has only some of them. */
   @Override
   Map<String, String> readerOptions(Path file) {
     Map<String, String> own = new HashMap<>(options);
-    own.keySet().removeIf(name -> !formatOf(file).owns(name));
+    own.keySet().removeIf(name -> !isReaderOption(file, name));
+    for (String column : withCategories()) {
+      if (!DeclaredTypes.in(options).containsKey(column)
+          && KeyList.typeOf(column, named(CATEGORIES + column), List.of())
+              .equals(ValueType.STRING)) {
+        own.put(DeclaredTypes.PREFIX + column, "string");
+      }
+    }
     return own;
   }
 

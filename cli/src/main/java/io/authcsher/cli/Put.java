@@ -3,13 +3,14 @@ package io.authcsher.cli;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.cli.csv.CsvRecords;
-import io.authcsher.lake.Field;
+import io.authcsher.cli.csv.StoredColumn;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Producer;
 import io.authcsher.lake.WriteMode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -22,8 +23,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "put",
     description =
-        "Store a CSV, JSON Lines or Parquet file as a table. Every column is protected unless it is"
-            + " named.",
+        "Store a CSV, Excel, JSON Lines or Parquet file as a table. Every column is protected"
+            + " unless it is named.",
     footer = {
       "%nExamples:",
       "  authcsher put trips.csv trips --clear vendor,day --drop notes",
@@ -52,43 +53,51 @@ final class Put extends Subcommand implements Callable<Integer> {
     if (append && overwrite) {
       throw new InvalidInputException("Give --append or --overwrite, not both.");
     }
-    Producer producer = home.open().producer();
+    List<StoredColumn> stored = append ? StoredColumns.of(home.wiring(), table) : List.of();
     WriteMode mode =
         append ? WriteMode.APPEND : overwrite ? WriteMode.OVERWRITE : WriteMode.ERROR_IF_EXISTS;
     long count;
     try (ProgressBar progress = new ProgressBar(err(), "Storing")) {
       count =
           input.formatOf(file) == InputFormat.PARQUET
-              ? storeParquet(progress)
-              : storeText(producer, mode, progress);
+              ? storeParquet(stored, progress)
+              : storeText(stored, mode, progress);
     }
     err().printf("Stored %s records in %s.%n", count, quote(table));
     return 0;
   }
 
-  private long storeText(Producer producer, WriteMode mode, ProgressBar progress) {
-    List<Field> existing = append ? producer.fields(table).orElse(List.of()) : List.of();
+  private long storeText(List<StoredColumn> stored, WriteMode mode, ProgressBar progress) {
+    Producer producer = home.open().producer();
     CsvRecords records =
-        CsvRecords.of(input.open(file, err()), input.drop, input.mayBeText(), existing, false);
+        CsvRecords.of(input.open(file, err()), input.drop, input.mayBeText(), stored, false);
     producer.write(
         table,
         records.fields(),
         mode,
-        input.writeOptions(file, List.of()),
+        writeOptions(records.changesTypes()),
         progress.over(records, records.count()));
     return records.count();
   }
 
-  private long storeParquet(ProgressBar progress) throws IOException {
+  private long storeParquet(List<StoredColumn> stored, ProgressBar progress) throws IOException {
     try (SparkSession spark = LocalSession.start(home.settings())) {
       progress.following(spark);
-      Dataset<Row> data = input.readParquet(spark, file);
+      Dataset<Row> data = input.readParquet(spark, file, stored);
       data.write()
           .format("authcsher")
-          .options(input.writeOptions(file, List.of()))
+          .options(writeOptions(!stored.isEmpty()))
           .mode(append ? "append" : overwrite ? "overwrite" : "error")
           .save(table);
       return data.count();
     }
+  }
+
+  private Map<String, String> writeOptions(boolean widenTypes) {
+    Map<String, String> options = input.writeOptions(file, List.of());
+    if (widenTypes) {
+      options.putIfAbsent("widenTypes", "true");
+    }
+    return options;
   }
 }

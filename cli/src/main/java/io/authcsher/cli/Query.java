@@ -2,29 +2,20 @@ package io.authcsher.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.cli.csv.CsvRecords;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.query.split.Release;
 import io.authcsher.spark.Application;
 import io.authcsher.spark.AuthCsher;
 import io.authcsher.spark.internal.SealedRows;
-import io.authcsher.spark.internal.SparkTypes;
 import io.authcsher.spark.internal.exec.SealedFrames;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,18 +57,13 @@ final class Query extends Subcommand implements Callable<Integer> {
   private Release release = Release.SELECTED;
 
   @Option(
-      names = "--lookup",
-      paramLabel = "NAME=FILE",
-      description = "A plain CSV, JSON Lines or Parquet file to join, under that name.")
-  private Map<String, Path> lookups = new LinkedHashMap<>();
-
-  @Option(
       names = "--export",
       paramLabel = "DIR",
       description =
           "Leave the result there for 'authcsher open', as a consumer that cannot decrypt.")
   private @Nullable String export;
 
+  @Mixin private final Lookups lookups = new Lookups();
   @Mixin private final AnswerOptions answer = new AnswerOptions();
   @Mixin private final HomeOption home = new HomeOption();
 
@@ -111,30 +97,11 @@ final class Query extends Subcommand implements Callable<Integer> {
   private SparkSession startSession() {
     SparkSession spark = LocalSession.start(home.settings());
     try {
-      lookups.forEach(
-          (name, file) -> lookup(spark, file).createOrReplaceTempView(Options.join(List.of(name))));
+      lookups.register(spark, sql, err());
       return spark;
     } catch (Exception e) { // Scala throws checked exceptions undeclared.
       spark.stop();
       throw e;
     }
-  }
-
-  private Dataset<Row> lookup(SparkSession spark, Path file) {
-    InputOptions input = new InputOptions();
-    if (input.formatOf(file) == InputFormat.PARQUET) {
-      return input.readParquet(spark, file);
-    }
-    CsvRecords records =
-        CsvRecords.of(input.open(file, err()), List.of(), List.of(), List.of(), true);
-    return spark.createDataFrame(
-        Iterators.stream(records.iterator()).map(RowFactory::create).toList(),
-        DataTypes.createStructType(
-            records.fields().stream()
-                .map(
-                    field ->
-                        DataTypes.createStructField(
-                            field.name(), SparkTypes.toSpark(field.type()), true))
-                .toList()));
   }
 }

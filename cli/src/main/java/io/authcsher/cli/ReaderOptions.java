@@ -1,8 +1,6 @@
 package io.authcsher.cli;
 
-import io.authcsher.cli.csv.CsvFile;
 import io.authcsher.cli.csv.CsvOptions;
-import io.authcsher.cli.csv.JsonLinesFile;
 import io.authcsher.cli.csv.TextFile;
 import io.authcsher.lake.InvalidInputException;
 import java.io.PrintWriter;
@@ -18,8 +16,10 @@ class ReaderOptions {
       names = "--option",
       paramLabel = "KEY=VALUE",
       description = {
-        "A reader option: csv.header, csv.delimiter, csv.decimal, csv.dateFormat, csv.encoding,"
-            + " csv.skip, json.dateFormat, json.encoding, or parquet. before one of Spark's.",
+        "A reader option: type.COLUMN; csv. before header, delimiter, decimal, dateFormat,"
+            + " encoding, skip or totals; xlsx. before sheet, header, decimal, dateFormat, skip or"
+            + " totals; json. before dateFormat, encoding or totals; or parquet. before one of"
+            + " Spark's.",
         "Where a table is written, also a write option, such as bounds.tip=0..500 or"
             + " partitionBy=vendor."
       })
@@ -28,7 +28,7 @@ class ReaderOptions {
   @Option(
       names = "--input-format",
       paramLabel = "FORMAT",
-      description = "csv, json (JSON Lines) or parquet. Default: by the file's name.")
+      description = "csv, xlsx, json (JSON Lines) or parquet. Default: by the file's name.")
   private @Nullable InputFormat format;
 
   InputFormat formatOf(Path file) {
@@ -37,11 +37,12 @@ class ReaderOptions {
 
   TextFile open(Path file, PrintWriter notices) {
     return switch (formatOf(file)) {
-      case CSV -> CsvFile.open(file, CsvOptions.parse(readerOptions(file)), notices);
-      case JSON -> new JsonLinesFile(file, CsvOptions.forJson(readerOptions(file)), notices);
+      case CSV -> TextFile.csv(file, CsvOptions.parse(readerOptions(file)), notices);
+      case JSON -> TextFile.jsonLines(file, CsvOptions.forJson(readerOptions(file)), notices);
+      case XLSX -> TextFile.sheet(file, CsvOptions.forSheet(readerOptions(file)), notices);
       case PARQUET ->
           throw new InvalidInputException(
-              "This command takes CSV or JSON Lines. Store Parquet with 'authcsher put'.");
+              "This command takes CSV, Excel or JSON Lines. Store Parquet with 'authcsher put'.");
     };
   }
 

@@ -47,9 +47,9 @@ class CommandsTest {
   void anAppendTakesTheTablesTypes() throws IOException {
     assertThat(cli.put("DAY,pay,zip,name\n2021-01-01,3,7,8\n", "t", "--append").status()).isZero();
     assertThat(cli.run("get", "t").out()).isEqualTo(CSV + "8,7,3.00,2021-01-01\n");
-    assertThat(cli.put("name,zip,pay,day\nx,1,3.001,2021-01-01\n", "t", "--append").err())
+    assertThat(cli.put("name,zip,pay,day\nx,1,secret,2021-01-01\n", "t", "--append").err())
         .contains("Line 2", "'pay'")
-        .doesNotContain("3.001");
+        .doesNotContain("secret");
     assertThat(cli.put("name,zip,pay,day\nx,1,5000,2021-01-01\n", "t", "--append").err())
         .contains("'bounds.pay'");
     assertThat(

@@ -57,6 +57,7 @@ class OptionNamesTest {
                   options,
                   List.of());
       case "csv" -> CsvOptions.parse(options);
+      case "xlsx" -> CsvOptions.forSheet(options);
       case "json" -> CsvOptions.forJson(options);
       default -> throw new IllegalArgumentException(use);
     }

@@ -35,7 +35,20 @@ record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
     return text.length() <= 4 && MISSING.contains(text.toLowerCase(Locale.ROOT));
   }
 
-  /** A BigDecimal, a Double that is not finite, a Boolean, a date or time, or else the text. */
+  /** Returns the amount of money, and any other value as it is. */
+  static Object plain(Object value) {
+    return value instanceof Money money ? money.amount() : value;
+  }
+
+  /** Returns the reader for that cell. */
+  Cells of(Line.Cell cell) {
+    return cell.isNumber() ? new Cells(NumberStyle.POINT, dateFormat) : this;
+  }
+
+  /**
+   * Returns a BigDecimal, Money, a Double that is not finite, a Boolean, a date or time, or else
+   * the text.
+   */
   Object read(String text) {
     BigDecimal number = style.parse(text);
     if (number != null) {
@@ -49,6 +62,10 @@ record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
           ? Double.NaN
           : text.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
     }
+    Money money = Money.parse(text, style);
+    if (money != null) {
+      return money;
+    }
     try {
       return readTime(text);
     } catch (DateTimeException notATime) {
@@ -58,7 +75,7 @@ record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
 
   /** Null if the text is not a value that the type holds exactly. */
   @Nullable Object read(String text, ValueType type) {
-    Object value = read(text);
+    Object value = plain(read(text));
     try {
       Object converted =
           switch (type.kind()) {
@@ -76,7 +93,11 @@ record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
             case BINARY -> Values.fromText(type, text);
             default -> value;
           };
-      return Values.fits(type, converted) ? converted : null;
+      boolean overflows =
+          value instanceof BigDecimal
+              && converted instanceof Number number
+              && Double.isInfinite(number.doubleValue());
+      return Values.fits(type, converted) && !overflows ? converted : null;
     } catch (ArithmeticException | IllegalArgumentException doesNotFit) {
       return null;
     }

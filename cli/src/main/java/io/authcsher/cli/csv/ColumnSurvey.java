@@ -11,59 +11,146 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What one column's cells have been, under one style of numbers. */
 final class ColumnSurvey {
   private static final int LONG_DIGITS = 18;
-  private static final Pattern LEADING_ZERO = Pattern.compile("0\\d+|\\+\\d+");
+  private static final Set<String> CURRENCIES_WITH_POINTS = Set.of("USD", "GBP", "JPY", "INR");
 
   private static final Pattern OTHER_DATE =
       Pattern.compile(
           "\\d{1,2}([-/.]\\d{1,2}[-/.]|[- ]\\p{L}{3,9}[- ])\\d{2}(\\d{2})?([ T]\\d{1,2}:.*)?");
 
+  private final ColumnRequest request;
   private final Cells cells;
+  private final Spellings spellings = new Spellings();
   private final Map<Class<?>, Long> firstLines = new LinkedHashMap<>();
   private int wholeDigits;
   private int scale;
   private boolean exceedsLong;
   private boolean notFinite;
   private boolean hasTimes;
-  private boolean looksLikeCodes;
   private boolean hasWords;
+  private @Nullable String currency;
+  private long currencyLine;
+  private long otherCurrencyLine;
   private long markedLine;
   private long dateLine;
+  private long misfitLine;
+  private long uncomputedLine;
 
-  ColumnSurvey(Cells cells) {
+  ColumnSurvey(ColumnRequest request, Cells cells) {
+    this.request = request;
     this.cells = cells;
   }
 
-  void add(String text, long line, boolean string) {
+  /** Takes in the line's cell, and returns its number if it has one. */
+  @Nullable BigDecimal add(Line row) {
+    Line.Cell cell = row.cell(request.position());
+    String text = cell.text().strip();
+    long line = row.number();
+    uncomputedLine = first(uncomputedLine, cell.kind() == Line.Kind.UNCOMPUTED, line);
     if (Cells.isMissing(text)) {
-      return;
+      return null;
     }
-    Object read = cells.read(text);
-    Object value = string && !(read instanceof Temporal) ? text : read;
-    dateLine =
-        dateLine == 0 && value instanceof String && OTHER_DATE.matcher(text).matches()
-            ? line
-            : dateLine;
-    hasWords |= value instanceof String && !OTHER_DATE.matcher(text).matches();
+    Cells reader = cells.of(cell);
+    Object read = reader.read(text);
+    ValueType expected = request.expected();
+    boolean staysText =
+        cell.kind() == Line.Kind.STRING && expected == null && !(read instanceof Temporal);
+    Object value = staysText ? text : Cells.plain(read);
+    if (expected != null && misfitLine == 0 && !fits(reader, text, value, expected)) {
+      misfitLine = line;
+    }
+    if (request.isKey()) {
+      Object spelled = cell.isNumber() ? value : read;
+      spellings.add(read instanceof Number ? reader.style().withPoint(text) : text, spelled, line);
+    }
+    if (read instanceof Money money && money.currency() != null) {
+      currencyLine = first(currencyLine, true, line);
+      currency = currency == null ? money.currency() : currency;
+      otherCurrencyLine = first(otherCurrencyLine, !money.currency().equals(currency), line);
+    }
+    addKind(text, value, line);
+    if (!(value instanceof BigDecimal number)) {
+      return null;
+    }
+    wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
+    scale = Math.max(scale, number.scale());
+    exceedsLong |= wholeDigits > LONG_DIGITS && number.toBigInteger().bitLength() >= Long.SIZE;
+    boolean marked = !cell.isNumber() && (text.indexOf('.') >= 0 || text.indexOf(',') >= 0);
+    markedLine = first(markedLine, marked, line);
+    return number;
+  }
+
+  /** A float rounds a number only if the user declared it. */
+  private boolean fits(Cells reader, String text, Object value, ValueType type) {
+    Object converted = type.equals(ValueType.STRING) ? text : reader.read(text, type);
+    return converted instanceof Float rounded
+            && value instanceof BigDecimal number
+            && request.declared() == null
+        ? new BigDecimal(rounded.toString()).compareTo(number) == 0
+        : converted != null;
+  }
+
+  private void addKind(String text, Object value, long line) {
+    boolean otherDate = value instanceof String && OTHER_DATE.matcher(text).matches();
+    dateLine = first(dateLine, otherDate, line);
+    hasWords |= value instanceof String && !otherDate;
     firstLines.putIfAbsent(
         value instanceof Number
             ? Number.class
             : value instanceof LocalDate ? LocalDateTime.class : value.getClass(),
         line);
-    if (value instanceof BigDecimal number) {
-      wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
-      scale = Math.max(scale, number.scale());
-      exceedsLong |= wholeDigits > LONG_DIGITS && number.toBigInteger().bitLength() >= Long.SIZE;
-      looksLikeCodes |=
-          (text.charAt(0) == '0' || text.charAt(0) == '+') && LEADING_ZERO.matcher(text).matches();
-      markedLine =
-          markedLine == 0 && (text.indexOf('.') >= 0 || text.indexOf(',') >= 0) ? line : markedLine;
-    }
     notFinite |= value instanceof Double;
     hasTimes |= value instanceof LocalDateTime;
+  }
+
+  private static long first(long known, boolean found, long line) {
+    return known == 0 && found ? line : known;
+  }
+
+  ColumnRequest request() {
+    return request;
+  }
+
+  Cells cells() {
+    return cells;
+  }
+
+  Spellings spellings() {
+    return spellings;
+  }
+
+  /** Returns the first line whose cell the expected type cannot hold, or 0. */
+  long misfitLine() {
+    return misfitLine;
+  }
+
+  /** Returns the first line with a formula that has no result, or 0. */
+  long uncomputedLine() {
+    return uncomputedLine;
+  }
+
+  /** Returns the first line with a currency, or 0. */
+  long currencyLine() {
+    return currencyLine;
+  }
+
+  /** Returns the first line with a second currency, or 0. */
+  long otherCurrencyLine() {
+    return otherCurrencyLine;
+  }
+
+  /** Between commas, 1.234 and $1,234 have their usual meaning, and 1,234 and $1.234 have two. */
+  boolean hasUsualMarks() {
+    boolean grouped = scale == 0;
+    return currency == null ? !grouped : grouped && CURRENCIES_WITH_POINTS.contains(currency);
+  }
+
+  boolean isEmpty() {
+    return firstLines.isEmpty();
   }
 
   boolean isNumeric() {
@@ -112,7 +199,10 @@ final class ColumnSurvey {
   ValueType type(boolean clear) {
     if (isMixed()
         || firstLines.containsKey(String.class)
-        || (clear && (looksLikeCodes || firstLines.isEmpty()))) {
+        || (clear
+            && (spellings.codeLine() > 0
+                || isEmpty()
+                || (!notFinite && wholeDigits > ValueType.MAX_PRECISION)))) {
       return ValueType.STRING;
     }
     if (firstLines.containsKey(Boolean.class)) {
@@ -131,5 +221,14 @@ final class ColumnSurvey {
         ? ValueType.LONG
         : ValueType.decimal(
             wholeDigits + scale <= LONG_DIGITS ? LONG_DIGITS : ValueType.MAX_PRECISION, scale);
+  }
+
+  /** Returns a type for these numbers that asks for no more whole digits than the stored has. */
+  ValueType typeBeside(ValueType stored) {
+    int storedDigits =
+        stored.equals(ValueType.LONG) ? LONG_DIGITS : stored.precision() - stored.scale();
+    return scale > 0 && wholeDigits <= storedDigits
+        ? ValueType.decimal(wholeDigits + scale, scale)
+        : type(false);
   }
 }

@@ -5,12 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
-import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -19,87 +15,85 @@ import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.IOUtils;
 
-/** A file's rows of cells, without blank ones. It can be read any number of times. */
-record CsvLines(Path file, CsvOptions options, char delimiter) {
-  /**
-   * A row.
-   *
-   * @param number that of the line on which it ends
-   * @param strings the cells that the file itself says are no numbers
-   */
-  record Line(long number, List<String> cells, BitSet strings) {
-    /** How many cells there are up to the last that is not blank. */
-    int width() {
-      int width = cells.size();
-      while (width > 0 && cells.get(width - 1).isBlank()) {
-        width--;
+/** The rows of a CSV file. */
+record CsvLines(Path file, CsvOptions options, char delimiter) implements Rows {
+  // On a tie the comma loses, since it also occurs within numbers.
+  private static final List<Character> DELIMITERS = List.of('\t', ';', '|', ',');
+
+  /** Finds the delimiter, unless the options give it. */
+  static CsvLines of(Path file, CsvOptions options) {
+    if (options.delimiter() != null) {
+      return new CsvLines(file, options, options.delimiter());
+    }
+    char best = ',';
+    long most = 0;
+    for (char delimiter : DELIMITERS) {
+      try {
+        List<Line> sample = new CsvLines(file, options, delimiter).sample();
+        int width = GridFile.usualWidth(sample);
+        long even =
+            width < 2 ? 0 : sample.stream().filter(line -> line.cells().size() == width).count();
+        if (even > most && 2 * even >= sample.size()) {
+          best = delimiter;
+          most = even;
+        }
+      } catch (InvalidInputException notThisOne) {
+        // If none reads, the comma reports why.
       }
-      return width;
     }
-
-    String cell(int column) {
-      return column < cells.size() ? cells.get(column) : "";
-    }
+    return new CsvLines(file, options, best);
   }
 
-  /** The caller closes it. Blank rows are kept only on request. */
-  Stream<Line> read(boolean keepBlank) {
+  @Override
+  public boolean impliesDecimalPoints() {
+    return delimiter == ',';
+  }
+
+  @Override
+  public Stream<Line> read(boolean keepBlank) {
+    FileText text = FileText.open(file, options);
     CSVParser parser;
     try {
-      Reader text =
-          new InputStreamReader(
-              BOMInputStream.builder().setPath(file).get(), options.encoding().newDecoder());
       parser =
           CSVFormat.DEFAULT
               .builder()
               .setDelimiter(delimiter)
               .setIgnoreSurroundingSpaces(true)
-              .setIgnoreEmptyLines(!keepBlank)
+              .setIgnoreEmptyLines(false)
               .get()
               .parse(text);
     } catch (IOException e) {
       throw unreadable(e);
     }
     Iterator<CSVRecord> records = parser.iterator();
-    return Stream.generate(() -> next(parser, records))
-        .takeWhile(Optional::isPresent)
-        .map(Optional::orElseThrow)
+    return Rows.untilEmpty(() -> next(text, parser, records))
         .filter(line -> line.number() > options.skip() && (keepBlank || line.width() > 0))
-        .onClose(() -> close(parser));
+        .onClose(() -> IOUtils.closeQuietly(parser));
   }
 
-  private Optional<Line> next(CSVParser parser, Iterator<CSVRecord> records) {
+  private Optional<Line> next(FileText text, CSVParser parser, Iterator<CSVRecord> records) {
     try {
+      text.startLine(parser.getCurrentLineNumber() + 1);
       if (!records.hasNext()) {
-        parser.close();
+        IOUtils.closeQuietly(parser);
         return Optional.empty();
       }
       return Optional.of(
-          new Line(parser.getCurrentLineNumber(), records.next().toList(), new BitSet()));
-    } catch (UncheckedIOException | IOException e) {
-      throw unreadable(e instanceof UncheckedIOException ? requireNonNull(e.getCause()) : e);
-    }
-  }
-
-  private void close(CSVParser parser) {
-    try {
-      parser.close();
-    } catch (IOException e) {
-      throw unreadable(e);
+          new Line(
+              parser.getCurrentLineNumber(),
+              records.next().stream().limit(Line.MAX_CELLS + 1).map(Line.Cell::untyped).toList()));
+    } catch (UncheckedIOException e) {
+      throw unreadable(requireNonNull(e.getCause()));
     }
   }
 
   private InvalidInputException unreadable(Throwable cause) {
-    String remedy =
-        cause instanceof CharacterCodingException
-            ? "it is not %s text. Save it as UTF-8 CSV, or give --option csv.encoding=NAME"
-                .formatted(options.encoding())
-            : cause instanceof CSVException
-                ? "a quotation mark is out of place (%s). Correct that line"
-                    .formatted(cause.getMessage())
-                : cause + ". Check the path and its permissions";
-    return new InvalidInputException("Could not read %s: %s.".formatted(quote(file), remedy));
+    return cause instanceof CSVException
+        ? new InvalidInputException(
+            "Could not read %s: a quotation mark is out of place (%s). Correct that line."
+                .formatted(quote(file), cause.getMessage()))
+        : FileText.unreadable(file, options, cause);
   }
 }

@@ -4,59 +4,84 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.codec.Options;
 import java.nio.charset.Charset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What the user said about a CSV file. Whatever is null is taken from the file. */
+/**
+ * What the user said about a file. Whatever is null is taken from the file.
+ *
+ * @param prefix what the names of the format's options start with
+ * @param types the declared types, by the names of their columns
+ */
 public record CsvOptions(
+    String prefix,
     @Nullable Boolean header,
     @Nullable Character delimiter,
     @Nullable NumberStyle decimal,
     @Nullable DateTimeFormatter dateFormat,
     Charset encoding,
-    int skip) {
-  /** Takes only options with the prefix json. */
-  public static CsvOptions forJson(Map<String, String> own) {
-    Options options = new Options(own);
-    CsvOptions parsed =
-        new CsvOptions(
-            null,
-            null,
-            NumberStyle.POINT,
-            dateFormatIn(options, "json.dateFormat"),
-            encodingIn(options, "json.encoding"),
-            0);
-    options.requireAllRead("json.dateFormat and json.encoding");
-    return parsed;
+    int skip,
+    @Nullable String sheet,
+    Totals totals,
+    Map<String, ValueType> types) {
+  /** Takes only options with the prefix csv or type. */
+  public static CsvOptions parse(Map<String, String> own) {
+    return parse("csv.", own, "header delimiter decimal dateFormat encoding skip totals");
   }
 
-  /** Takes only options with the prefix csv. */
-  public static CsvOptions parse(Map<String, String> own) {
+  /** Takes only options with the prefix json or type. */
+  public static CsvOptions forJson(Map<String, String> own) {
+    return parse("json.", own, "dateFormat encoding totals");
+  }
+
+  /** Takes only options with the prefix xlsx or type. */
+  public static CsvOptions forSheet(Map<String, String> own) {
+    return parse("xlsx.", own, "sheet header decimal dateFormat skip totals");
+  }
+
+  static CsvOptions forKeys() {
+    return forJson(Map.of("json.totals", "keep"));
+  }
+
+  private static CsvOptions parse(String prefix, Map<String, String> own, String taken) {
+    List<String> names = Arrays.stream(taken.split(" ")).map(prefix::concat).toList();
+    Options others = new Options(own);
+    names.forEach(others::text);
+    own.keySet().stream().filter(DeclaredTypes::owns).forEach(others::text);
+    others.requireAllRead(String.join(", ", names) + " and type.COLUMN");
+
     Options options = new Options(own);
-    CsvOptions parsed =
-        new CsvOptions(
-            options.flag("csv.header"),
-            convert(options, "csv.delimiter", "one character, or tab", CsvOptions::delimiterOf),
-            convert(
+    return new CsvOptions(
+        prefix,
+        options.flag(prefix + "header"),
+        convert(options, prefix + "delimiter", "one character, or tab", CsvOptions::delimiterOf),
+        names.contains(prefix + "decimal")
+            ? convert(
                 options,
-                "csv.decimal",
+                prefix + "decimal",
                 "point or comma",
-                text -> NumberStyle.valueOf(text.toUpperCase(Locale.ROOT))),
-            dateFormatIn(options, "csv.dateFormat"),
-            encodingIn(options, "csv.encoding"),
-            Math.max(0, Objects.requireNonNullElse(options.integer("csv.skip"), 0)));
-    options.requireAllRead(
-        "csv.header, csv.delimiter, csv.decimal, csv.dateFormat, csv.encoding and csv.skip");
-    return parsed;
+                text -> NumberStyle.valueOf(text.toUpperCase(Locale.ROOT)))
+            : NumberStyle.POINT,
+        dateFormatIn(options, prefix + "dateFormat"),
+        encodingIn(options, prefix + "encoding"),
+        Math.max(0, Objects.requireNonNullElse(options.integer(prefix + "skip"), 0)),
+        options.text(prefix + "sheet"),
+        Objects.requireNonNullElse(
+            convert(options, prefix + "totals", "skip, keep, or numbers of lines", Totals::parse),
+            Totals.ASK),
+        DeclaredTypes.in(own));
   }
 
   private static @Nullable DateTimeFormatter dateFormatIn(Options options, String name) {

@@ -1,72 +1,122 @@
 package io.authcsher.cli.csv;
 
+import static io.authcsher.lake.internal.codec.Text.quote;
+
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One pass over a file, which finds its style of numbers and what each column holds. */
-record CsvSurvey(Cells cells, List<ColumnSurvey> columns, long records) {
-
-  static CsvSurvey of(TextFile file, List<Integer> positions) {
-    CsvOptions options = file.options();
-    List<NumberStyle> styles =
-        options.decimal() != null ? List.of(options.decimal()) : List.of(NumberStyle.values());
-    List<Cells> readers =
-        styles.stream().map(style -> new Cells(style, options.dateFormat())).toList();
-    List<List<ColumnSurvey>> surveys =
-        readers.stream()
-            .map(reader -> positions.stream().map(position -> new ColumnSurvey(reader)).toList())
-            .toList();
-    long records = 0;
-    try (Stream<CsvLines.Line> lines = file.records()) {
-      for (Iterator<CsvLines.Line> rest = lines.iterator(); rest.hasNext(); records++) {
-        CsvLines.Line line = rest.next();
-        for (List<ColumnSurvey> columns : surveys) {
-          for (int i = 0; i < positions.size(); i++) {
-            columns
-                .get(i)
-                .add(
-                    line.cell(positions.get(i)).strip(),
-                    line.number(),
-                    line.strings().get(positions.get(i)));
-          }
-        }
+/**
+ * What a pass over a file finds: its style of numbers, its totals, and what each column holds.
+ *
+ * @param totals the lines that are left out
+ */
+record CsvSurvey(List<ColumnSurvey> columns, long records, Set<Long> totals) {
+  /** The file as one style of numbers reads it. */
+  private record Reading(List<ColumnSurvey> columns, TotalRows totals) {
+    void add(Line line, @Nullable TotalLabel label) {
+      @Nullable BigDecimal[] numbers = new BigDecimal[columns.size()];
+      for (int i = 0; i < numbers.length; i++) {
+        numbers[i] = columns.get(i).add(line);
       }
+      totals.add(line, numbers, label);
     }
-    int style =
-        styles.size() == 1 ? 0 : styles.indexOf(chooseStyle(file, surveys.get(0), surveys.get(1)));
-    return new CsvSurvey(readers.get(style), surveys.get(style), records);
+
+    /** A column that is text whatever its cells are says nothing about the style. */
+    List<ColumnSurvey> numeric() {
+      return columns.stream()
+          .filter(column -> !ValueType.STRING.equals(column.request().expected()))
+          .filter(ColumnSurvey::isNumeric)
+          .toList();
+    }
   }
 
-  private static NumberStyle chooseStyle(
-      TextFile file, List<ColumnSurvey> withPoint, List<ColumnSurvey> withComma) {
-    long points = withPoint.stream().filter(ColumnSurvey::isNumeric).count();
-    long commas = withComma.stream().filter(ColumnSurvey::isNumeric).count();
-    if (points != commas) {
-      return points > commas ? NumberStyle.POINT : NumberStyle.COMMA;
+  private record Pass(CsvSurvey survey, NavigableSet<Long> suspects) {}
+
+  static CsvSurvey of(TextFile file, List<ColumnRequest> requests) {
+    Totals totals = file.options().totals();
+    Pass first = pass(file, requests, totals.lines());
+    Set<Long> found = totals.settle(first.suspects(), file);
+    CsvSurvey survey = (found.isEmpty() ? first : pass(file, requests, found)).survey();
+    for (ColumnSurvey column : survey.columns()) {
+      if (column.uncomputedLine() > 0) {
+        throw new InvalidInputException(
+            "Line %s has a formula in column %s whose result is not in the file. Open the workbook in a spreadsheet program, and save it."
+                .formatted(column.uncomputedLine(), quote(column.request().name())));
+      }
     }
-    OptionalLong marked =
-        withPoint.stream()
-            .filter(ColumnSurvey::isNumeric)
-            .mapToLong(ColumnSurvey::markedLine)
-            .filter(line -> line > 0)
-            .min();
-    boolean grouped =
-        withPoint.stream()
-            .anyMatch(
-                column ->
-                    column.isNumeric()
-                        && column.markedLine() > 0
-                        && column.type(false).equals(ValueType.LONG));
-    // Between commas, 1.234 has its usual meaning.
-    if (marked.isPresent() && (grouped || !file.impliesDecimalPoints())) {
-      throw new InvalidInputException(
-          "The mark in a number on line %s could separate decimals or thousands. Give --option csv.decimal=point or --option csv.decimal=comma."
-              .formatted(marked.getAsLong()));
+    return survey;
+  }
+
+  /** Returns the file's records without its totals. The caller closes the stream. */
+  Stream<Line> recordsOf(TextFile file) {
+    return without(totals, file);
+  }
+
+  private static Stream<Line> without(Set<Long> totals, TextFile file) {
+    return file.records().filter(line -> !totals.contains(line.number()));
+  }
+
+  private static Pass pass(TextFile file, List<ColumnRequest> requests, Set<Long> totals) {
+    CsvOptions options = file.options();
+    List<Reading> readings = new ArrayList<>();
+    for (NumberStyle style :
+        options.decimal() != null ? List.of(options.decimal()) : List.of(NumberStyle.values())) {
+      Cells cells = new Cells(style, options.dateFormat());
+      readings.add(
+          new Reading(
+              requests.stream().map(request -> new ColumnSurvey(request, cells)).toList(),
+              new TotalRows(file.names().size(), requests.size())));
     }
-    return NumberStyle.POINT;
+    long records = 0;
+    try (Stream<Line> lines = without(totals, file)) {
+      for (Iterator<Line> rest = lines.iterator(); rest.hasNext(); records++) {
+        Line line = rest.next();
+        TotalLabel label = TotalLabel.in(line);
+        readings.forEach(reading -> reading.add(line, label));
+      }
+    }
+    Reading point = readings.get(0);
+    Reading comma = readings.get(readings.size() - 1);
+    boolean usesPoints = readings.size() == 1 || usesPoints(file, point, comma);
+    Reading usual = usesPoints ? point : comma;
+    Reading other = usesPoints ? comma : point;
+    List<ColumnSurvey> columns =
+        IntStream.range(0, requests.size())
+            .mapToObj(i -> better(usual.columns().get(i), other.columns().get(i)))
+            .toList();
+    return new Pass(new CsvSurvey(columns, records, totals), usual.totals().lines());
+  }
+
+  /** A column of money may have its own country's marks. */
+  private static ColumnSurvey better(ColumnSurvey usual, ColumnSurvey other) {
+    return !usual.isNumeric() && other.isNumeric() && other.currencyLine() > 0 ? other : usual;
+  }
+
+  private static boolean usesPoints(TextFile file, Reading point, Reading comma) {
+    if (point.numeric().size() != comma.numeric().size()) {
+      return point.numeric().size() > comma.numeric().size();
+    }
+    for (int i = 0; i < point.columns().size(); i++) {
+      ColumnSurvey column = point.columns().get(i);
+      boolean settled =
+          (column.currencyLine() > 0 && !comma.columns().get(i).isNumeric())
+              || (file.impliesDecimalPoints() && column.hasUsualMarks());
+      if (column.markedLine() > 0 && !settled && point.numeric().contains(column)) {
+        String option = file.options().prefix() + "decimal";
+        throw new InvalidInputException(
+            "The mark in a number on line %s could separate decimals or thousands. Give --option %s=point or --option %s=comma."
+                .formatted(column.markedLine(), option, option));
+      }
+    }
+    return true;
   }
 }

@@ -5,44 +5,38 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import io.authcsher.cli.csv.Line.Cell;
 import io.authcsher.lake.InvalidInputException;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.io.PrintWriter;
 import java.io.StringReader;
 import java.nio.file.Path;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * A flat JSON object on each line. Its values are typed as a CSV file's cells are, but a string is
  * never a number.
  */
-public final class JsonLinesFile extends TextFile {
+final class JsonLinesFile extends TextFile {
   private static final int MAX_FIELDS = 4096;
-
-  private record Value(String text, boolean quoted) {}
+  private static final int MAX_NAME_LENGTH = 4096;
 
   private final Path file;
-  private final CsvOptions options;
   private final List<String> names;
 
-  public JsonLinesFile(Path file, CsvOptions options, PrintWriter notices) {
-    super(notices);
+  JsonLinesFile(Path file, CsvOptions options, PrintWriter notices) {
+    super(options, notices);
     this.file = file;
-    this.options = options;
     Set<String> all = new LinkedHashSet<>();
-    try (Stream<Map.Entry<Long, Map<String, Value>>> objects = objects()) {
+    try (Stream<Map.Entry<Long, Map<String, Cell>>> objects = objects()) {
       objects.forEach(
           object -> {
             if (all.addAll(object.getValue().keySet()) && all.size() > MAX_FIELDS) {
@@ -65,72 +59,57 @@ public final class JsonLinesFile extends TextFile {
   }
 
   @Override
-  CsvOptions options() {
-    return options;
-  }
-
-  @Override
   boolean impliesDecimalPoints() {
     return true;
   }
 
   @Override
-  Stream<CsvLines.Line> records() {
+  Stream<Line> records() {
     return objects()
         .map(
-            object -> {
-              List<Value> values =
-                  names.stream()
-                      .map(name -> object.getValue().getOrDefault(name, new Value("", false)))
-                      .toList();
-              BitSet quoted = new BitSet();
-              IntStream.range(0, values.size())
-                  .forEach(at -> quoted.set(at, values.get(at).quoted()));
-              return new CsvLines.Line(
-                  object.getKey(), values.stream().map(Value::text).toList(), quoted);
-            });
+            object ->
+                new Line(
+                    object.getKey(),
+                    names.stream()
+                        .map(name -> object.getValue().getOrDefault(name, Cell.EMPTY))
+                        .toList()));
   }
 
-  private Stream<Map.Entry<Long, Map<String, Value>>> objects() {
-    try {
-      LineNumberReader lines =
-          new LineNumberReader(
-              new InputStreamReader(
-                  BOMInputStream.builder().setPath(file).get(), options.encoding().newDecoder()));
-      return Stream.generate(() -> next(lines))
-          .takeWhile(Optional::isPresent)
-          .map(Optional::orElseThrow)
-          .onClose(() -> IOUtils.closeQuietly(lines));
-    } catch (IOException e) {
-      throw new InvalidInputException(
-          "Could not read %s (%s). Check the path and its permissions.".formatted(quote(file), e));
-    }
+  private Stream<Map.Entry<Long, Map<String, Cell>>> objects() {
+    FileText text = FileText.open(file, options());
+    LineNumberReader lines = new LineNumberReader(text);
+    return Rows.untilEmpty(() -> next(text, lines)).onClose(() -> IOUtils.closeQuietly(lines));
   }
 
-  private Optional<Map.Entry<Long, Map<String, Value>>> next(LineNumberReader lines) {
+  private Optional<Map.Entry<Long, Map<String, Cell>>> next(FileText text, LineNumberReader lines) {
     try {
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      while (true) {
+        long number = lines.getLineNumber() + 1L;
+        text.startLine(number);
+        String line = lines.readLine();
+        if (line == null) {
+          lines.close();
+          return Optional.empty();
+        }
         if (!line.isBlank()) {
-          return Optional.of(
-              Map.entry((long) lines.getLineNumber(), fieldsOf(line, lines.getLineNumber())));
+          return Optional.of(Map.entry(number, fieldsOf(line, number)));
         }
       }
-      lines.close();
-      return Optional.empty();
     } catch (IOException e) {
-      throw new InvalidInputException(
-          "Could not read %s as %s text (%s). Save it as UTF-8, or give --option json.encoding=NAME."
-              .formatted(quote(file), options.encoding(), e));
+      throw FileText.unreadable(file, options(), e);
     }
   }
 
-  private Map<String, Value> fieldsOf(String line, long number) {
-    Map<String, Value> fields = new LinkedHashMap<>();
+  private Map<String, Cell> fieldsOf(String line, long number) {
+    Map<String, Cell> fields = new LinkedHashMap<>();
     try (JsonReader json = new JsonReader(new StringReader(line))) {
       json.setStrictness(Strictness.STRICT);
       json.beginObject();
       while (json.hasNext()) {
         String name = json.nextName();
+        if (name.length() > MAX_NAME_LENGTH) {
+          throw invalid(number, "has a field whose name has over 4096 characters. Shorten it");
+        }
         JsonToken kind = json.peek();
         if (kind == JsonToken.BEGIN_ARRAY
             || kind == JsonToken.BEGIN_OBJECT
@@ -140,7 +119,10 @@ public final class JsonLinesFile extends TextFile {
               "has a nested value, or a second one, for %s. Give each field one plain value"
                   .formatted(quote(name)));
         }
-        fields.put(name, new Value(textOf(json), kind == JsonToken.STRING));
+        fields.put(
+            name,
+            new Cell(
+                textOf(json), kind == JsonToken.STRING ? Line.Kind.STRING : Line.Kind.UNTYPED));
       }
       json.endObject();
       var unused = json.peek(); // fails unless the line ends here

@@ -12,6 +12,8 @@ public enum NumberStyle {
   private static final int MAX_LENGTH = 100;
   private static final String SPACES = " \u00a0\u202f'";
 
+  private static final String LAKHS = "|[1-9]\\d?(,\\d\\d)+,\\d{3}";
+
   private final char mark;
   private final Pattern number;
   private final Pattern grouping;
@@ -19,7 +21,8 @@ public enum NumberStyle {
   NumberStyle(char mark, char thousands) {
     this.mark = mark;
     this.grouping = Pattern.compile("[" + thousands + SPACES + "]");
-    String whole = "(\\d+|[1-9]\\d{0,2}(" + grouping + "\\d{3})+)";
+    String whole =
+        "(\\d+|[1-9]\\d{0,2}(" + grouping + "\\d{3})+" + (thousands == ',' ? LAKHS : "") + ")";
     this.number =
         Pattern.compile(
             "[-+\u2212]?("
@@ -29,6 +32,11 @@ public enum NumberStyle {
                 + "]\\d*)?|["
                 + mark
                 + "]\\d+)([eE][-+]?\\d{1,3})?");
+  }
+
+  /** Returns a number's text as the style with a decimal point writes it. */
+  String withPoint(String text) {
+    return this == POINT ? text : text.replace('.', ' ').replace(',', '.');
   }
 
   /** Null if the text is no number in this style. */

@@ -1,0 +1,76 @@
+package io.authcsher.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.cli.csv.StoredColumn;
+import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.encoding.Levels;
+import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.format.Column;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.parquet.ClearReader;
+import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.store.Store;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a reader of files must know about the table that a file is added to. */
+record StoredColumns(Snapshot table, Store store) {
+  /** Returns no columns if there is no such table. */
+  static List<StoredColumn> of(Wiring wiring, String name) {
+    Location location = wiring.locate(name);
+    if (wiring.registry(Role.PRODUCER).head(location).isEmpty()) {
+      return List.of();
+    }
+    StoredColumns stored =
+        new StoredColumns(wiring.producerLog().read(location), wiring.stores().at(location));
+    return stored.table.schema().ids().stream().map(stored::describe).toList();
+  }
+
+  private StoredColumn describe(int id) {
+    Column column = table.schema().column(id);
+    if (column.role() != Column.Role.PROTECTED) {
+      return new StoredColumn(
+          column.field(),
+          true,
+          table.files().stream().allMatch(file -> hasOnlyNulls(file, id)) && table.records() > 0,
+          () -> clearValues(id));
+    }
+    Levels levels = column.levels();
+    List<String> categories = levels == null || levels.buckets() ? List.of() : levels.values();
+    return new StoredColumn(
+        column.field(),
+        !categories.isEmpty(),
+        false,
+        () -> categories.stream().map(text -> Values.fromText(column.type(), text)));
+  }
+
+  private boolean hasOnlyNulls(DataFile file, int id) {
+    return file.range(table.schema(), id).filter(range -> range.min() == null).isPresent();
+  }
+
+  private Stream<Object> clearValues(int id) {
+    return Iterators.stream(
+            Iterators.flatten(table.files().iterator(), file -> valuesIn(file, id).iterator()))
+        .filter(Objects::nonNull);
+  }
+
+  private List<@Nullable Object> valuesIn(DataFile file, int id) {
+    if (table.schema().column(id).role() == Column.Role.PARTITION) {
+      return Collections.singletonList(file.partitionValue(table.schema(), id));
+    }
+    return requireNonNull(
+        ClearReader.read(
+                (name, maxBytes) -> store.read(name, 0, maxBytes),
+                table.schema(),
+                file,
+                List.of(id))
+            .get(id));
+  }
+}
