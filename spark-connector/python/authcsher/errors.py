@@ -18,4 +18,4 @@ class IntegrityError(AuthCsherError):
 
 
 class RejectedError(IntegrityError):
-    """The keeper cheated. The application's key and the tags that were read are retired."""
+    """The keeper cheated, or a producer stored wrong tags. The key and those tags are retired."""

@@ -90,7 +90,7 @@ class AuthorityFuzzTest {
   private static MemoryStore stateWithOneOfEachRecord() {
     SignedLog log = new SignedLog();
     log.commit(Samples.firstCommit());
-    log.parties.as(Role.APPLICATION).retire(Parties.KEY, Samples.TAGS);
+    log.parties.as(Role.APPLICATION).retire(Parties.KEY, Samples.TAGS, List.of(Samples.claim()));
     log.parties
         .as(Role.PRODUCER)
         .grant(new Grant(Parties.NAME, Parties.GRANT.grantee(), null, null, null));
@@ -122,6 +122,7 @@ class AuthorityFuzzTest {
       case "KeyInfo" -> Parties.KEY_INFO;
       case "Grant" -> Parties.GRANT;
       case "Set" -> Samples.TAGS;
+      case "List" -> List.of(Samples.claim());
       case "byte[]" ->
           switch (name) {
             case "advance" -> Signed.sign(Parties.signer(Role.PRODUCER), Samples.firstCommit());

@@ -1,6 +1,8 @@
 package io.authcsher.fuzz;
 
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.authority.Claim;
+import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Sha256;
@@ -174,6 +176,11 @@ final class Samples {
             new Piece.Tail(0, 3, 7))
         .map(Piece::toBytes)
         .toList();
+  }
+
+  static byte[] claim() {
+    return new Claim(Parties.NAME, Parties.KEY, TABLE_ID, Map.of(Parties.NAME, TAGS))
+        .signedBy(Parties.signer(Role.CONSUMER));
   }
 
   /** Its one encrypted cell is its one part. */

@@ -129,7 +129,8 @@ class AccessTest {
         .isInstanceOf(DeniedException.class);
     assertThatThrownBy(() -> rival.advance(firstCommit())).isInstanceOf(DeniedException.class);
     assertThatThrownBy(() -> nosy.addKey(key)).isInstanceOf(DeniedException.class);
-    assertThatThrownBy(() -> nosy.retire(key.id(), Set.of())).isInstanceOf(DeniedException.class);
+    assertThatThrownBy(() -> nosy.retire(key.id(), Set.of(), List.of()))
+        .isInstanceOf(DeniedException.class);
     lake.wiring("authority").config().state().expel(new Caller(Role.APPLICATION, "nosy"));
   }
 
@@ -214,7 +215,7 @@ class AccessTest {
         operation("addKeyPiece", "application", unused, KeyPart.PUBLIC, 0, new byte[1]),
         operation("addKey", "application", keys.get(0)),
         operation("supersede", "application", unused),
-        operation("retire", "application", keys.get(1).id(), Set.of()));
+        operation("retire", "application", keys.get(1).id(), Set.of(), List.of()));
   }
 
   private static Route operation(String name, String allowed, Object... arguments) {

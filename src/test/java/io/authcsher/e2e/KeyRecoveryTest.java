@@ -129,6 +129,8 @@ class KeyRecoveryTest {
     data.delete(shares);
     data.createFresh(shares, intact);
     lake.succeed("producer", "retag", "t");
+    assertThatThrownBy(() -> lake.sum("t")).hasMessageContaining("suspended");
+    lake.succeed("producer", "grant", "application", "t");
     assertThat(lake.sum("t")).isEqualTo(4950);
 
     for (String role : List.of("producer", "keeper", "consumer")) {

@@ -29,7 +29,9 @@ final class ListGrants extends Subcommand implements Callable<Integer> {
                       grant.columns() == null ? "all" : String.join(", ", grant.columns()),
                       grant.expiresMillis() == null
                           ? "never"
-                          : Instant.ofEpochMilli(grant.expiresMillis())
+                          : grant.isSuspended()
+                              ? "suspended"
+                              : Instant.ofEpochMilli(grant.expiresMillis())
                     })
             .toList());
     return 0;

@@ -16,7 +16,8 @@ public final class Application {
   /**
    * Decrypts only after accepting every seal that the value depends on.
    *
-   * @throws RejectedException if the keeper cheated, now or earlier under the same key or tags
+   * @throws RejectedException if what the keeper served does not match the tags, now or earlier
+   *     under the same key or tags
    * @throws IntegrityException if a seal is missing or not signed
    * @throws InvalidInputException if the value is approximate, and no larger than its error
    */

@@ -55,6 +55,7 @@ public final class Grants {
 
   /**
    * Lets an application have results over the producer's records, in place of any earlier grant.
+   * That also ends a suspension, which follows a rejection that the application reported.
    */
   public void allowReading(String application) {
     List<String> named = columns;
@@ -111,7 +112,8 @@ public final class Grants {
   private void requireNoWiderGrant(Grant grant, boolean limits) {
     if (limits
         && grant.table() != null
-        && standing(grant).anyMatch(other -> other.table() == null && other.isLive())) {
+        && standing(grant)
+            .anyMatch(other -> other.table() == null && (other.isLive() || other.isSuspended()))) {
       throw new InvalidInputException(
           "The %s has a grant for all tables, which would still cover this one. Revoke that first, with --all-tables."
               .formatted(grant.grantee()));

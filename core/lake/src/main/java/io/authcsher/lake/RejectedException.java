@@ -1,8 +1,8 @@
 package io.authcsher.lake;
 
 /**
- * The keeper served ciphertexts that do not match their tags. The rejection is final: the
- * application's key and the tags that were checked are retired.
+ * What the keeper served does not match the tags, so it cheated or a producer stored wrong ones.
+ * The rejection is final: the application's key and the tags that were checked are retired.
  */
 public final class RejectedException extends IntegrityException {
   private static final long serialVersionUID = 1;

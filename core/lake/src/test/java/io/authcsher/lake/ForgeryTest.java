@@ -211,7 +211,7 @@ class ForgeryTest {
     Encrypted honest = sum(lake.wiring.localKeeper(), BOTH);
     Encrypted forged =
         sum(CheatingKeeper.forging(lake, (request, wire) -> wire.get(0).addToSlot(0, 0.1)), BOTH);
-    Path retired = lake.folder.resolve("authority/retirements");
+    Path retired = lake.folder.resolve("authority/suspensions");
     Files.createSymbolicLink(retired, lake.folder.resolve("unmounted"));
     assertThatThrownBy(() -> lake.open(forged)).hasMessageContaining("Could not write");
     assertThatThrownBy(() -> lake.open(honest)).hasMessageContaining("Could not write");

@@ -87,7 +87,7 @@ class RecoveryTest {
     assertThat(lake.upkeep().retag()).isEqualTo(1);
     assertThat(lake.upkeep().retag()).isZero();
     lake.upkeep().vacuum(Duration.ZERO);
-
+    lake.home.producer().grants(TABLE).allowReading("default");
     assertThat(lake.sum("a", "application=default")).isEqualTo(300.0);
     assertThat(lake.sum("a", "application=default", "keys=7")).isEqualTo(1.0);
     DataFile after = lake.snapshot().files().get(0);

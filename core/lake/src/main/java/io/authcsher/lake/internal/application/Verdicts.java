@@ -3,12 +3,14 @@ package io.authcsher.lake.internal.application;
 import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static io.authcsher.lake.internal.codec.Codecs.set;
 import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.codec.Text.quoteAll;
 
 import io.authcsher.he.HeException;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.RejectedException;
+import io.authcsher.lake.internal.authority.Claim;
 import io.authcsher.lake.internal.authority.Retirements;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.codec.Codec;
@@ -22,7 +24,9 @@ import io.authcsher.lake.internal.store.Store;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -77,7 +81,7 @@ final class Verdicts {
           named(COPY).forEach(notes::delete);
           Case pending = new Case(ids, copy(key, ids, envelopes));
           // A keeper that has seen a verdict on these tags may know enough to forge them.
-          retirements.requireInUse(pending.tags());
+          retirements.requireInUse(application, pending.tags());
           notes.create(noteOf(key), Format.VERDICT.encode(CASE, pending));
           judge(key, pending);
         } finally {
@@ -119,14 +123,14 @@ final class Verdicts {
   }
 
   private void judge(SecretKey key, Case pending) {
-    boolean accepted;
+    Optional<Seal> failed;
     try {
-      accepted = passes(key, pending);
+      failed = firstFailure(key, pending);
     } catch (AuthCsherException | HeException noVerdict) {
       notes.delete(noteOf(key));
       throw noVerdict;
     }
-    conclude(key, pending, accepted);
+    conclude(key, pending, failed.isEmpty(), failed);
   }
 
   /** Under whichever key, since the tags must be retired even if that key is never used again. */
@@ -142,38 +146,81 @@ final class Verdicts {
 
   /** The case may have been rejected already, so a seal that has gone counts against it. */
   private void resume(SecretKey key, Case unfinished) {
+    Optional<Seal> failed = Optional.empty();
     boolean accepted;
     try {
-      accepted = !retirements.isRetired(application, key.keyId()) && passes(key, unfinished);
+      failed = firstFailure(key, unfinished);
+      accepted = failed.isEmpty();
     } catch (IntegrityException gone) {
       accepted = false;
     }
-    conclude(key, unfinished, accepted);
+    conclude(key, unfinished, accepted && !retirements.isRetired(application, key.keyId()), failed);
   }
 
-  private boolean passes(SecretKey key, Case pending) {
-    return pending.seals().stream().allMatch(id -> SealCheck.accepts(key, sealOf(key, id)));
+  private Optional<Seal> firstFailure(SecretKey key, Case pending) {
+    return pending.seals().stream()
+        .map(id -> sealOf(key, id))
+        .filter(seal -> !SealCheck.accepts(key, seal))
+        .map(Format.Message::header)
+        .findFirst();
   }
 
   /** A note from release 0.1.0 has no copies beside it. */
   private Format.Message<Seal> sealOf(SecretKey key, UUID id) {
-    return notes
-        .read(id + COPY, 0, Integer.MAX_VALUE)
-        .map(copy -> Format.SEAL.decodeWithChecksum(copy, Seal.CODEC))
-        .orElseGet(() -> seals.read(application, keys.wrapping(key.keyId()), id));
+    return copyOf(id).orElseGet(() -> seals.read(application, keys.wrapping(key.keyId()), id));
   }
 
-  /** Retires the tags of every seal, so that the keeper does not learn which one failed. */
-  private void conclude(SecretKey key, Case judged, boolean accepted) {
+  private Optional<Format.Message<Seal>> copyOf(UUID id) {
+    return notes
+        .read(id + COPY, 0, Integer.MAX_VALUE)
+        .map(copy -> Format.SEAL.decodeWithChecksum(copy, Seal.CODEC));
+  }
+
+  /** Returns claims that together cover the case's tags. Many seals cover the same ones. */
+  private List<byte[]> claimsOf(Case judged) {
+    Set<Tags> covered = new HashSet<>();
+    List<byte[]> claims = new ArrayList<>();
+    for (UUID id : judged.seals()) {
+      try {
+        Seal seal = copyOf(id).map(Format.Message::header).orElse(null);
+        if (seal != null && seal.claim() != null && covered.addAll(seal.tags())) {
+          claims.add(seal.claim());
+        }
+      } catch (IntegrityException damaged) {
+        // The rejection must still be reported. These tags then end for this application alone.
+      }
+    }
+    return claims;
+  }
+
+  /**
+   * Retires the tags of every seal, since a keeper would learn from any that stayed in use that its
+   * probe of them had passed.
+   */
+  private void conclude(SecretKey key, Case judged, boolean accepted, Optional<Seal> failed) {
     if (!accepted) {
-      retirements.retire(key.keyId(), judged.tags());
+      retirements.retire(key.keyId(), judged.tags(), claimsOf(judged));
     }
     notes.delete(noteOf(key));
     if (!accepted) {
       throw new RejectedException(
-          "The answer was rejected: the keeper did not serve what the producer stored. The key of application %s and the tags that were read are now retired. Replace the keeper, run 'authcsher keys rotate application %s', and have each producer run 'authcsher retag'."
-              .formatted(quote(application), application));
+          "The answer was rejected: what the keeper served does not match the tags. Either the keeper cheated, or a producer stored wrong tags.%s The key of application %s and the tags that were read are now retired. Run 'authcsher keys rotate application %s', and have each producer run 'authcsher retag' and renew its grant. 'authcsher trace' then finds whose files fail."
+              .formatted(
+                  failed.map(Verdicts::suspects).orElse(""), quote(application), application));
     }
+  }
+
+  /** Only the first failure is told, and it concerns a key and tags that have been retired. */
+  private static String suspects(Seal failed) {
+    if (failed.claim() == null) {
+      return "";
+    }
+    return " The check that failed covers %s of producer %s."
+        .formatted(
+            failed.tags().size() == 1
+                ? "file " + failed.tags().iterator().next().file()
+                : failed.tags().size() + " files",
+            quoteAll(new TreeSet<>(Claim.read(failed.claim()).tags().keySet())));
   }
 
   private List<String> named(String ending) {

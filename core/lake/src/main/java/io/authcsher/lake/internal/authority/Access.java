@@ -38,6 +38,11 @@ public final class Access {
         grants.get(
             new Scope(producer, table),
             known -> known.stream().anyMatch(own) && uncovered.apply(known).isEmpty());
+    if (all.stream().anyMatch(grant -> grant.grantee().equals(grantee) && grant.isSuspended())) {
+      throw new DeniedException(
+          "The grant of producer %s for table %s is suspended, since %s reported a rejection. Ask the producer to renew it with 'authcsher grant'."
+              .formatted(quote(producer), quote(table), grantee));
+    }
     List<String> missing = uncovered.apply(all);
     if (all.stream().noneMatch(own) || !missing.isEmpty()) {
       throw new DeniedException(
@@ -79,9 +84,14 @@ public final class Access {
     }
   }
 
+  /** A suspension is against the application, so its consumer can still read the log and say so. */
   private boolean holds(String producer, String table, Predicate<Caller> grantee) {
     Predicate<List<Grant>> test =
-        all -> all.stream().anyMatch(grant -> grant.isLive() && grantee.test(grant.grantee()));
+        all ->
+            all.stream()
+                .anyMatch(
+                    grant ->
+                        (grant.isLive() || grant.isSuspended()) && grantee.test(grant.grantee()));
     return test.test(grants.get(new Scope(producer, table), test));
   }
 }

@@ -61,7 +61,7 @@ public interface Authority {
   @For(Role.PRODUCER)
   List<Grant> ownGrants();
 
-  /** Replaces any to the same grantee for the same table. */
+  /** Replaces any to the same grantee for the same table, and ends its suspension. */
   @For(Role.PRODUCER)
   void grant(Grant grant);
 
@@ -88,6 +88,10 @@ public interface Authority {
   @For(Role.APPLICATION)
   void supersede(UUID key);
 
+  /**
+   * Reports a rejection, which ends the key and the caller's use of the tags. Those in a signed
+   * {@link Claim} end for all applications if the caller has a live grant, which is then suspended.
+   */
   @For(value = Role.APPLICATION, megabytes = 32)
-  void retire(UUID key, Set<Tags> tags);
+  void retire(UUID key, Set<Tags> tags, List<byte[]> claims);
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table absent for all tables
  * @param columns the protected ones that may be read, or absent for all
+ * @param expiresMillis 0 while the grant is suspended, which every release then takes for expired
  */
 public record Grant(
     String producer,
@@ -57,6 +58,15 @@ public record Grant(
 
   public boolean isLive() {
     return expiresMillis == null || System.currentTimeMillis() < expiresMillis;
+  }
+
+  /** Returns the grant as it is while a rejection that its grantee reported has suspended it. */
+  public Grant suspended() {
+    return new Grant(producer, grantee, table, columns, 0L);
+  }
+
+  public boolean isSuspended() {
+    return expiresMillis != null && expiresMillis == 0;
   }
 
   public boolean covers(String column) {

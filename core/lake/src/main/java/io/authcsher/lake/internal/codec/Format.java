@@ -20,6 +20,7 @@ public enum Format {
   INDEX("ACIX", 1, "index"),
   SIGNED("ACSG", 1, "signed message"),
   SEAL("ACSL", 2, "seal"),
+  CLAIM("ACCL", 1, "claim of a seal"),
   WRAPPED("ACWR", 1, "encrypted message"),
   VALUE("ACEV", 2, "encrypted value"),
   PASS_REQUEST("ACRQ", 1, "pass request"),

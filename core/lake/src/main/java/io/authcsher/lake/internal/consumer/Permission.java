@@ -19,13 +19,13 @@ public record Permission(Registry registry, String application) {
   /** Returns false if {@link #admit} would refuse. */
   public boolean allows(Snapshot snapshot, List<DataFile> files, List<Integer> columns) {
     return denials(snapshot, files, columns).isEmpty()
-        && files.stream().map(DataFile::tags).noneMatch(registry.retirements().retiredTags());
+        && files.stream().map(DataFile::tags).noneMatch(registry.retirements().retiredFor(application));
   }
 
   /** Returns each protected column's encodings, once the grants and the tags allow the read. */
   public Columns admit(Snapshot snapshot, List<DataFile> files, List<Integer> columns) {
     requireGrants(snapshot, files, columns);
-    registry.retirements().requireInUse(files.stream().map(DataFile::tags).toList());
+    registry.retirements().requireInUse(application, files.stream().map(DataFile::tags).toList());
     Map<Integer, Set<Encoding>> encodings = new TreeMap<>();
     for (int id : columns) {
       Encoding usual = snapshot.schema().column(id).encoding();

@@ -1,5 +1,6 @@
 package io.authcsher.lake.internal.seal;
 
+import static io.authcsher.lake.internal.codec.Codecs.BYTES;
 import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static io.authcsher.lake.internal.codec.Codecs.INT;
 import static io.authcsher.lake.internal.codec.Codecs.LONG;
@@ -16,12 +17,22 @@ import io.authcsher.lake.internal.wire.Target;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the range sums and residuals of a seal cover. The consumer states it from signed metadata
  * and its own requests.
+ *
+ * @param claim the signed {@link io.authcsher.lake.internal.authority.Claim} of its tags, which a
+ *     seal of release 0.1.0 lacks
  */
-public record Seal(UUID id, Target target, long ciphertexts, Set<Tags> tags, Residuals residuals) {
+public record Seal(
+    UUID id,
+    Target target,
+    long ciphertexts,
+    Set<Tags> tags,
+    Residuals residuals,
+    byte @Nullable [] claim) {
   /** Where a task's finished seals go. */
   public interface Sink {
     /** Takes the range sums, and then the residuals. */
@@ -85,14 +96,15 @@ public record Seal(UUID id, Target target, long ciphertexts, Set<Tags> tags, Res
   private static final Codec<List<IntegerScheme>> PRIMES =
       list(LONG.as(IntegerScheme::new, IntegerScheme::modulus));
 
-  /** Version 2 added the seals that have primes in place of a scheme and gains. */
+  /** Version 2 added the claim, and the seals that have primes in place of a scheme and gains. */
   public static final Codec<Seal> CODEC =
       Codec.object(
           (seal, out) -> {
             out.put("id", ID, seal.id)
                 .put("target", Target.CODEC, seal.target)
                 .put("ciphertexts", LONG, seal.ciphertexts)
-                .put("tags", set(Tags.CODEC), seal.tags);
+                .put("tags", set(Tags.CODEC), seal.tags)
+                .optional("claim", BYTES, seal.claim);
             if (seal.residuals instanceof BySlot slots) {
               out.put("scheme", SCHEME, slots.scheme())
                   .put("gainBits", list(INT), slots.gainBits());
@@ -109,10 +121,16 @@ public record Seal(UUID id, Target target, long ciphertexts, Set<Tags> tags, Res
                 in.get("tags", set(Tags.CODEC)),
                 primes != null
                     ? new InnerProducts(primes)
-                    : new BySlot(in.get("scheme", SCHEME), in.get("gainBits", list(INT))));
+                    : new BySlot(in.get("scheme", SCHEME), in.get("gainBits", list(INT))),
+                in.optional("claim", BYTES));
           });
 
   public Seal {
     tags = Set.copyOf(tags);
+  }
+
+  /** Describes a seal whose claim {@link Claims} has yet to add. */
+  public Seal(UUID id, Target target, long ciphertexts, Set<Tags> tags, Residuals residuals) {
+    this(id, target, ciphertexts, tags, residuals, null);
   }
 }

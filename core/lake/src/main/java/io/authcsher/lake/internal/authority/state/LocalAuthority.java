@@ -32,6 +32,7 @@ record LocalAuthority(
     Caller caller,
     Parties enrolled,
     Grants granted,
+    Suspensions suspensions,
     Heads heads,
     PublishedKeys published,
     Vault vault)
@@ -68,7 +69,7 @@ record LocalAuthority(
 
   @Override
   public List<Grant> grants(String producer, String table) {
-    return granted.on(producer, table).stream()
+    return suspensions.applyTo(granted.on(producer, table), producer, table).stream()
         .filter(
             grant -> enrolled.find(grant.grantee()).filter(party -> !party.expelled()).isPresent())
         .toList();
@@ -108,7 +109,7 @@ record LocalAuthority(
 
   @Override
   public List<Grant> ownGrants() {
-    return granted.of(caller.name());
+    return suspensions.addTo(granted.of(caller.name()), caller.name());
   }
 
   @Override
@@ -122,6 +123,7 @@ record LocalAuthority(
           "There is no %s. Check the name, or have it enrolled first.".formatted(grant.grantee()));
     }
     granted.put(grant);
+    suspensions.lift(grant);
   }
 
   @Override
@@ -166,8 +168,12 @@ record LocalAuthority(
   }
 
   @Override
-  public void retire(UUID key, Set<Tags> tags) {
-    published.retire(caller.name(), key, tags);
+  public void retire(UUID key, Set<Tags> tags, List<byte[]> claims) {
+    published.retire(
+        caller.name(),
+        key,
+        tags,
+        () -> new Reports(enrolled, granted, suspensions, heads).prove(caller.name(), key, claims));
   }
 
   private Access access() {

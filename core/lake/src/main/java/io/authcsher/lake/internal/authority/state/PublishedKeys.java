@@ -15,11 +15,13 @@ import io.authcsher.lake.internal.store.Pieces;
 import io.authcsher.lake.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -82,8 +84,11 @@ record PublishedKeys(Store store) {
     change(application, id, key -> key.with(KeyInfo.Status.SUPERSEDED));
   }
 
-  /** Key and tags end in one record, so no crash can retire one without the other. */
-  void retire(String application, UUID id, Set<Tags> tags) {
+  /**
+   * Key and tags end in one record, so no crash can retire one without the other. The supplier
+   * gives the tags that end for all applications.
+   */
+  void retire(String application, UUID id, Set<Tags> tags, Supplier<Set<Tags>> prove) {
     if (of(application).stream().noneMatch(key -> key.id().equals(id))) {
       throw new DeniedException(
           "Application %s has no key %s, and can retire only its own."
@@ -93,12 +98,18 @@ record PublishedKeys(Store store) {
       throw new InvalidInputException(
           "The request for retire is malformed. Use the same release for all parties.");
     }
-    Retirement retirement = new Retirement(application, id, tags, System.currentTimeMillis());
+
     // A key is rejected only once, so a second request is a repeat.
     if (from(0)
         .noneMatch(
             earlier -> earlier.application().equals(application) && earlier.key().equals(id))) {
-      retirements().update(last -> retirement);
+      Set<Tags> proven = prove.get();
+      Set<Tags> unproven = new HashSet<>(tags);
+      unproven.removeAll(proven);
+      retirements()
+          .update(
+              last ->
+                  new Retirement(application, id, proven, unproven, System.currentTimeMillis()));
     }
     change(
         application,

@@ -85,6 +85,7 @@ public final class State {
             caller,
             parties(),
             new Grants(store),
+            new Suspensions(store),
             heads,
             new PublishedKeys(store),
             new Vault(store, keyring));

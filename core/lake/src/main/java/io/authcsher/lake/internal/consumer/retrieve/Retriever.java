@@ -16,6 +16,7 @@ import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.Table;
 import io.authcsher.lake.internal.keys.ConsumerKeys;
 import io.authcsher.lake.internal.keys.TableKeys;
+import io.authcsher.lake.internal.seal.Claims;
 import io.authcsher.lake.internal.seal.InnerProductSeal;
 import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealWriter;
@@ -47,7 +48,7 @@ public final class Retriever implements AutoCloseable {
   private final ConsumerKeys keys;
   private final ApplicationDirectory applications;
   private final Engine engine;
-  private final Seal.Sink sink;
+  private final Claims sink;
   private final ScanMeter meter;
   private final Map<Target, SealWriter> slotSeals = new LinkedHashMap<>();
   private final List<InnerProductSeal> productSeals = new ArrayList<>();
@@ -66,7 +67,7 @@ public final class Retriever implements AutoCloseable {
     this.keys = keys;
     this.applications = applications;
     this.engine = engine;
-    this.sink = sink;
+    this.sink = new Claims(sink, keys::signer, table.id());
     this.meter = meter;
   }
 
@@ -81,6 +82,7 @@ public final class Retriever implements AutoCloseable {
     if (digits.isEmpty()) {
       return pairs;
     }
+    sink.expect(pass.files());
     List<ShareLayout> layouts =
         pass.files().stream().map(file -> file.layout(table.id(), table.schema())).toList();
     Function<ShareLayout, TableKeys> tableKeys = keysOf(pass.files());
