@@ -36,6 +36,7 @@ __all__ = [
     "moments",
     "open",
     "open_exported",
+    "origin",
     "seal",
     "sql",
     "table",
@@ -75,8 +76,8 @@ def sql(
 ) -> DataFrame:
     """A sealed frame, which open turns into Spark's exact answer to the query.
 
-    With release="records", the application may see protected values that a query without an
-    aggregate uses but does not select. Every query is exact, so exact changes nothing.
+    With release="groups" or "records", the result may be exported or stored although it shows the
+    application those that the query leaves out. Every query is exact, so exact changes nothing.
     """
     options = _options(application=application, release=release)
     with connector("AuthCsher") as api:
@@ -104,25 +105,41 @@ def seal(
     exact: bool = False,
     release: str | None = None,
 ) -> DataFrame:
-    """As sql, for a DataFrame over a table's records."""
+    """As sql, for a DataFrame. One of column functions is signed as it is, to be stored."""
     options = _options(application=application, release=release)
     with connector("AuthCsher") as api:
         return DataFrame(api.seal(query._jdf, options), query.sparkSession)
 
 
-def open(sealed: DataFrame, *, application: str | None = None, bounds: bool = False) -> DataFrame:
+def open(
+    sealed: DataFrame,
+    *,
+    application: str | None = None,
+    bounds: bool = False,
+    unsigned: bool = False,
+) -> DataFrame:
     """Runs the job, checks every seal, and only then decrypts.
 
     With bounds, a column NAME_error follows each one that was encrypted. A query's are zero.
+    With unsigned, it also takes a stored frame that no consumer signed, such as one of 0.1.0.
     """
-    with _application(application) as opener:
+    with _application(application, unsigned) as opener:
         opened = opener.openWithBounds(sealed._jdf) if bounds else opener.open(sealed._jdf)
         return DataFrame(opened, sealed.sparkSession)
 
 
-def export(sealed: DataFrame, folder: str, *, application: str | None = None) -> None:
+def origin(opened: DataFrame) -> str | None:
+    """The query, table versions and producers behind a frame as it was opened, if it was signed."""
+    with connector("Application") as api:
+        found = api.originOf(opened._jdf)
+        return str(found.get().toString()) if found.isPresent() else None
+
+
+def export(
+    sealed: DataFrame, folder: str, *, application: str | None = None, unsigned: bool = False
+) -> None:
     """Runs the job as the consumer alone, and leaves its result for the application."""
-    with _application(application) as recipient:
+    with _application(application, unsigned) as recipient:
         recipient.export(sealed._jdf, folder)
 
 
@@ -156,9 +173,10 @@ def fit(opened_moments: DataFrame, penalty: float = 0.0) -> LinearFit:
 
 
 @contextmanager
-def _application(name: str | None) -> Iterator[Any]:
+def _application(name: str | None, unsigned: bool = False) -> Iterator[Any]:
     with connector("Application") as api:
-        yield api.only() if name is None else api.named(name)
+        application = api.only() if name is None else api.named(name)
+        yield application.allowingUnsigned() if unsigned else application
 
 
 def _options(**given: str | None) -> dict[str, str]:

@@ -22,6 +22,8 @@ def spark(tmp_path_factory):
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.ui.enabled", "false")
         .config("spark.sql.shuffle.partitions", "2")
+        # In local mode a failed fetch strikes off the block manager that large results go through.
+        .config("spark.task.maxDirectResultSize", "100m")
         .config("spark.sql.warehouse.dir", str(folder / "warehouse"))
         .config("spark.authcsher.home", str(folder / "home"))
         .getOrCreate()
@@ -61,6 +63,8 @@ def spark(tmp_path_factory):
         "SELECT floor(avg(cost)), ceil(sum(age) / 7), round(stddev(age), 3), try_sum(age),"
         " try_divide(sum(age), 0), greatest(count(cost), 9) IN (9, 10), round(corr(age, day), 6),"
         " round(regr_r2(age, day), 6), round(regr_intercept(age, day), 6) FROM {}",
+        "SELECT day, sum(age), min(site) FROM {} GROUP BY day HAVING count(*) > 71"
+        " ORDER BY day DESC LIMIT 2",
         "SELECT day, nvl(cost, 0) + age AS x FROM {} WHERE day = 3 AND site = 0 ORDER BY x",
     ],
 )
@@ -81,13 +85,14 @@ def test_a_data_frame_is_exported_and_opened(spark, tmp_path):
     assert authcsher.open_exported(spark, str(tmp_path), bounds=True).first() == (deviation, error)
 
 
-def test_operands_are_released_only_with_consent(spark):
+def test_operands_are_released_only_with_consent(spark, tmp_path):
     query = "SELECT age >= 43 AS older FROM {} WHERE day = 3 AND site = 0 ORDER BY older"
+    sealed = authcsher.sql(spark, query.format("visits"))
     with pytest.raises(authcsher.InvalidInputError, match="release=records"):
-        authcsher.sql(spark, query.format("visits"))
+        authcsher.export(sealed, str(tmp_path))
     told = authcsher.explain(spark, query.format("visits"), release="records")
-    assert "does not select age" in told
-    answer = authcsher.open(authcsher.sql(spark, query.format("visits"), release="records"))
+    assert "learns age although" in told
+    answer = authcsher.open(sealed)
     assert answer.collect() == spark.sql(query.format("twin")).collect()
     total = authcsher.table(spark, "visits").agg(plain.sum("age"))
     assert "the sum of age" in authcsher.explain(spark, total)
@@ -104,6 +109,19 @@ def test_functions_on_blocks(spark):
     query = "SELECT sum(age * (age + 1)), avg(1 + 2 * age), sum(3 * age), count(cost) FROM twin"
     expected = spark.sql(query + " WHERE day = 0").first()
     assert list(authcsher.open(sealed).first()) == pytest.approx(list(expected), rel=1e-4)
+
+
+def test_a_stored_frame_opens_if_it_is_signed(spark, tmp_path):
+    sums = spark.read.format("authcsher").option("view", "sums").load("visits")
+    total = sums.repartition(2).agg(he.he_sum("age").alias("age"))
+    authcsher.seal(total).write.parquet(str(tmp_path / "signed"))
+    total.write.parquet(str(tmp_path / "bare"))
+    opened = authcsher.open(spark.read.parquet(str(tmp_path / "signed")))
+    assert "version 0 of table 'lake/visits'" in authcsher.origin(opened)
+    bare = spark.read.parquet(str(tmp_path / "bare"))
+    with pytest.raises(authcsher.IntegrityError, match="unsigned=True"):
+        authcsher.open(bare)
+    assert authcsher.open(bare, unsigned=True).first()[0] == opened.first()[0] == 12250
 
 
 def test_a_regression(spark):
@@ -131,3 +149,25 @@ def test_failures_are_python_errors(spark):
         shares.write_bytes(shares.read_bytes()[:-1])
     with pytest.raises(authcsher.IntegrityError):
         authcsher.open(authcsher.sql(spark, "SELECT sum(id) FROM damaged"))
+
+
+# This comes last, since it leaves the session without its block manager.
+def test_lost_shuffle_files_cost_a_retry(spark, tmp_path):
+    disk = spark._jvm.org.apache.spark.SparkEnv.get().blockManager().diskBlockManager()
+    folders = [folder.getPath() for folder in disk.localDirs()]
+    lost = tmp_path / "lost"
+
+    def lose(day):
+        if not lost.exists():
+            lost.touch()
+            for folder in folders:
+                for file in Path(folder).rglob("shuffle_*"):
+                    file.unlink(missing_ok=True)
+        return day
+
+    sums = spark.read.format("authcsher").options(view="sums", groupBy="day").load("visits")
+    totals = sums.repartition(8, "day").groupBy("day").agg(he.he_sum("age").alias("age"))
+    opened = authcsher.open(totals.select(plain.udf(lose, "int")("day"), "age"))
+    assert lost.exists()
+    expected = spark.table("twin").groupBy("day").sum("age")
+    assert sorted(opened.collect()) == sorted(expected.collect())

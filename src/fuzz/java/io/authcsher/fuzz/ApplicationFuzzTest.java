@@ -4,6 +4,7 @@ import static io.authcsher.fuzz.Fuzzing.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.lake.internal.application.OpenedQuery;
+import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.codec.Iterators;
@@ -75,10 +76,12 @@ class ApplicationFuzzTest {
           List<byte[]> pieces = new ArrayList<>(Samples.pieces());
           int changed = damage.below(pieces.size());
           pieces.set(changed, damage.message(pieces.get(changed)));
+          List<byte[]> signed = Samples.signed(pieces);
+          Opener opener = new Recipient().opener(folder);
           OpenedQuery opened =
-              new Recipient()
-                  .opener(folder)
-                  .open(new SealedQuery(pieces.size(), pieces::get, Instant.EPOCH, () -> {}));
+              opener.open(
+                  opener.verify(
+                      new SealedQuery(signed.size(), signed::get, Instant.EPOCH, () -> {})));
           for (int at = 0; at < opened.inputs(); at++) {
             assertThat(Iterators.stream(opened.rows(at)).count()).isEqualTo(opened.count(at));
           }

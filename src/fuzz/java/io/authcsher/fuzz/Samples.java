@@ -1,5 +1,6 @@
 package io.authcsher.fuzz;
 
+import io.authcsher.lake.Origin;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.authority.Claim;
 import io.authcsher.lake.internal.authority.Role;
@@ -33,6 +34,7 @@ import io.authcsher.lake.internal.wire.StoredRows;
 import io.authcsher.lake.internal.wire.Target;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -170,12 +172,29 @@ final class Samples {
             9,
             true);
     return Stream.of(
-            new Piece.Head(Parties.NAME, 1, List.of(listing), new byte[1]),
+            new Piece.Head(
+                Parties.NAME,
+                new Origin(
+                    batch,
+                    Parties.NAME,
+                    Instant.EPOCH,
+                    "SELECT 1",
+                    List.of(new Origin.Source("t", 0, Map.of(Parties.NAME, List.of("amount"))))),
+                1,
+                List.of(listing),
+                new byte[1]),
             new Piece.Sums(0, batch, 0, 2, 0, Set.of(), List.of(2L), List.of(Recipient.ZERO)),
-            groups.toPiece(0),
-            new Piece.Tail(0, 3, 7))
+            groups.toPiece(0))
         .map(Piece::toBytes)
         .toList();
+  }
+
+  /** Returns the pieces, of which the first is the head, and a tail that signs them as they are. */
+  static List<byte[]> signed(List<byte[]> pieces) {
+    List<String> hashes = pieces.stream().map(Sha256::hex).toList();
+    byte[] tail =
+        new Piece.Tail(0, hashes.get(0), hashes, 7).signedBy(Parties.signer(Role.CONSUMER));
+    return Stream.concat(pieces.stream(), Stream.of(tail)).toList();
   }
 
   static byte[] claim() {

@@ -4,7 +4,9 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.Field;
+import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
@@ -19,6 +21,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -43,16 +46,37 @@ final class AnswerOptions {
 
   @Mixin private final FormatOption format = new FormatOption();
 
-  void print(Received result, Opener opener, PrintWriter out, PrintWriter err) throws IOException {
-    if (result instanceof SealedQuery query) {
-      QueryAnswer answer = QueryAnswer.open(query, opener, bounds);
-      format.output.print(out, answer.fields().stream().map(Field::name).toList(), answer.values());
-      out.flush();
-      err.println(EXACT);
-    } else if (result instanceof SealedResult rows && rows.finishing() != null) {
+  /** The last argument is told what a signed result answers, before anything is decrypted. */
+  void print(
+      Received result, Opener opener, PrintWriter out, PrintWriter err, Consumer<Origin> told)
+      throws IOException {
+    if (result instanceof SealedQuery pieces) {
+      try (pieces) {
+        Contents contents = opener.verify(pieces);
+        told.accept(contents.head().origin());
+        if (contents.isQuery()) {
+          printQuery(QueryAnswer.open(contents, opener, bounds), out, err);
+        } else {
+          printRows(opener.rowsOf(contents), opener, out, err);
+        }
+      }
+    } else {
+      printRows((SealedResult) result, opener, out, err);
+    }
+  }
+
+  private void printQuery(QueryAnswer answer, PrintWriter out, PrintWriter err) throws IOException {
+    format.output.print(out, answer.fields().stream().map(Field::name).toList(), answer.values());
+    out.flush();
+    err.println(EXACT);
+  }
+
+  private void printRows(SealedResult rows, Opener opener, PrintWriter out, PrintWriter err)
+      throws IOException {
+    if (rows.finishing() != null) {
       printEstimates(rows, opener, out, err);
     } else {
-      printValues((SealedResult) result, opener, out);
+      printValues(rows, opener, out);
     }
   }
 

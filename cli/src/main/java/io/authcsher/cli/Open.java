@@ -3,6 +3,7 @@ package io.authcsher.cli;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.seal.Received;
+import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.store.Location;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -27,8 +28,13 @@ final class Open extends Subcommand implements Callable<Integer> {
     Wiring wiring = home.wiring();
     Opener opener = wiring.opener(answer.application);
     Received result = opener.receive(wiring.stores().at(Location.parse(folder)));
-    err().printf("The result was made at %s.%n", result.made());
-    answer.print(result, opener, out(), err());
+    if (result instanceof SealedResult) {
+      err()
+          .printf(
+              "The result was made at %s by release 0.1.0, which did not sign its query.%n",
+              result.made());
+    }
+    answer.print(result, opener, out(), err(), err()::println);
     return 0;
   }
 }

@@ -52,8 +52,8 @@ final class Query extends Subcommand implements Callable<Integer> {
       names = "--release",
       paramLabel = "WHAT",
       description =
-          "With 'records', the application may see protected values that the query uses for each"
-              + " record but does not select. Default: selected.")
+          "With 'groups' or 'records', an export may show the application those that the query"
+              + " leaves out. Default: selected.")
   private Release release = Release.SELECTED;
 
   @Option(
@@ -88,9 +88,9 @@ final class Query extends Subcommand implements Callable<Integer> {
         Application.named(application).export(job, requireNonNull(export));
         return 0;
       }
-      result = SealedFrames.isQuery(job) ? SealedFrames.pieces(job) : SealedRows.collect(job);
+      result = SealedFrames.isSigned(job) ? SealedFrames.toOpenHere(job) : SealedRows.collect(job);
     }
-    answer.print(result, opener, out(), err());
+    answer.print(result, opener, out(), err(), origin -> {});
     return 0;
   }
 

@@ -53,8 +53,10 @@ class QueryTest {
             "--lookup",
             "rates=" + file("rates.csv", "team;rate\n=red;2\nblue;3\n"));
     assertThat(sealed).isEqualTo(new Cli.Result(0, "", ""));
-    assertThat(cli.run("open", folder, "--format", "csv").out())
-        .isEqualTo("team,due\nblue,\n'=red,43.50\n");
+    Cli.Result opened = cli.run("open", folder, "--format", "csv");
+    assertThat(opened.out()).isEqualTo("team,due\nblue,\n'=red,43.50\n");
+    assertThat(opened.err())
+        .contains("FROM pay JOIN rates", "version 0 of table 'lake/pay', by producer 'default'");
   }
 
   @Test
@@ -67,10 +69,11 @@ class QueryTest {
   @Test
   void operandsAreReleasedOnlyWithConsent() {
     String sql = "SELECT `net pay` > 11 AS high FROM pay ORDER BY high";
-    assertThat(cli.run("query", sql).err()).contains("net pay > 11", "--release records");
+    assertThat(cli.run("query", sql, "--export", cli.folder().resolve("refused").toString()).err())
+        .contains("net pay > 11", "--release records");
     assertThat(cli.run("query", sql, "--release", "records", "--explain").out())
-        .contains("Keeper:", "Consumer:", "does not select net pay");
-    assertThat(cli.run("query", sql, "--release", "records", "--format", "json").out())
+        .contains("Keeper:", "Consumer:", "learns net pay although");
+    assertThat(cli.run("query", sql, "--format", "json").out())
         .isEqualTo("[{\"high\":null},{\"high\":false},{\"high\":true}]\n");
   }
 

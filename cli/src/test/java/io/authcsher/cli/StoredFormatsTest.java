@@ -110,6 +110,7 @@ class StoredFormatsTest {
   @Test
   void aSealedResultOpens() {
     assertThat(run("open @result --format csv")).isEqualTo("n,level\n300,4.5\n");
+    assertThat(attempt("open @result").err()).contains("did not sign its query");
   }
 
   @Test

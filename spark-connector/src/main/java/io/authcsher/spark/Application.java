@@ -3,23 +3,28 @@ package io.authcsher.spark;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.Origin;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.ResultFile;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.store.Location;
-import io.authcsher.spark.internal.OpenedRows;
+import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.SealedRows;
 import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.TableReads;
 import io.authcsher.spark.internal.catalyst.DepthCheck;
 import io.authcsher.spark.internal.catalyst.QueryAnswer;
 import io.authcsher.spark.internal.exec.SealedFrames;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -37,18 +42,38 @@ public final class Application {
 
   private final @Nullable String name;
 
-  private Application(@Nullable String name) {
+  private final boolean unsigned;
+
+  private Application(@Nullable String name, boolean unsigned) {
     this.name = name;
+    this.unsigned = unsigned;
   }
 
   /** The application of that name in the session's home folder. */
   public static Application named(String name) {
-    return new Application(Objects.requireNonNull(name));
+    return new Application(Objects.requireNonNull(name), false);
   }
 
   /** The only one that there is, as after {@code authcsher init}. */
   public static Application only() {
-    return new Application(null);
+    return new Application(null, false);
+  }
+
+  /**
+   * Returns an application that also takes frames whose stored values no consumer signed: those of
+   * release 0.1.0, and those of column functions that were stored without {@link AuthCsher#seal}.
+   * Whoever can write where they were stored can choose their answer.
+   */
+  public Application allowingUnsigned() {
+    return new Application(name, true);
+  }
+
+  /**
+   * Returns the query, the table versions and the producers behind a frame as it was opened. There
+   * is none for an unsigned frame, or for an export of release 0.1.0.
+   */
+  public static Optional<Origin> originOf(Dataset<Row> opened) {
+    return Origins.of(opened);
   }
 
   /**
@@ -56,7 +81,8 @@ public final class Application {
    * types. Otherwise a block's column becomes an array of doubles, a count a long, and any other
    * aggregate a double. Exact records and sums are decimals.
    *
-   * @throws RejectedException if the keeper cheated
+   * @throws RejectedException if what the keeper served does not match the tags
+   * @throws io.authcsher.lake.IntegrityException if a stored frame is not as its consumer signed it
    */
   public Dataset<Row> open(Dataset<Row> sealed) {
     return open(sealed, false);
@@ -73,6 +99,11 @@ public final class Application {
   /**
    * Runs the job as the consumer alone, and leaves its result in a folder or S3 prefix, signed and
    * encrypted for this application.
+   *
+   * @throws InvalidInputException if a query would disclose more than its option {@code release}
+   *     allows
+   * @throws io.authcsher.lake.DeniedException if the application lacks a grant on any table that
+   *     the job reads
    */
   public void export(Dataset<Row> sealed, String folder) {
     Wiring wiring = new Wiring(Sessions.settings(sealed.sparkSession()));
@@ -80,18 +111,25 @@ public final class Application {
     ResultFile file =
         new ResultFile(wiring.stores().at(Location.parse(folder)), consumer.registry());
     file.requireUnused();
-    if (SealedFrames.isQuery(sealed)) {
-      try (SealedQuery query = SealedFrames.pieces(sealed)) {
-        file.write(consumer.keys().signer(), consumer.application(name), query);
+    String recipient = consumer.application(name);
+    Consumer<SealedQuery> write =
+        pieces -> {
+          Contents contents = Contents.of(pieces, consumer.registry());
+          // A frame that was cached or stored may have outlived a grant.
+          contents.head().origin().sources().forEach(consumer.permission(recipient)::requireGrants);
+          file.write(consumer.keys().signer(), recipient, contents);
+        };
+    if (SealedFrames.isSigned(sealed)) {
+      try (SealedQuery pieces = SealedFrames.toExport(sealed)) {
+        write.accept(pieces);
       }
       return;
     }
+    if (TableReads.isUnsigned(sealed)) {
+      requireUnsignedAllowed();
+    }
     DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(consumer, depth));
-    SealedRows.export(
-        sealed,
-        result ->
-            file.write(
-                consumer.keys().signer(), consumer.application(name), result, consumer.seals()));
+    SealedRows.sign(sealed, consumer, recipient, write);
   }
 
   /**
@@ -110,9 +148,12 @@ public final class Application {
     Wiring wiring = new Wiring(Sessions.settings(spark));
     Opener opener = wiring.opener(name);
     Received result = opener.receive(wiring.stores().at(Location.parse(folder)));
-    return result instanceof SealedQuery query
-        ? QueryAnswer.open(query, opener, withBounds).toFrame(spark)
-        : SealedRows.open(spark, (SealedResult) result, opener, withBounds);
+    if (result instanceof SealedQuery pieces) {
+      return open(spark, pieces, opener, withBounds);
+    }
+    LOG.warn(
+        "The result was made at {} by release 0.1.0, which did not sign its query.", result.made());
+    return SealedRows.open(spark, (SealedResult) result, opener, withBounds);
   }
 
   private Dataset<Row> open(Dataset<Row> sealed, boolean withBounds) {
@@ -123,13 +164,33 @@ public final class Application {
       LOG.warn(
           "Opening on the driver joins consumer and application. That is for use on one machine.");
     }
-    if (SealedFrames.isQuery(sealed)) {
-      return QueryAnswer.open(SealedFrames.pieces(sealed), opener, withBounds)
-          .toFrame(sealed.sparkSession());
+    if (SealedFrames.isSigned(sealed)) {
+      return open(sealed.sparkSession(), SealedFrames.toOpenHere(sealed), opener, withBounds);
     }
-    return SealedRows.finishingOf(sealed).isPresent()
-        ? SealedRows.open(sealed.sparkSession(), SealedRows.collect(sealed), opener, withBounds)
-        : OpenedRows.of(sealed, opener, withBounds);
+    if (TableReads.isUnsigned(sealed)) {
+      requireUnsignedAllowed();
+      return SealedRows.openUnsigned(sealed, opener, withBounds);
+    }
+    return SealedRows.openHere(sealed, wiring.tableReader(), opener, withBounds);
+  }
+
+  private static Dataset<Row> open(
+      SparkSession spark, SealedQuery pieces, Opener opener, boolean withBounds) {
+    try (pieces) {
+      Contents contents = opener.verify(pieces);
+      LOG.info("{}", contents.head().origin());
+      return Origins.attach(
+          contents.isQuery()
+              ? QueryAnswer.open(contents, opener, withBounds).toFrame(spark)
+              : SealedRows.open(spark, opener.rowsOf(contents), opener, withBounds),
+          contents.head().origin());
+    }
+  }
+
+  private void requireUnsignedAllowed() {
+    if (!unsigned) {
+      throw SealedRows.unsigned();
+    }
   }
 
   private void refuse(TableReader consumer, int depth) {

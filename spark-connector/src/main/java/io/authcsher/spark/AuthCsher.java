@@ -4,6 +4,7 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.home.Setup;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.producer.Deletion;
+import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.catalyst.RecordCondition;
 import io.authcsher.spark.internal.sql.BareNames;
@@ -27,12 +28,13 @@ public final class AuthCsher {
    * query. A table is one of Spark's catalog, a bare name in the home's lake, or a path in
    * backticks. Compiling runs no job.
    *
-   * @param options {@code application}, and {@code release} set to {@code records} to let the
-   *     application see protected values that a query without an aggregate uses but does not select
+   * @param options {@code application}, and {@code release} set to {@code groups} or {@code
+   *     records} to let a result leave the consumer although it shows the application groups or
+   *     records that the query leaves out
    * @throws InvalidInputException naming what cannot run on protected data, and a way around it
    */
   public static Dataset<Row> sql(SparkSession spark, String query, Map<String, String> options) {
-    return seal(BareNames.analyse(spark, query), options);
+    return seal(Origins.asQuery(BareNames.analyse(spark, query), query), options);
   }
 
   /**
@@ -53,7 +55,10 @@ public final class AuthCsher {
     return seal(query, Map.of());
   }
 
-  /** As {@link #sql}, for a DataFrame over {@link #table} or a catalog table. */
+  /**
+   * As {@link #sql}, for a DataFrame over {@link #table} or a catalog table. A frame of column
+   * functions is signed as it is, so that it can be stored.
+   */
   public static Dataset<Row> seal(Dataset<Row> query, Map<String, String> options) {
     return new QueryCompiler(options).compile(query);
   }

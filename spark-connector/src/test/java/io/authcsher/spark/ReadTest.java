@@ -182,7 +182,7 @@ class ReadTest {
     Dataset<Row> rows = detour.apply(blocks().where("key = 2").select("key", "id", "y"));
     Dataset<Row> sealed =
         rows.agg(he_sum(col("y")).as("s"), expr("flatten(collect_list(id)) AS ids"));
-    Row answer = APPLICATION.openWithBounds(sealed).first();
+    Row answer = APPLICATION.allowingUnsigned().openWithBounds(sealed).first();
     double expected =
         answer.<Long>getList(2).stream().filter(id -> id % 7 != 0).mapToLong(id -> id % 500).sum();
     assertThat(answer.getDouble(0)).isPositive().isCloseTo(expected, within(answer.getDouble(1)));
@@ -190,7 +190,8 @@ class ReadTest {
     Dataset<Row> collected = SPARK.createDataFrame(sealed.collectAsList(), sealed.schema());
     SPARK.conf().set("spark.authcsher.seals", empty.toString());
     try {
-      assertThatThrownBy(() -> APPLICATION.open(collected)).hasMessageContaining("is missing");
+      assertThatThrownBy(() -> APPLICATION.allowingUnsigned().open(collected))
+          .hasMessageContaining("is missing");
     } finally {
       SPARK.conf().unset("spark.authcsher.seals");
       rows.unpersist();
@@ -206,7 +207,9 @@ class ReadTest {
                 .repartition(3)
                 .selectExpr("spark_partition_id()", "id[0]", "length(x.encrypted) > 0")
                 .collectAsList();
-    assertThat(dealt.get()).hasSize(18).containsExactlyInAnyOrderElementsOf(dealt.get());
+    List<Row> first = dealt.get();
+    assertThat(first).hasSize(18).containsExactlyInAnyOrderElementsOf(dealt.get());
+    assertThat(first.stream().map(row -> row.getInt(0)).distinct()).hasSizeGreaterThan(1);
   }
 
   @Test

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.spark.internal.Sessions;
@@ -134,9 +135,9 @@ class SqlTest {
   void recordsPastALimitAreNotSealed() {
     Dataset<Row> sealed =
         AuthCsher.sql(SPARK, "SELECT id, age FROM visits ORDER BY id LIMIT 3 OFFSET 2", DEFAULT);
-    try (SealedQuery query = SealedFrames.pieces(sealed)) {
-      assertThat(new Wiring(Sessions.settings(SPARK)).opener("default").open(query).count(0))
-          .isEqualTo(3);
+    try (SealedQuery query = SealedFrames.toExport(sealed)) {
+      Opener opener = new Wiring(Sessions.settings(SPARK)).opener("default");
+      assertThat(opener.open(opener.verify(query)).count(0)).isEqualTo(3);
     }
   }
 
@@ -185,7 +186,6 @@ class SqlTest {
         "SELECT count(*) FROM visits WHERE cost > 5 | cost | buckets.cost",
         "SELECT count(*) FROM visits WHERE age > 30 | from 30 to 59 | 18, 30, 60",
         "SELECT sum(cost / age) FROM visits | / | aggregates",
-        "SELECT id FROM visits WHERE smoker | smoker | Aggregate",
         "SELECT sum(s) FROM (SELECT sum(age) s FROM visits GROUP BY site) | over an aggregate |"
             + " Open the inner",
         "SELECT sum(a.age + b.age) FROM visits a JOIN visits b USING (id) | twice | combine",

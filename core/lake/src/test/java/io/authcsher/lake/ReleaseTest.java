@@ -16,6 +16,7 @@ import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
+import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.arrange.ArrangedPass;
 import io.authcsher.lake.internal.consumer.arrange.Batch;
@@ -36,10 +37,13 @@ import io.authcsher.lake.internal.consumer.release.Flooding;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
 import io.authcsher.lake.internal.consumer.retrieve.Retriever;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
+import io.authcsher.lake.internal.crypto.Sha256;
+import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.format.RecordFilter;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.piece.GroupReader;
 import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.ResultFile;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.store.LocalStore;
@@ -83,7 +87,12 @@ class ReleaseTest {
   }
 
   static <T> List<T> ofKind(List<byte[]> pieces, Class<T> kind) {
-    return pieces.stream().map(Piece::read).filter(kind::isInstance).map(kind::cast).toList();
+    return pieces.stream()
+        .filter(Format.PIECE::starts)
+        .map(Piece::read)
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .toList();
   }
 
   long[] slotsOf(Piece.Sums sums) {
@@ -313,6 +322,28 @@ class ReleaseTest {
   }
 
   @Test
+  void aPieceThatWasChangedOpensNothingEvenUnderANewTail() {
+    TestQuery query = new TestQuery(lake, product(value(0)));
+    List<byte[]> pieces = new ArrayList<>(query.pieces(all(100, 1)));
+    int at = pieces.size() - 2;
+    Piece.Groups groups = (Piece.Groups) Piece.read(pieces.get(at));
+    // The last byte of the total of masks follows the key's length and its nine bytes.
+    groups.bytes()[Integer.BYTES + 9 + Long.BYTES - 1] ^= 1;
+    pieces.set(at, groups.toBytes());
+
+    assertThatThrownBy(() -> query.open(pieces)).hasMessageContaining("has changed");
+
+    List<String> hashes = pieces.subList(0, at + 1).stream().map(Sha256::hex).toList();
+    Piece.Tail tail = new Piece.Tail(0, hashes.get(0), hashes, 0);
+    pieces.set(at + 1, tail.toBytes());
+    assertThatThrownBy(() -> query.open(pieces)).isExactlyInstanceOf(IntegrityException.class);
+    pieces.set(at + 1, tail.signedBy(Signer.generate("default")));
+    assertThatThrownBy(() -> query.open(pieces)).hasMessageContaining("not signed");
+    pieces.set(at + 1, tail.signedBy(lake.wiring.tableReader().keys().signer()));
+    assertThat(query.open(pieces).get(0)[1]).isIn(new BigDecimal(4949), new BigDecimal(4951));
+  }
+
+  @Test
   void anExportOpensFromItsFolderAloneAndTakesAFewMegabytes(@TempDir Path folder)
       throws IOException {
     TestQuery query = new TestQuery(lake, product(value(0)), product());
@@ -321,15 +352,15 @@ class ReleaseTest {
         .write(
             lake.wiring.tableReader().keys().signer(),
             "default",
-            TestQuery.sealed(query.pieces(all(100, 1))));
+            Contents.of(TestQuery.sealed(query.pieces(all(100, 1))), lake.registry()));
     Opener opener = lake.wiring.opener("default");
 
-    assertThat(opener.open((SealedQuery) opener.receive(store)).rows(0).next())
+    assertThat(opener.open(opener.verify((SealedQuery) opener.receive(store))).rows(0).next())
         .containsExactly(0L, new BigDecimal(4950), new BigDecimal(100));
     assertThat(store.walk("").stream().mapToLong(Store.Item::bytes).sum()).isLessThan(6 << 20);
     for (Path file : TestLake.filesUnder(folder)) {
       TestLake.flipByte(file, 40);
-      assertThatThrownBy(() -> opener.open((SealedQuery) opener.receive(store)))
+      assertThatThrownBy(() -> opener.open(opener.verify((SealedQuery) opener.receive(store))))
           .isExactlyInstanceOf(IntegrityException.class);
       TestLake.flipByte(file, 40);
     }

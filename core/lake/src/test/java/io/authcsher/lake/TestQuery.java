@@ -1,5 +1,6 @@
 package io.authcsher.lake;
 
+import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.consumer.Fragment;
@@ -31,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -102,12 +104,19 @@ final class TestQuery {
         Stream.generate(scan::next).takeWhile(Objects::nonNull).forEach(parcels::add);
       }
     }
-    Piece.Head head = new Piece.Head("default", parts, List.of(plan.listing()), new byte[0]);
+    Piece.Head head =
+        new Piece.Head(
+            "default",
+            new Origin(UUID.randomUUID(), "default", Instant.EPOCH, "a test", List.of()),
+            parts,
+            List.of(plan.listing()),
+            new byte[0]);
     List<byte[]> pieces = new ArrayList<>();
     IntStream.range(0, parts)
         .forEach(
             part ->
                 Merger.merge(
+                        reader.keys().signer(),
                         head,
                         part,
                         parcels.stream()
@@ -134,7 +143,8 @@ final class TestQuery {
   }
 
   List<Object[]> open(List<byte[]> pieces) {
-    return Iterators.stream(lake.wiring.opener("default").open(sealed(pieces)).rows(0)).toList();
+    Opener opener = lake.wiring.opener("default");
+    return Iterators.stream(opener.open(opener.verify(sealed(pieces))).rows(0)).toList();
   }
 
   /** Returns each group's sums, without trailing zeros. */

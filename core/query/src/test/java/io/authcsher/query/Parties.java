@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Plays consumer and application for a split, on plain values. */
 final class Parties {
@@ -34,13 +35,14 @@ final class Parties {
   static List<List<Object>> released(Fragment fragment, List<Map<Integer, Object>> table) {
     List<List<Object>> rows = new ArrayList<>();
     if (fragment instanceof Fragment.Clear clear) {
-      Plain.groups(Plain.rows(clear.records(), scan -> table), clear.keys())
-          .forEach(
-              (keys, group) -> {
-                List<Object> row = new ArrayList<>(keys);
-                clear.values().forEach(value -> row.add(Plain.over(value, group)));
-                rows.add(row);
-              });
+      for (List<Map<Integer, Object>> group :
+          Plain.keptGroups(
+              Plain.rows(clear.records(), scan -> table), clear.keys(), clear.steps())) {
+        rows.add(
+            Stream.concat(clear.keys().stream(), clear.values().stream())
+                .map(value -> Plain.ofGroup(value, group))
+                .toList());
+      }
       return rows;
     }
     Fragment.Protected sums = (Fragment.Protected) fragment;

@@ -128,7 +128,9 @@ final class Plain {
       return rows(sort.input(), leaves).stream().sorted(order).toList();
     }
     List<Map<Integer, Object>> result = new ArrayList<>();
-    if (relation instanceof Relation.Project project) {
+    if (relation instanceof Relation.KeptGroups kept) {
+      keptGroups(rows(kept.input(), leaves), kept.keys(), kept.steps()).forEach(result::addAll);
+    } else if (relation instanceof Relation.Project project) {
       for (Map<Integer, Object> row : rows(project.input(), leaves)) {
         result.add(with(row, project.definitions()));
       }
@@ -167,6 +169,39 @@ final class Plain {
     rows.forEach(
         row -> groups.computeIfAbsent(values(keys, row), absent -> new ArrayList<>()).add(row));
     return groups;
+  }
+
+  /** Returns the records of each group that the steps keep. */
+  static List<List<Map<Integer, Object>>> keptGroups(
+      List<Map<Integer, Object>> records, List<Expression> keys, List<Relation.Step> steps) {
+    List<List<Map<Integer, Object>>> groups = List.copyOf(groups(records, keys).values());
+    List<Expression> parts = steps.stream().flatMap(step -> step.expressions().stream()).toList();
+    List<Map<Integer, Object>> summaries = new ArrayList<>();
+    for (List<Map<Integer, Object>> group : groups) {
+      Map<Integer, Object> summary = new HashMap<>(Map.of(-1, summaries.size()));
+      parts.forEach(part -> summary.put(parts.indexOf(part), ofGroup(part, group)));
+      summaries.add(summary);
+    }
+    Relation kept = Sample.SCAN;
+    for (Relation.Step step : steps) {
+      kept =
+          step.over(
+              kept, part -> new Expression.Column(parts.indexOf(part), "", part.type(), true));
+    }
+    return rows(kept, scan -> summaries).stream()
+        .map(row -> groups.get((int) row.get(-1)))
+        .toList();
+  }
+
+  /** Evaluates an expression of a group's keys and aggregates. */
+  static Object ofGroup(Expression expression, List<Map<Integer, Object>> group) {
+    return value(
+        expression.replace(
+            part ->
+                part instanceof Total || part instanceof Expression.Opaque
+                    ? new Literal(part.type(), over(part, group))
+                    : null),
+        group.isEmpty() ? Map.of() : group.get(0));
   }
 
   static List<Object> values(List<? extends Expression> expressions, Map<Integer, Object> row) {

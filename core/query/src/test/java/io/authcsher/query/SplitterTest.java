@@ -3,7 +3,6 @@ package io.authcsher.query;
 import static io.authcsher.query.Sample.test;
 import static io.authcsher.query.Sample.whole;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Dialect;
@@ -43,8 +42,53 @@ class SplitterTest {
   void groupsGetThePlainAnswer(@ForAll long seed) {
     Sample sample = new Sample(new Random(seed));
     Query query = grouped(sample);
-    ifItRuns(query, Release.SELECTED)
+    ifItRuns(query, Release.GROUPS)
         .ifPresent(split -> assertAgrees(query, split, sample.records()));
+  }
+
+  @Property(seed = "5", tries = 600)
+  void withoutAnExcessOnlyTheGroupsOfTheResultAreReleased(@ForAll long seed) {
+    Sample sample = new Sample(new Random(seed));
+    List<Definition> keys =
+        define(10, sample.any(List.of(Sample.SITE), List.of(Sample.WEIGHT), List.of()));
+    List<Relation.Aggregated> aggregates =
+        aggregated(
+            Stream.of(
+                total(Total.Kind.COUNT, sample.any(List.of(), List.of(Sample.PRICE)), List.of()),
+                total(Total.Kind.SUM, List.of(Sample.PRICE), List.of())));
+    List<Column> columns = new ArrayList<>(keys.stream().map(Definition::column).toList());
+    aggregates.forEach(next -> columns.add(next.column()));
+    Column count = aggregates.get(0).column();
+    Relation rows =
+        sorted(
+            new Relation.Aggregate(Sample.SCAN, keys, aggregates),
+            columns.subList(0, keys.size()),
+            sample);
+    for (int steps = sample.any(1, 2, 3); steps > 0; steps--) {
+      Column tested = sample.any(count, count, count, count, aggregates.get(1).column());
+      rows =
+          sample.any(
+              new Relation.Filter(
+                  rows,
+                  test(
+                      sample.any(Builtin.LESS, Builtin.GREATER),
+                      tested,
+                      whole(sample.any(2, 5, 12)))),
+              new Relation.Limit(rows, sample.any(0, 0, 1), sample.any(0, 1, 2)),
+              sorted(rows, List.of(tested), sample));
+    }
+    Query query = new Query(rows, columns, DIALECT);
+    List<Map<Integer, Object>> table = sample.records();
+
+    assertAgrees(query, split(query), table);
+    ifItRuns(query, Release.SELECTED)
+        .ifPresent(
+            split ->
+                assertThat(split.fragments())
+                    .allSatisfy(
+                        fragment ->
+                            assertThat(Parties.released(fragment, table))
+                                .hasSizeLessThanOrEqualTo(plain(query, table).size())));
   }
 
   @Property(seed = "3", tries = 600)
@@ -60,7 +104,7 @@ class SplitterTest {
               sorted(rows, List.of(sample.any(Sample.WEIGHT, Sample.SITE, Sample.SCORE)), sample));
     }
     Query query = new Query(rows, selection.outputs(), DIALECT);
-    assertAgrees(query, Splitter.split(query, Release.RECORDS, Plain.FOLDER), sample.records());
+    assertAgrees(query, split(query), sample.records());
   }
 
   @Property(seed = "4", tries = 600)
@@ -88,12 +132,12 @@ class SplitterTest {
   @Test
   void aComparisonNeedsAnEdgeItsOperandOrConsent() {
     Expression high = test(Builtin.GREATER_OR_EQUAL, Sample.PRICE, whole(5));
-    assertThatThrownBy(() -> split(select(high), Release.SELECTED))
-        .isInstanceOf(Refusal.class)
-        .hasMessageContainingAll(
-            "'price >= 5'", "select 'price'", "release=records", "buckets.price");
-    assertThat(split(select(high), Release.RECORDS).disclosure().application())
-        .contains("The query does not select price, which release=records discloses.");
+    Split split = split(select(high));
+    assertThat(split.beyond(Release.GROUPS).orElseThrow().refusal())
+        .contains("'price >= 5'", "select 'price'", "release=records", "buckets.price");
+    assertThat(split.beyond(Release.RECORDS)).isEmpty();
+    assertThat(split.disclosure().application())
+        .contains("It learns price although the query does not select that.");
     assertThat(fragmentOf(select(high, Sample.PRICE)).measures()).hasSize(1);
   }
 
@@ -208,19 +252,19 @@ class SplitterTest {
         .toList();
   }
 
-  private static Split split(Query query, Release release) {
-    return Splitter.split(query, release, Plain.FOLDER);
+  private static Split split(Query query) {
+    return Splitter.split(query, Plain.FOLDER);
   }
 
   private static Fragment.Protected fragmentOf(Query query) {
-    return (Fragment.Protected) split(query, Release.SELECTED).fragments().get(0);
+    return (Fragment.Protected) split(query).fragments().get(0);
   }
 
   /** A refusal is a right answer too, so long as most queries get none. */
   private static Optional<Split> ifItRuns(Query query, Release release) {
     Optional<Split> split = Optional.empty();
     try {
-      split = Optional.of(split(query, release));
+      split = Optional.of(split(query)).filter(whole -> whole.beyond(release).isEmpty());
     } catch (Refusal refusal) {
       assertThat(refusal).hasMessageContaining("cannot run on protected data");
     }

@@ -29,16 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class OpenedRows {
   private OpenedRows() {}
 
-  /** Runs the job, and leaves none of the seals that it made. */
-  public static Dataset<Row> of(Dataset<Row> sealed, Opener opener, boolean withBounds) {
-    try (Run run = new Run(sealed)) {
-      return open(run.frame(), opener, withBounds);
-    }
-  }
-
-  private static Dataset<Row> open(Dataset<Row> sealed, Opener opener, boolean withBounds) {
+  /** Collects the rows as they are, so a job that reads tables must be within a {@link Run}. */
+  static Dataset<Row> of(Dataset<Row> sealed, Opener opener, boolean withBounds) {
     StructField[] fields = sealed.schema().fields();
-    List<Row> rows = Sessions.run(sealed::collectAsList);
+    List<Row> rows = Rollbacks.rowsOf(sealed);
     List<Value> values = new ArrayList<>();
     for (int column = 0; column < fields.length; column++) {
       for (Row row : rows) {

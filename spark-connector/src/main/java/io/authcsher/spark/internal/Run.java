@@ -5,25 +5,19 @@ import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.spark.internal.catalyst.ColumnDemands;
+import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import scala.runtime.AbstractPartialFunction;
 
 /**
  * One execution of a job whose result is opened or exported. It runs a copy of the plan, whose
@@ -39,26 +33,13 @@ final class Run implements AutoCloseable {
 
   Run(Dataset<Row> sealed) {
     // A cached part stands here as a leaf with a plan of its own, so its seals are never marked.
-    LogicalPlan plan =
-        Trees.frameOf(sealed.queryExecution().analyzed(), sealed).queryExecution().withCachedData();
+    LogicalPlan plan = Plans.withCachedData(sealed);
     ColumnDemands demands =
         ColumnDemands.of(
             plan, node -> viewOf(node).filter(view -> view.options().hasTwins()).isPresent());
     LogicalPlan marked =
-        plan.transformUpWithSubqueries(
-            new AbstractPartialFunction<LogicalPlan, LogicalPlan>() {
-              @Override
-              public boolean isDefinedAt(LogicalPlan node) {
-                return true;
-              }
-
-              @Override
-              @SuppressWarnings("unchecked") // Scala's default is for inputs without a rule
-              public <A extends LogicalPlan, B> B applyOrElse(
-                  A node, scala.Function1<A, B> unused) {
-                return (B) viewOf(node).map(view -> marked(node, view, demands)).orElse(node);
-              }
-            });
+        Plans.rewrite(
+            plan, node -> viewOf(node).map(view -> marked(node, view, demands)).orElse(node));
     this.frame = homes.isEmpty() ? sealed : Trees.frameOf(marked, sealed);
     this.returnsCiphertexts =
         demands.hasUnknownUse()
@@ -84,15 +65,11 @@ final class Run implements AutoCloseable {
     }
   }
 
-  /** The constructor of Spark's relation differs between versions, so it is copied by position. */
   private LogicalPlan marked(LogicalPlan read, TableView view, ColumnDemands demands) {
     homes.add(view.settings());
     TableView.Usage usage = new TableView.Usage(id, demands.on(read));
-    return read.makeCopy(
-        IntStream.range(0, read.productArity())
-            .mapToObj(read::productElement)
-            .map(part -> part instanceof NamedTable table ? table.showing(view.with(usage)) : part)
-            .toArray());
+    return Plans.copy(
+        read, part -> part instanceof NamedTable table ? table.showing(view.with(usage)) : part);
   }
 
   /** Returns the view of a node that reads ciphertexts. */
@@ -105,18 +82,6 @@ final class Run implements AutoCloseable {
 
   /** Returns true for a column in which ciphertexts could reach the caller unopened. */
   private static boolean staysBinary(StructField column) {
-    return !EncryptedColumns.isEncrypted(column.dataType()) && holdsBytes(column.dataType());
-  }
-
-  private static boolean holdsBytes(DataType type) {
-    if (type instanceof StructType struct) {
-      return Arrays.stream(struct.fields()).anyMatch(field -> holdsBytes(field.dataType()));
-    }
-    if (type instanceof MapType map) {
-      return holdsBytes(map.keyType()) || holdsBytes(map.valueType());
-    }
-    return type instanceof ArrayType array
-        ? holdsBytes(array.elementType())
-        : type.equals(DataTypes.BinaryType);
+    return !EncryptedColumns.isEncrypted(column.dataType()) && Plans.holdsBytes(column.dataType());
   }
 }

@@ -1,7 +1,12 @@
 package io.authcsher.spark.internal;
 
+import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.Origin;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.consumer.TableReader;
+import io.authcsher.lake.internal.seal.RowPieces;
+import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.v1.Finished;
 import io.authcsher.lake.internal.value.Twins;
@@ -37,7 +42,7 @@ public final class SealedRows {
 
   private SealedRows() {}
 
-  public static Optional<String> finishingOf(Dataset<Row> sealed) {
+  private static Optional<String> finishingOf(Dataset<Row> sealed) {
     return Arrays.stream(sealed.schema().fields())
         .filter(field -> field.metadata().contains(FINISHING))
         .map(field -> field.metadata().getString(FINISHING))
@@ -62,13 +67,51 @@ public final class SealedRows {
                 .toList()));
   }
 
-  /**
-   * Runs the job for a destination that copies the seals it needs, and then leaves none of them.
-   */
-  public static void export(Dataset<Row> sealed, Consumer<SealedResult> destination) {
-    try (Run run = new Run(sealed)) {
-      destination.accept(collect(run.frame()));
+  /** Runs a job that reads tables and opens it, and leaves none of the seals that it made. */
+  public static Dataset<Row> openHere(
+      Dataset<Row> job, TableReader consumer, Opener opener, boolean withBounds) {
+    try (Run run = new Run(job)) {
+      Origin origin =
+          Origins.ofRun(consumer, opener.name(), Origins.textOf(job), TableReads.of(run.frame()));
+      return Origins.attach(OpenedRows.of(run.frame(), opener, withBounds), origin);
     }
+  }
+
+  /** Opens values that nobody vouches for, such as a frame that release 0.1.0 stored. */
+  public static Dataset<Row> openUnsigned(Dataset<Row> job, Opener opener, boolean withBounds) {
+    if (finishingOf(job).isPresent()) {
+      return open(job.sparkSession(), collect(job), opener, withBounds);
+    }
+    try (Run run = new Run(job)) {
+      return OpenedRows.of(run.frame(), opener, withBounds);
+    }
+  }
+
+  /** Runs the job for a destination that copies its signed pieces, and then leaves no seal. */
+  public static void sign(
+      Dataset<Row> job,
+      TableReader consumer,
+      String application,
+      Consumer<SealedQuery> destination) {
+    try (Run run = new Run(job)) {
+      Origin origin =
+          Origins.ofRun(consumer, application, Origins.textOf(job), TableReads.of(run.frame()));
+      destination.accept(
+          RowPieces.of(
+              consumer.keys().signer(),
+              application,
+              origin,
+              collect(run.frame()),
+              consumer.seals()));
+    }
+  }
+
+  public static IntegrityException unsigned() {
+    return new IntegrityException(
+        "The frame has values that no consumer signed, so whoever can write where they were stored"
+            + " could have changed them. Store AuthCsher.seal(frame) in place of the frame. If"
+            + " only the consumer can write there, as may hold for a frame of release 0.1.0, use"
+            + " Application.allowingUnsigned(), or unsigned=True in Python.");
   }
 
   /** Runs the job. */
@@ -76,7 +119,7 @@ public final class SealedRows {
     List<SealedResult.Heading> columns =
         Arrays.stream(sealed.schema().fields()).map(SealedRows::headingOf).toList();
     List<@Nullable Object[]> rows =
-        Arrays.stream(Sessions.run(() -> sealed.queryExecution().executedPlan().executeCollect()))
+        Arrays.stream(Rollbacks.internalRowsOf(sealed))
             .<@Nullable Object[]>map(
                 row ->
                     IntStream.range(0, columns.size())

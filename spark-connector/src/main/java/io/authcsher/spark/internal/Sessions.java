@@ -4,6 +4,7 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.spark.internal.catalyst.StableRepartition;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -53,7 +54,9 @@ public final class Sessions {
         items, Math.max(1, Math.min(items.size(), TASKS_PER_CORE * context.defaultParallelism())));
   }
 
+  /** Every read of ciphertexts starts here, so this also makes their shuffles repeatable. */
   public static void requireSealStore(SparkSession session, Wiring wiring) {
+    StableRepartition.addTo(session);
     if (!session.sparkContext().isLocal() && wiring.config().get("seals") == null) {
       throw new InvalidInputException(
           "On a cluster, executors need a shared place for their seals. Set spark.authcsher.seals"

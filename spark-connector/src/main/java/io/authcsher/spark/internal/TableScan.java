@@ -63,6 +63,10 @@ final class TableScan implements Scan, Batch {
     }
   }
 
+  TableReads.Read read() {
+    return new TableReads.Read(view.snapshot(), files, columns);
+  }
+
   @Override
   public CustomMetric[] supportedCustomMetrics() {
     return readers instanceof EncryptedRows.Factory ? ScanMetrics.all() : new CustomMetric[0];

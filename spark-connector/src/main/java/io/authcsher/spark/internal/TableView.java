@@ -63,11 +63,6 @@ record TableView(
     }
     if (!hasRecords(options)) {
       Sessions.requireSealStore(session, wiring);
-      // Spark would sort rows by their bytes to make repartition(n) repeatable. Ciphertexts differ
-      // in
-      // every attempt, so a retry would then drop and repeat blocks. The scan's own order is
-      // stable.
-      session.conf().set("spark.sql.execution.sortBeforeRepartition", false);
     }
     Snapshot snapshot = wiring.tableReader().log().read(table, options.asOf());
     return new TableView(

@@ -112,6 +112,12 @@ public sealed interface Relation {
   }
 
   /**
+   * The records of those groups that some steps keep. The steps' inputs are meaningless, and their
+   * expressions are made of the keys and of aggregates of clear columns. The keys break ties.
+   */
+  record KeptGroups(Relation input, List<Expression> keys, List<Step> steps) implements Relation {}
+
+  /**
    * The rows that the application has opened from a fragment.
    *
    * @param keys how many clear values come before the measures in each of those rows

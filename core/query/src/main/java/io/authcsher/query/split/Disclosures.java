@@ -3,8 +3,6 @@ package io.authcsher.query.split;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Expression;
-import io.authcsher.query.plan.Relation;
-import io.authcsher.query.plan.Relation.Step;
 import io.authcsher.query.plan.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +23,7 @@ final class Disclosures {
       Grouping grouping,
       List<String> sums,
       List<Expression> clearValues,
-      List<Step> steps) {
+      Steps steps) {
     List<Expression> keys = new ArrayList<>(grouping.clearKeys);
     keys.addAll(grouping.protectedKeys);
     List<String> learned = new ArrayList<>(sums);
@@ -65,14 +63,14 @@ final class Disclosures {
       Fragment.Protected fragment,
       List<Expression> opened,
       List<Expression> beyondSelected,
-      List<Step> steps) {
+      Steps steps) {
     List<String> application = new ArrayList<>();
     application.add("For each record that the clear filters and limits select, it learns:");
     texts(fragment.keys()).forEach(key -> application.add("- " + key + " (clear)"));
     texts(opened).forEach(value -> application.add("- " + value + " (protected)"));
     if (!beyondSelected.isEmpty()) {
       application.add(
-          "The query does not select %s, which release=records discloses."
+          "It learns %s although the query does not select that."
               .formatted(list(texts(beyondSelected))));
     }
     dropping(steps, "WHERE")
@@ -121,21 +119,8 @@ final class Disclosures {
         .toList();
   }
 
-  /** Names the clauses that drop rows only after the application has opened them. */
-  private static Optional<String> dropping(List<Step> steps, String filterKeyword) {
-    List<String> clauses = new ArrayList<>();
-    for (Step step : steps) {
-      if (step instanceof Relation.Filter filter) {
-        clauses.add(filterKeyword + " " + Sql.of(filter.condition()));
-      } else if (step instanceof Relation.Limit limit) {
-        if (limit.count() != Relation.Limit.ALL) {
-          clauses.add("LIMIT " + limit.count());
-        }
-        if (limit.skip() > 0) {
-          clauses.add("OFFSET " + limit.skip());
-        }
-      }
-    }
+  private static Optional<String> dropping(Steps steps, String filterKeyword) {
+    List<String> clauses = steps.dropping(filterKeyword);
     return clauses.isEmpty() ? Optional.empty() : Optional.of(list(clauses));
   }
 

@@ -25,7 +25,12 @@ public sealed interface Fragment {
       boolean perRecord)
       implements Fragment {}
 
-  /** Groups the records in the clear. A row has the keys and then the values, which aggregate. */
-  record Clear(Relation records, List<Expression> keys, List<Expression> values)
+  /**
+   * Groups the records in the clear. A row has the keys and then the values, which aggregate.
+   *
+   * @param steps what keeps some of the groups, as in {@link Relation.KeptGroups}
+   */
+  record Clear(
+      Relation records, List<Expression> keys, List<Expression> values, List<Relation.Step> steps)
       implements Fragment {}
 }

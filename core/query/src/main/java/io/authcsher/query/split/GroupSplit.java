@@ -11,6 +11,7 @@ import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;
 import io.authcsher.query.plan.Expression.Column;
 import io.authcsher.query.plan.Expression.Literal;
+import io.authcsher.query.plan.Expression.Protected;
 import io.authcsher.query.plan.Expression.Total;
 import io.authcsher.query.plan.Overflow;
 import io.authcsher.query.plan.Query;
@@ -20,6 +21,7 @@ import io.authcsher.query.plan.Relation;
 import io.authcsher.query.plan.Relation.Aggregated;
 import io.authcsher.query.plan.Relation.Definition;
 import io.authcsher.query.plan.Relation.Filter;
+import io.authcsher.query.plan.Relation.Limit;
 import io.authcsher.query.plan.Relation.Step;
 import io.authcsher.query.plan.Remainder;
 import io.authcsher.query.plan.Sql;
@@ -51,6 +53,7 @@ final class GroupSplit {
   private final List<Definition> protectedKeys = new ArrayList<>();
   private final Map<Integer, Aggregated> aggregates = new HashMap<>();
   private final Set<Expression> encrypted = new HashSet<>();
+  private final List<Definition> keyDefinitions;
   private final List<Variant> variants;
   private final boolean masked;
   private final boolean global;
@@ -74,6 +77,7 @@ final class GroupSplit {
         Variant.all(
             pipeline.protectedConditions(), protectedKeys, lowering, new Categories(folder));
     this.masked = !protectedKeys.isEmpty() || !pipeline.protectedConditions().isEmpty();
+    this.keyDefinitions = aggregate.keys();
     this.global = aggregate.keys().isEmpty();
     this.sheet = new Sheet(0, variants.size());
   }
@@ -89,31 +93,42 @@ final class GroupSplit {
           new Remainder.Output(column.name(), output, output.contains(encrypted::contains)));
     }
 
-    Relation records = pipeline.records();
-    List<Step> left = new ArrayList<>();
-    for (Step step : pipeline.steps()) {
+    Steps steps = Steps.divide(steps(), this::needsNoCiphertext, global || !masked);
+    Relation selected = pipeline.records();
+    List<Step> keeping = new ArrayList<>();
+    for (Step step : steps.early()) {
+      Step restated = step.over(selected, part -> overRecords(part, Map.of()));
+      // A test of the keys alone is one of each record, which spares a pass and prunes files.
       if (step instanceof Filter filter
           && !global
           && usesOnly(filter.condition(), clearKeys::containsKey)
-          && left.stream().noneMatch(Relation.Limit.class::isInstance)) {
-        records = new Filter(records, overRecords(filter.condition(), Map.of()));
+          && keeping.stream().noneMatch(Limit.class::isInstance)) {
+        selected = restated;
       } else {
-        left.add(step);
+        keeping.add(restated);
       }
+    }
+    if (global && !keeping.isEmpty()) {
+      // Sums of no records are still a row, so a clear fragment says whether the row is kept.
+      clearSheet.key(new Literal(Type.BOOLEAN, true));
     }
     List<Step> placed = new ArrayList<>();
     if (masked && !global) {
       // Only the application can tell which groups a mask has left empty.
       Literal zero = new Literal(Type.LONG, BigDecimal.ZERO);
-      placed.add(new Filter(records, Call.of(Builtin.GREATER, Type.BOOLEAN, total(COUNT), zero)));
+      placed.add(new Filter(selected, Call.of(Builtin.GREATER, Type.BOOLEAN, total(COUNT), zero)));
     }
-    left.forEach(step -> placed.add(step.over(step, this::place)));
+    steps.late().forEach(step -> placed.add(step.over(step, this::place)));
+    List<Excess> excesses =
+        new GroupExcesses(
+                query.outputs().stream().map(pipeline::inline).toList(), this::encryptedColumnsOf)
+            .of(steps, keyDefinitions, masked && !global);
 
     List<Expression> clearValues = clearSheet.keys().subList(keys.size(), clearSheet.keys().size());
-    Relation rows = clearValues.isEmpty() ? sheet.opened(global) : joinedOn(keys);
-    for (Step step : placed) {
-      rows = step.over(rows, part -> part);
-    }
+    Relation rows =
+        Steps.over(clearValues.isEmpty() ? sheet.opened(global) : joinedOn(keys), placed);
+    Relation records =
+        keeping.isEmpty() ? selected : new Relation.KeptGroups(selected, keys, keeping);
     Measures.Collected collected = measures.collect(lowering.inputs());
     Fragment.Protected sums =
         new Fragment.Protected(
@@ -126,7 +141,7 @@ final class GroupSplit {
     return new Split(
         clearValues.isEmpty()
             ? List.of(sums)
-            : List.of(sums, new Fragment.Clear(records, keys, clearValues)),
+            : List.of(sums, new Fragment.Clear(selected, keys, clearValues, keeping)),
         new Remainder(rows, outputs, query.dialect()),
         Disclosures.ofGroups(
             sums,
@@ -135,8 +150,50 @@ final class GroupSplit {
                 protectedKeys.stream().map(Definition::expression).toList(),
                 pipeline.protectedConditions()),
             totals.disclosed(),
-            clearValues,
-            left));
+            clearValues.stream().filter(value -> !(value instanceof Literal)).toList(),
+            steps),
+        excesses);
+  }
+
+  /** Leaves out the sorts and limits that cannot change the only row of a query without keys. */
+  private List<Step> steps() {
+    return pipeline.steps().stream()
+        .filter(
+            step ->
+                !global
+                    || step instanceof Filter
+                    || (step instanceof Limit limit && (limit.skip() > 0 || limit.count() == 0)))
+        .toList();
+  }
+
+  private boolean needsNoCiphertext(Expression value) {
+    return usesOnly(
+        value,
+        id ->
+            clearKeys.containsKey(id)
+                || (!masked
+                    && aggregates.containsKey(id)
+                    && !callOf(aggregates.get(id)).isProtected()));
+  }
+
+  /** A column without NULLs has the count of any constant, which the consumer can tell. */
+  private static Expression callOf(Aggregated aggregate) {
+    if (!(aggregate.formula() instanceof Total total)
+        || total.kind() != Total.Kind.COUNT
+        || total.conditions().stream().anyMatch(Expression::isProtected)
+        || total.arguments().stream()
+            .anyMatch(counted -> counted.isProtected() && !(counted instanceof Protected))) {
+      return aggregate.call();
+    }
+    return aggregate
+        .call()
+        .replace(
+            part ->
+                !(part instanceof Protected column) || column.nullable()
+                    ? null
+                    : column.categories().isEmpty()
+                        ? Literal.of(column.type(), BigDecimal.ZERO)
+                        : column.categories().get(0));
   }
 
   private Relation joinedOn(List<Expression> keys) {
@@ -225,7 +282,7 @@ final class GroupSplit {
           }
           Aggregated aggregate = aggregates.get(column.id());
           return aggregate != null
-              ? aggregate.call()
+              ? callOf(aggregate)
               : requireNonNull(
                   clearKeys.getOrDefault(column.id(), protectedValues.get(column.id())));
         });
@@ -240,5 +297,10 @@ final class GroupSplit {
     return key.type().isFloating()
         ? Call.of(Builtin.ADD, key.type(), key, new Literal(key.type(), 0.0))
         : key;
+  }
+
+  /** The value must have been placed already, so that placing it again adds nothing to a sheet. */
+  private List<Expression> encryptedColumnsOf(Expression value) {
+    return place(value).walk().filter(encrypted::contains).toList();
   }
 }

@@ -17,9 +17,6 @@ import io.authcsher.query.plan.Reading.Sum;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.query.plan.Relation.Filter;
-import io.authcsher.query.plan.Relation.Limit;
-import io.authcsher.query.plan.Relation.Sort;
-import io.authcsher.query.plan.Relation.SortKey;
 import io.authcsher.query.plan.Relation.Step;
 import io.authcsher.query.plan.Remainder;
 import io.authcsher.query.plan.Sql;
@@ -36,24 +33,20 @@ import java.util.stream.Collectors;
 
 /**
  * Splits a query without an aggregate. The application opens only values that are selected or that
- * follow from a selected one, unless the user has released the records.
+ * follow from a selected one, unless the query cannot run that way. Each such part is an excess.
  */
 final class RecordSplit {
-  private static final String CONSENT =
-      "pass release=records (--release records) to let the application see them";
-
   private final Pipeline pipeline;
-  private final Release release;
   private final Lowering lowering;
   private final Categories categories;
   private final Measures measures = new Measures();
   private final Sheet sheet = new Sheet(0, 1);
   private final Set<Expression> selected = new HashSet<>();
   private final Set<Expression> opened = new LinkedHashSet<>();
+  private final List<Excess> excesses = new ArrayList<>();
 
-  RecordSplit(Pipeline pipeline, Release release, Folder folder) {
+  RecordSplit(Pipeline pipeline, Folder folder) {
     this.pipeline = pipeline;
-    this.release = release;
     this.lowering = new Lowering(folder);
     this.categories = new Categories(folder);
   }
@@ -65,20 +58,21 @@ final class RecordSplit {
       Expression output = pipeline.inline(column);
       Sheet.requireOpenable(output);
       outputs.add(
-          new Remainder.Output(column.name(), place(output, Guard.NONE), output.isProtected()));
+          new Remainder.Output(
+              column.name(), place(output, Guard.NONE, false), output.isProtected()));
     }
 
-    List<Step> steps = new ArrayList<>();
-    pipeline.protectedConditions().forEach(test -> steps.add(new Filter(pipeline.scan(), test)));
-    steps.addAll(pipeline.steps());
-    Relation records = applyClearLimits(steps);
-    steps.forEach(this::requireConsent);
+    List<Step> given = new ArrayList<>();
+    pipeline.protectedConditions().forEach(test -> given.add(new Filter(pipeline.scan(), test)));
+    given.addAll(pipeline.steps());
+    Steps steps = Steps.divide(given, part -> !part.isProtected(), true);
+    noteExcessesOf(steps);
     List<Step> placed =
-        steps.stream().map(step -> step.over(step, part -> place(part, Guard.NONE))).toList();
-    Relation rows = sheet.opened(false);
-    for (Step step : placed) {
-      rows = step.over(rows, part -> part);
-    }
+        steps.late().stream()
+            .map(step -> step.over(step, part -> place(part, Guard.NONE, !isKnown(part))))
+            .toList();
+    Relation records = Steps.over(pipeline.records(), steps.early());
+    Relation rows = Steps.over(sheet.opened(false), placed);
 
     Measures.Collected collected = measures.collect(lowering.inputs());
     Fragment.Protected fragment =
@@ -88,7 +82,8 @@ final class RecordSplit {
     return new Split(
         List.of(fragment),
         new Remainder(rows, outputs, query.dialect()),
-        Disclosures.ofRecords(fragment, List.copyOf(opened), beyond, steps));
+        Disclosures.ofRecords(fragment, List.copyOf(opened), beyond, steps),
+        excesses);
   }
 
   private void select(Expression output) {
@@ -96,57 +91,26 @@ final class RecordSplit {
     Lossless.restate(output).map(Lossless::protectedOperand).ifPresent(this::select);
   }
 
-  /**
-   * Moves the leading steps, up to the last limit that needs no protected value, to the consumer.
-   * The records that they drop are then never retrieved.
-   */
-  private Relation applyClearLimits(List<Step> steps) {
-    int end = 0;
-    for (int at = 0; at < steps.size() && !usesProtected(steps.get(at)); at++) {
-      end = steps.get(at) instanceof Limit ? at + 1 : end;
-    }
-    Relation records = pipeline.records();
-    List<SortKey> order = new ArrayList<>();
-    for (Step step : steps.subList(0, end)) {
-      if (step instanceof Sort sort) {
-        order.addAll(0, sort.order());
-      } else {
-        Relation input = step instanceof Limit ? new Sort(records, List.copyOf(order)) : records;
-        records = step.over(input, part -> part);
+  private void noteExcessesOf(Steps steps) {
+    for (Expression key : steps.order()) {
+      if (!isKnown(key)) {
+        note(
+            "ORDER BY " + Sql.of(key),
+            "the application would learn that value for each record, and the query does not select"
+                + " it",
+            "Select it, or sort by clear columns.");
       }
     }
-    steps.subList(0, end).clear();
-    if (!order.isEmpty()) {
-      steps.add(0, new Sort(records, order));
+    for (String clause : steps.dropping("WHERE")) {
+      note(
+          clause,
+          "only the application can tell which records that keeps, so it would get all of them",
+          "Aggregate, or filter and sort by clear columns.");
     }
-    return records;
   }
 
-  private static boolean usesProtected(Step step) {
-    return step.expressions().stream().anyMatch(Expression::isProtected);
-  }
-
-  private void requireConsent(Step step) {
-    for (Expression part : step.expressions()) {
-      if (release == Release.RECORDS || !part.isProtected()) {
-        continue;
-      }
-      if (step instanceof Filter) {
-        throw Refusal.of(
-            Sql.of(part),
-            "without an aggregate, the application would get the records that fail it too",
-            "Aggregate, or select it as a column and filter the opened result, or "
-                + CONSENT
-                + ".");
-      }
-      if (!isKnown(part)) {
-        throw Refusal.of(
-            "ORDER BY " + Sql.of(part),
-            "the application would learn its value for each record, and the query does not select"
-                + " those values",
-            "Select it, or " + CONSENT + ".");
-      }
-    }
+  private void note(String clause, String cause, String remedy) {
+    excesses.add(new Excess(Release.RECORDS, clause, cause, remedy));
   }
 
   /** Returns true if the application could compute the value from the selected ones. */
@@ -158,8 +122,12 @@ final class RecordSplit {
     return value instanceof Call && value.operands().stream().allMatch(this::isKnown);
   }
 
-  /** Returns an expression over opened columns that equals one whose value may be disclosed. */
-  private Expression place(Expression value, Guard guard) {
+  /**
+   * Returns an expression over opened columns that equals the value.
+   *
+   * @param inExcess true within a part that has been noted as an excess
+   */
+  private Expression place(Expression value, Guard guard, boolean inExcess) {
     if (value instanceof Literal) {
       return value;
     }
@@ -167,18 +135,18 @@ final class RecordSplit {
       return sheet.keyColumn(guard.protect(value));
     }
     if (hasKnownOperands(value)) {
-      return atApplication((Call) value, guard);
+      return atApplication((Call) value, guard, inExcess);
     }
     Optional<Call> lossless = Lossless.restate(value);
     if (lossless.isPresent()) {
-      return atApplication(lossless.get(), guard);
+      return atApplication(lossless.get(), guard, inExcess);
     }
     // Spark's own doubles must meet a comparison, since ours may differ in the last bit.
-    if (release == Release.RECORDS
+    if (inExcess
         && value instanceof Call call
         && call.type().isFloating()
         && !selected.contains(call)) {
-      return atApplication(call, guard);
+      return atApplication(call, guard, true);
     }
     Lowered lowered = lowering.lower(value, guard);
     if (lowered instanceof Lowered.Operand operand) {
@@ -189,16 +157,22 @@ final class RecordSplit {
     if (choice.isPresent()) {
       return open(value, choice.get());
     }
-    if (value instanceof Call call && release == Release.RECORDS) {
-      return atApplication(call, guard);
+    if (!(value instanceof Call call)) {
+      throw Refusal.of(
+          Sql.of(value),
+          "it uses a function that runs neither under encryption nor at the application",
+          "Select its operands, and apply it to the opened result.");
     }
-    throw refusal(value, (Lowered.Obstacle) lowered);
+    if (!inExcess) {
+      noteOperandsOf(call, (Lowered.Obstacle) lowered);
+    }
+    return atApplication(call, guard, true);
   }
 
-  private Expression atApplication(Call call, Guard guard) {
+  private Expression atApplication(Call call, Guard guard, boolean inExcess) {
     List<Expression> operands = new ArrayList<>();
     for (Expression operand : call.operands()) {
-      operands.add(place(operand, guard.ofOperand(call, operands.size())));
+      operands.add(place(operand, guard.ofOperand(call, operands.size()), inExcess));
     }
     return call.withOperands(operands);
   }
@@ -231,13 +205,7 @@ final class RecordSplit {
     return polynomial.equals(Polynomial.ONE) ? Sum.ONE : measures.add(polynomial);
   }
 
-  private static Refusal refusal(Expression value, Lowered.Obstacle obstacle) {
-    if (value.contains(part -> part instanceof Expression.Opaque && part.isProtected())) {
-      return Refusal.of(
-          Sql.of(value),
-          "it uses a function that runs neither under encryption nor at the application",
-          "Select its operands, and apply it to the opened result.");
-    }
+  private void noteOperandsOf(Expression value, Lowered.Obstacle obstacle) {
     String columns =
         value
             .walk()
@@ -248,10 +216,10 @@ final class RecordSplit {
     // Declared edges help a comparison, but would not help most functions of a number.
     String opening =
         obstacle.part().type().equals(Type.BOOLEAN) ? obstacle.remedy() + " Or select" : "Select";
-    return Refusal.of(
+    note(
         Sql.of(value),
         "%s, so the application would learn the values of %s for each record"
             .formatted(obstacle.cause(), columns),
-        "%s %s and compute on the opened result, or %s.".formatted(opening, columns, CONSENT));
+        "%s %s and compute on the opened result.".formatted(opening, columns));
   }
 }

@@ -1,9 +1,11 @@
 package io.authcsher.query.split;
 
-/** How much the user lets a query disclose to the application. */
+/** How much a result that leaves the consumer may disclose. Each level includes those before it. */
 public enum Release {
-  /** Of a record, the application may learn only what follows from the selected columns. */
+  /** The application may learn only the rows of the result, and what they are computed from. */
   SELECTED,
-  /** The application may also learn, for each record, the operands of what is selected. */
+  /** The application may also learn the groups, keys and sums that the result leaves out. */
+  GROUPS,
+  /** The application may also learn the records and the operands that the result leaves out. */
   RECORDS
 }

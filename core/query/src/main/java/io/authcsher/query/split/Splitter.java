@@ -13,11 +13,11 @@ public final class Splitter {
    *
    * @throws io.authcsher.query.plan.Refusal naming the part that cannot run, and a way around it
    */
-  public static Split split(Query query, Release release, Folder folder) {
+  public static Split split(Query query, Folder folder) {
     Pipeline pipeline = Pipeline.of(query.rows());
     Relation.Aggregate aggregate = pipeline.aggregate();
     return aggregate == null
-        ? new RecordSplit(pipeline, release, folder).split(query)
+        ? new RecordSplit(pipeline, folder).split(query)
         : new GroupSplit(pipeline, aggregate, folder).split(query);
   }
 }

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -31,6 +33,10 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
  * @param query a frame in whose session they are built
  */
 record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
+  // These names meet a table's own in a join, so they are ones that no user would choose.
+  private static final String KEY = "__authcsher_key";
+  private static final String VALUE = "__authcsher_value";
+
   Input inputOf(Fragment fragment) {
     return fragment instanceof Fragment.Protected encrypted
         ? protectedInput(encrypted)
@@ -52,11 +58,43 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
   }
 
   private Input clearInput(Fragment.Clear fragment) {
-    List<Column> keys = named("key", fragment.keys());
-    List<Column> values = named("value", fragment.values());
-    Column[] rest = values.stream().skip(1).toArray(Column[]::new);
     return new Input.Clear(
-        frameOf(fragment.records()).groupBy(keys.toArray(Column[]::new)).agg(values.get(0), rest));
+        groups(fragment.records(), fragment.keys(), fragment.values(), fragment.steps()));
+  }
+
+  /** Returns the keys and the values of each group that the steps keep. */
+  private Dataset<Row> groups(
+      Relation records, List<Expression> keys, List<Expression> values, List<Relation.Step> steps) {
+    List<Expression> computed =
+        Stream.concat(values.stream(), steps.stream().flatMap(step -> step.expressions().stream()))
+            .toList();
+    // Limits alone compute nothing, and Spark wants at least one aggregate.
+    Dataset<Row> groups =
+        frameOf(records)
+            .groupBy(named(KEY, keys).toArray(Column[]::new))
+            .agg(lit(true), named(VALUE, computed).toArray(Column[]::new));
+    for (Relation.Step step : steps) {
+      groups =
+          apply(
+              step,
+              groups,
+              part -> col(VALUE + computed.indexOf(part)),
+              numbered(KEY, keys.size()));
+    }
+    return groups.select(
+        Stream.concat(numbered(KEY, keys.size()).stream(), numbered(VALUE, values.size()).stream())
+            .toArray(Column[]::new));
+  }
+
+  private Dataset<Row> recordsOf(Relation.KeptGroups kept) {
+    List<Expression> keys = kept.keys();
+    return frameOf(kept.input())
+        .join(
+            groups(kept.input(), keys, List.of(), kept.steps()),
+            IntStream.range(0, keys.size())
+                .mapToObj(at -> columnOf(keys.get(at)).eqNullSafe(col(KEY + at)))
+                .reduce(lit(true), Column::and),
+            "left_semi");
   }
 
   private Dataset<Row> frameOf(Relation relation) {
@@ -69,17 +107,30 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
     if (relation instanceof Relation.Join join) {
       return join(join);
     }
-    Dataset<Row> input = frameOf(((Relation.Step) relation).input());
-    if (relation instanceof Relation.Filter filter) {
-      return input.where(columnOf(filter.condition()));
+    if (relation instanceof Relation.KeptGroups kept) {
+      return recordsOf(kept);
     }
-    if (relation instanceof Relation.Sort sort) {
-      // The positions break ties, so that a limit picks the same records every time.
-      List<Column> order = new ArrayList<>(sort.order().stream().map(this::sortColumn).toList());
-      order.addAll(positions());
-      return input.orderBy(order.toArray(Column[]::new));
+    Relation.Step step = (Relation.Step) relation;
+    return apply(step, frameOf(step.input()), this::columnOf, positions());
+  }
+
+  /** The last columns break ties, so that a limit picks the same rows every time. */
+  private static Dataset<Row> apply(
+      Relation.Step step,
+      Dataset<Row> input,
+      Function<Expression, Column> columns,
+      List<Column> tieBreakers) {
+    if (step instanceof Relation.Filter filter) {
+      return input.where(columns.apply(filter.condition()));
     }
-    Relation.Limit limit = (Relation.Limit) relation;
+    if (step instanceof Relation.Sort sort) {
+      Column[] order =
+          Stream.concat(
+                  sort.order().stream().map(key -> sortColumn(key, columns)), tieBreakers.stream())
+              .toArray(Column[]::new);
+      return order.length == 0 ? input : input.orderBy(order);
+    }
+    Relation.Limit limit = (Relation.Limit) step;
     Dataset<Row> rest = limit.skip() == 0 ? input : input.offset(limit.skip());
     return limit.count() == Relation.Limit.ALL ? rest : rest.limit(limit.count());
   }
@@ -134,8 +185,8 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
             .anyMatch(SubqueryExpression.class::isInstance);
   }
 
-  private Column sortColumn(Relation.SortKey key) {
-    Column column = columnOf(key.expression());
+  private static Column sortColumn(Relation.SortKey key, Function<Expression, Column> columns) {
+    Column column = columns.apply(key.expression());
     // Spark would take a constant integer here for the position of a column.
     if (key.expression() instanceof Expression.Literal) {
       return lit(true);
@@ -150,6 +201,10 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
     return IntStream.range(0, values.size())
         .mapToObj(at -> columnOf(values.get(at)).as(prefix + at))
         .toList();
+  }
+
+  private static List<Column> numbered(String prefix, int count) {
+    return IntStream.range(0, count).mapToObj(at -> col(prefix + at)).toList();
   }
 
   private Column columnOf(Expression clear) {

@@ -5,7 +5,7 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.codec.Text;
-import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Remainder;
@@ -43,16 +43,13 @@ public final class QueryAnswer {
   }
 
   /**
-   * Verifies, decrypts and closes a query, and runs its whole remainder, so that whatever can fail
-   * does so now.
+   * Accepts the seals of a query, decrypts it, and runs its whole remainder, so that whatever can
+   * fail does so now.
    *
    * @param withBounds true to add a column NAME_error, of zeros, after each encrypted one
    */
-  public static QueryAnswer open(SealedQuery query, Opener opener, boolean withBounds) {
-    OpenedQuery opened;
-    try (query) {
-      opened = opener.open(query);
-    }
+  public static QueryAnswer open(Contents query, Opener opener, boolean withBounds) {
+    OpenedQuery opened = opener.open(query);
     try {
       Remainder decoded = RemainderCodec.decode(opened.plan());
       Remainder remainder = withBounds ? withErrorColumns(decoded) : decoded;

@@ -222,7 +222,7 @@ public final class Trees {
     }
   }
 
-  private static Object call(Object node, String name, Object... arguments) {
+  static Object call(Object node, String name, Object... arguments) {
     try {
       Method method =
           arguments.length == 0

@@ -8,6 +8,9 @@ import org.apache.spark.sql.Row;
 
 /** Rows that the consumer prepares for the rest of a query, which the application runs. */
 public sealed interface Input {
+  /** Returns the clear values that it starts from. */
+  Dataset<Row> rows();
+
   /**
    * Sums of polynomials of one table's records. An opened row has its keys, and then an exact
    * decimal for each measure.
@@ -23,7 +26,12 @@ public sealed interface Input {
       List<Polynomial> measures,
       boolean perRecord,
       boolean reordered)
-      implements Input {}
+      implements Input {
+    @Override
+    public Dataset<Row> rows() {
+      return records;
+    }
+  }
 
   /** Rows of clear values, which travel as they are. */
   record Clear(Dataset<Row> rows) implements Input {}

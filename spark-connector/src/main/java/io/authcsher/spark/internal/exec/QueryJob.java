@@ -2,12 +2,23 @@ package io.authcsher.spark.internal.exec;
 
 import static io.authcsher.lake.internal.codec.Text.quote;
 
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.consumer.release.Merger;
 import io.authcsher.lake.internal.consumer.release.Outbox;
+import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.spark.internal.Origins;
+import io.authcsher.spark.internal.TableReads;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -17,7 +28,6 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.ShuffledRDD;
 import org.apache.spark.serializer.JavaSerializer;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.sources.BaseRelation;
@@ -36,19 +46,39 @@ final class QueryJob extends BaseRelation implements TableScan {
   private static final double PART_BYTES = 32 << 20;
   private static final int MAX_PARTS = 4096;
 
+  /** Who takes the pieces. */
+  enum Taker {
+    /** Any action of Spark's, which may store them anywhere. */
+    ACTION,
+    EXPORT,
+    /** The application in the consumer's own process, which could read any record in any case. */
+    OPEN
+  }
+
   private final SparkSession spark;
   private final Settings settings;
-  private final byte[] plan;
-  private final List<Input> inputs;
+  private final CompiledQuery query;
+  private final List<TableReads.Read> reads;
   private final String application;
+  private final Taker taker;
 
   QueryJob(
-      SparkSession spark, Settings settings, byte[] plan, List<Input> inputs, String application) {
+      SparkSession spark,
+      Settings settings,
+      CompiledQuery query,
+      List<TableReads.Read> reads,
+      String application,
+      Taker taker) {
     this.spark = spark;
     this.settings = settings;
-    this.plan = plan;
-    this.inputs = inputs;
+    this.query = query;
+    this.reads = reads;
     this.application = application;
+    this.taker = taker;
+  }
+
+  QueryJob takenBy(Taker other) {
+    return new QueryJob(spark, settings, query, reads, application, other);
   }
 
   @Override
@@ -63,8 +93,11 @@ final class QueryJob extends BaseRelation implements TableScan {
 
   @Override
   public RDD<Row> buildScan() {
+    if (query.withheld() != null && taker != Taker.OPEN) {
+      throw new InvalidInputException(query.withheld());
+    }
     List<Stage> stages =
-        inputs.stream()
+        query.inputs().stream()
             .<Stage>map(
                 input ->
                     input instanceof Input.Protected fragment
@@ -81,16 +114,49 @@ final class QueryJob extends BaseRelation implements TableScan {
       parcels = parcels.union(stages.get(input).parcels(input, parts));
     }
     byte[] head =
-        new Piece.Head(application, parts, stages.stream().map(Stage::listing).toList(), plan)
+        new Piece.Head(
+                application,
+                originOf(stages),
+                parts,
+                stages.stream().map(Stage::listing).toList(),
+                query.plan())
             .toBytes();
-    return shuffled(parcels, parts)
-        .mapPartitionsWithIndex(
-            (part, pieces) ->
-                Iterators.map(
-                    Merger.merge((Piece.Head) Piece.read(head), part, pieces),
-                    piece -> RowFactory.create(RowFactory.create("encrypted result", piece))),
-            false)
-        .rdd();
+    Settings home = settings;
+    JavaRDD<Row> rows =
+        shuffled(parcels, parts)
+            .mapPartitionsWithIndex(
+                (part, pieces) ->
+                    Iterators.map(
+                        Merger.merge(
+                            new Wiring(home).tableReader().keys().signer(),
+                            (Piece.Head) Piece.read(head),
+                            part,
+                            pieces),
+                        SealedFrames::rowOf),
+                false);
+    // A repeated task has new masks, so all parts must see the same attempts. Open and export
+    // collect again if they did not. Any other action gets one task, which Spark repeats whole.
+    return (taker == Taker.ACTION ? rows.coalesce(1) : rows).rdd();
+  }
+
+  private Origin originOf(List<Stage> stages) {
+    Set<UUID> scanned =
+        reads.stream()
+            .flatMap(read -> read.files().stream())
+            .map(DataFile::id)
+            .collect(Collectors.toSet());
+    List<TableReads.Read> all = new ArrayList<>(reads);
+    for (int at = 0; at < stages.size(); at++) {
+      if (stages.get(at) instanceof FragmentStage stage
+          && query.inputs().get(at) instanceof Input.Protected input) {
+        all.add(
+            new TableReads.Read(
+                input.table(),
+                stage.files().stream().filter(file -> scanned.contains(file.id())).toList(),
+                Fragment.columnsOf(input.measures())));
+      }
+    }
+    return Origins.ofRun(new Wiring(settings).tableReader(), application, query.text(), all);
   }
 
   @Override

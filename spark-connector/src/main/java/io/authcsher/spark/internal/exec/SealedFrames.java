@@ -9,7 +9,12 @@ import io.authcsher.lake.internal.piece.Piece;
 import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.spark.internal.EncryptedColumns;
+import io.authcsher.spark.internal.SealedRows;
 import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.TableReads;
+import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.StableRepartition;
+import io.authcsher.spark.internal.catalyst.Trees;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -19,19 +24,21 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frame of a compiled query. Each row is a {@link Piece}, and together they hold the plan, the
- * masked sums and their seals.
+ * The frame of a signed result. Each row is a {@link Piece}, and together they hold the values,
+ * their seals and what they answer.
  */
 public final class SealedFrames {
   private static final String MARK = "authcsher.query";
-  private static final int COLLECTIONS = 3;
+  private static final int COLLECTIONS = 4;
 
   static final StructType SCHEMA =
       new StructType()
@@ -45,30 +52,74 @@ public final class SealedFrames {
 
   /** Runs no job. Primes and key are chosen once an action needs the frame. */
   public static Dataset<Row> of(
-      SparkSession spark, byte[] plan, List<Input> inputs, @Nullable String application) {
+      SparkSession spark, CompiledQuery query, @Nullable String application) {
     Settings settings = Sessions.settings(spark);
     Permission permission = new Wiring(settings).tableReader().permission(application);
-    for (Input input : inputs) {
+    List<TableReads.Read> reads =
+        query.inputs().stream().flatMap(input -> TableReads.of(input.rows()).stream()).toList();
+    TableReads.sourcesOf(reads).forEach(permission::requireGrants);
+    for (Input input : query.inputs()) {
       if (input instanceof Input.Protected fragment) {
         // A filter may leave out all of a producer's files, so several are checked only later.
         List<DataFile> files = fragment.table().files();
         boolean oneProducer = files.stream().map(DataFile::producer).distinct().count() == 1;
         permission.requireGrants(
-            fragment.table(),
-            oneProducer ? files : List.of(),
-            Fragment.columnsOf(fragment.measures()));
+            Permission.sourceOf(
+                fragment.table(),
+                oneProducer ? files : List.of(),
+                Fragment.columnsOf(fragment.measures())));
       }
     }
+    StableRepartition.addTo(spark);
     return spark.baseRelationToDataFrame(
-        new QueryJob(spark, settings, plan, inputs, permission.application()));
+        new QueryJob(
+            spark, settings, query, reads, permission.application(), QueryJob.Taker.ACTION));
   }
 
-  public static boolean isQuery(Dataset<Row> frame) {
+  /** Returns the signed form of a job of column functions. It runs nothing yet. */
+  public static Dataset<Row> ofColumnFunctions(Dataset<Row> job, @Nullable String application) {
+    if (TableReads.isUnsigned(job)) {
+      throw SealedRows.unsigned();
+    }
+    Settings settings = Sessions.settings(job.sparkSession());
+    return job.sparkSession()
+        .baseRelationToDataFrame(
+            new RowsJob(
+                job, settings, new Wiring(settings).tableReader().application(application)));
+  }
+
+  public static boolean isSigned(Dataset<Row> frame) {
     return Arrays.stream(frame.schema().fields()).anyMatch(SealedFrames::holdsPieces);
   }
 
-  /** Runs the job, and keeps its pieces on the driver's disk until the result is closed. */
-  public static SealedQuery pieces(Dataset<Row> sealed) {
+  /** Runs the job for an application in this process, which needs no consent. */
+  public static SealedQuery toOpenHere(Dataset<Row> sealed) {
+    return pieces(takenBy(QueryJob.Taker.OPEN, sealed));
+  }
+
+  /** Runs the job, unless it would disclose more than the user has released. */
+  public static SealedQuery toExport(Dataset<Row> sealed) {
+    return pieces(takenBy(QueryJob.Taker.EXPORT, sealed));
+  }
+
+  static Row rowOf(byte[] piece) {
+    return RowFactory.create(RowFactory.create("encrypted result", piece));
+  }
+
+  private static Dataset<Row> takenBy(QueryJob.Taker taker, Dataset<Row> sealed) {
+    return Trees.frameOf(
+        Plans.rewrite(
+            Plans.withCachedData(sealed),
+            node ->
+                node instanceof LogicalRelation relation
+                        && relation.relation() instanceof QueryJob job
+                    ? Plans.copy(node, part -> part instanceof QueryJob ? job.takenBy(taker) : part)
+                    : node),
+        sealed);
+  }
+
+  /** Keeps the pieces on the driver's disk until the result is closed. */
+  private static SealedQuery pieces(Dataset<Row> sealed) {
     int column =
         IntStream.range(0, sealed.schema().size())
             .filter(at -> holdsPieces(sealed.schema().fields()[at]))
@@ -107,9 +158,7 @@ public final class SealedFrames {
         throw Contents.incomplete();
       }
       spool.add(piece);
-      if (Piece.read(piece) instanceof Piece.Tail tail) {
-        attempts.add(tail.attempts());
-      }
+      Contents.attemptsOf(piece).ifPresent(attempts::add);
     }
     return attempts.size() <= 1;
   }

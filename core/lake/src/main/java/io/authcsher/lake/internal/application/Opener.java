@@ -19,6 +19,7 @@ import io.authcsher.lake.internal.piece.Piece;
 import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.ResultFile;
+import io.authcsher.lake.internal.seal.RowPieces;
 import io.authcsher.lake.internal.seal.SealStore;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
@@ -49,29 +50,45 @@ public final class Opener {
   private final ApplicationKeys keys;
   private final SealStore seals;
   private final Verdicts verdicts;
-  // An export brings its own seals, so each folder that was received is searched before the store.
-  private final Deque<SealStore> sources = new ConcurrentLinkedDeque<>();
+  // A result can bring its own seals, so those that were received are searched before the store.
+  private final Deque<Function<UUID, Optional<byte[]>>> sources = new ConcurrentLinkedDeque<>();
 
   public Opener(String name, ApplicationKeys keys, Retirements retirements, SealStore seals) {
     this.name = name;
     this.keys = keys;
     this.seals = seals;
-    sources.add(seals);
+    sources.add(seals::find);
     this.verdicts = new Verdicts(name, keys, retirements, seals);
   }
 
   /** A result that a consumer left there, still encrypted but with its signature checked. */
   public Received receive(Store folder) {
     Received result = new ResultFile(folder, seals.registry()).read(name, keys::wrapping);
-    sources.addFirst(new SealStore(folder, seals.registry()));
+    sources.addFirst(new SealStore(folder, seals.registry())::find);
     return result;
   }
 
-  /** Accepts every seal that any of the query's sums depends on, and only then decrypts. */
-  public OpenedQuery open(SealedQuery query) {
-    Contents contents = Contents.of(query);
-    List<Listing> listings = contents.head().inputs();
+  public String name() {
+    return name;
+  }
+
+  /** Checks that the pieces are all that a consumer signed for this application, and no others. */
+  public Contents verify(SealedQuery pieces) {
+    Contents contents = Contents.of(pieces, seals.registry());
     requireOwn(contents.head().application());
+    return contents;
+  }
+
+  /** Returns the rows of column functions. Their values open for as long as the pieces are kept. */
+  public SealedResult rowsOf(Contents contents) {
+    sources.addFirst(contents::envelope);
+    return RowPieces.read(contents);
+  }
+
+  /** Accepts every seal that any of the query's sums depends on, and only then decrypts. */
+  public OpenedQuery open(Contents contents) {
+    SealedQuery query = contents.pieces();
+    List<Listing> listings = contents.head().inputs();
     Map<UUID, Set<UUID>> sealsByKey = new LinkedHashMap<>();
     contents
         .needed()
@@ -95,9 +112,7 @@ public final class Opener {
             .toList();
     return withAcceptedKeys(
         sealsByKey,
-        id ->
-            Optional.ofNullable(contents.seals().get(id))
-                .map(index -> ((Piece.Evidence) query.piece(index)).envelope()),
+        contents::envelope,
         secrets -> {
           for (int index : contents.sums()) {
             Piece.Sums sums = (Piece.Sums) query.piece(index);
@@ -172,7 +187,7 @@ public final class Opener {
     }
     return withAcceptedKeys(
         sealsByKey,
-        id -> sources.stream().flatMap(store -> store.find(id).stream()).findFirst(),
+        id -> sources.stream().flatMap(source -> source.apply(id).stream()).findFirst(),
         action);
   }
 

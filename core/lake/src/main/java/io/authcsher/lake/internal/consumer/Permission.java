@@ -1,7 +1,12 @@
 package io.authcsher.lake.internal.consumer;
 
+import static io.authcsher.lake.internal.codec.Text.quoteAll;
+
 import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.Origin;
+import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.authority.Registry;
+import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.format.Column;
@@ -12,20 +17,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Decides whether an application may have some columns of some files. */
 public record Permission(Registry registry, String application) {
   /** Returns false if {@link #admit} would refuse. */
   public boolean allows(Snapshot snapshot, List<DataFile> files, List<Integer> columns) {
-    return denials(snapshot, files, columns).isEmpty()
-        && files.stream().map(DataFile::tags).noneMatch(registry.retirements().retiredFor(application));
+    return denials(sourceOf(snapshot, files, columns)).isEmpty() && retired(files).isEmpty();
   }
 
   /** Returns each protected column's encodings, once the grants and the tags allow the read. */
   public Columns admit(Snapshot snapshot, List<DataFile> files, List<Integer> columns) {
-    requireGrants(snapshot, files, columns);
-    registry.retirements().requireInUse(application, files.stream().map(DataFile::tags).toList());
+    List<String> retired = retired(files);
+    if (!retired.isEmpty()) {
+      throw new RejectedException(
+          "The table's tags were retired when an answer was rejected, and producer %s has not renewed them. Have it run 'authcsher retag', or have the owner drop its files with 'authcsher delete --producer'."
+              .formatted(quoteAll(retired)));
+    }
+    requireGrants(sourceOf(snapshot, files, columns));
     Map<Integer, Set<Encoding>> encodings = new TreeMap<>();
     for (int id : columns) {
       Encoding usual = snapshot.schema().column(id).encoding();
@@ -42,36 +52,55 @@ public record Permission(Registry registry, String application) {
   }
 
   /** Leaving out a producer's records would give a partial answer, so the whole read is denied. */
-  public void requireGrants(Snapshot snapshot, List<DataFile> files, List<Integer> columns) {
-    List<String> denials = denials(snapshot, files, columns);
+  public void requireGrants(Origin.Source source) {
+    List<String> denials = denials(source);
     if (!denials.isEmpty()) {
       throw new DeniedException(String.join("\n", denials));
     }
   }
 
-  private List<String> denials(Snapshot snapshot, List<DataFile> files, List<Integer> columns) {
+  /** Returns whose grants a read needs, and for which protected columns. */
+  public static Origin.Source sourceOf(
+      Snapshot snapshot, List<DataFile> files, List<Integer> columns) {
     Map<String, Integer> widths = new TreeMap<>(Map.of(snapshot.head().owner(), 0));
     files.forEach(file -> widths.merge(file.producer(), file.columns(), Math::max));
     List<Integer> wanted =
         snapshot.schema().ids(Column.Role.PROTECTED).stream().filter(columns::contains).toList();
-    List<String> denials = new ArrayList<>();
+    Map<String, List<String>> producers = new TreeMap<>();
     widths.forEach(
-        (producer, width) -> {
-          try {
-            registry
-                .access()
-                .requireColumns(
-                    application,
-                    producer,
-                    snapshot.head().location(),
-                    wanted.stream()
-                        .filter(id -> id < width)
-                        .map(id -> snapshot.schema().column(id).name())
-                        .toList());
-          } catch (DeniedException e) {
-            denials.add(String.valueOf(e.getMessage()));
-          }
-        });
+        (producer, width) ->
+            producers.put(
+                producer,
+                wanted.stream()
+                    .filter(id -> id < width)
+                    .map(id -> snapshot.schema().column(id).name())
+                    .toList()));
+    return new Origin.Source(snapshot.head().location(), snapshot.head().version(), producers);
+  }
+
+  private List<String> denials(Origin.Source source) {
+    List<String> denials = new ArrayList<>();
+    source
+        .producers()
+        .forEach(
+            (producer, columns) -> {
+              try {
+                registry.access().requireColumns(application, producer, source.table(), columns);
+              } catch (DeniedException e) {
+                denials.add(String.valueOf(e.getMessage()));
+              }
+            });
     return denials;
+  }
+
+  /** Returns the producers of the files whose tags the application may no longer rely on. */
+  private List<String> retired(List<DataFile> files) {
+    Predicate<Tags> retired = registry.retirements().retiredFor(application);
+    return files.stream()
+        .filter(file -> retired.test(file.tags()))
+        .map(DataFile::producer)
+        .distinct()
+        .sorted()
+        .toList();
   }
 }

@@ -1,5 +1,8 @@
 package io.authcsher.lake.internal.piece;
 
+import io.authcsher.lake.Origin;
+import io.authcsher.lake.internal.crypto.Signed;
+import io.authcsher.lake.internal.crypto.Signer;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -13,9 +16,11 @@ public sealed interface Piece {
    * Says what the other pieces hold. There is one.
    *
    * @param parts how many tasks made the final pieces
+   * @param inputs none for the result of column functions, which has {@link Rows} instead
    * @param plan the encoded query plan
    */
-  record Head(String application, int parts, List<Listing> inputs, byte[] plan) implements Piece {}
+  record Head(String application, Origin origin, int parts, List<Listing> inputs, byte[] plan)
+      implements Piece {}
 
   /** A seal, signed and encrypted as it would be in a seal store. */
   record Evidence(UUID id, byte[] envelope) implements Piece {}
@@ -45,15 +50,24 @@ public sealed interface Piece {
   record Groups(int input, long order, int count, long records, List<UUID> batches, byte[] bytes)
       implements Piece {}
 
+  /** Some rows of a job of column functions, as a sealed result encodes them. */
+  record Rows(int order, byte[] bytes) implements Piece {}
+
   /** Tells a merging task which attempt of a retrieving task it has read. It is never released. */
   record Attempt(long id) implements Piece {}
 
   /**
-   * Ends a part, so that a lost or repeated piece shows.
+   * Ends a part. The consumer signs it, so that a changed, lost or repeated piece shows.
    *
+   * @param head the SHA-256 of the head, which ties the part to one request
+   * @param pieces the SHA-256 of each of the part's other pieces
    * @param attempts the exclusive or of the attempts that it read, which all parts must share
    */
-  record Tail(int part, int pieces, long attempts) implements Piece {}
+  record Tail(int part, String head, List<String> pieces, long attempts) implements Piece {
+    public byte[] signedBy(Signer consumer) {
+      return Signed.sign(consumer, toBytes());
+    }
+  }
 
   static Piece read(byte[] bytes) {
     return PieceCodec.read(bytes);

@@ -8,11 +8,14 @@ import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.codec.Codecs.list;
 import static io.authcsher.lake.internal.codec.Codecs.set;
 
+import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.Codecs;
 import io.authcsher.lake.internal.codec.FieldReader;
 import io.authcsher.lake.internal.codec.FieldWriter;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.codec.PublicCodecs;
+import java.time.Instant;
 import java.util.List;
 
 final class PieceCodec {
@@ -44,6 +47,34 @@ final class PieceCodec {
                   in.optional("key", ID),
                   in.get("mostRecords", LONG),
                   in.get("merged", BOOLEAN)));
+  private static final Codec<Origin.Source> SOURCE =
+      Codec.object(
+          (source, out) ->
+              out.put("table", TEXT, source.table())
+                  .put("version", LONG, source.version())
+                  .put("producers", Codecs.map(list(TEXT)), source.producers()),
+          in ->
+              new Origin.Source(
+                  in.get("table", TEXT),
+                  in.get("version", LONG),
+                  in.get("producers", Codecs.map(list(TEXT)))));
+
+  private static final Codec<Origin> ORIGIN =
+      Codec.object(
+          (origin, out) ->
+              out.put("request", ID, origin.request())
+                  .put("consumer", TEXT, origin.consumer())
+                  .put("timeMillis", LONG, origin.made().toEpochMilli())
+                  .put("query", TEXT, origin.query())
+                  .put("sources", list(SOURCE), origin.sources()),
+          in ->
+              new Origin(
+                  in.get("request", ID),
+                  in.get("consumer", TEXT),
+                  Instant.ofEpochMilli(in.get("timeMillis", LONG)),
+                  in.get("query", TEXT),
+                  in.get("sources", list(SOURCE))));
+
   // A header is read before its parts, so these come back without their bytes.
   private static final Codec<Piece> HEADER = Codec.object(PieceCodec::describe, PieceCodec::parse);
   private static final byte[] NONE = {};
@@ -60,6 +91,8 @@ final class PieceCodec {
       parts = sums.ciphertexts();
     } else if (piece instanceof Piece.Groups groups) {
       parts = List.of(groups.bytes());
+    } else if (piece instanceof Piece.Rows rows) {
+      parts = List.of(rows.bytes());
     }
     return Format.PIECE.encode(HEADER, piece, parts);
   }
@@ -69,7 +102,8 @@ final class PieceCodec {
     Piece piece = message.header();
     List<byte[]> parts = message.parts();
     if (piece instanceof Piece.Head head && parts.size() == 1) {
-      return new Piece.Head(head.application(), head.parts(), head.inputs(), parts.get(0));
+      return new Piece.Head(
+          head.application(), head.origin(), head.parts(), head.inputs(), parts.get(0));
     }
     if (piece instanceof Piece.Evidence evidence && parts.size() == 1) {
       return new Piece.Evidence(evidence.id(), parts.get(0));
@@ -94,6 +128,9 @@ final class PieceCodec {
           groups.batches(),
           parts.get(0));
     }
+    if (piece instanceof Piece.Rows rows && parts.size() == 1) {
+      return new Piece.Rows(rows.order(), parts.get(0));
+    }
     if ((piece instanceof Piece.Attempt || piece instanceof Piece.Tail) && parts.isEmpty()) {
       return piece;
     }
@@ -104,6 +141,7 @@ final class PieceCodec {
     if (piece instanceof Piece.Head head) {
       out.put("kind", TEXT, "head")
           .put("application", TEXT, head.application())
+          .put("origin", ORIGIN, head.origin())
           .put("parts", INT, head.parts())
           .put("inputs", list(LISTING), head.inputs());
     } else if (piece instanceof Piece.Evidence evidence) {
@@ -124,12 +162,15 @@ final class PieceCodec {
           .put("count", INT, groups.count())
           .put("records", LONG, groups.records())
           .put("batches", list(ID), groups.batches());
+    } else if (piece instanceof Piece.Rows rows) {
+      out.put("kind", TEXT, "rows").put("order", INT, rows.order());
     } else if (piece instanceof Piece.Attempt attempt) {
       out.put("kind", TEXT, "attempt").put("id", LONG, attempt.id());
     } else if (piece instanceof Piece.Tail tail) {
       out.put("kind", TEXT, "tail")
           .put("part", INT, tail.part())
-          .put("pieces", INT, tail.pieces())
+          .put("head", TEXT, tail.head())
+          .put("pieces", list(TEXT), tail.pieces())
           .put("attempts", LONG, tail.attempts());
     }
   }
@@ -139,6 +180,7 @@ final class PieceCodec {
       case "head" ->
           new Piece.Head(
               in.get("application", TEXT),
+              in.get("origin", ORIGIN),
               in.get("parts", INT),
               in.get("inputs", list(LISTING)),
               NONE);
@@ -161,9 +203,14 @@ final class PieceCodec {
               in.get("records", LONG),
               in.get("batches", list(ID)),
               NONE);
+      case "rows" -> new Piece.Rows(in.get("order", INT), NONE);
       case "attempt" -> new Piece.Attempt(in.get("id", LONG));
       case "tail" ->
-          new Piece.Tail(in.get("part", INT), in.get("pieces", INT), in.get("attempts", LONG));
+          new Piece.Tail(
+              in.get("part", INT),
+              in.get("head", TEXT),
+              in.get("pieces", list(TEXT)),
+              in.get("attempts", LONG));
       default -> throw new IllegalArgumentException("an unknown kind of piece");
     };
   }

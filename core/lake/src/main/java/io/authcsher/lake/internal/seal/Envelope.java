@@ -8,6 +8,7 @@ import io.authcsher.lake.internal.crypto.Signed;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.crypto.Wrapping;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 
@@ -29,11 +30,7 @@ public record Envelope(Registry registry) {
       byte[] envelope,
       Function<String, IntegrityException> failure) {
     Signed signed =
-        registry
-            .verify(
-                envelope,
-                Role.CONSUMER,
-                consumer -> consumer.worksFor(application) ? consumer.currentKeys() : List.of())
+        verify(application, envelope)
             .orElseThrow(
                 () ->
                     failure.apply(
@@ -41,5 +38,16 @@ public record Envelope(Registry registry) {
                             + " application"));
     return Wrapping.unwrap(wrapping, signed.payload())
         .orElseThrow(() -> failure.apply("is for another application"));
+  }
+
+  /**
+   * Returns nothing unless a consumer that works for the application signed it with its current
+   * key.
+   */
+  Optional<Signed> verify(String application, byte[] message) {
+    return registry.verify(
+        message,
+        Role.CONSUMER,
+        consumer -> consumer.worksFor(application) ? consumer.currentKeys() : List.of());
   }
 }

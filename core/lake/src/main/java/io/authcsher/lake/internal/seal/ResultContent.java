@@ -61,7 +61,7 @@ sealed interface ResultContent {
 
   long timeMillis();
 
-  /** The result of a query, whose pieces lie beside it. */
+  /** A result whose pieces lie beside it. */
   record Pieces(List<String> hashes, long timeMillis) implements ResultContent {
     public Pieces {
       if (!hashes.stream().allMatch(hash -> hash.matches("[0-9a-f]{64}"))) {
@@ -71,7 +71,7 @@ sealed interface ResultContent {
   }
 
   /**
-   * The result of the column functions. A cell is absent for NULL, and else the texts of its clear
+   * Rows of the column functions. A cell is absent for NULL, and else the texts of its clear
    * values. Encrypted ones follow as parts.
    */
   record Rows(

@@ -17,13 +17,9 @@ import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.crypto.Wrapping;
 import io.authcsher.lake.internal.store.Store;
-import io.authcsher.lake.internal.value.Lineage;
-import io.authcsher.lake.internal.value.Value;
-import io.authcsher.lake.internal.value.ValueCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 
@@ -54,29 +50,11 @@ public record ResultFile(Store folder, Registry registry) {
     }
   }
 
-  /** Copies the result's seals from the store that its job wrote them to. */
-  public void write(Signer consumer, String application, SealedResult result, SealStore seals) {
-    List<Lineage> lineages =
-        result.values().stream().map(Value::lineage).filter(Objects::nonNull).toList();
-    lineages.forEach(lineage -> requireFor(application, lineage.application()));
-    List<byte[]> values = result.values().stream().map(ValueCodec::write).toList();
-    if (values.stream().mapToLong(bytes -> bytes.length).sum() > MAX_BYTES / 2) {
-      throw new InvalidInputException(
-          "A sealed result has at most 512 MB. Aggregate into fewer groups, or export it in"
-              + " parts.");
-    }
-    lineages.stream()
-        .flatMap(lineage -> lineage.seals().stream())
-        .distinct()
-        .forEach(id -> seals.copy(id, folder));
-    UUID key = lineages.isEmpty() ? anyKey(application).id() : lineages.get(0).key();
-    finish(consumer, new Address(application, key), ResultContent.of(result), values);
-  }
-
   /** Each piece is encrypted on its own, and named after its hash, which the result signs. */
-  public void write(Signer consumer, String application, SealedQuery query) {
-    requireFor(application, Contents.of(query).head().application());
-    KeyInfo key = anyKey(application);
+  public void write(Signer consumer, String application, Contents contents) {
+    requireFor(application, contents.head().application());
+    SealedQuery query = contents.pieces();
+    KeyInfo key = registry.applications().cheapestKey(application, 0, false);
     List<String> hashes = new ArrayList<>();
     for (int index = 0; index < query.size(); index++) {
       byte[] wrapped = Wrapping.wrap(key.wrappingKey(), query.pieces().apply(index));
@@ -86,10 +64,12 @@ public record ResultFile(Store folder, Registry registry) {
     finish(
         consumer,
         new Address(application, key.id()),
-        new ResultContent.Pieces(hashes, query.made().toEpochMilli()),
-        List.of());
+        new ResultContent.Pieces(hashes, query.made().toEpochMilli()));
   }
 
+  /**
+   * An export of release 0.1.0 holds rows in place of pieces, and does not say what they answer.
+   */
   public Received read(String application, Function<UUID, Secret> wrapping) {
     Format.Message<Address> outer =
         Format.RESULT.decodeWithChecksum(
@@ -133,25 +113,21 @@ public record ResultFile(Store folder, Registry registry) {
         .orElseThrow(() -> unusable("has a file that is missing or changed"));
   }
 
-  private void finish(Signer consumer, Address address, ResultContent content, List<byte[]> parts) {
+  private void finish(Signer consumer, Address address, ResultContent content) {
     byte[] envelope =
         new Envelope(registry)
             .close(
                 consumer,
                 address.application(),
                 address.key(),
-                Format.RESULT.encode(ResultContent.CODEC, content, parts));
+                Format.RESULT.encode(ResultContent.CODEC, content));
     if (!folder.create(
         NAME, Format.RESULT.encodeWithChecksum(ADDRESS, address, List.of(envelope)))) {
       throw used();
     }
   }
 
-  private KeyInfo anyKey(String application) {
-    return registry.applications().cheapestKey(application, 0, false);
-  }
-
-  private static void requireFor(String recipient, String application) {
+  static void requireFor(String recipient, String application) {
     if (!application.equals(recipient)) {
       throw new InvalidInputException(
           "The result is not encrypted for application %s. Read with that name in the option 'application'."

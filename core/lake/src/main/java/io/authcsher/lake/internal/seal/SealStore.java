@@ -86,11 +86,6 @@ public record SealStore(Store store, Registry registry, @Nullable Long run) {
     return seal;
   }
 
-  public void copy(UUID id, Store folder) {
-    // A copy that is there already was left by an export of the same frame that failed.
-    folder.create(nameOf(id), find(id).orElseThrow(() -> missing(id)));
-  }
-
   /**
    * Deletes the seals written before then, whose results can then never be opened. Returns how
    * many.

@@ -1,7 +1,10 @@
 package io.authcsher.lake.internal.consumer.release;
 
 import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.crypto.Sha256;
+import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.piece.Piece;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -17,7 +20,7 @@ public final class Merger {
   private final Piece.Head head;
   private final int part;
   private final Map<Integer, MergedGroups> merged = new TreeMap<>();
-  private int pieces;
+  private final List<String> hashes = new ArrayList<>();
   private long attempts;
 
   private Merger(Piece.Head head, int part) {
@@ -26,7 +29,8 @@ public final class Merger {
   }
 
   /** Returns the pieces that may leave the consumer, as it reads those of the retrieving tasks. */
-  public static Iterator<byte[]> merge(Piece.Head head, int part, Iterator<byte[]> received) {
+  public static Iterator<byte[]> merge(
+      Signer consumer, Piece.Head head, int part, Iterator<byte[]> received) {
     Merger merger = new Merger(head, part);
     return Iterators.inTurn(
         () -> part == 0 ? merger.emit(head.toBytes()) : Collections.emptyIterator(),
@@ -35,7 +39,7 @@ public final class Merger {
             Iterators.flatten(
                 Iterators.flatten(merger.merged.values().iterator(), all -> all.pieces(part)),
                 groups -> merger.emit(groups.toBytes())),
-        () -> List.of(merger.tail().toBytes()).iterator());
+        () -> List.of(merger.tail().signedBy(consumer)).iterator());
   }
 
   private Iterator<byte[]> take(byte[] bytes) {
@@ -55,11 +59,11 @@ public final class Merger {
   }
 
   private Iterator<byte[]> emit(byte[] piece) {
-    pieces++;
+    hashes.add(Sha256.hex(piece));
     return List.of(piece).iterator();
   }
 
   private Piece.Tail tail() {
-    return new Piece.Tail(part, pieces, attempts);
+    return new Piece.Tail(part, Sha256.hex(head.toBytes()), hashes, attempts);
   }
 }

@@ -1,0 +1,60 @@
+package io.authcsher.lake;
+
+import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.codec.Text.quoteAll;
+
+import io.authcsher.lake.internal.codec.Text;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * What a result is the answer to, as its consumer signed it. Whoever can write where a result is
+ * kept can put another of the same consumer in its place, so compare this with what was asked.
+ *
+ * @param request a random id, drawn each time that the job runs
+ * @param query the SQL text, or Spark's plan of a DataFrame
+ */
+public record Origin(
+    UUID request, String consumer, Instant made, String query, List<Origin.Source> sources) {
+  private static final int MAX_LINE = 2000;
+
+  /**
+   * A version of a table that the job read.
+   *
+   * @param producers the table's owner and each producer whose files were read, with the protected
+   *     columns that needed its grant
+   */
+  public record Source(String table, long version, Map<String, List<String>> producers) {
+    public Source {
+      producers = Collections.unmodifiableMap(new TreeMap<>(producers));
+    }
+  }
+
+  public Origin {
+    sources = List.copyOf(sources);
+  }
+
+  /** Returns a few lines for people, in which no text can drive a terminal. */
+  @Override
+  public String toString() {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Consumer %s made the result at %s, as request %s, for:"
+            .formatted(quote(consumer), made, request));
+    query
+        .lines()
+        .forEach(line -> lines.add("  " + Text.printable(line.replace('\t', ' '), MAX_LINE)));
+    for (Source source : sources) {
+      lines.add(
+          "It read version %s of table %s, by producer %s."
+              .formatted(
+                  source.version(), quote(source.table()), quoteAll(source.producers().keySet())));
+    }
+    return String.join("\n", lines);
+  }
+}

@@ -1,0 +1,63 @@
+package io.authcsher.spark.internal;
+
+import io.authcsher.lake.Origin;
+import io.authcsher.lake.internal.consumer.TableReader;
+import io.authcsher.lake.internal.crypto.RandomIds;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+
+/** Keeps a query's text with its frame, and an origin with the frame that was opened. */
+public final class Origins {
+  private static final int MAX_TEXT = 1 << 16;
+  private static final TreeNodeTag<String> QUERY = new TreeNodeTag<>("authcsher.query");
+  private static final TreeNodeTag<Origin> ORIGIN = new TreeNodeTag<>("authcsher.origin");
+
+  private Origins() {}
+
+  /** Notes that the frame is a query that the user gave, and returns it. */
+  public static Dataset<Row> asQuery(Dataset<Row> frame, String text) {
+    frame.queryExecution().logical().setTagValue(QUERY, text);
+    return frame;
+  }
+
+  static boolean isQuery(Dataset<Row> frame) {
+    return frame.queryExecution().logical().getTagValue(QUERY).isDefined();
+  }
+
+  /** Returns the frame's SQL, or else its plan. */
+  public static String textOf(Dataset<Row> frame) {
+    String text =
+        isQuery(frame)
+            ? frame.queryExecution().logical().getTagValue(QUERY).get()
+            : frame.queryExecution().analyzed().treeString();
+    return text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "..." : text;
+  }
+
+  /** Returns the origin of a run that starts now, once the application's grants allow its reads. */
+  public static Origin ofRun(
+      TableReader consumer, String application, String query, List<TableReads.Read> reads) {
+    List<Origin.Source> sources = TableReads.sourcesOf(reads);
+    sources.forEach(consumer.permission(application)::requireGrants);
+    return new Origin(
+        RandomIds.next(),
+        consumer.keys().signer().name(),
+        Instant.now().truncatedTo(ChronoUnit.MILLIS),
+        query,
+        sources);
+  }
+
+  public static Dataset<Row> attach(Dataset<Row> opened, Origin origin) {
+    opened.queryExecution().logical().setTagValue(ORIGIN, origin);
+    return opened;
+  }
+
+  public static Optional<Origin> of(Dataset<Row> opened) {
+    scala.Option<Origin> origin = opened.queryExecution().logical().getTagValue(ORIGIN);
+    return origin.isDefined() ? Optional.of(origin.get()) : Optional.empty();
+  }
+}

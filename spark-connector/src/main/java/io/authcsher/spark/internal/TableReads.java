@@ -1,0 +1,132 @@
+package io.authcsher.spark.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.Origin;
+import io.authcsher.lake.internal.authority.Head;
+import io.authcsher.lake.internal.consumer.Permission;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.Trees;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/** Finds what a frame reads of our tables, anywhere in its plan. It runs no job. */
+public final class TableReads {
+  /**
+   * One scan of a table.
+   *
+   * @param files those that its filters leave
+   * @param columns the ids of the columns that it gives
+   */
+  public record Read(Snapshot table, List<DataFile> files, List<Integer> columns) {}
+
+  private TableReads() {}
+
+  /** Includes subqueries, cached parts, and a producer's read of its own records in the clear. */
+  public static List<Read> of(Dataset<Row> frame) {
+    return of(Sessions.run(frame.queryExecution()::optimizedPlan), frame.sparkSession());
+  }
+
+  /** Returns one source for each version of a table, with all that any of the reads needs. */
+  public static List<Origin.Source> sourcesOf(List<Read> reads) {
+    Map<Head, List<Read>> byVersion =
+        reads.stream()
+            .collect(
+                Collectors.groupingBy(
+                    read -> read.table().head(), LinkedHashMap::new, Collectors.toList()));
+    List<Origin.Source> sources = new ArrayList<>();
+    byVersion.forEach(
+        (head, ofVersion) -> {
+          Map<String, List<String>> producers = new HashMap<>();
+          for (Read read : ofVersion) {
+            Permission.sourceOf(read.table(), read.files(), read.columns())
+                .producers()
+                .forEach(
+                    (producer, columns) ->
+                        producers.merge(
+                            producer,
+                            columns,
+                            (a, b) -> Stream.concat(a.stream(), b.stream()).distinct().toList()));
+          }
+          sources.add(new Origin.Source(head.location(), head.version(), producers));
+        });
+    return sources;
+  }
+
+  /**
+   * Returns true if a result's values may come from something that anyone could have written, such
+   * as Parquet. A job that reads none of our tables has nothing else, unless it is a query.
+   */
+  public static boolean isUnsigned(Dataset<Row> job) {
+    Map<Boolean, List<LogicalPlan>> leaves =
+        Plans.nodesOf(job.queryExecution().analyzed())
+            .filter(node -> Trees.childrenOf(node).isEmpty() && !(node instanceof CTERelationRef))
+            .collect(Collectors.partitioningBy(node -> sourceOf(node) instanceof RecordSource));
+    return (requireNonNull(leaves.get(true)).isEmpty() && !Origins.isQuery(job))
+        || requireNonNull(leaves.get(false)).stream()
+            .flatMap(leaf -> Arrays.stream(leaf.schema().fields()))
+            .anyMatch(column -> mayBeEncrypted(column.dataType()));
+  }
+
+  private static List<Read> of(LogicalPlan optimized, SparkSession spark) {
+    List<Read> reads = new ArrayList<>();
+    for (LogicalPlan node : Plans.nodesOf(optimized).toList()) {
+      if (node instanceof InMemoryRelation cached) {
+        LogicalPlan plan = cached.cacheBuilder().logicalPlan();
+        reads.addAll(
+            of(
+                SQLConf.withExistingConf(
+                    spark.sessionState().conf(),
+                    () -> spark.sessionState().optimizer().execute(plan)),
+                spark));
+      } else if (node instanceof DataSourceV2ScanRelation scanned
+          && scanned.scan() instanceof TableScan scan) {
+        reads.add(scan.read());
+      } else if (sourceOf(node) instanceof RecordSource source) {
+        source
+            .records()
+            .ifPresent(snapshot -> reads.add(new Read(snapshot, snapshot.files(), List.of())));
+      }
+    }
+    return reads;
+  }
+
+  private static Object sourceOf(LogicalPlan node) {
+    return node instanceof DataSourceV2Relation relation
+        ? relation.table()
+        : node instanceof LogicalRelation relation ? relation.relation() : node;
+  }
+
+  /** The column functions take any struct or map that has bytes where they look for them. */
+  private static boolean mayBeEncrypted(DataType type) {
+    if (type instanceof ArrayType array) {
+      return mayBeEncrypted(array.elementType());
+    }
+    return type instanceof StructType struct
+        ? Plans.holdsBytes(type)
+            || Arrays.stream(struct.fieldNames()).anyMatch("encrypted"::equalsIgnoreCase)
+        : type instanceof MapType && Plans.holdsBytes(type);
+  }
+}

@@ -1,0 +1,72 @@
+package io.authcsher.spark.internal.catalyst;
+
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+import scala.runtime.AbstractPartialFunction;
+
+/** Walks and rewrites Catalyst's plans, subqueries included. */
+public final class Plans {
+  private Plans() {}
+
+  public static Stream<LogicalPlan> nodesOf(LogicalPlan plan) {
+    return Stream.concat(
+            Stream.of(plan), Trees.parts(plan, "subqueriesAll", LogicalPlan.class).stream())
+        .flatMap(Trees::walk);
+  }
+
+  /** Changes every node, children first. */
+  public static LogicalPlan rewrite(LogicalPlan plan, UnaryOperator<LogicalPlan> change) {
+    return plan.transformUpWithSubqueries(
+        new AbstractPartialFunction<LogicalPlan, LogicalPlan>() {
+          @Override
+          public boolean isDefinedAt(LogicalPlan node) {
+            return true;
+          }
+
+          @Override
+          @SuppressWarnings("unchecked") // Scala's default is for inputs without a rule
+          public <A extends LogicalPlan, B> B applyOrElse(A node, scala.Function1<A, B> unused) {
+            return (B) change.apply(node);
+          }
+        });
+  }
+
+  /** Copies a node by position, since its constructor differs between versions of Spark. */
+  public static LogicalPlan copy(LogicalPlan node, UnaryOperator<Object> change) {
+    return node.makeCopy(
+        IntStream.range(0, node.productArity())
+            .mapToObj(node::productElement)
+            .map(change)
+            .toArray());
+  }
+
+  /** Returns a fresh plan of the frame, in which each cached part stands as a leaf. */
+  public static LogicalPlan withCachedData(Dataset<Row> frame) {
+    return Trees.frameOf(frame.queryExecution().analyzed(), frame)
+        .queryExecution()
+        .withCachedData();
+  }
+
+  /** Returns true if a value of the type is bytes, or has bytes anywhere within it. */
+  public static boolean holdsBytes(DataType type) {
+    if (type instanceof StructType struct) {
+      return Arrays.stream(struct.fields()).anyMatch(field -> holdsBytes(field.dataType()));
+    }
+    if (type instanceof MapType map) {
+      return holdsBytes(map.keyType()) || holdsBytes(map.valueType());
+    }
+    return type instanceof ArrayType array
+        ? holdsBytes(array.elementType())
+        : type.equals(DataTypes.BinaryType);
+  }
+}

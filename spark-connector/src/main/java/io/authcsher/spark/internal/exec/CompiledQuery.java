@@ -1,0 +1,13 @@
+package io.authcsher.spark.internal.exec;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the consumer needs to run a query.
+ *
+ * @param plan the encoded remainder, which the application runs
+ * @param withheld why the result may not leave the consumer, or null if it may
+ */
+public record CompiledQuery(
+    String text, byte[] plan, List<Input> inputs, @Nullable String withheld) {}

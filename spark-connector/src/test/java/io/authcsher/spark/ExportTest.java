@@ -1,0 +1,206 @@
+package io.authcsher.spark;
+
+import static io.authcsher.spark.LocalSpark.APPLICATION;
+import static io.authcsher.spark.LocalSpark.SPARK;
+import static io.authcsher.spark.LocalSpark.reader;
+import static io.authcsher.spark.Queries.DEFAULT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.Home;
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.application.OpenedQuery;
+import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.lake.internal.store.LocalStore;
+import io.authcsher.spark.internal.Sessions;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Nothing leaves the consumer that was not asked for, granted and released. */
+class ExportTest {
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void store() {
+    Queries.store(
+        "wages",
+        SPARK
+            .range(25)
+            .selectExpr(
+                "int(id) AS id",
+                "CASE WHEN id < 12 THEN 'red' WHEN id < 22 THEN NULL WHEN id < 24 THEN 'pair' ELSE"
+                    + " 'solo' END AS team",
+                "int(1000 + id * id) AS pay",
+                "id % 2 = 0 AS senior"),
+        Map.of("clear", "id,team", "batched", "false"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT team, sum(pay) FROM wages GROUP BY team HAVING count(*) >= 10 ORDER BY team",
+        "SELECT team, avg(pay), min(id), count(*) n FROM wages GROUP BY team HAVING count(pay) > 1"
+            + " AND max(id) < 99 ORDER BY n LIMIT 1 OFFSET 1",
+        "SELECT team, sum(pay) FROM wages GROUP BY team ORDER BY team DESC LIMIT 2",
+        "SELECT sum(pay) FROM wages WHERE team = 'solo' HAVING count(*) >= 10",
+        "SELECT sum(pay) FROM wages HAVING count(*) < 10",
+        "SELECT sum(pay) FROM wages HAVING count(*) >= 10 LIMIT 5",
+        "SELECT * FROM (SELECT id, pay FROM wages ORDER BY id LIMIT 9) WHERE id > 6 ORDER BY pay"
+      })
+  void whatClearValuesDropIsNotInTheExport(String sql) {
+    APPLICATION.export(AuthCsher.sql(SPARK, sql, DEFAULT), folder.toString());
+
+    List<Row> expected = Queries.plain("wages", sql).collectAsList();
+    assertThat(APPLICATION.openExported(SPARK, folder.toString()).collectAsList())
+        .isEqualTo(expected);
+    Opener opener = new Wiring(Sessions.settings(SPARK)).opener("default");
+    OpenedQuery raw =
+        opener.open(opener.verify((SealedQuery) opener.receive(new LocalStore(folder))));
+    assertThat(IntStream.range(0, raw.inputs()).mapToLong(raw::count))
+        .containsOnly((long) expected.size());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "SELECT id, pay FROM wages ORDER BY pay DESC LIMIT 1 | LIMIT 1 | records",
+        "SELECT id FROM wages WHERE senior | WHERE senior | records",
+        "SELECT id FROM wages ORDER BY pay | ORDER BY pay | records",
+        "SELECT pay > 1100 FROM wages | pay > 1100 | records",
+        "SELECT team FROM wages GROUP BY team HAVING sum(pay) > 9999 | HAVING sum(pay) > 9999 |"
+            + " groups",
+        "SELECT team, sum(pay) FROM wages WHERE senior GROUP BY team HAVING count(*) > 4 | HAVING"
+            + " count(1) > 4 | groups",
+        "SELECT team, sum(pay) s FROM wages GROUP BY team ORDER BY s LIMIT 1 | LIMIT 1 | groups",
+        "SELECT team FROM wages GROUP BY team ORDER BY sum(pay) | ORDER BY sum(pay) | groups",
+        "SELECT sum(pay) FROM wages GROUP BY id | GROUP BY id | groups",
+        "SELECT team FROM wages WHERE senior GROUP BY team | count(*) | groups"
+      })
+  void whatDisclosesMoreCannotLeaveWithoutConsent(String sql, String clause, String level) {
+    String tooLittle = level.equals("records") ? "groups" : "selected";
+    Dataset<Row> sealed =
+        AuthCsher.sql(SPARK, sql, Map.of("application", "default", "release", tooLittle));
+
+    assertThat(
+            List.<ThrowingCallable>of(
+                () -> APPLICATION.export(sealed, folder.toString()),
+                () -> sealed.write().mode("append").parquet(folder.toString()),
+                sealed::collectAsList))
+        .allSatisfy(
+            wayOut ->
+                assertThatThrownBy(wayOut)
+                    .isInstanceOf(InvalidInputException.class)
+                    .hasMessageContainingAll(clause, "release=" + level));
+    assertThat(folder).isEmptyDirectory();
+    assertThat(AuthCsher.explain(SPARK, sql, Map.of("release", level))).doesNotContain("Export:");
+  }
+
+  @Test
+  void openingHereNeedsNoConsentAndGivesNone() {
+    String sql = "SELECT id FROM wages ORDER BY pay DESC LIMIT 1";
+    Dataset<Row> sealed = AuthCsher.sql(SPARK, sql, DEFAULT);
+
+    assertThat(APPLICATION.open(sealed).first().getInt(0)).isEqualTo(24);
+    assertThatThrownBy(() -> APPLICATION.export(sealed, folder.toString()))
+        .hasMessageContaining("release=records");
+    APPLICATION.export(AuthCsher.sql(SPARK, sql, Queries.RELEASED), folder.toString());
+    assertThat(APPLICATION.openExported(SPARK, folder.toString()).first().getInt(0)).isEqualTo(24);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"exact", "approximate", ""})
+  void partialTotalsDoNotLeave(String precision) {
+    Dataset<Row> sums =
+        reader()
+            .options(precision.isEmpty() ? Map.of() : Map.of("precision", precision))
+            .option("view", "sums")
+            .load("wages");
+
+    assertThat(List.of(sums.select("pay"), sums.select("pay.encrypted")))
+        .allSatisfy(
+            parts ->
+                assertThatThrownBy(() -> APPLICATION.export(parts, folder.toString()))
+                    .hasMessageContaining("parts of totals"));
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void everyTableOfAPlanNeedsTheRecipientsGrant(@TempDir Path homeFolder) {
+    Home home = Home.init(homeFolder);
+    home.addKey("guest", 1);
+    SparkSession spark = SPARK.newSession();
+    spark.conf().set("spark.authcsher.home", homeFolder.toString());
+    Map<String, String> guest = Map.of("application", "guest");
+    SparkSession.setActiveSession(spark);
+    try {
+      for (String table : List.of("open", "shut")) {
+        spark
+            .range(3)
+            .selectExpr("id", "id AS n")
+            .write()
+            .format("authcsher")
+            .option("clear", "id")
+            .save(table);
+      }
+      List<String> queries =
+          List.of(
+              "SELECT id FROM shut",
+              "SELECT (SELECT max(id) FROM shut)",
+              "SELECT sum(n) FROM open WHERE id IN (SELECT id FROM shut)",
+              "SELECT s.id, sum(o.n) FROM open o JOIN shut s USING (id) GROUP BY s.id");
+      List<Dataset<Row>> compiled =
+          new ArrayList<>(queries.stream().map(sql -> AuthCsher.sql(spark, sql, guest)).toList());
+      compiled.get(3).write().parquet(homeFolder.resolve("stored").toString());
+      compiled.add(spark.read().parquet(homeFolder.resolve("stored").toString()));
+      compiled.add(AuthCsher.table(spark, "shut").select("id").where("id > 0").cache());
+      compiled.add(
+          spark
+              .read()
+              .format("authcsher")
+              .option("application", "default")
+              .load("shut")
+              .select("id"));
+      compiled.add(spark.read().format("authcsher").option("view", "clear").load("shut"));
+      home.producer().grantsOnAllTables().revokeReading("guest");
+      home.producer().grants("open").allowReading("guest");
+
+      for (String sql : queries) {
+        assertDenied(() -> AuthCsher.sql(spark, sql, guest));
+      }
+      for (Dataset<Row> frame : compiled) {
+        assertDenied(() -> Application.named("guest").export(frame, folder.toString()));
+      }
+      assertThat(folder).isEmptyDirectory();
+      Application.named("guest")
+          .export(AuthCsher.sql(spark, "SELECT id FROM open", guest), folder.toString());
+      assertThat(Application.named("guest").openExported(spark, folder.toString()).count())
+          .isEqualTo(3);
+      compiled.get(5).unpersist();
+    } finally {
+      SparkSession.setActiveSession(SPARK);
+    }
+  }
+
+  private static void assertDenied(ThrowingCallable action) {
+    assertThatThrownBy(action)
+        .isInstanceOf(DeniedException.class)
+        .hasMessageContaining("'lake/shut'");
+  }
+}

@@ -1,0 +1,116 @@
+package io.authcsher.spark;
+
+import static io.authcsher.spark.LocalSpark.APPLICATION;
+import static io.authcsher.spark.LocalSpark.SPARK;
+import static io.authcsher.spark.LocalSpark.reader;
+import static io.authcsher.spark.Queries.DEFAULT;
+import static io.authcsher.spark.functions.he_sum;
+import static org.apache.spark.sql.functions.col;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.Origin;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Whoever can write a stored frame cannot change what it opens to. */
+class StoredResultTest {
+  static final String SQL = "SELECT site, sum(n) AS n FROM tolls GROUP BY site ORDER BY site";
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void store() {
+    Queries.store(
+        "tolls",
+        SPARK.range(6).selectExpr("int(id % 2) AS site", "int(id) AS n"),
+        Map.of("partitionBy", "site", "batched", "false"));
+  }
+
+  static Dataset<Row> totals() {
+    return reader()
+        .option("view", "sums")
+        .load("tolls")
+        .groupBy("site")
+        .agg(he_sum(col("n")).as("n"))
+        .orderBy("site");
+  }
+
+  static Stream<Named<Supplier<Dataset<Row>>>> jobs() {
+    return Stream.of(
+        Named.of("SQL", () -> AuthCsher.sql(SPARK, SQL, DEFAULT)),
+        Named.of("column functions", () -> AuthCsher.seal(totals(), DEFAULT)));
+  }
+
+  Dataset<Row> stored(Dataset<Row> frame) {
+    String path = folder.resolve(UUID.randomUUID().toString()).toString();
+    frame.write().parquet(path);
+    return SPARK.read().parquet(path);
+  }
+
+  @ParameterizedTest
+  @MethodSource("jobs")
+  void aSwappedDroppedOrRepeatedRowFails(Supplier<Dataset<Row>> job) {
+    Dataset<Row> stored = stored(job.get());
+    List<Row> rows = stored.collectAsList();
+    List<Row> others = job.get().collectAsList();
+
+    Dataset<Row> opened = APPLICATION.open(stored);
+    assertThat(opened.selectExpr("site", "int(n)").collectAsList()).hasToString("[[0,6], [1,9]]");
+    Origin origin = Application.originOf(opened).orElseThrow();
+    assertThat(origin.query()).containsAnyOf(SQL, "he_sum");
+    assertThat(origin.sources())
+        .containsExactly(new Origin.Source("lake/tolls", 0, Map.of("default", List.of("n"))));
+    for (int at = 0; at < rows.size(); at++) {
+      List<Row> dropped = new ArrayList<>(rows);
+      Row row = dropped.remove(at);
+      for (Stream<Row> added :
+          List.of(Stream.<Row>of(), Stream.of(row, row), Stream.of(others.get(at)))) {
+        Dataset<Row> changed =
+            SPARK.createDataFrame(Stream.concat(dropped.stream(), added).toList(), stored.schema());
+        assertThatThrownBy(() -> APPLICATION.allowingUnsigned().open(changed))
+            .isExactlyInstanceOf(IntegrityException.class);
+      }
+    }
+  }
+
+  @Test
+  void anUnsignedFrameOpensOnlyIfTheCallerSaysSo() {
+    Dataset<Row> unsigned = stored(totals().coalesce(1));
+    Dataset<Row> invented = stored(SPARK.sql("SELECT 0 AS site, 1000000D AS n"));
+
+    for (Dataset<Row> frame : List.of(unsigned, invented, totals().union(unsigned))) {
+      assertThat(
+              List.<ThrowingCallable>of(
+                  () -> APPLICATION.open(frame),
+                  () -> APPLICATION.export(frame, folder.resolve("out").toString())))
+          .allSatisfy(
+              use ->
+                  assertThatThrownBy(use)
+                      .isExactlyInstanceOf(IntegrityException.class)
+                      .hasMessageContaining("allowingUnsigned"));
+    }
+    assertThatThrownBy(() -> AuthCsher.seal(unsigned, DEFAULT))
+        .hasMessageContaining("no consumer signed");
+    Dataset<Row> opened = APPLICATION.allowingUnsigned().open(unsigned);
+    assertThat(opened.collectAsList()).hasToString("[[0,6.0], [1,9.0]]");
+    assertThat(Application.originOf(opened)).isEmpty();
+    assertThat(APPLICATION.open(AuthCsher.sql(SPARK, "SELECT 7", DEFAULT)).first().getInt(0))
+        .isEqualTo(7);
+  }
+}
