@@ -45,6 +45,7 @@ import picocli.CommandLine.ScopeType;
       UpkeepCommand.Rekey.class,
       UpkeepCommand.Checkpoint.class,
       UpkeepCommand.Scrub.class,
+      Trace.class,
       Vacuum.class,
       GrantCommand.Give.class,
       GrantCommand.Revoke.class,

@@ -60,6 +60,18 @@ class QueryTest {
   }
 
   @Test
+  void aTraceChecksEachProducerHereOrThroughAnExport() {
+    String folder = cli.folder().resolve("traced").toString();
+    assertThat(cli.run("trace", "pay", "--by-file").err())
+        .contains("producer 'default' in file", "matches");
+    assertThat(cli.run("trace", "pay", "--producer", "nobody").status()).isEqualTo(2);
+    assertThat(cli.run("trace", "pay", "--producer", "default", "--export", folder).status())
+        .isZero();
+    assertThat(cli.run("open", folder, "--format", "csv").out())
+        .isEqualTo("producer,files,records\ndefault,1,3\n");
+  }
+
+  @Test
   void anAnswerIsExactAndItsBoundIsZero() {
     assertThat(
             cli.run("query", "SELECT avg(`net pay`) AS a FROM pay", "--bounds", "--format", "csv"))
