@@ -87,9 +87,9 @@ final class ColumnSurvey {
   /** A float rounds a number only if the user declared it. */
   private boolean fits(Cells reader, String text, Object value, ValueType type) {
     Object converted = type.equals(ValueType.STRING) ? text : reader.read(text, type);
-    return converted instanceof Float rounded
+    return (converted instanceof Float rounded
             && value instanceof BigDecimal number
-            && request.declared() == null
+            && request.declared() == null)
         ? new BigDecimal(rounded.toString()).compareTo(number) == 0
         : converted != null;
   }
