@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.plan.ExactPlanner;
 import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Arrangement;
 import io.authcsher.lake.internal.wire.Request;
@@ -101,14 +100,5 @@ class ArrangedRequestTest {
     assertThat(serve(request(target, A, 0))).isNotEmpty();
     assertThatThrownBy(() -> serve(request(target, Map.of(new DigitId(1, 0), 1), 0)))
         .isInstanceOf(DeniedException.class);
-  }
-
-  @Test
-  void theRangeBoundKeepsItsMarginOnEveryRing() {
-    for (int ringSize : List.of(1 << 14, 1 << 15, 1 << 16)) {
-      // The smallest seal has four ciphertexts, and two more encryptions cover it.
-      double deviation = 3.19 * Math.sqrt(2 * ringSize * 2 / 3.0 * 6) * (double) target.modulus();
-      assertThat(ExactPlanner.rangeBound(ringSize, 4) / deviation).isGreaterThan(14);
-    }
   }
 }

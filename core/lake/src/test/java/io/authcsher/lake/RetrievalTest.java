@@ -12,9 +12,12 @@ import io.authcsher.he.Engine;
 import io.authcsher.lake.internal.application.SealCheck;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.home.Config;
+import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.seal.Seal;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
@@ -72,14 +75,14 @@ class RetrievalTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 5})
-  void sixtyFourMergedPartlyFilledPassesAreAccepted(int depth) {
+  void aFullSealOfPartlyFilledPassesIsAccepted(int depth) {
     assertMergedPassesAccepted(depth, 100);
   }
 
   @Tag("slow")
   @ParameterizedTest
   @ValueSource(ints = {3, 4000})
-  void sixtyFourMergedPartlyFilledDeepPassesAreAccepted(int lanes) {
+  void aFullSealOfPartlyFilledDeepPassesIsAccepted(int lanes) {
     assertMergedPassesAccepted(128, lanes);
   }
 
@@ -87,14 +90,16 @@ class RetrievalTest {
     String[] names = IntStream.range(0, 64).mapToObj(i -> "c" + i).toArray(String[]::new);
     List<Object[]> records = records(depth * lanes - 1, i -> random.ints(64).boxed().toArray());
     lake.append(ints(names), records, "stripe.depth=" + depth, "stripe.lanes=" + lanes);
-    Encrypted sum =
-        consumer.sum(column(lake.blocks(List.of(names), "view=sums", "depth=1"), "c63"));
+    Encrypted sum = consumer.sum(column(lake.blocks(List.of(names), "view=sums", "depth=1"), "c0"));
 
-    Format.Message<Seal> seal = lake.seals(sum).get(0);
-    assertThat(((Seal.BySlot) seal.header().residuals()).gainBits()).hasSize(64);
+    Format.Message<Seal> seal =
+        Collections.max(
+            lake.seals(sum), Comparator.comparingLong(one -> one.header().ciphertexts()));
+    assertThat(((Seal.BySlot) seal.header().residuals()).gainBits())
+        .hasSize(Planner.passesPerSeal(Planner.contextFor(1), Planner.limbsFor(1), depth));
     assertThat(SealCheck.worstRatio(lake.applicationKeys().secretKey(lake.keyInfo().id()), seal))
-        .isBetween(0.01, 0.9);
-    assertClose(lake.open(sum), records.stream().mapToDouble(values -> (Integer) values[63]).sum());
+        .isBetween(0.01, 0.5);
+    assertClose(lake.open(sum), records.stream().mapToDouble(values -> (Integer) values[0]).sum());
   }
 
   @ParameterizedTest

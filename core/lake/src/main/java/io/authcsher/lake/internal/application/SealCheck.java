@@ -63,7 +63,8 @@ public final class SealCheck {
       long[] slots = new IntegerScheme(seal.target().modulus()).decrypt(key, sum);
       return ratioToZero(Arrays.stream(slots).max().orElseThrow());
     }
-    return peak(key.phase(sum)) / Planner.tolerance(((Seal.BySlot) seal.residuals()).gainBits());
+    Seal.BySlot passes = (Seal.BySlot) seal.residuals();
+    return peak(key.phase(sum)) / Planner.tolerance(passes.scheme(), passes.gainBits());
   }
 
   private static double ratioToZero(long residue) {

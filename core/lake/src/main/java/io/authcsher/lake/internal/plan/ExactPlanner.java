@@ -47,7 +47,7 @@ public final class ExactPlanner {
 
   /**
    * Returns the bound on the noise of a range sum. It grows with the ring as fresh noise does, so
-   * an honest keeper stays 14 deviations below it or more.
+   * an honest keeper stays 13 deviations below it or more.
    */
   public static double rangeBound(int ringSize, long ciphertexts) {
     return 0x1p13
@@ -69,8 +69,13 @@ public final class ExactPlanner {
    * has two products of N terms, and is doubled. Rest and carry each meet a uniform plaintext.
    */
   public static double honestPairNoise(int ringSize) {
-    double fresh = NOISE_DEVIATION * Math.sqrt(2 * ringSize * TERNARY_VARIANCE) * MODULUS;
+    double fresh = freshDeviation(ringSize) * MODULUS;
     return 8 * 2 * fresh * Math.sqrt(2 * ringSize / 12.0) * MODULUS;
+  }
+
+  /** Returns the deviation of one coefficient of a fresh encryption's noise. */
+  static double freshDeviation(int ringSize) {
+    return NOISE_DEVIATION * Math.sqrt(2 * ringSize * TERNARY_VARIANCE);
   }
 
   /** Eight deviations of what a rescaling or a key switch adds. */

@@ -1,12 +1,12 @@
 package io.authcsher.lake.internal.plan;
 
 import io.authcsher.he.Context;
-import io.authcsher.he.Fold;
 import io.authcsher.he.Reconstruction;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.shares.TagScheme;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Derives every parameter of a retrieval from the protocol's bounds. */
 public final class Planner {
@@ -16,9 +16,12 @@ public final class Planner {
   public static final int MAX_PASSES = 64;
   public static final int MIN_RING_BITS = 14;
 
-  private static final int SOUNDNESS_BITS = 64;
-  private static final double CAUGHT_ERROR = 0x1p-25;
-  private static final double TOLERANCE_PER_GAIN = 0x1p-48;
+  // Neither a forgery nor the rejection of an honest keeper may be as likely as this.
+  private static final double WORST_CHANCE = 0x1p-64;
+  private static final double TOLERANCE_PER_GAIN = 0x1p-46;
+
+  // Every pass asks, and the chances take a millisecond to compute.
+  private static final Map<SealShape, Boolean> IS_SAFE = new ConcurrentHashMap<>();
 
   // Reconstruction uses two limbs, and a sum needs two more to hold its headroom.
   private static final int BASE_LIMBS = Reconstruction.LIMBS_USED + 2;
@@ -75,43 +78,39 @@ public final class Planner {
     return 4 * Math.sqrt((double) ciphertexts);
   }
 
-  /** The bound on each slot of a residual, in units of a digit's range. */
-  public static double tolerance(List<Integer> gainBits) {
-    return TOLERANCE_PER_GAIN
-        * Math.sqrt(gainBits.stream().mapToDouble(bits -> Math.scalb(1.0, 2 * bits)).sum());
+  /**
+   * Returns the bound on each slot of a residual, in units of a digit's range. It grows with an
+   * honest keeper's noise, up to what the hash keys can afford.
+   */
+  public static double tolerance(TagScheme tags, List<Integer> gainBits) {
+    double gain = Math.sqrt(gainBits.stream().mapToDouble(bits -> Math.scalb(1.0, 2 * bits)).sum());
+    return Math.min(TOLERANCE_PER_GAIN * gain, tags == TagScheme.BATCHED ? 0x1p-21 : 0x1p-25);
   }
 
-  /** The most passes that one seal can soundly cover. */
+  /** Returns the most passes that one CKKS seal may cover, and throws if even one is too many. */
   public static int passesPerSeal(Context context, int limbs, int stripeDepth) {
-    for (int passes = MAX_PASSES; passes >= 1; passes--) {
-      if (modulusBitsNeeded(context.ringSize(), stripeDepth, passes) < context.modulusBits(limbs)
-          && soundnessBits(context.ringSize(), stripeDepth, passes) >= SOUNDNESS_BITS) {
-        return passes;
-      }
+    return passesPerSeal(context.ringSize(), context.modulusBits(limbs), stripeDepth);
+  }
+
+  static int passesPerSeal(int ringSize, double modulusBits, int stripeDepth) {
+    int passes = 0;
+    while (passes < MAX_PASSES
+        && fits(new SealShape(ringSize, stripeDepth, passes + 1), modulusBits)) {
+      passes++;
     }
-    throw new InvalidInputException(
-        "No seal reaches 64-bit soundness with this key. Read with a greater depth.");
+    if (passes == 0) {
+      throw new InvalidInputException(
+          "No seal reaches 64-bit soundness with this key. Read with a greater depth.");
+    }
+    return passes;
   }
 
-  /** Twice the residual that ciphertexts which pass the range check can reach. */
-  static double modulusBitsNeeded(int ringSize, int stripeDepth, int passes) {
-    TagScheme tags = TagScheme.forDepth(stripeDepth);
-    double doubledPhase =
-        4 * rangeBound(2L * passes * (stripeDepth + tags.repetitions())) * ringSize / Math.PI;
-    // The hash keys sum to at most the gain, and the tag's two halves each have that weight.
-    double weight = Math.scalb(3.0 * passes, tags.gainBits(stripeDepth));
-    return log2(2 * doubledPhase * weight) + Fold.RESIDUAL_BITS - 1;
-  }
-
-  static double soundnessBits(int ringSize, int stripeDepth, int passes) {
-    TagScheme tags = TagScheme.forDepth(stripeDepth);
-    double tolerance = tolerance(Collections.nCopies(passes, tags.gainBits(stripeDepth)));
-    double oneRepetition = Math.scalb(2 * (2.5 * tolerance / CAUGHT_ERROR + 1), -tags.keyBits());
-    return -log2(
-        Math.pow(oneRepetition, tags.repetitions()) + Math.pow(2.0 * ringSize, -Fold.RANGE_SUMS));
-  }
-
-  private static double log2(double x) {
-    return Math.log(x) / Math.log(2);
+  private static boolean fits(SealShape seal, double modulusBits) {
+    return Math.log(Forgery.modulusNeeded(seal)) / Math.log(2) < modulusBits
+        && IS_SAFE.computeIfAbsent(
+            seal,
+            shape ->
+                Forgery.chance(shape) < WORST_CHANCE
+                    && HonestRejection.chance(shape) < WORST_CHANCE);
   }
 }
