@@ -4,6 +4,7 @@ import io.authcsher.cli.programs.Checkout;
 import io.authcsher.cli.programs.Network;
 import io.authcsher.dataflow.Compilation;
 import io.authcsher.dataflow.internal.owner.Client;
+import io.authcsher.dataflow.internal.program.Ticket;
 import io.authcsher.dataflow.internal.server.Arguments;
 import io.authcsher.dataflow.internal.server.Outcome;
 import io.authcsher.dataflow.internal.server.ProgramFile;
@@ -76,7 +77,8 @@ public class Branching extends PerValue {
                     .doubles(count, network ? -1 : 300.0 / count, network ? 1 : 400.0 / count)
                     .toArray()),
             stored,
-            1);
+            1,
+            Ticket.Position.alone());
     Checker module = new Checker(key, new Forgetful());
     runner =
         new Runner(

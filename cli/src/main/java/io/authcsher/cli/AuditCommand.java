@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
       "  authcsher audit init owner.pub",
       "  authcsher audit put pay.csv pay --clear team",
       "  authcsher audit sum pay pay.receipt --group-by team",
-      "  authcsher audit verify pay pay.receipt --group-by team --public-key owner.pub",
+      "  authcsher audit verify pay pay.receipt --group-by team --public-key owner.pub --id ID",
       "  authcsher audit open pay pay.receipt --group-by team"
     },
     subcommands = {
@@ -148,9 +148,7 @@ final class AuditCommand {
     @Option(
         names = "--id",
         paramLabel = "ID",
-        description =
-            "As 'put' printed it. Without it, any dataset that the owner signed under that name"
-                + " passes.")
+        description = "As 'put' printed it. Verifying needs it, unless 'put' ran in this home.")
     private @Nullable UUID id;
 
     @Mixin final HomeOption home = new HomeOption();

@@ -4,14 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.cli.csv.CsvRecords;
 import io.authcsher.dataflow.Compilation;
-import io.authcsher.dataflow.DataflowClient;
 import io.authcsher.dataflow.DataflowKey;
 import io.authcsher.dataflow.DataflowServer;
 import io.authcsher.dataflow.TrustedModule;
+import io.authcsher.dataflow.internal.owner.Batch;
+import io.authcsher.dataflow.internal.owner.Client;
+import io.authcsher.dataflow.internal.owner.OwnerKey;
 import io.authcsher.dataflow.internal.program.Parameter;
+import io.authcsher.dataflow.internal.program.Ticket;
+import io.authcsher.dataflow.internal.server.Arguments;
+import io.authcsher.dataflow.internal.server.Outcome;
 import io.authcsher.dataflow.internal.server.ProgramFile;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.wire.Service;
 import java.io.IOException;
@@ -22,6 +28,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -61,6 +68,16 @@ final class DataflowCommand {
 
     Path keyFile() {
       return key.in(home);
+    }
+
+    Client clientOf(Path program) {
+      return new Client(
+          OwnerKey.load(keyFile()).dataflow(),
+          ProgramFile.read(UserFiles.read(program, DataflowFiles.MAX_BYTES)));
+    }
+
+    DataflowBatches batchesOf(Client client) {
+      return new DataflowBatches(keyFile(), client.signature().id());
     }
   }
 
@@ -120,8 +137,8 @@ final class DataflowCommand {
   @Command(
       name = "encrypt",
       description =
-          "Encrypt a file with a column for each parameter. An array takes NAME_1, NAME_2 and so"
-              + " on.")
+          "Encrypt a file with a column for each parameter, and print the batch's id. An array"
+              + " takes NAME_1, NAME_2 and so on.")
   static final class Encrypt extends AsOwner implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "PROGRAM")
     private Path program;
@@ -129,10 +146,7 @@ final class DataflowCommand {
     @Parameters(index = "1", paramLabel = "FILE", description = "CSV or JSON Lines.")
     private Path file;
 
-    @Parameters(
-        index = "2",
-        paramLabel = "INPUTS",
-        description = "The file to write. Keep a copy, for 'open'.")
+    @Parameters(index = "2", paramLabel = "INPUTS", description = "The file to write.")
     private Path inputs;
 
     @Option(
@@ -159,32 +173,38 @@ final class DataflowCommand {
     @Override
     public Integer call() {
       UserFiles.requireAbsent(inputs);
-      byte[] compiled = UserFiles.read(program, DataflowFiles.MAX_BYTES);
-      DataflowClient plain =
-          DataflowClient.of(DataflowKey.load(keyFile()), compiled).withAttempts(attempts);
+      Client.requireAttempts(attempts);
+      Client client = clientOf(program);
       Map<Boolean, List<Parameter>> byStored =
-          ProgramFile.read(compiled).signature().parameters().stream()
+          client.signature().parameters().stream()
               .collect(Collectors.partitioningBy(Parameter::stored));
-      byte[] shared =
+      Arguments shared =
           stored == null
-              ? new byte[0]
-              : plain.store(rowsOf(stored).whole(requireNonNull(byStored.get(true))));
-      DataflowClient client = stored == null ? plain : plain.withStored(shared);
+              ? null
+              : client.store(List.of(rowsOf(stored).whole(requireNonNull(byStored.get(true)))));
+      byte[] sharedBytes = shared == null ? null : shared.toBytes();
+      DataflowRows plain = rowsOf(file);
+      int count = Math.toIntExact(plain.records().count());
+      UUID batch = RandomIds.next();
       List<byte[]> rows = new ArrayList<>();
-      AtomicLong bytes = new AtomicLong(shared.length);
-      rowsOf(file)
+      AtomicLong bytes = new AtomicLong(sharedBytes == null ? 0 : sharedBytes.length);
+      plain
           .each(requireNonNull(byStored.get(false)))
-          .map(client::encrypt)
           .forEach(
-              row -> {
+              values -> {
+                Ticket.Position position = new Ticket.Position(batch, rows.size(), count);
+                byte[] row = client.encrypt(List.of(values), shared, attempts, position).toBytes();
                 if (bytes.addAndGet(row.length) > DataflowFiles.MAX_BYTES / 2) {
                   throw new InvalidInputException(
                       "The inputs would take over 512 MB. Split the file, or use Spark.");
                 }
                 rows.add(row);
               });
-      DataflowFiles.writeInputs(
-          inputs, new DataflowFiles.Inputs(stored == null ? null : shared, rows));
+      // A file without rows has no ticket, and so another id than the one that was drawn.
+      UUID id = client.batchOf(rows).id();
+      DataflowFiles.writeInputs(inputs, new DataflowFiles.Inputs(sharedBytes, rows));
+      batchesOf(client).note(inputs, id);
+      say("%s", id);
       return 0;
     }
 
@@ -241,17 +261,23 @@ final class DataflowCommand {
 
   @Command(
       name = "open",
-      description = "Verify each result against your own copy of its input, and print them all.")
+      description = "Verify that there is the right result for each row, and print them all.")
   static final class Open extends AsOwner implements Callable<Integer> {
     @Mixin private final Job job = new Job();
     @Mixin private final FormatOption format = new FormatOption();
 
+    @Option(
+        names = "--batch",
+        paramLabel = "ID",
+        description = "As 'encrypt' printed it. Default: that of the batch last written to INPUTS.")
+    private @Nullable UUID expected;
+
     @Override
     public Integer call() throws IOException {
-      DataflowClient client =
-          DataflowClient.of(
-              DataflowKey.load(keyFile()), UserFiles.read(job.program, DataflowFiles.MAX_BYTES));
-      List<byte[]> inputs = DataflowFiles.readInputs(job.inputs).rows();
+      Client client = clientOf(job.program);
+      Batch batch = client.batchOf(DataflowFiles.readInputs(job.inputs).rows());
+      batchesOf(client).require(job.inputs, batch, expected, err());
+      List<UUID> inputs = batch.inputs();
       List<byte[]> results = DataflowFiles.readResults(job.results);
       if (results.size() != inputs.size()) {
         throw new IntegrityException(
@@ -259,7 +285,7 @@ final class DataflowCommand {
       }
       List<@Nullable Object[]> rows = new ArrayList<>();
       for (int row = 0; row < inputs.size(); row++) {
-        Object result = client.open(DataflowClient.idOf(inputs.get(row)), results.get(row));
+        Object result = client.open(inputs.get(row), Outcome.read(results.get(row)));
         for (int at = 0; at < (result instanceof Number ? 1 : Array.getLength(result)); at++) {
           rows.add(
               new Object[] {

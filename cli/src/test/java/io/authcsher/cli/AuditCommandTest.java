@@ -37,6 +37,8 @@ class AuditCommandTest {
             "team",
             "--public-key",
             key,
+            "--id",
+            id,
             "--format",
             "csv");
     assertThat(verified.out()).isEqualTo("team,count(*)\n'=blue,1\nred,2\n");
@@ -44,7 +46,10 @@ class AuditCommandTest {
     assertThat(
             owner.run("audit", "open", pay, receipt, "--group-by", "team", "--format", "csv").out())
         .isEqualTo("team,count(*),sum(pay)\n'=blue,1,2.00\nred,2,10.25\n");
-    assertThat(stranger.run("audit", "verify", pay, receipt, "--public-key", key).status())
+    assertThat(stranger.run("audit", "verify", pay, receipt, "--public-key", key).err())
+        .contains("--id");
+    assertThat(
+            stranger.run("audit", "verify", pay, receipt, "--public-key", key, "--id", id).status())
         .isEqualTo(Main.FAILED_CHECK);
     assertThat(stranger.run("audit", "verify", pay, csv, "--public-key", key).err())
         .contains("Expected a valid receipt");

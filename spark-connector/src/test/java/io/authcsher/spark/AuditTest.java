@@ -9,6 +9,7 @@ import io.authcsher.audit.AuditKey;
 import io.authcsher.audit.AuditQuery;
 import io.authcsher.audit.Receipt;
 import io.authcsher.audit.Totals;
+import io.authcsher.spark.internal.Sessions;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,7 +48,8 @@ class AuditTest {
     AuditQuery query = AuditQuery.TOTAL.where("hours <> 2").groupBy("team").weight("hours");
     Receipt receipt = Audit.sum(SPARK, location, query);
 
-    AuditDataset dataset = AuditDataset.at(location, folder, Map.of());
+    AuditDataset dataset =
+        AuditDataset.at(location, Path.of(Sessions.settings(SPARK).folder()), Map.of());
     assertThat(receipt.toBytes()).isEqualTo(dataset.sum(query).toBytes()).hasSizeLessThan(8000);
     assertThat(dataset.verify(KEY.publicKey(), query, receipt).dataset()).isEqualTo(id);
     assertThat(
@@ -79,17 +81,21 @@ class AuditTest {
   void aRetryThatSeesOtherDataCommitsOnlyItsOwn() {
     String location = folder.resolve("retried").toString();
     MapFunction<Long, Long> unsteady =
-        id -> {
+        row -> {
           int attempt = TaskContext.get().attemptNumber();
-          if (attempt == 0 && id == 9) {
+          if (attempt == 0 && row == 9) {
             throw new IllegalStateException("the first attempt fails");
           }
-          return id + 1000L * attempt;
+          return row + 1000L * attempt;
         };
-    Audit.write(
-        SPARK.range(0, 10, 1, 1).map(unsteady, Encoders.LONG()).toDF("x"), location, options(""));
+    UUID id =
+        Audit.write(
+            SPARK.range(0, 10, 1, 1).map(unsteady, Encoders.LONG()).toDF("x"),
+            location,
+            options(""));
     Totals totals =
         AuditDataset.at(location, folder, Map.of())
+            .withId(id)
             .open(KEY, AuditQuery.TOTAL, Audit.sum(SPARK, location, AuditQuery.TOTAL));
     assertThat(totals.groups().get(0).sums().values()).containsExactly(BigDecimal.valueOf(10_045));
   }

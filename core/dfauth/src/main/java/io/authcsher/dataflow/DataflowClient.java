@@ -1,11 +1,11 @@
 package io.authcsher.dataflow;
 
 import io.authcsher.dataflow.internal.owner.Client;
+import io.authcsher.dataflow.internal.program.Ticket;
 import io.authcsher.dataflow.internal.server.Arguments;
 import io.authcsher.dataflow.internal.server.Outcome;
 import io.authcsher.dataflow.internal.server.ProgramFile;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.InvalidInputException;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * parameters' own types.
  */
 public final class DataflowClient {
-  private static final int MAX_ATTEMPTS = 64;
-
   private final Client client;
   private final @Nullable Arguments stored;
   private final int attempts;
@@ -44,15 +42,13 @@ public final class DataflowClient {
 
   /** Each of its inputs may be run that often, as Spark's retries need. The default is once. */
   public DataflowClient withAttempts(int most) {
-    if (most < 1 || most > MAX_ATTEMPTS) {
-      throw new InvalidInputException("An input may have from 1 to 64 attempts.");
-    }
+    Client.requireAttempts(most);
     return new DataflowClient(client, stored, most);
   }
 
   /** Encrypts the other parameters into one input. */
   public byte[] encrypt(Object... arguments) {
-    return client.encrypt(List.of(arguments), stored, attempts).toBytes();
+    return client.encrypt(List.of(arguments), stored, attempts, Ticket.Position.alone()).toBytes();
   }
 
   /** Note it before the input leaves, since a result is checked against it. */

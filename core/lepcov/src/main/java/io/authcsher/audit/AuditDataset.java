@@ -8,10 +8,12 @@ import io.authcsher.audit.internal.scheme.Paillier;
 import io.authcsher.audit.internal.scheme.PublicNumbers;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.home.Place;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.WrittenIds;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -29,10 +31,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AuditDataset {
   private final Place place;
+  private final WrittenIds written;
   private final @Nullable UUID id;
 
-  private AuditDataset(Place place, @Nullable UUID id) {
+  private AuditDataset(Place place, WrittenIds written, @Nullable UUID id) {
     this.place = place;
+    this.written = written;
     this.id = id;
   }
 
@@ -45,15 +49,16 @@ public final class AuditDataset {
    * With the settings of a home, if it exists, and overrides for them, such as {@code s3.endpoint}.
    */
   public static AuditDataset at(String location, Path home, Map<String, String> settings) {
-    return new AuditDataset(Place.of(home, settings, location), null);
+    return new AuditDataset(
+        Place.of(home, settings, location), DatasetWriter.writtenFrom(Settings.of(home)), null);
   }
 
   /**
-   * Verifies against only the dataset that a write returned this id for. Without it, any that the
-   * owner signed under the same name passes.
+   * Verifies against only the dataset that a write returned this id for. Verifying needs it, unless
+   * the dataset was written to this location from this home, which then has the id.
    */
   public AuditDataset withId(UUID expected) {
-    return new AuditDataset(place, expected);
+    return new AuditDataset(place, written, expected);
   }
 
   /**
@@ -68,7 +73,7 @@ public final class AuditDataset {
       Map<String, String> options,
       Iterable<@Nullable Object[]> records) {
     DatasetWriter writer = DatasetWriter.plan(place, key.numbers, fields, new Options(options));
-    return writer.commit(() -> writer.write(records.iterator())).id();
+    return writer.commit(written, () -> writer.write(records.iterator())).id();
   }
 
   /** The server's work, which takes no key. */
@@ -79,8 +84,9 @@ public final class AuditDataset {
   }
 
   /**
-   * Returns only if the receipt holds exactly that query's sums, over a dataset of this name that
-   * the key's owner signed. It reads the clear columns, and no record's ciphertext.
+   * Returns only if the receipt holds exactly that query's sums, over the dataset with the
+   * {@linkplain #withId expected id} that the key's owner signed. It reads the clear columns, and
+   * no record's ciphertext.
    *
    * @throws IntegrityException otherwise
    */
@@ -100,7 +106,7 @@ public final class AuditDataset {
   private Totals totals(
       PublicNumbers key, AuditQuery query, Receipt receipt, @Nullable Paillier owner) {
     Manifest manifest = Manifest.read(place, key);
-    if (id != null && !id.equals(manifest.id())) {
+    if (!expectedId(manifest).equals(manifest.id())) {
       throw new IntegrityException(
           "The store holds another dataset of that name, with the id %s. Check the id, or restore the dataset."
               .formatted(manifest.id()));
@@ -131,6 +137,18 @@ public final class AuditDataset {
             });
     return new Totals(
         manifest.id(), Instant.parse(manifest.written()), keys, columns, List.copyOf(groups));
+  }
+
+  private UUID expectedId(Manifest found) {
+    return id != null
+        ? id
+        : written
+            .at(place.location())
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        "Without the dataset's id, a store could pass off another of that name. Get the id from the owner, and give it with --id or withId. The store holds %s, signed at %s."
+                            .formatted(found.id(), found.written())));
   }
 
   private static List<@Nullable Object> valuesOf(List<Field> fields, List<@Nullable String> texts) {

@@ -14,6 +14,7 @@ import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.home.Place;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.WrittenIds;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -278,7 +279,9 @@ class AuditDatasetTest {
             FIELDS,
             new Options(Map.of("clear", "team,day")));
     Manifest.Part part = writer.write(RECORDS.iterator()).get(0);
-    assertThatThrownBy(() -> writer.commit(() -> List.of(part, part)))
+    assertThatThrownBy(
+            () ->
+                writer.commit(new WrittenIds(folder.resolve("written")), () -> List.of(part, part)))
         .isInstanceOf(IllegalArgumentException.class);
     assertThat(writer.place().store().walk("")).isEmpty();
     assertThatThrownBy(() -> write("pay", KEY)).hasMessageContaining("never changes");

@@ -127,7 +127,9 @@ public final class AuditJobs {
                           .map(Json::write)
                           .iterator();
                 });
-    return writer.commit(() -> partsOf(parts.collect().iterator())).id();
+    return writer
+        .commit(DatasetWriter.writtenFrom(settings), () -> partsOf(parts.collect().iterator()))
+        .id();
   }
 
   public static ReceiptFile sum(SparkSession spark, String name, AuditQuery query) {

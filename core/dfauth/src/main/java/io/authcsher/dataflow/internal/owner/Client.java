@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** The owner's side of one program: it encrypts arguments, and verifies and decrypts results. */
 public final class Client {
   private static final UUID NONE = new UUID(0, 0);
+  private static final int MAX_ATTEMPTS = 64;
 
   // A message has at most this many parts.
   private static final int MAX_CIPHERTEXTS = 60_000;
@@ -54,6 +55,12 @@ public final class Client {
     this.keys = new ProgramKeys(owner, signature.id());
   }
 
+  public static void requireAttempts(int most) {
+    if (most < 1 || most > MAX_ATTEMPTS) {
+      throw new InvalidInputException("An input may have from 1 to 64 attempts.");
+    }
+  }
+
   public Signature signature() {
     return signature;
   }
@@ -64,13 +71,14 @@ public final class Client {
     List<byte[]> ciphertexts = new ArrayList<>();
     List<long[]> lengths = encrypt(id, true, values, null, ciphertexts);
     // A ticket with no attempt runs nothing, and keeps a store from changing the lengths.
-    byte[] sealed = sealing.close(new Ticket(id, signature.id(), lengths, id, 0));
+    byte[] sealed = sealing.close(new Ticket(id, signature.id(), lengths, id, 0, null));
     return new Arguments(
         new Arguments.Header(id, signature.id(), id, lengths, sealed, 0), ciphertexts);
   }
 
   /** Takes a value for each other parameter. */
-  public Arguments encrypt(List<Object> values, @Nullable Arguments shared, int attempts) {
+  public Arguments encrypt(
+      List<Object> values, @Nullable Arguments shared, int attempts, Ticket.Position position) {
     Ticket stored =
         shared == null
             ? null
@@ -86,11 +94,18 @@ public final class Client {
     List<byte[]> ciphertexts = new ArrayList<>();
     List<long[]> known = encrypt(id, false, values, stored, ciphertexts);
     Ticket ticket =
-        new Ticket(id, signature.id(), known, stored == null ? NONE : stored.id(), attempts);
+        new Ticket(
+            id, signature.id(), known, stored == null ? NONE : stored.id(), attempts, position);
     return new Arguments(
         new Arguments.Header(
             id, signature.id(), ticket.stored(), known, sealing.close(ticket), attempts),
         ciphertexts);
+  }
+
+  /** Believes only the inputs' tickets, since a server can edit all else in their file. */
+  public Batch batchOf(List<byte[]> inputs) {
+    return Batch.of(
+        inputs.stream().map(input -> ticketOf(Arguments.read(input).header())).toList());
   }
 
   /**
@@ -123,6 +138,13 @@ public final class Client {
     return signature.result().array()
         ? Runner.plain(type, Arrays.copyOf(values, length))
         : type.fromBits(values[0]);
+  }
+
+  private Ticket ticketOf(Arguments.Header input) {
+    return sealing
+        .openTicket(input.ticket())
+        .filter(ticket -> ticket.id().equals(input.id()) && ticket.program().equals(signature.id()))
+        .orElseThrow(Batch::edited);
   }
 
   /** Returns what the server may know of each parameter. */

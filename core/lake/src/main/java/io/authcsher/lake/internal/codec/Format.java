@@ -33,6 +33,7 @@ public enum Format {
   BACKUP("ACBU", 1, "backup"),
   RESULT("ACRS", 2, "sealed result"),
   VERDICT("ACVD", 1, "note of a verdict"),
+  WRITTEN_ID("ACWI", 1, "note of what was written"),
   AUDIT_PUBLIC_KEY("ACLK", 1, "public audit key"),
   AUDIT_MANIFEST("ACLM", 1, "manifest of an audit dataset"),
   AUDIT_CLEAR("ACLC", 1, "clear part of an audit dataset"),
@@ -44,10 +45,11 @@ public enum Format {
   DATAFLOW_RESULT("ACDR", 1, "result of a run"),
   DATAFLOW_BATCH("ACDB", 1, "file of inputs or results"),
   POOL_PUBLIC_KEY("ACMK", 1, "public pool key"),
-  POOL_MANIFEST("ACMM", 1, "manifest of a pool"),
+  POOL_MANIFEST("ACMM", 2, "manifest of a pool"),
   POOL_RECORD("ACMR", 1, "pool record"),
   POOL_REQUEST("ACMQ", 1, "pool request"),
-  POOL_RESPONSE("ACMA", 1, "pool response");
+  POOL_RESPONSE("ACMA", 1, "pool response"),
+  POOL_OPENED("ACMO", 1, "note of an opened response");
 
   public static final int PREFIX_BYTES = 5;
 

@@ -10,7 +10,10 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.home.Place;
+import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.WrittenIds;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -45,6 +48,11 @@ public record DatasetWriter(Place place, SecretNumbers key, Manifest planned, Li
         fields);
   }
 
+  /** Returns a home's notes of the datasets that were committed from it. */
+  public static WrittenIds writtenFrom(Settings home) {
+    return new WrittenIds(Companion.AUDIT.defaultKey(home).resolveSibling("written"));
+  }
+
   /** No reader sees the parts until they are committed. */
   public List<Manifest.Part> write(Iterator<@Nullable Object[]> records) {
     Scheme scheme = planned.scheme();
@@ -68,7 +76,7 @@ public record DatasetWriter(Place place, SecretNumbers key, Manifest planned, Li
    * Runs the tasks that write the parts. If it is certain that nothing was committed, it deletes
    * them.
    */
-  public Manifest commit(Supplier<List<Manifest.Part>> tasks) {
+  public Manifest commit(WrittenIds written, Supplier<List<Manifest.Part>> tasks) {
     Manifest manifest;
     byte[] signed;
     try {
@@ -88,6 +96,7 @@ public record DatasetWriter(Place place, SecretNumbers key, Manifest planned, Li
       discard();
       throw exists(place);
     }
+    written.note(place.location(), manifest.id());
     return manifest;
   }
 
