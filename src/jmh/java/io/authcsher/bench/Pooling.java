@@ -50,7 +50,8 @@ public class Pooling extends PerValue {
       pool = Pool.at("pool", folder, Map.of()).create(layout());
       PoolKey key = PoolKey.generate();
       for (PoolKey requester : List.of(key, PoolKey.generate())) {
-        pool.contributeTemplates(requester.publicKey(), Collections.nCopies(RECORDS / 2, TEMPLATE));
+        pool.contributeTemplates(
+            requester.publicKey(pool), Collections.nCopies(RECORDS / 2, TEMPLATE));
       }
       request = pool.ask(key, query());
     }

@@ -276,8 +276,8 @@ class ClusterTest {
     Pool pool =
         Pool.at(s3.path("lake/pool"), folder.resolve("home"), Map.of())
             .create(PoolLayout.numbers(List.of(PoolLayout.Column.of("cases", 0, 7))));
-    pool.contributeNumbers(ours.publicKey(), List.of(List.of(7), List.of(2), List.of(5)));
-    pool.contributeNumbers(PoolKey.generate().publicKey(), List.of(List.of(1), List.of(6)));
+    pool.contributeNumbers(ours.publicKey(pool), List.of(List.of(7), List.of(2), List.of(5)));
+    pool.contributeNumbers(PoolKey.generate().publicKey(pool), List.of(List.of(1), List.of(6)));
 
     assertThat(
             ours.open(Pools.search(spark, s3.path("lake/pool"), pool.ask(ours, PoolQuery.sum()))))

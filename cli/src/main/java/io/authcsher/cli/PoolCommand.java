@@ -45,7 +45,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExample:",
       "  authcsher pool create cases --column age=0..120",
-      "  authcsher pool init mine.pub",
+      "  authcsher pool init mine.pub --pool cases",
       "  authcsher pool contribute ages.csv cases --public-key mine.pub",
       "  authcsher pool ask cases sum.request --sum",
       "  authcsher pool search cases sum.request sum.response",
@@ -73,10 +73,18 @@ final class PoolCommand {
 
   @Command(
       name = "init",
-      description = "Make a requester's key unless it exists, and write a public key to a file.")
+      description =
+          "Make a requester's key unless it exists, and write a public key for one pool to a file.")
   static final class Init extends Step {
     @Parameters(paramLabel = "PUBLIC_KEY")
     private Path file;
+
+    @Option(
+        names = "--pool",
+        required = true,
+        paramLabel = "POOL",
+        description = HomeOption.LOCATION)
+    private String pool;
 
     @Mixin private final KeyOption key = new KeyOption(Companion.POOL);
 
@@ -84,7 +92,7 @@ final class PoolCommand {
     public Integer call() {
       UserFiles.requireAbsent(file);
       key.createIfAbsent(home, path -> PoolKey.generate().save(path), err());
-      UserFiles.create(file, PoolKey.load(key.in(home)).publicKey().toBytes());
+      UserFiles.create(file, PoolKey.load(key.in(home)).publicKey(at(pool)).toBytes());
       return 0;
     }
   }
@@ -305,7 +313,10 @@ final class PoolCommand {
     }
   }
 
-  @Command(name = "open", description = "As the requester, print the answer in a response.")
+  @Command(
+      name = "open",
+      description =
+          "As the requester, print the answer in a response. A request takes only one response.")
   static final class Open extends Step {
     @Parameters(paramLabel = "RESPONSE")
     private Path response;

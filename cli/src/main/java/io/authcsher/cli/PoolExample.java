@@ -94,7 +94,7 @@ abstract class PoolExample extends Subcommand implements Callable<Integer> {
               .ints(CONTRIBUTORS, 1, 64)
               .mapToObj(patients -> List.of(patients, patients * 2 / 3))
               .toList();
-      pool.contributeNumbers(study.publicKey(), indicators);
+      pool.contributeNumbers(study.publicKey(pool), indicators);
       IntFunction<BigDecimal> sum =
           column -> BigDecimal.valueOf(indicators.stream().mapToInt(row -> row.get(column)).sum());
       return new PoolAnswer.Sum(
@@ -122,8 +122,8 @@ abstract class PoolExample extends Subcommand implements Callable<Integer> {
       PoolKey vault = PoolKey.generate();
       List<byte[]> atVault = Stream.generate(this::person).limit(PER_DOOR).toList();
       List<byte[]> atLobby = Stream.generate(this::person).limit(PER_DOOR).toList();
-      pool.contributeTemplates(vault.publicKey(), atVault);
-      pool.contributeTemplates(PoolKey.generate().publicKey(), atLobby);
+      pool.contributeTemplates(vault.publicKey(pool), atVault);
+      pool.contributeTemplates(PoolKey.generate().publicKey(pool), atLobby);
       say(
           "1. %d people enrolled a template of %d bits at the vault, and %d at the lobby.",
           PER_DOOR, BITS, PER_DOOR);

@@ -36,8 +36,8 @@ class PoolCommandTest {
         .contains("dose=0.0..12.5");
     run("server", "create @pool --column dose=0.0..12.5");
     assertThat(run("north", "ask @pool @none --sum").err()).contains("authcsher pool init");
-    run("north", "init @north.pub");
-    run("south", "init @south.pub");
+    run("north", "init @north.pub --pool @pool");
+    run("south", "init @south.pub --pool @pool");
 
     assertThat(run("clinic", "contribute @gap.csv @pool --public-key @north.pub").err())
         .contains("Record 2", "missing");
@@ -62,7 +62,7 @@ class PoolCommandTest {
     Files.writeString(folder.resolve("scan.csv"), "template\n0011\n");
     Files.writeString(folder.resolve("bare.csv"), "abcd\nffff\n");
     run("server", "create @pool --template-bits 16 --record-keys");
-    run("door", "init @door.pub");
+    run("door", "init @door.pub --pool @pool");
 
     assertThat(run("office", "contribute @bare.csv @pool --public-key @door.pub").err())
         .contains("'template'");

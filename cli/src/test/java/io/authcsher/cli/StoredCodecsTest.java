@@ -15,14 +15,17 @@ import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.ChunkCipher;
 import io.authcsher.lake.internal.crypto.Passphrase;
 import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.crypto.Signed;
 import io.authcsher.lake.internal.keys.Generation;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -69,7 +72,7 @@ class StoredCodecsTest {
           home/dataflow/*.key          | KEYS             | CHECKSUM  | dataflow.internal.owner.OwnerKey#CODEC
           *.program                    | DATAFLOW_PROGRAM | CHECKSUM  | dataflow.internal.program.Signature#CODEC
           *.{inputs,results}           | DATAFLOW_BATCH   | CHECKSUM  | lake.internal.codec.Codecs#TEXT
-          home/pool/*.key              | KEYS             | CHECKSUM  | pool.internal.requester.Requester#KEY_FILE
+          home/pool/*.key              | KEYS             | CHECKSUM  | pool.internal.requester.Seed#CODEC
           requester.pub                | POOL_PUBLIC_KEY  | CHECKSUM  | pool.internal.record.PublicKeys$Header#CODEC
           **/pool.manifest             | POOL_MANIFEST    | CHECKSUM  | pool.internal.record.StoredPool$Manifest#CODEC
           **.record                    | POOL_RECORD      | CHECKSUM  | pool.internal.record.Upload#HEADER
@@ -79,7 +82,8 @@ class StoredCodecsTest {
   void files(String glob, Format format, Frame frame, String codec) throws IOException {
     for (byte[] file : fixtures(glob)) {
       byte[] stored = frame == Frame.IN_SIGNED ? Signed.unchecked(file) : file;
-      assertThat(rewritten(stored, format, frame, codecNamed(codec))).isEqualTo(stored);
+      assertThat(rewritten(stored, format, frame, codecNamed(codec)))
+          .isEqualTo(format == Format.POOL_MANIFEST ? inVersionTwo(stored) : stored);
     }
   }
 
@@ -131,6 +135,13 @@ class StoredCodecsTest {
     assertThat(DataflowFiles.readResults(FIXTURES.resolve("used.results")))
         .isNotEmpty()
         .allSatisfy(result -> assertThat(Outcome.read(result).toBytes()).isEqualTo(result));
+  }
+
+  /** A pool's manifest is written in its newest version, which has the same fields. */
+  private static byte[] inVersionTwo(byte[] message) {
+    byte[] body = Arrays.copyOf(message, message.length - Sha256.BYTES);
+    body[Format.PREFIX_BYTES - 1] = 2;
+    return ByteBuffer.allocate(message.length).put(body).put(Sha256.of(body)).array();
   }
 
   private static <T> byte[] rewritten(byte[] stored, Format format, Frame frame, Codec<T> codec) {

@@ -133,7 +133,8 @@ class StoredFormatsTest {
 
   @Test
   void anAuditDatasetAndItsReceiptOpen() {
-    String query = " --group-by team --weight hours --format csv";
+    String query =
+        " --id c48ba623-031e-c609-922d-e9fad52f6f74 --group-by team --weight hours --format csv";
     run("audit sum pay @new.receipt --group-by team --weight hours");
     for (String receipt : List.of("@pay.receipt", "@new.receipt")) {
       assertThat(run("audit verify pay " + receipt + " --public-key @owner.pub" + query))
@@ -166,11 +167,28 @@ class StoredFormatsTest {
     assertThat(run("pool open @sum.response --format csv")).endsWith("\n2,12.5\n");
     assertThat(run("pool open @compact.response --format csv")).contains("\ntrue,");
 
-    Files.writeString(folder.resolve("more.csv"), "dose\n1\n");
-    run("pool contribute @more.csv doses --public-key @requester.pub");
-    run("pool search doses @sum.request @new.response");
-    assertThat(run("pool open @new.response --format csv")).endsWith("\n3,13.5\n");
+    run("pool search doses @sum.request @second.response");
+    assertThat(attempt("pool open @second.response").err()).contains("Another response");
     run("pool search doors @distance.request @distance.response");
     assertThat(run("pool open @distance.response --format csv")).contains("\n2,");
+  }
+
+  @Test
+  void aPoolTakesOldAndNewPublicKeysOfItsRequester() throws IOException {
+    Files.writeString(folder.resolve("more.csv"), "dose\n1\n");
+    run("pool init @new.pub --pool doses");
+    run("pool contribute @more.csv doses --public-key @requester.pub");
+    run("pool contribute @more.csv doses --public-key @new.pub");
+    run("pool ask doses @new.request --sum --scenario detect");
+
+    for (String name : List.of("sum", "new")) {
+      run("pool search doses @%s.request @%s.answer".formatted(name, name));
+      assertThat(run("pool open @%s.answer --format csv".formatted(name))).endsWith("\n4,14.5\n");
+    }
+    run("pool create newer --column dose=0..9");
+    for (String key : List.of("@requester.pub", "@new.pub")) {
+      assertThat(attempt("pool contribute @more.csv newer --public-key " + key).err())
+          .contains("not made for this pool");
+    }
   }
 }

@@ -36,25 +36,26 @@ class PoolsTest {
   @Tag("heavy")
   void tasksGiveWhatOneMachineGives(Scenario scenario) {
     Pool pool = Pool.at(folder.toString()).create(PoolLayout.templates(16).withRecordKeys());
-    byte[] request = pool.ask(KEY, PoolQuery.distance(PROBE).withScenario(scenario));
-    assertThat(KEY.open(Pools.search(SPARK, folder.toString(), request)))
+    PoolQuery query = PoolQuery.distance(PROBE).withScenario(scenario);
+    assertThat(KEY.open(Pools.search(SPARK, folder.toString(), pool.ask(KEY, query))))
         .isEqualTo(new PoolAnswer.Distance(OptionalInt.empty(), Map.of()));
     pool.contributeTemplates(
-        KEY.publicKey(), IntStream.range(0, 10).mapToObj(i -> new byte[] {(byte) i, 7}).toList());
+        KEY.publicKey(pool),
+        IntStream.range(0, 10).mapToObj(i -> new byte[] {(byte) i, 7}).toList());
     if (scenario != Scenario.DETECT) {
-      pool.contributeTemplates(PoolKey.generate().publicKey(), List.of(PROBE));
+      pool.contributeTemplates(PoolKey.generate().publicKey(pool), List.of(PROBE));
     }
 
-    PoolAnswer answer = KEY.open(Pools.search(SPARK, folder.toString(), request));
+    PoolAnswer answer = KEY.open(Pools.search(SPARK, folder.toString(), pool.ask(KEY, query)));
 
     assertThat(((PoolAnswer.Distance) answer).nearest()).hasValue(3);
-    assertThat(answer).isEqualTo(KEY.open(pool.search(request)));
+    assertThat(answer).isEqualTo(KEY.open(pool.search(pool.ask(KEY, query))));
   }
 
   @Test
   void aTaskNamesADamagedRecord() throws IOException {
     Pool pool = Pool.at(folder.toString()).create(PoolLayout.templates(16));
-    UUID id = pool.contributeTemplates(KEY.publicKey(), List.of(PROBE)).get(0);
+    UUID id = pool.contributeTemplates(KEY.publicKey(pool), List.of(PROBE)).get(0);
     Files.writeString(folder.resolve("records/" + id + ".record"), "damaged");
     byte[] request = pool.ask(KEY, PoolQuery.distance(PROBE).withScenario(Scenario.DETECT));
 

@@ -19,7 +19,7 @@ import java.util.UUID;
  * Requests and responses are bytes, to be carried in any way.
  */
 public final class Pool {
-  private final Place place;
+  final Place place;
 
   private Pool(Place place) {
     this.place = place;
@@ -78,6 +78,7 @@ public final class Pool {
         new Question(
             RandomIds.next(),
             pool.id(),
+            pool.keyPerPool(),
             pool.layout(),
             query.kind,
             query.scenario,

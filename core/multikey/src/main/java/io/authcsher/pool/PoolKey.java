@@ -1,8 +1,7 @@
 package io.authcsher.pool;
 
-import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.pool.internal.message.Response;
-import io.authcsher.pool.internal.requester.Opening;
+import io.authcsher.pool.internal.record.StoredPool;
 import io.authcsher.pool.internal.requester.Requester;
 import java.nio.file.Path;
 
@@ -14,9 +13,9 @@ public final class PoolKey {
     this.requester = requester;
   }
 
-  /** For 128-bit security. One key serves any number of pools. */
+  /** For 128-bit security. It derives an unrelated secret for each pool. */
   public static PoolKey generate() {
-    return new PoolKey(new Requester(Secret.generate()));
+    return new PoolKey(Requester.generate());
   }
 
   /** Reads what {@link #save} or the command line wrote, and refuses a file that is damaged. */
@@ -29,19 +28,24 @@ public final class PoolKey {
     requester.save(file);
   }
 
-  /** A new one each time. All work alike, and none can be linked to another. */
-  public PoolPublicKey publicKey() {
-    return new PoolPublicKey(requester.newPublicKeys());
+  /**
+   * Returns a new public key for that pool alone. All work alike, and their records cannot be
+   * linked.
+   */
+  public PoolPublicKey publicKey(Pool pool) {
+    return new PoolPublicKey(requester.newPublicKeys(StoredPool.open(pool.place)));
   }
 
   /**
    * Opens what a search gave for one of this key's requests. Unlike the other schemes, it does not
-   * verify the server's work.
+   * verify the server's work, so keep the answer from the server and from contributors. A request
+   * takes one response, which is noted in a folder beside the key's file.
    *
-   * @throws IntegrityException if it is damaged, or answers another key's request
+   * @throws IntegrityException if it is damaged, answers another key's request, or is not the first
+   *     response to be opened for its request
    * @throws ForeignRecordsException if {@link Scenario#DETECT} found a foreign record
    */
   public PoolAnswer open(byte[] response) {
-    return new Opening(requester, Response.fromBytes(response)).answer();
+    return requester.open(Response.fromBytes(response));
   }
 }

@@ -3,7 +3,10 @@ package io.authcsher.pool;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.pool.internal.record.PublicKeys;
 
-/** What a contributor needs of a requester. Get it from the requester, and not from the server. */
+/**
+ * What a contributor needs of a requester, for one pool. Get it from the requester, and not from
+ * the server.
+ */
 public final class PoolPublicKey {
   final PublicKeys keys;
 

@@ -73,10 +73,10 @@ class PoolTest {
     byte[] probe = template(1024);
     List<UUID> ids =
         pool.contributeTemplates(
-            OURS.publicKey(),
+            OURS.publicKey(pool),
             List.of(atDistance(probe, 1024), atDistance(probe, 341), atDistance(probe, 342)));
     if (scenario != Scenario.DETECT) {
-      pool.contributeTemplates(THEIRS.publicKey(), List.of(probe, probe));
+      pool.contributeTemplates(THEIRS.publicKey(pool), List.of(probe, probe));
     }
     boolean compact = scenario == Scenario.COMPACT;
 
@@ -96,7 +96,7 @@ class PoolTest {
   @Tag("heavy")
   void compactAnswersHoldAtTheEndsOfTheirRanges(int bits, int distance, int threshold) {
     Pool pool = pool(PoolLayout.templates(bits));
-    pool.contributeTemplates(OURS.publicKey(), List.of(atDistance(template(bits), distance)));
+    pool.contributeTemplates(OURS.publicKey(pool), List.of(atDistance(template(bits), distance)));
 
     assertThat(answer(pool, PoolQuery.match(template(bits), threshold), Scenario.COMPACT))
         .isEqualTo(new PoolAnswer.Match(distance <= threshold, List.of()));
@@ -109,7 +109,7 @@ class PoolTest {
   void numbersGiveThePlainAnswer(Scenario scenario) {
     Pool pool = pool(NUMBERS);
     pool.contributeNumbers(
-        OURS.publicKey(),
+        OURS.publicKey(pool),
         List.of(
             List.of(120, 1),
             List.of(0, -1.5),
@@ -117,7 +117,7 @@ class PoolTest {
             List.of(95L, new BigDecimal("0.100")),
             List.of(120, -1)));
     if (scenario != Scenario.DETECT) {
-      pool.contributeNumbers(THEIRS.publicKey(), List.of(List.of(77, 1), List.of(3, 0)));
+      pool.contributeNumbers(THEIRS.publicKey(pool), List.of(List.of(77, 1), List.of(3, 0)));
     }
 
     assertThat(answer(pool, PoolQuery.sum(), scenario))
@@ -138,8 +138,10 @@ class PoolTest {
   void withNoOwnRecordTheAnswerIsTheDefault(Scenario scenario, int foreign) {
     Pool templates = pool(PoolLayout.templates(16).withRecordKeys());
     Pool numbers = Pool.at("numbers", folder, Map.of()).create(NUMBERS);
-    templates.contributeTemplates(THEIRS.publicKey(), Collections.nCopies(foreign, template(16)));
-    numbers.contributeNumbers(THEIRS.publicKey(), Collections.nCopies(foreign, List.of(5, 1)));
+    templates.contributeTemplates(
+        THEIRS.publicKey(templates), Collections.nCopies(foreign, template(16)));
+    numbers.contributeNumbers(
+        THEIRS.publicKey(numbers), Collections.nCopies(foreign, List.of(5, 1)));
 
     assertThat(answer(templates, PoolQuery.match(template(16), 15), scenario))
         .isEqualTo(new PoolAnswer.Match(false, List.of()));
@@ -153,8 +155,8 @@ class PoolTest {
   @Test
   void oneForeignRecordIsDetectedUntilItIsWithdrawn() {
     Pool pool = pool(NUMBERS);
-    pool.contributeNumbers(OURS.publicKey(), Collections.nCopies(50, List.of(2, 0)));
-    UUID foreign = pool.contributeNumbers(THEIRS.publicKey(), List.of(List.of(0, 0))).get(0);
+    pool.contributeNumbers(OURS.publicKey(pool), Collections.nCopies(50, List.of(2, 0)));
+    UUID foreign = pool.contributeNumbers(THEIRS.publicKey(pool), List.of(List.of(0, 0))).get(0);
 
     assertThatThrownBy(() -> answer(pool, PoolQuery.sum(), Scenario.DETECT))
         .isInstanceOf(ForeignRecordsException.class);
@@ -167,7 +169,7 @@ class PoolTest {
   @Test
   void uploadsAndRequestsForOneKeyShareNothing() throws IOException {
     Pool pool = pool(PoolLayout.templates(1024).withRecordKeys());
-    PoolPublicKey key = OURS.publicKey();
+    PoolPublicKey key = OURS.publicKey(pool);
     List<byte[]> seen = new ArrayList<>(List.of(key.toBytes()));
     for (UUID id : pool.contributeTemplates(key, Collections.nCopies(3, template(1024)))) {
       seen.add(Files.readAllBytes(fileOf(id)));
@@ -196,7 +198,7 @@ class PoolTest {
   @Test
   void damagedAndMisplacedRecordsAreNamed() throws IOException {
     Pool pool = pool(NUMBERS);
-    UUID id = pool.contributeNumbers(OURS.publicKey(), List.of(List.of(1, 1))).get(0);
+    UUID id = pool.contributeNumbers(OURS.publicKey(pool), List.of(List.of(1, 1))).get(0);
     byte[] request = pool.ask(OURS, PoolQuery.sum().withScenario(Scenario.DETECT));
     byte[] whole = Files.readAllBytes(fileOf(id));
     byte[] flipped = whole.clone();
@@ -234,7 +236,8 @@ class PoolTest {
     Pool pool = pool(NUMBERS);
     byte[] request = pool.ask(OURS, PoolQuery.sum().withScenario(Scenario.DETECT));
     byte[] response = pool.search(request);
-    PublicKeys clear = new PublicKeys(Bfv.plain(new int[0], 1), OURS.publicKey().keys.product());
+    PublicKeys clear =
+        new PublicKeys(null, Bfv.plain(new int[0], 1), OURS.publicKey(pool).keys.product());
 
     assertThatThrownBy(() -> Pool.at("twin", folder, Map.of()).create(NUMBERS).search(request))
         .hasMessageContaining("made for another pool");
@@ -262,12 +265,15 @@ class PoolTest {
             Arrays.asList(1, null),
             List.of(1))) {
       assertThatThrownBy(
-              () -> numbers.contributeNumbers(OURS.publicKey(), List.of(List.of(1, 1), record)))
+              () ->
+                  numbers.contributeNumbers(
+                      OURS.publicKey(numbers), List.of(List.of(1, 1), record)))
           .isInstanceOf(InvalidInputException.class)
           .hasMessageStartingWith("Record 2 was refused");
     }
     assertThat(folder.resolve("lake/pool/records")).doesNotExist();
-    assertThatThrownBy(() -> templates.contributeTemplates(OURS.publicKey(), List.of(template(24))))
+    assertThatThrownBy(
+            () -> templates.contributeTemplates(OURS.publicKey(templates), List.of(template(24))))
         .hasMessageContaining("has 24 bits, and this pool's have 16");
     assertThatThrownBy(() -> templates.ask(OURS, PoolQuery.sum()))
         .hasMessageContaining("holds templates");

@@ -1,5 +1,6 @@
 package io.authcsher.pool.internal.message;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
 import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static io.authcsher.lake.internal.codec.Codecs.INT;
 import static io.authcsher.lake.internal.codec.Codecs.spelled;
@@ -16,9 +17,19 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** What the server may know of a request. */
+/**
+ * What the server may know of a request.
+ *
+ * @param keyPerPool false for a pool of 0.1.0
+ */
 public record Question(
-    UUID id, UUID pool, PoolLayout layout, Kind kind, Scenario scenario, int boundBits) {
+    UUID id,
+    UUID pool,
+    boolean keyPerPool,
+    PoolLayout layout,
+    Kind kind,
+    Scenario scenario,
+    int boundBits) {
   private static final int MAX_BOUND_BITS = 64;
 
   public static final Codec<Question> CODEC =
@@ -26,6 +37,7 @@ public record Question(
           (question, out) ->
               out.put("id", ID, question.id)
                   .put("pool", ID, question.pool)
+                  .optional("keyPerPool", BOOLEAN, question.keyPerPool ? true : null)
                   .put("layout", PoolCodecs.LAYOUT, question.layout)
                   .put("kind", Kind.CODEC, question.kind)
                   .put("scenario", PoolCodecs.SCENARIO, question.scenario)
@@ -34,6 +46,7 @@ public record Question(
               new Question(
                   in.get("id", ID),
                   in.get("pool", ID),
+                  in.getOrDefault("keyPerPool", BOOLEAN, false),
                   in.get("layout", PoolCodecs.LAYOUT),
                   in.get("kind", Kind.CODEC),
                   in.get("scenario", PoolCodecs.SCENARIO),

@@ -8,7 +8,7 @@ import java.util.List;
  * A question, with the keys that it needs, all made for it alone. A part that it does not need is
  * empty.
  *
- * @param note the question and its threshold, encrypted for the requester, who so keeps no state
+ * @param note the question and its threshold, encrypted for the requester
  */
 public record Request(
     Question question,

@@ -49,10 +49,12 @@ public final class StoredPool {
 
   private final Store store;
   private final Manifest manifest;
+  private final boolean keyPerPool;
 
-  private StoredPool(Store store, Manifest manifest) {
+  private StoredPool(Store store, Format.Message<Manifest> manifest) {
     this.store = store;
-    this.manifest = manifest;
+    this.manifest = manifest.header();
+    this.keyPerPool = manifest.version() > 1;
   }
 
   public static void create(Place place, PoolLayout layout) {
@@ -77,11 +79,16 @@ public final class StoredPool {
                         "There is no pool at %s. Check the name, or make one with 'authcsher pool create'."
                             .formatted(quote(place.location().text()))));
     return new StoredPool(
-        place.store(), Format.POOL_MANIFEST.decodeWithChecksum(bytes, Manifest.CODEC).header());
+        place.store(), Format.POOL_MANIFEST.decodeWithChecksum(bytes, Manifest.CODEC));
   }
 
   public UUID id() {
     return manifest.id();
+  }
+
+  /** Returns false for a pool of 0.1.0, whose records may be under a key that pools share. */
+  public boolean keyPerPool() {
+    return keyPerPool;
   }
 
   public PoolLayout layout() {
@@ -95,6 +102,11 @@ public final class StoredPool {
    */
   public <T> List<UUID> add(
       PublicKeys requester, List<T> records, Function<T, Bfv> encoder, Consumer<UUID> journal) {
+    if (requester.pool() == null ? keyPerPool : !id().equals(requester.pool())) {
+      throw new InvalidInputException(
+          "That public key was not made for this pool, so its requester could not read the records."
+              + " Ask the requester for one from 'authcsher pool init --pool'.");
+    }
     if (records.size() > MAX_RECORDS) {
       throw tooLarge();
     }

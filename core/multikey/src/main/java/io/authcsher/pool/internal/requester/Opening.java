@@ -1,6 +1,7 @@
 package io.authcsher.pool.internal.requester;
 
 import io.authcsher.he.Bfv;
+import io.authcsher.he.BfvSecret;
 import io.authcsher.he.Excerpt;
 import io.authcsher.he.GateSecret;
 import io.authcsher.he.Sample;
@@ -24,23 +25,24 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Turns a response into an answer, with only the results whose padding is zero. */
-public final class Opening {
+final class Opening {
   private final Requester requester;
+  private final BfvSecret secret;
   private final Response response;
   private final Question question;
   private final int threshold;
   private final Padding padding;
 
-  public Opening(Requester requester, Response response) {
-    Requester.Note note = requester.noteOf(response);
+  Opening(Requester requester, Requester.Note note, Response response) {
     this.requester = requester;
+    this.secret = requester.recordSecret(note.question());
     this.response = response;
     this.question = note.question();
     this.threshold = note.threshold();
     this.padding = question.padding(response.header().records());
   }
 
-  public PoolAnswer answer() {
+  PoolAnswer answer() {
     return Messages.parse(
         Format.POOL_RESPONSE,
         () ->
@@ -62,8 +64,8 @@ public final class Opening {
   }
 
   private PoolAnswer compact() {
-    GateSecret secret = requester.gateSecret(question.id());
-    int[] bits = results().mapToInt(result -> secret.decrypt(Sample.read(result), 2)).toArray();
+    GateSecret gates = requester.gateSecret(question.id());
+    int[] bits = results().mapToInt(result -> gates.decrypt(Sample.read(result), 2)).toArray();
     if (Arrays.stream(bits).anyMatch(bit -> bit > 1)) {
       throw Format.POOL_RESPONSE.damaged();
     }
@@ -90,10 +92,9 @@ public final class Opening {
       UUID record = new UUID(in.getLong(), in.getLong());
       Excerpt result = Excerpt.read(in, 0, size);
       if (question.kind() == Question.Kind.SUM) {
-        Arrays.setAll(
-            sums, i -> sums[i] + requester.secret.decrypt(result.sample(i), NumberCode.PLAIN_BITS));
+        Arrays.setAll(sums, i -> sums[i] + secret.decrypt(result.sample(i), NumberCode.PLAIN_BITS));
       } else {
-        distances.put(record, requester.secret.decrypt(result.sample(0), Bfv.PRODUCT_BITS));
+        distances.put(record, secret.decrypt(result.sample(0), Bfv.PRODUCT_BITS));
       }
     }
     List<UUID> matches =
@@ -112,7 +113,7 @@ public final class Opening {
   }
 
   private boolean passes(ByteBuffer in) {
-    return padding.isZero(padding.read(in), requester.secret);
+    return padding.isZero(padding.read(in), secret);
   }
 
   private Stream<ByteBuffer> results() {

@@ -1,22 +1,21 @@
 package io.authcsher.pool.internal.requester;
 
-import static io.authcsher.lake.internal.codec.Codecs.SECRET;
-
 import io.authcsher.he.BfvSecret;
 import io.authcsher.he.GateSecret;
 import io.authcsher.he.Keystream;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.ChunkCipher;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.keys.KeyFiles;
+import io.authcsher.pool.PoolAnswer;
 import io.authcsher.pool.Scenario;
 import io.authcsher.pool.internal.message.Question;
 import io.authcsher.pool.internal.message.Request;
 import io.authcsher.pool.internal.message.Response;
 import io.authcsher.pool.internal.record.PublicKeys;
+import io.authcsher.pool.internal.record.StoredPool;
 import io.authcsher.pool.internal.record.TemplateCode;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -26,32 +25,45 @@ import java.util.UUID;
 
 /** A requester's secrets, which all come from one seed. */
 public final class Requester {
-  private static final Codec<Secret> KEY_FILE = SECRET.inField("poolSeed");
-
   record Note(Question question, int threshold) {}
 
-  private final Secret seed;
-  final BfvSecret secret;
+  private final Seed seed;
+  private final OpenedRequests opened = new OpenedRequests();
 
-  public Requester(Secret seed) {
+  private Requester(Seed seed) {
     this.seed = seed;
-    this.secret = new BfvSecret(new Keystream(seed.derive("pool", "records").bytes(), 0));
+  }
+
+  public static Requester generate() {
+    return new Requester(new Seed(Secret.generate(), false));
   }
 
   public static Requester load(Path file) {
-    return new Requester(Companion.POOL.readKey(file, KEY_FILE));
+    Requester requester = new Requester(Companion.POOL.readKey(file, Seed.CODEC));
+    requester.opened.keepBeside(file);
+    return requester;
   }
 
   public void save(Path file) {
-    KeyFiles.create(file, KEY_FILE, seed, List.of());
+    KeyFiles.create(file, Seed.CODEC, seed, List.of());
+    opened.keepBeside(file);
   }
 
-  public PublicKeys newPublicKeys() {
+  public PublicKeys newPublicKeys(StoredPool pool) {
+    BfvSecret secret = seed.recordSecret(pool.id(), pool.keyPerPool());
     Keystream random = Keystream.secret();
-    return new PublicKeys(secret.publicKey(random), secret.productKey(random));
+    return new PublicKeys(pool.id(), secret.publicKey(random), secret.productKey(random));
+  }
+
+  /** Uses up the request before it decrypts any result, since even a failure is an answer. */
+  public PoolAnswer open(Response response) {
+    Note note = noteOf(response);
+    opened.claim(response);
+    return new Opening(this, note, response).answer();
   }
 
   public Request ask(Question question, byte[] template, int threshold) {
+    BfvSecret secret = recordSecret(question);
     Keystream random = Keystream.secret();
     boolean compact = question.scenario() == Scenario.COMPACT;
     byte[] none = new byte[0];
@@ -77,11 +89,15 @@ public final class Requester {
         compact ? gateSecret(question.id()).newKey(secret, random) : none);
   }
 
-  GateSecret gateSecret(UUID request) {
-    return new GateSecret(new Keystream(seed.derive("pool", "gates", request).bytes(), 0));
+  BfvSecret recordSecret(Question question) {
+    return seed.recordSecret(question.pool(), question.keyPerPool());
   }
 
-  Note noteOf(Response response) {
+  GateSecret gateSecret(UUID request) {
+    return new GateSecret(new Keystream(seed.secret().derive("pool", "gates", request).bytes(), 0));
+  }
+
+  private Note noteOf(Response response) {
     byte[] plain =
         noteCipher(response.header().request())
             .decrypt(0, response.note(), 0, response.note().length)
@@ -104,6 +120,6 @@ public final class Requester {
   }
 
   private ChunkCipher noteCipher(UUID request) {
-    return new ChunkCipher(seed.derive("pool", "note", request));
+    return new ChunkCipher(seed.secret().derive("pool", "note", request));
   }
 }
