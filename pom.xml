@@ -39,6 +39,8 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- An OpenFHE 1.4.2 installation, or "pinned" to let the build obtain one. -->
     <openfhe.home>pinned</openfhe.home>
+    <!-- With false, the native libraries may need a newer system than docs/install.md promises. -->
+    <native.portable>true</native.portable>
     <skipTests>false</skipTests>
     <!-- CI runs the heavy tests too. -->
     <excludedGroups>heavy,slow</excludedGroups>

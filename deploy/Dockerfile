@@ -2,7 +2,7 @@
 # The targets are service, cli, spark and s3.
 ARG SPARK_IMAGE=spark:4.0.1-scala2.13-java17-ubuntu
 
-# Built on Debian 12, the native library needs glibc 2.34. A later release would raise that for every executor.
+# Built on Debian 12, the native library needs glibc 2.34. On a later release, the build's check of that can fail.
 FROM debian:bookworm-slim AS build
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends default-jdk-headless maven g++ make cmake python3-pip

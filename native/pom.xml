@@ -47,6 +47,20 @@
             </configuration>
           </execution>
           <execution>
+            <id>symbols</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/check-symbols</executable>
+              <arguments>
+                <argument>target/bundle</argument>
+                <argument>${native.portable}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
             <id>kernel-tests</id>
             <phase>test</phase>
             <goals>

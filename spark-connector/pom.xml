@@ -134,6 +134,30 @@
           </execution>
         </executions>
       </plugin>
+      <!-- This jar has every shared library of the product, including libsodium and JNA's. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>symbols</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/../native/check-symbols</executable>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+              <arguments>
+                <argument>target/${project.artifactId}-${project.version}-all.jar</argument>
+                <argument>${native.portable}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

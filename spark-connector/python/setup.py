@@ -17,7 +17,9 @@ class BuildWithJar(build_py):  # type: ignore[misc]
         if not os.environ.get("AUTHCSHER_SKIP_BUILD"):
             if shutil.which("mvn") is None:
                 raise SystemExit("The jar needs Maven. On Debian or Ubuntu: apt-get install maven")
-            build = ["mvn", "--quiet", "-DskipTests", "-pl", CONNECTOR.name, "-am", "package"]
+            # pip builds for this machine, which may be newer than those that a release runs on.
+            options = ["--quiet", "-DskipTests", "-Dnative.portable=false"]
+            build = ["mvn", *options, "-pl", CONNECTOR.name, "-am", "package"]
             subprocess.run(build, cwd=CONNECTOR.parent, check=True)
         (jar,) = CONNECTOR.glob("target/authcsher-spark-*-all.jar")
         shutil.copy(jar, Path(self.build_lib, "authcsher", "authcsher-spark.jar"))

@@ -48,8 +48,9 @@ public final class NativeLibrary {
       System.setProperty(DEPENDENCIES_LOADED, "true");
     } catch (IOException | LinkageError e) {
       throw new HeException(
-          ("Could not load the native library: %s. It needs glibc 2.34 or later, and a temporary"
-                  + " folder that allows execution, which -Djna.tmpdir=DIR chooses.")
+          ("Could not load the native library: %s. It needs glibc 2.34 or later, the libstdc++ of"
+                  + " GCC 11 or later, and a temporary folder that allows execution,"
+                  + " which -Djna.tmpdir=DIR chooses.")
               .formatted(e.getMessage()),
           e);
     }
