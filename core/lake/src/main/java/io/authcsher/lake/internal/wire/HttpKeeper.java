@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.internal.store.Location;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLEncoder;
 import java.util.Optional;
@@ -34,12 +33,12 @@ public record HttpKeeper(Replicas replicas) implements Keeper {
   }
 
   @Override
-  public InputStream pass(PassRequest request) throws IOException {
+  public InputStream pass(PassRequest request) {
     return stream(request);
   }
 
   @Override
-  public InputStream arrangedPass(ArrangedRequest request) throws IOException {
+  public InputStream arrangedPass(ArrangedRequest request) {
     return stream(request);
   }
 
@@ -48,7 +47,7 @@ public record HttpKeeper(Replicas replicas) implements Keeper {
     return replicas.toString();
   }
 
-  private InputStream stream(Request request) throws IOException {
+  private InputStream stream(Request request) {
     return replicas
         .request(Routes.PASSES, request.toBytes())
         .orElseGet(InputStream::nullInputStream);

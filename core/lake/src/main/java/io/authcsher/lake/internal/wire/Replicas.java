@@ -10,7 +10,7 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Text;
-import io.authcsher.lake.internal.codec.Threads;
+import io.authcsher.lake.internal.store.Retries;
 import io.authcsher.lake.internal.store.Trust;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,14 +37,12 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The addresses of one service. Requests take turns among them, pass over any that is down, and
- * wait while all are busy. HttpURLConnection receives at a sixth of java.net.http's cost.
+ * The addresses of one service. Requests take turns among them, pass over any that is down, and are
+ * repeated as {@link Retries} allows. HttpURLConnection receives at a sixth of java.net.http's
+ * cost.
  */
 public final class Replicas {
   private static final int CONNECT_MILLIS = 10_000;
-  private static final int ROUNDS = 3;
-  private static final long PAUSE_MILLIS = 200;
-  private static final int MAX_RETRY_AFTER_SECONDS = 30;
   private static final int MAX_PROBLEM_BYTES = 4096;
   private static final Duration AVOIDANCE = Duration.ofSeconds(10);
 
@@ -58,14 +57,27 @@ public final class Replicas {
   private final List<String> urls;
   private final Trust trust;
   private final Supplier<String> token;
+  private final Retries.Timer timer;
+
+  private interface Reader<T> {
+    T read(InputStream reply) throws IOException;
+  }
+
+  /** A replica's request to come back later. */
+  private record Refusal(boolean atItsLimits, Duration pause, String message) {}
 
   /** Takes URLs with commas between them. */
   public Replicas(Service service, String urls, Trust trust, Supplier<String> token) {
+    this(service, urls, trust, token, Retries.Timer.SYSTEM);
+  }
+
+  Replicas(Service service, String urls, Trust trust, Supplier<String> token, Retries.Timer timer) {
     this.service = service;
     this.urls =
         Arrays.stream(urls.split(",", -1)).map(url -> url.strip().replaceFirst("/$", "")).toList();
     this.trust = trust;
     this.token = token;
+    this.timer = timer;
     if (!this.urls.stream().allMatch(Routes::isSafe)) {
       throw new InvalidInputException(
           "The %s must be https://HOST:PORT, or http://127.0.0.1:PORT on this machine, with commas between replicas."
@@ -74,51 +86,79 @@ public final class Replicas {
   }
 
   /** Posts the body if there is one. Empty for a reply without content. */
-  Optional<InputStream> request(String route, byte @Nullable [] body) throws IOException {
-    Instant deadline = Instant.now().plus(service.patience());
-    for (int failedRounds = 0; ; ) {
-      IOException failure = new IOException("it stayed busy; add replicas, or raise its limits");
-      int busySeconds = 0;
-      for (String url : inTurn()) {
-        try {
-          HttpURLConnection connection = send(url + route, body);
-          if (connection.getResponseCode() != Routes.BUSY) {
-            return replyOf(connection);
-          }
-          problemOf(connection); // frees the connection
-          busySeconds =
-              Math.max(
-                  1,
-                  Math.min(
-                      MAX_RETRY_AFTER_SECONDS, connection.getHeaderFieldInt("Retry-After", 1)));
-        } catch (IOException e) {
-          AVOIDED_UNTIL.put(url, Instant.now().plus(AVOIDANCE));
-          failure = e;
-        }
-      }
-      if ((busySeconds == 0 && ++failedRounds == ROUNDS) || Instant.now().isAfter(deadline)) {
-        throw failure;
-      }
-      Threads.backOff(busySeconds == 0 ? PAUSE_MILLIS : 2000L * busySeconds);
-    }
+  Optional<InputStream> request(String route, byte @Nullable [] body) {
+    return call(route, body, reply -> reply);
   }
 
   /** A reply of at most so many bytes. One that breaks off is asked for again. */
   public Optional<byte[]> fetch(String route, byte @Nullable [] body, int maxBytes) {
-    try {
-      for (int attempt = 1; ; attempt++) {
-        InputStream reply = request(route, body).orElse(null);
-        try (reply) {
-          return reply == null ? Optional.empty() : Optional.of(reply.readNBytes(maxBytes));
-        } catch (IOException broken) {
-          if (attempt == ROUNDS) {
-            throw broken;
+    return call(
+        route,
+        body,
+        reply -> {
+          try (reply) {
+            return reply.readNBytes(maxBytes);
           }
+        });
+  }
+
+  /** An attempt asks each replica in turn, so that one that works is found without a pause. */
+  private <T> Optional<T> call(String route, byte @Nullable [] body, Reader<T> reader) {
+    Retries retries = new Retries(timer);
+    Instant deadline = timer.now().plus(service.patience());
+    while (true) {
+      List<Refusal> refusals = new ArrayList<>();
+      IOException failure = null;
+      for (String url : inTurn()) {
+        try {
+          HttpURLConnection connection = send(url + route, body);
+          int status = connection.getResponseCode();
+          if (!Retries.asksForPatience(status)) {
+            return replyOf(connection, reader);
+          }
+          if (status != Routes.BUSY) {
+            avoid(url);
+          }
+          Duration pause = retries.pauseAskedBy(connection.getHeaderField("Retry-After"));
+          refusals.add(new Refusal(status == Routes.BUSY, pause, complaintOf(connection)));
+        } catch (IOException e) {
+          avoid(url);
+          failure = e;
         }
       }
-    } catch (IOException e) {
-      throw unreachable(service, this, e);
+      if (!refusals.isEmpty()) {
+        waitOut(refusals, retries);
+      } else if (timer.now().isAfter(deadline) || !retries.waitAfterFailure()) {
+        throw unreachable(service, this, requireNonNull(failure));
+      }
     }
+  }
+
+  /** A replica that is merely at its limits will serve in the end, and is worth a longer wait. */
+  private void waitOut(List<Refusal> refusals, Retries retries) {
+    Refusal mildest =
+        Collections.min(
+            refusals,
+            Comparator.comparing((Refusal refusal) -> !refusal.atItsLimits())
+                .thenComparing(Refusal::pause));
+    Duration budget = mildest.atItsLimits() ? service.patience() : Retries.BUDGET;
+    if (!retries.waitAfterRefusal(mildest.pause(), budget, mildest.message())) {
+      throw new AuthCsherException(
+          "The %s at %s is %s for longer than %s seconds (%s). %s"
+              .formatted(
+                  service,
+                  quote(this),
+                  mildest.atItsLimits() ? "busy" : "unavailable",
+                  budget.toSeconds(),
+                  mildest.message(),
+                  mildest.atItsLimits()
+                      ? "Add replicas, or raise its limits."
+                      : "Check its log, and try again."));
+    }
+  }
+
+  private static void avoid(String url) {
+    AVOIDED_UNTIL.put(url, Instant.now().plus(AVOIDANCE));
   }
 
   public static AuthCsherException unreachable(Service service, Object address, IOException cause) {
@@ -175,15 +215,16 @@ public final class Replicas {
     return connection;
   }
 
-  private Optional<InputStream> replyOf(HttpURLConnection connection) throws IOException {
+  private <T> Optional<T> replyOf(HttpURLConnection connection, Reader<T> reader)
+      throws IOException {
     int status = connection.getResponseCode();
     if (status == HttpURLConnection.HTTP_OK) {
-      return Optional.of(new WholeReply(connection));
+      return Optional.of(reader.read(new WholeReply(connection)));
     }
     if (status == HttpURLConnection.HTTP_NO_CONTENT) {
       return Optional.empty();
     }
-    String message = "The " + service + " says: " + problemOf(connection).orElse("HTTP " + status);
+    String message = complaintOf(connection);
     switch (status) {
       case HttpURLConnection.HTTP_UNAUTHORIZED, HttpURLConnection.HTTP_FORBIDDEN ->
           throw new DeniedException(message);
@@ -192,6 +233,11 @@ public final class Replicas {
       case Routes.DAMAGED -> throw new IntegrityException(message);
       default -> throw new IOException(message);
     }
+  }
+
+  private String complaintOf(HttpURLConnection connection) throws IOException {
+    int status = connection.getResponseCode();
+    return "The " + service + " says: " + problemOf(connection).orElse("HTTP " + status);
   }
 
   private static Optional<String> problemOf(HttpURLConnection connection) {
