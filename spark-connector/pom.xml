@@ -114,6 +114,10 @@
                   <shadedPattern>io.authcsher.shaded.amazon</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>io.authcsher.shaded.hc</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.reactivestreams</pattern>
                   <shadedPattern>io.authcsher.shaded.reactivestreams</shadedPattern>
                 </relocation>

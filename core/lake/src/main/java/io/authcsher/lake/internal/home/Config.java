@@ -11,6 +11,8 @@ import io.authcsher.lake.internal.authority.state.Protection;
 import io.authcsher.lake.internal.authority.state.State;
 import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.store.Retries;
+import io.authcsher.lake.internal.store.S3aSettings;
 import io.authcsher.lake.internal.store.Store;
 import io.authcsher.lake.internal.store.Stores;
 import io.authcsher.lake.internal.store.Trust;
@@ -25,17 +27,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A home's settings, as the things that they stand for. A relative path starts at the home. */
-public record Config(HomeLayout home, Map<String, String> settings) {
+public record Config(HomeLayout home, Map<String, String> settings, S3aSettings s3a) {
+  public Config(HomeLayout home, Map<String, String> settings) {
+    this(home, settings, S3aSettings.NONE);
+  }
+
   public static Config load(Settings settings) {
-    return new Config(new HomeLayout(Path.of(settings.folder())), settings.load());
+    return new Config(new HomeLayout(Path.of(settings.folder())), settings.load(), settings.s3a());
   }
 
   /** For parties that need stores and no keys, and so perhaps have no home. */
   public static Config loadIfPresent(Settings settings) {
-    Path folder = Path.of(settings.folder());
-    return Files.exists(folder.resolve(Settings.FILE))
+    return Files.exists(Path.of(settings.folder(), Settings.FILE))
         ? load(settings)
-        : new Config(new HomeLayout(folder), settings.over(Map.of()));
+        : unsaved(settings);
+  }
+
+  /** Reads no file, for a home that is yet to be made. */
+  static Config unsaved(Settings settings) {
+    return new Config(
+        new HomeLayout(Path.of(settings.folder())), settings.over(Map.of()), settings.s3a());
   }
 
   /** A bare name is in the lake. */
@@ -54,7 +65,10 @@ public record Config(HomeLayout home, Map<String, String> settings) {
   }
 
   public Stores stores() {
-    return new Stores(get("s3.endpoint"), get("s3.region"), trust());
+    boolean follows =
+        new Options(settings).choice("s3.hadoop", List.of("follow", "ignore")).equals("follow");
+    return new Stores(
+        get("s3.endpoint"), get("s3.region"), trust(), follows ? s3a : S3aSettings.NONE);
   }
 
   /** Where tables with bare names are. */
@@ -96,7 +110,8 @@ public record Config(HomeLayout home, Map<String, String> settings) {
       throw new InvalidInputException("Set 'kms.key' or 'passphrase.file', not both.");
     }
     return kmsKey != null
-        ? new KmsProtection(kmsKey, get("kms.endpoint"), get("s3.region"), trust())
+        ? new KmsProtection(
+            kmsKey, get("kms.endpoint"), get("s3.region"), trust(), Retries.Timer.SYSTEM)
         : passphrase.<Protection>map(Protection.ByPassphrase::new).orElseGet(Protection.None::new);
   }
 

@@ -23,8 +23,8 @@ public record Place(Location location, Store store) {
   /** Those settings with what the home says of stores, for machines that do not have that home. */
   public static Settings portable(Settings settings) {
     Map<String, String> stores = new HashMap<>(Config.loadIfPresent(settings).settings());
-    stores.keySet().retainAll(Set.of("s3.endpoint", "s3.region", "trust"));
-    return new Settings(settings.folder(), stores);
+    stores.keySet().retainAll(Set.of("s3.endpoint", "s3.hadoop", "s3.region", "trust"));
+    return new Settings(settings.folder(), stores, settings.s3a());
   }
 
   /** The last part of the location. */

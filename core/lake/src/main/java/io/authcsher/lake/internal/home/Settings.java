@@ -4,6 +4,7 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.store.S3aSettings;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Serializable;
@@ -18,8 +19,12 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 
-/** Where a home folder is, and the settings that override its own. It holds no key. */
-public record Settings(String folder, Map<String, String> overrides) implements Serializable {
+/**
+ * Where a home folder is, the settings that override its own, and what a Spark session says of S3.
+ * It holds none of the home's keys.
+ */
+public record Settings(String folder, Map<String, String> overrides, S3aSettings s3a)
+    implements Serializable {
   public static final String FILE = "authcsher.properties";
   public static final List<String> NAMES =
       List.of(
@@ -34,6 +39,7 @@ public record Settings(String folder, Map<String, String> overrides) implements 
           "producer",
           "roots",
           "s3.endpoint",
+          "s3.hadoop",
           "s3.region",
           "seals",
           "state",
@@ -42,6 +48,10 @@ public record Settings(String folder, Map<String, String> overrides) implements 
   public Settings {
     overrides = Map.copyOf(overrides);
     requireKnown(overrides.keySet());
+  }
+
+  public Settings(String folder, Map<String, String> overrides) {
+    this(folder, overrides, S3aSettings.NONE);
   }
 
   public static Settings of(Path folder) {
@@ -58,7 +68,11 @@ public record Settings(String folder, Map<String, String> overrides) implements 
   public Settings with(String name, String value) {
     Map<String, String> changed = new HashMap<>(overrides);
     changed.put(name, value);
-    return new Settings(folder, changed);
+    return new Settings(folder, changed, s3a);
+  }
+
+  public Settings with(S3aSettings session) {
+    return new Settings(folder, overrides, session);
   }
 
   /** The settings that have a value. */

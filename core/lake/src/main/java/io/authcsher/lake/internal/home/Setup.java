@@ -24,7 +24,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** Makes homes and keys. Nothing here replaces a key. */
@@ -59,14 +58,14 @@ public final class Setup {
 
   /** A home for the key authority alone. */
   public static void createAuthority(Settings settings) {
-    requireWrapped(unsaved(settings));
+    requireWrapped(Config.unsaved(settings));
     createState(settings);
     settings.save();
   }
 
   /** A home for one party. Returns the public key to enrol it with. */
   public static byte[] createParty(Settings settings, Caller party) {
-    Config config = unsaved(settings);
+    Config config = Config.unsaved(settings);
     if (config.get("authority") == null) {
       throw new InvalidInputException(
           "A party's home needs the key authority's URL. Give it with --set"
@@ -158,14 +157,10 @@ public final class Setup {
   }
 
   private static Config createState(Settings settings) {
-    Config config = unsaved(settings);
+    Config config = Config.unsaved(settings);
     claim(config.home().folder());
     State.create(config.stateStore(), config.protection(), List.of(Secret.generate()), () -> {});
     return config;
-  }
-
-  private static Config unsaved(Settings settings) {
-    return new Config(new HomeLayout(Path.of(settings.folder())), settings.over(Map.of()));
   }
 
   private static AuthCsherException cannotMake(Path folder, IOException cause) {

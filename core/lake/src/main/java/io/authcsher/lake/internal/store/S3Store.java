@@ -3,83 +3,99 @@ package io.authcsher.lake.internal.store;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.lake.internal.codec.Text;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
 import software.amazon.awssdk.core.exception.NonRetryableException;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.AbortableInputStream;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** A prefix in an S3 bucket. */
 final class S3Store implements Store {
-  private static final int CONFLICT = 409;
   private static final int PRECONDITION_FAILED = 412;
   private static final int RANGE_NOT_SATISFIABLE = 416;
-  private static final int CONFLICT_ATTEMPTS = 5;
   private static final int MAX_PAGE_KEYS = 1000;
   private static final int SPARE_PAGE_KEYS = 16;
 
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
-
+  private final AwsRequestOverrideConfiguration identity;
   private final S3Client client;
   private final Location root;
+  private final Retries.Timer timer;
 
-  S3Store(S3Client client, Location root) {
+  /** Credentials go with each request, so that sessions can share a client's connections. */
+  S3Store(
+      @Nullable AwsCredentialsProvider credentials,
+      S3Client client,
+      Location root,
+      Retries.Timer timer) {
+    this.identity =
+        AwsRequestOverrideConfiguration.builder().credentialsProvider(credentials).build();
     this.client = client;
     this.root = root;
+    this.timer = timer;
   }
 
   @Override
   public boolean create(String name, byte[] bytes) {
+    PutObjectRequest put =
+        PutObjectRequest.builder()
+            .overrideConfiguration(identity)
+            .bucket(root.bucket())
+            .key(key(name))
+            .ifNoneMatch("*")
+            .build();
     RequestBody body =
         RequestBody.fromContentProvider(
             () -> new ByteArrayInputStream(bytes), bytes.length, "application/octet-stream");
-    for (int attempt = 1; ; attempt++) {
-      try {
-        client.putObject(put -> put.bucket(root.bucket()).key(key(name)).ifNoneMatch("*"), body);
-        return true;
-      } catch (SdkException e) {
-        if (hasStatus(e, PRECONDITION_FAILED)) {
-          // The SDK repeats a put whose reply was lost, and then collides with its own object.
-          return read(name, 0, bytes.length + 1)
-              .filter(stored -> Arrays.equals(stored, bytes))
-              .isPresent();
-        }
-        if (!hasStatus(e, CONFLICT) || attempt == CONFLICT_ATTEMPTS) {
-          throw failure("write", name, e);
-        }
-        // Another write to that name is under way, and S3 asks for a retry once it has ended.
-        LockSupport.parkNanos(FIRST_PAUSE.toNanos() << (attempt - 1));
+    try {
+      Aws.call(timer, () -> client.putObject(put, body));
+      return true;
+    } catch (SdkException e) {
+      if (!hasStatus(e, PRECONDITION_FAILED)) {
+        throw failure("write", name, e);
       }
+      // A put whose reply was lost is repeated, and then collides with its own object.
+      return read(name, 0, bytes.length + 1)
+          .filter(stored -> Arrays.equals(stored, bytes))
+          .isPresent();
     }
   }
 
   @Override
   public Optional<byte[]> read(String name, long offset, int length) {
-    String range = "bytes=" + offset + "-" + (offset + length - 1);
+    GetObjectRequest get =
+        GetObjectRequest.builder()
+            .overrideConfiguration(identity)
+            .bucket(root.bucket())
+            .key(key(name))
+            .range("bytes=" + offset + "-" + (offset + length - 1))
+            .build();
     try {
       return Optional.of(
-          client.getObject(
-              get -> get.bucket(root.bucket()).key(key(name)).range(range),
-              (response, body) -> bodyOf(response, body, offset, length)));
+          Aws.call(
+              timer,
+              () ->
+                  client.getObject(
+                      get, (response, body) -> bodyOf(response, body, offset, length))));
     } catch (NoSuchKeyException e) {
       return Optional.empty();
     } catch (SdkException e) {
@@ -121,18 +137,25 @@ final class S3Store implements Store {
       String folder, Consumer<ListObjectsV2Request.Builder> query, int most) {
     // A page has room for more than is wanted, since markers may come first.
     int pageKeys = (int) Math.min(MAX_PAGE_KEYS, (long) most + SPARE_PAGE_KEYS);
+    ListObjectsV2Request.Builder request =
+        ListObjectsV2Request.builder()
+            .overrideConfiguration(identity)
+            .bucket(root.bucket())
+            .maxKeys(pageKeys)
+            .applyMutation(query);
     List<S3Object> objects = new ArrayList<>();
     try {
-      Iterator<ListObjectsV2Response> pages =
-          client
-              .listObjectsV2Paginator(
-                  query.andThen(list -> list.bucket(root.bucket()).maxKeys(pageKeys)))
-              .iterator();
-      while (objects.size() < most && pages.hasNext()) {
-        pages.next().contents().stream()
+      for (boolean more = true; more && objects.size() < most; ) {
+        ListObjectsV2Response page = Aws.call(timer, () -> client.listObjectsV2(request.build()));
+        page.contents().stream()
             .filter(object -> !isFolderMarker(object.key()))
             .limit(most - objects.size())
             .forEach(objects::add);
+        more = page.nextContinuationToken() != null && !page.nextContinuationToken().isEmpty();
+        if (!more && Boolean.TRUE.equals(page.isTruncated())) {
+          throw NonRetryableException.create("the store cut a listing short, and gave no way on");
+        }
+        request.continuationToken(page.nextContinuationToken());
       }
     } catch (SdkException e) {
       throw failure("list", folder, e);
@@ -152,7 +175,12 @@ final class S3Store implements Store {
   @Override
   public void delete(String name) {
     try {
-      client.deleteObject(delete -> delete.bucket(root.bucket()).key(key(name)));
+      Aws.call(
+          timer,
+          () ->
+              client.deleteObject(
+                  delete ->
+                      delete.overrideConfiguration(identity).bucket(root.bucket()).key(key(name))));
     } catch (SdkException e) {
       throw failure("delete", name, e);
     }
@@ -160,8 +188,9 @@ final class S3Store implements Store {
 
   /** A body that was cut short must not pass for a short object, which would look like damage. */
   private static byte[] bodyOf(
-      GetObjectResponse response, InputStream body, long offset, int length) {
+      GetObjectResponse response, AbortableInputStream body, long offset, int length) {
     if (offset > 0 && response.contentRange() == null) {
+      body.abort();
       throw NonRetryableException.create("the store ignores the Range header");
     }
     try {
@@ -186,11 +215,23 @@ final class S3Store implements Store {
 
   private AuthCsherException failure(String action, String name, SdkException cause) {
     return new AuthCsherException(
-        "Could not %s %s (%s). Check the bucket, the AWS credentials and the settings s3.region and s3.endpoint."
-            .formatted(
-                action,
-                quote(root + "/" + name),
-                Text.printable(String.valueOf(cause.getMessage()), 400)),
+        "Could not %s %s (%s). %s"
+            .formatted(action, quote(root + "/" + name), Aws.reasonOf(cause), remedyFor(cause)),
         cause);
+  }
+
+  private static String remedyFor(SdkException cause) {
+    if (Aws.isBusy(cause)) {
+      return "The store stayed busy or unavailable. Try again later, or with fewer tasks.";
+    }
+    // The client follows a redirect to another region, unless an endpoint ties it to its own.
+    return Aws.header(cause, "x-amz-bucket-region")
+        .filter(region -> hasStatus(cause, 301) || hasStatus(cause, 307))
+        .map(
+            region ->
+                "The bucket is in the region %s. Remove the endpoint from the settings, or name that region's."
+                    .formatted(quote(region)))
+        .orElse(
+            "Check the bucket, the AWS credentials and the settings s3.region and s3.endpoint.");
   }
 }

@@ -6,7 +6,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Immutable objects under one location. Failures to reach it throw {@link AuthCsherException}. */
+/**
+ * Immutable objects under one location. The markers that some tools leave for folders are not
+ * objects. Failures to reach it throw {@link AuthCsherException}.
+ */
 public interface Store {
   /** Writes it whole and durably, or not at all. False if the name was already taken. */
   boolean create(String name, byte[] bytes);

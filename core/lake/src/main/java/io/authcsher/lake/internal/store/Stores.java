@@ -1,49 +1,57 @@
 package io.authcsher.lake.internal.store;
 
-import io.authcsher.lake.InvalidInputException;
 import java.net.URI;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
-import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
-/** Opens the store at a location. Credentials, and whatever is null here, come from the AWS SDK. */
-public record Stores(@Nullable String s3Endpoint, @Nullable String s3Region, Trust trust) {
-  private static final Map<Stores, S3Client> CLIENTS = new ConcurrentHashMap<>();
+/**
+ * Opens the store at a location. The home's endpoint and region win over a Spark session's, and the
+ * AWS SDK supplies what neither names.
+ */
+public record Stores(
+    @Nullable String s3Endpoint, @Nullable String s3Region, Trust trust, S3aSettings session) {
 
-  public Store at(Location location) {
-    return location.isS3()
-        ? new S3Store(CLIENTS.computeIfAbsent(this, Stores::newClient), location)
-        : new LocalStore(location.path());
+  public Stores(@Nullable String s3Endpoint, @Nullable String s3Region, Trust trust) {
+    this(s3Endpoint, s3Region, trust, S3aSettings.NONE);
   }
 
-  private S3Client newClient() {
-    // Everything stored is authenticated already, and some stores refuse the SDK's own checksums.
-    S3ClientBuilder builder =
-        S3Client.builder()
-            .httpClientBuilder(trust.awsClientFor(s3Endpoint))
-            .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
-            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
-    try {
-      if (s3Endpoint != null) {
-        builder
-            .endpointOverride(URI.create(s3Endpoint))
-            .forcePathStyle(true)
-            .region(Region.US_EAST_1);
-      }
-      if (s3Region != null) {
-        builder.region(Region.of(s3Region));
-      }
-      return builder.build();
-    } catch (SdkException | IllegalArgumentException e) {
-      throw new InvalidInputException(
-          "S3 is not configured (%s). Set s3.region, and s3.endpoint for a store other than AWS."
-              .formatted(e.getMessage()));
+  public Store at(Location location) {
+    return at(location, Retries.Timer.SYSTEM);
+  }
+
+  Store at(Location location, Retries.Timer timer) {
+    if (!location.isS3()) {
+      return new LocalStore(location.path());
     }
+    String bucket = location.bucket();
+    return new S3Store(
+        new S3aCredentials(sessionFor(bucket), bucket).provider().orElse(null),
+        endpointOf(bucket).client(),
+        location,
+        timer);
+  }
+
+  S3Endpoint endpointOf(String bucket) {
+    S3aSettings followed = sessionFor(bucket);
+    String region = s3Region != null ? s3Region : followed.region(bucket);
+    if (s3Endpoint != null) {
+      return new S3Endpoint(Aws.endpoint("s3.endpoint", s3Endpoint), region, true, trust);
+    }
+    // AWS's own endpoints keep the JDK's certificates, and so do those of S3A.
+    String url = followed.url(bucket);
+    URI endpoint = url == null ? null : Aws.endpoint("fs.s3a.endpoint", url);
+    return new S3Endpoint(endpoint, region, followed.pathStyle(bucket), new Trust(null));
+  }
+
+  /** A session's credentials and region are for its own endpoint, and must not go to another. */
+  private S3aSettings sessionFor(String bucket) {
+    String url = session.url(bucket);
+    boolean sameStore =
+        s3Endpoint == null
+            || (url != null && withoutSlash(url).equalsIgnoreCase(withoutSlash(s3Endpoint)));
+    return sameStore ? session : S3aSettings.NONE;
+  }
+
+  private static String withoutSlash(String url) {
+    return url.replaceFirst("/$", "");
   }
 }

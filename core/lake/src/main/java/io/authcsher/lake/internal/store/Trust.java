@@ -34,8 +34,11 @@ public record Trust(@Nullable String file) {
         : FACTORIES.computeIfAbsent(this, Trust::newSockets);
   }
 
-  /** AWS's own endpoints keep the JDK's certificates. */
-  public UrlConnectionHttpClient.Builder awsClientFor(@Nullable String endpoint) {
+  /**
+   * Returns a client that, unlike Apache's, has no log of what it receives. AWS's own endpoints
+   * keep the JDK's certificates.
+   */
+  public UrlConnectionHttpClient.Builder kmsClientFor(@Nullable String endpoint) {
     UrlConnectionHttpClient.Builder client = UrlConnectionHttpClient.builder();
     return file == null || endpoint == null
         ? client
@@ -52,7 +55,7 @@ public record Trust(@Nullable String file) {
     }
   }
 
-  private TrustManager[] managers() {
+  TrustManager[] managers() {
     try (InputStream in = Files.newInputStream(Path.of(requireNonNull(file)))) {
       KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
       anchors.load(null, null);

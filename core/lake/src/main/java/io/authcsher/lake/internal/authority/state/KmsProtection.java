@@ -4,13 +4,17 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.store.Aws;
+import io.authcsher.lake.internal.store.Retries;
 import io.authcsher.lake.internal.store.Trust;
-import java.net.URI;
+import java.net.HttpURLConnection;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.regions.Region;
@@ -22,9 +26,14 @@ import software.amazon.awssdk.services.kms.model.GenerateDataKeyResponse;
  * A data key under a key of AWS KMS, which is asked only when the keyring is opened or replaced.
  */
 public record KmsProtection(
-    String key, @Nullable String endpoint, @Nullable String region, Trust trust)
+    String key,
+    @Nullable String endpoint,
+    @Nullable String region,
+    Trust trust,
+    Retries.Timer timer)
     implements Protection {
   private static final Map<String, String> CONTEXT = Map.of("authcsher", "keyring");
+  private static final Pattern REGION_IN_ARN = Pattern.compile("arn:[a-z-]+:kms:([a-z0-9-]+):");
 
   @Override
   public String kind() {
@@ -64,20 +73,38 @@ public record KmsProtection(
   }
 
   private <T> T call(Function<KmsClient, T> request) {
-    KmsClientBuilder builder = KmsClient.builder().httpClientBuilder(trust.awsClientFor(endpoint));
+    KmsClientBuilder builder =
+        KmsClient.builder()
+            .httpClientBuilder(trust.kmsClientFor(endpoint))
+            .overrideConfiguration(Aws.withoutRetries());
     if (endpoint != null) {
-      builder.endpointOverride(URI.create(endpoint)).region(Region.US_EAST_1);
+      builder.endpointOverride(Aws.endpoint("kms.endpoint", endpoint)).region(Region.US_EAST_1);
     }
-    if (region != null) {
-      builder.region(Region.of(region));
+    // A key exists only in its own region, wherever the buckets are.
+    Matcher arn = REGION_IN_ARN.matcher(key);
+    String keyRegion = arn.lookingAt() ? arn.group(1) : region;
+    if (keyRegion != null) {
+      builder.region(Region.of(keyRegion));
     }
     try (KmsClient kms = builder.build()) {
-      return request.apply(kms);
+      return Aws.call(timer, () -> request.apply(kms));
     } catch (SdkException e) {
-      throw new AuthCsherException(
-          "AWS KMS would not use the key %s (%s). Check the setting 'kms.key', and that the credentials allow kms:Decrypt and kms:GenerateDataKey."
-              .formatted(quote(key), Text.printable(String.valueOf(e.getMessage()), 400)),
-          e);
+      throw new AuthCsherException(messageFor(e), e);
     }
+  }
+
+  private String messageFor(SdkException failure) {
+    String subject = "the key %s (%s)".formatted(quote(key), Aws.reasonOf(failure));
+    if (Aws.isBusy(failure)) {
+      return "AWS KMS stayed too busy to use %s. Try again later, or raise the account's quota of KMS requests."
+          .formatted(subject);
+    }
+    if (failure instanceof AwsServiceException reply
+        && reply.statusCode() < HttpURLConnection.HTTP_INTERNAL_ERROR) {
+      return "AWS KMS would not use %s. Check the setting 'kms.key', and that the credentials allow kms:Decrypt and kms:GenerateDataKey."
+          .formatted(subject);
+    }
+    return "Could not get AWS KMS to use %s. Check the network, the AWS credentials and the setting 'kms.endpoint', and give 'kms.key' as an ARN."
+        .formatted(subject);
   }
 }
