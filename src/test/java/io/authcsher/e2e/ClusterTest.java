@@ -72,6 +72,9 @@ class ClusterTest {
             .config("spark.authcsher.home", home.toString())
             .config("spark.authcsher.keeper", keeper.url())
             .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+            // The executors' own credentials are wrong, so only the session's let them into S3.
+            .config("spark.executorEnv.AWS_SECRET_ACCESS_KEY", "not-the-credential")
+            .config("spark.hadoop.fs.s3a.endpoint", s3.url())
             .config("spark.authcsher.seals", s3.path("results/seals"))
             .getOrCreate();
   }

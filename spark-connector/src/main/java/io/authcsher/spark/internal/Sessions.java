@@ -30,7 +30,7 @@ public final class Sessions {
         settings = settings.with(key.substring(PREFIX.length()), session.conf().get(key));
       }
     }
-    return settings;
+    return settings.with(S3aConf.of(session));
   }
 
   /** Runs a job, and throws a task's failure as itself where it is one of ours. */
