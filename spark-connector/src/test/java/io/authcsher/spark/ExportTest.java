@@ -169,7 +169,12 @@ class ExportTest {
           new ArrayList<>(queries.stream().map(sql -> AuthCsher.sql(spark, sql, guest)).toList());
       compiled.get(3).write().parquet(homeFolder.resolve("stored").toString());
       compiled.add(spark.read().parquet(homeFolder.resolve("stored").toString()));
-      compiled.add(AuthCsher.table(spark, "shut").select("id").where("id > 0").cache());
+      Dataset<Row> cached = AuthCsher.table(spark, "shut").select("id").where("id > 0").cache();
+      cached.createOrReplaceTempView("kept");
+      AuthCsher.table(spark, "open").createOrReplaceTempView("others");
+      Dataset<Row> nested =
+          spark.sql("SELECT id FROM others WHERE id < (SELECT max(id) FROM kept)").cache();
+      compiled.addAll(List.of(cached, nested));
       compiled.add(
           spark
               .read()
@@ -187,12 +192,14 @@ class ExportTest {
       for (Dataset<Row> frame : compiled) {
         assertDenied(() -> Application.named("guest").export(frame, folder.toString()));
       }
+      assertDenied(() -> compiled.get(2).write().mode("append").parquet(folder.toString()));
+      assertDenied(() -> Application.named("guest").open(cached));
       assertThat(folder).isEmptyDirectory();
       Application.named("guest")
           .export(AuthCsher.sql(spark, "SELECT id FROM open", guest), folder.toString());
       assertThat(Application.named("guest").openExported(spark, folder.toString()).count())
           .isEqualTo(3);
-      compiled.get(5).unpersist();
+      List.of(nested, cached).forEach(Dataset::unpersist);
     } finally {
       SparkSession.setActiveSession(SPARK);
     }

@@ -19,14 +19,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -46,7 +44,9 @@ public final class TableReads {
 
   /** Includes subqueries, cached parts, and a producer's read of its own records in the clear. */
   public static List<Read> of(Dataset<Row> frame) {
-    return of(Sessions.run(frame.queryExecution()::optimizedPlan), frame.sparkSession());
+    return Plans.nodesOf(Sessions.run(frame.queryExecution()::optimizedPlan))
+        .flatMap(TableReads::readsOf)
+        .toList();
   }
 
   /** Returns one source for each version of a table, with all that any of the reads needs. */
@@ -90,27 +90,22 @@ public final class TableReads {
             .anyMatch(column -> mayBeEncrypted(column.dataType()));
   }
 
-  private static List<Read> of(LogicalPlan optimized, SparkSession spark) {
-    List<Read> reads = new ArrayList<>();
-    for (LogicalPlan node : Plans.nodesOf(optimized).toList()) {
-      if (node instanceof InMemoryRelation cached) {
-        LogicalPlan plan = cached.cacheBuilder().logicalPlan();
-        reads.addAll(
-            of(
-                SQLConf.withExistingConf(
-                    spark.sessionState().conf(),
-                    () -> spark.sessionState().optimizer().execute(plan)),
-                spark));
-      } else if (node instanceof DataSourceV2ScanRelation scanned
-          && scanned.scan() instanceof TableScan scan) {
-        reads.add(scan.read());
-      } else if (sourceOf(node) instanceof RecordSource source) {
-        source
-            .records()
-            .ifPresent(snapshot -> reads.add(new Read(snapshot, snapshot.files(), List.of())));
-      }
+  private static Stream<Read> readsOf(LogicalPlan node) {
+    if (node instanceof InMemoryRelation cached) {
+      return Plans.sourcesOf(cached).flatMap(TableReads::readsFrom);
     }
-    return reads;
+    return readsFrom(
+        node instanceof DataSourceV2ScanRelation scanned ? scanned.scan() : sourceOf(node));
+  }
+
+  private static Stream<Read> readsFrom(Object source) {
+    if (source instanceof RecordSource table) {
+      return table
+          .records()
+          .map(snapshot -> new Read(snapshot, snapshot.files(), List.of()))
+          .stream();
+    }
+    return source instanceof TableScan scan ? Stream.of(scan.read()) : Stream.empty();
   }
 
   private static Object sourceOf(LogicalPlan node) {

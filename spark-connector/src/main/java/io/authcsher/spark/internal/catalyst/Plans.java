@@ -7,6 +7,12 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.RowDataSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -22,6 +28,11 @@ public final class Plans {
     return Stream.concat(
             Stream.of(plan), Trees.parts(plan, "subqueriesAll", LogicalPlan.class).stream())
         .flatMap(Trees::walk);
+  }
+
+  /** Returns the scans and relations that filled a cache. Spark 3 keeps only its physical plan. */
+  public static Stream<Object> sourcesOf(InMemoryRelation cached) {
+    return sourcesOf(cached.cachedPlan());
   }
 
   /** Changes every node, children first. */
@@ -68,5 +79,23 @@ public final class Plans {
     return type instanceof ArrayType array
         ? holdsBytes(array.elementType())
         : type.equals(DataTypes.BinaryType);
+  }
+
+  private static Stream<Object> sourcesOf(SparkPlan node) {
+    Stream<Object> own = Stream.empty();
+    if (node instanceof AdaptiveSparkPlanExec adaptive) {
+      own = sourcesOf(adaptive.inputPlan());
+    } else if (node instanceof InMemoryTableScanExec scan) {
+      own = sourcesOf(scan.relation());
+    } else if (node instanceof BatchScanExec scan) {
+      own = Stream.of(scan.scan());
+    } else if (node instanceof RowDataSourceScanExec scan) {
+      own = Stream.of(scan.relation());
+    }
+    return Stream.concat(
+        own,
+        Stream.of("children", "subqueries")
+            .flatMap(kind -> Trees.parts(node, kind, SparkPlan.class).stream())
+            .flatMap(Plans::sourcesOf));
   }
 }
