@@ -67,6 +67,12 @@
       <artifactId>spark-mllib_2.13</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.0_2.13</artifactId>
+      <version>1.10.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

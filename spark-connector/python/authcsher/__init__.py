@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,15 +21,18 @@ from authcsher.errors import (
 __all__ = [
     "AuthCsherError",
     "DeniedError",
+    "Erasure",
     "IntegrityError",
     "InvalidInputError",
     "LinearFit",
     "RejectedError",
     "configure",
     "delete",
+    "erase",
     "explain",
     "export",
     "fit",
+    "history",
     "init",
     "jar",
     "moments",
@@ -41,6 +43,18 @@ __all__ = [
     "sql",
     "table",
 ]
+
+_CATALOG = "io.authcsher.spark.AuthCsherCatalog"
+_EXTENSIONS = "io.authcsher.spark.AuthCsherExtensions"
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """What erase did, and which other producers must erase the person too."""
+
+    deleted: int
+    dropped_versions: bool
+    other_producers: list[str]
 
 
 @dataclass(frozen=True)
@@ -55,15 +69,22 @@ def jar() -> str:
 
 
 def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
-    """Adds the connector to the jars of a session that is yet to start."""
-    others = builder._options.get("spark.jars")
-    return builder.config("spark.jars", f"{others},{jar()}" if others else jar())
+    """Gives a session that is yet to start the connector, its catalog and its extensions.
+
+    If the builder has another catalog in the place of Spark's own, ours is named authcsher.
+    """
+    for setting, ours in (("spark.jars", jar()), ("spark.sql.extensions", _EXTENSIONS)):
+        others = builder._options.get(setting)
+        builder.config(setting, f"{others},{ours}" if others else ours)
+    is_free = builder._options.get("spark.sql.catalog.spark_catalog", _CATALOG) == _CATALOG
+    name = "spark_catalog" if is_free else "authcsher"
+    return builder.config(f"spark.sql.catalog.{name}", _CATALOG)
 
 
 def init(spark: SparkSession) -> None:
     """Makes keys for every party in the session's home folder. Losing them loses the data."""
-    with connector("AuthCsher") as api:
-        api.init(spark._jsparkSession)
+    api = connector("AuthCsher")
+    api.init(spark._jsparkSession)
 
 
 def sql(
@@ -80,22 +101,22 @@ def sql(
     application those that the query leaves out. Every query is exact, so exact changes nothing.
     """
     options = _options(application=application, release=release)
-    with connector("AuthCsher") as api:
-        return DataFrame(api.sql(spark._jsparkSession, query, options), spark)
+    api = connector("AuthCsher")
+    return DataFrame(api.sql(spark._jsparkSession, query, options), spark)
 
 
 def explain(spark: SparkSession, query: str | DataFrame, *, release: str | None = None) -> str:
     """What keeper, consumer and application would each learn from a query. It runs nothing."""
-    with connector("AuthCsher") as api:
-        if isinstance(query, str):
-            return str(api.explain(spark._jsparkSession, query, _options(release=release)))
-        return str(api.explain(query._jdf, _options(release=release)))
+    api = connector("AuthCsher")
+    if isinstance(query, str):
+        return str(api.explain(spark._jsparkSession, query, _options(release=release)))
+    return str(api.explain(query._jdf, _options(release=release)))
 
 
 def table(spark: SparkSession, name: str) -> DataFrame:
     """A table's records. Spark itself can use only the clear columns, and seal all."""
-    with connector("AuthCsher") as api:
-        return DataFrame(api.table(spark._jsparkSession, name), spark)
+    api = connector("AuthCsher")
+    return DataFrame(api.table(spark._jsparkSession, name), spark)
 
 
 def seal(
@@ -107,8 +128,8 @@ def seal(
 ) -> DataFrame:
     """As sql, for a DataFrame. One of column functions is signed as it is, to be stored."""
     options = _options(application=application, release=release)
-    with connector("AuthCsher") as api:
-        return DataFrame(api.seal(query._jdf, options), query.sparkSession)
+    api = connector("AuthCsher")
+    return DataFrame(api.seal(query._jdf, options), query.sparkSession)
 
 
 def open(
@@ -123,60 +144,70 @@ def open(
     With bounds, a column NAME_error follows each one that was encrypted. A query's are zero.
     With unsigned, it also takes a stored frame that no consumer signed, such as one of 0.1.0.
     """
-    with _application(application, unsigned) as opener:
-        opened = opener.openWithBounds(sealed._jdf) if bounds else opener.open(sealed._jdf)
-        return DataFrame(opened, sealed.sparkSession)
+    opener = _application(application, unsigned)
+    opened = opener.openWithBounds(sealed._jdf) if bounds else opener.open(sealed._jdf)
+    return DataFrame(opened, sealed.sparkSession)
 
 
 def origin(opened: DataFrame) -> str | None:
     """The query, table versions and producers behind a frame as it was opened, if it was signed."""
-    with connector("Application") as api:
-        found = api.originOf(opened._jdf)
-        return str(found.get().toString()) if found.isPresent() else None
+    api = connector("Application")
+    found = api.originOf(opened._jdf)
+    return str(found.get().toString()) if found.isPresent() else None
 
 
 def export(
     sealed: DataFrame, folder: str, *, application: str | None = None, unsigned: bool = False
 ) -> None:
     """Runs the job as the consumer alone, and leaves its result for the application."""
-    with _application(application, unsigned) as recipient:
-        recipient.export(sealed._jdf, folder)
+    recipient = _application(application, unsigned)
+    recipient.export(sealed._jdf, folder)
 
 
 def open_exported(
     spark: SparkSession, folder: str, *, application: str | None = None, bounds: bool = False
 ) -> DataFrame:
     """As open, for what a job exported, in a session whose home is the application's own."""
-    with _application(application) as opener:
-        method = opener.openExportedWithBounds if bounds else opener.openExported
-        return DataFrame(method(spark._jsparkSession, folder), spark)
+    opener = _application(application)
+    method = opener.openExportedWithBounds if bounds else opener.openExported
+    return DataFrame(method(spark._jsparkSession, folder), spark)
 
 
 def delete(spark: SparkSession, name: str, where: str) -> int:
-    """Deletes the producer's own records that meet a condition on clear columns."""
-    with connector("AuthCsher") as api:
-        return int(api.delete(spark._jsparkSession, name, where))
+    """Deletes the producer's own records that meet a condition, and returns how many."""
+    api = connector("AuthCsher")
+    return int(api.delete(spark._jsparkSession, name, where))
+
+
+def erase(spark: SparkSession, name: str, where: str) -> Erasure:
+    """Like delete, but leaves such a record in no version. Earlier ones may then be gone."""
+    done = connector("AuthCsher").erase(spark._jsparkSession, name, where)
+    return Erasure(done.deleted(), done.droppedVersions(), list(done.otherProducers()))
+
+
+def history(spark: SparkSession, name: str) -> DataFrame:
+    """A row for each version of a table that can be read, newest first."""
+    return DataFrame(connector("AuthCsher").history(spark._jsparkSession, name), spark)
 
 
 def moments(records: DataFrame, label: str, features: Sequence[str]) -> DataFrame:
     """The query that a regression needs. Seal it, open it, and give the result to fit."""
-    with connector("LinearFit") as api:
-        query = api.moments(records._jdf, label, array("java.lang.String", features))
-        return DataFrame(query, records.sparkSession)
+    api = connector("LinearFit")
+    query = api.moments(records._jdf, label, array("java.lang.String", features))
+    return DataFrame(query, records.sparkSession)
 
 
 def fit(opened_moments: DataFrame, penalty: float = 0.0) -> LinearFit:
     """MLlib's linear regression, or with a penalty, its regParam, a ridge regression."""
-    with connector("LinearFit") as api:
-        result = api.of(opened_moments._jdf, float(penalty))
-        return LinearFit(list(result.coefficients()), result.intercept())
+    api = connector("LinearFit")
+    result = api.of(opened_moments._jdf, float(penalty))
+    return LinearFit(list(result.coefficients()), result.intercept())
 
 
-@contextmanager
-def _application(name: str | None, unsigned: bool = False) -> Iterator[Any]:
-    with connector("Application") as api:
-        application = api.only() if name is None else api.named(name)
-        yield application.allowingUnsigned() if unsigned else application
+def _application(name: str | None, unsigned: bool = False) -> Any:
+    api = connector("Application")
+    application = api.only() if name is None else api.named(name)
+    return application.allowingUnsigned() if unsigned else application
 
 
 def _options(**given: str | None) -> dict[str, str]:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 from py4j.java_gateway import JavaClass
-from py4j.protocol import Py4JJavaError
+from pyspark.errors.exceptions import captured
 from pyspark.sql import SparkSession
 
 from authcsher import errors
@@ -25,23 +24,32 @@ def _gateway() -> Any:
     return SparkSession.active().sparkContext._gateway
 
 
-@contextmanager
-def connector(name: str) -> Iterator[Any]:
-    """Gives a class of the connector, and raises what it throws as one of our errors."""
+def connector(name: str) -> Any:
+    """Gives a class of the connector."""
     found = getattr(_gateway().jvm.io.authcsher.spark, name)
     if not isinstance(found, JavaClass):
         raise errors.InvalidInputError(
             "This session lacks the connector. Start a new process, and make the session with"
             " authcsher.configure(SparkSession.builder), or pass authcsher.jar() in --jars."
         )
-    try:
-        yield found
-    except Py4JJavaError as failure:
-        thrown = failure.java_exception
-        error = _ERRORS.get(thrown.getClass().getName().removeprefix("io.authcsher.lake."))
-        if error is None:
-            raise
-        raise error(thrown.getMessage()) from None
+    return found
+
+
+def _convert(thrown: Any) -> Any:
+    """Returns our error if one caused the failure, and otherwise what PySpark would raise."""
+    sparks = _convert_as_spark(thrown)
+    cause = None if isinstance(sparks, captured.StreamingQueryException) else thrown
+    while cause is not None:
+        error = _ERRORS.get(cause.getClass().getName().removeprefix("io.authcsher.lake."))
+        if error is not None:
+            return error(cause.getMessage())
+        cause = cause.getCause()
+    return sparks
+
+
+# Writes and SQL reach the connector through PySpark, which passes every failure to this function.
+_convert_as_spark = captured.convert_exception
+setattr(captured, "convert_exception", _convert)  # noqa: B010
 
 
 def array(java_type: str, values: Iterable[object]) -> Any:

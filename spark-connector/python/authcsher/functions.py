@@ -73,5 +73,5 @@ def _java(operand: Column | str | float) -> Any:
 
 
 def _call(name: str, *arguments: object) -> Column:
-    with connector("functions") as functions:
-        return Column(getattr(functions, name)(*arguments))
+    functions = connector("functions")
+    return Column(getattr(functions, name)(*arguments))

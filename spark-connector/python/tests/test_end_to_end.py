@@ -1,9 +1,12 @@
 import os
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as plain
 
@@ -135,13 +138,66 @@ def test_a_catalog_table(spark):
     spark.sql("CREATE TABLE readings (x INT, day INT) USING authcsher OPTIONS (clear 'day')")
     spark.sql("INSERT INTO readings VALUES (1, 1), (2, 1), (4, 2)")
     assert spark.sql("SELECT max(day) FROM readings").first()[0] == 2
-    with pytest.raises(Exception, match=r"AuthCsher\.sql"):
+    with pytest.raises(authcsher.InvalidInputError, match=r"AuthCsher\.sql"):
         spark.sql("SELECT x FROM readings").collect()
     sealed = authcsher.sql(spark, "SELECT sum(x) FROM readings WHERE day = 1", exact=True)
     assert authcsher.open(sealed).first()[0] == 3
 
 
+def rows(spark, query):
+    return sorted(tuple(row) for row in authcsher.open(authcsher.sql(spark, query)).collect())
+
+
+def test_a_table_lives_in_the_catalog(spark):
+    for statement in (
+        "CREATE TABLE t (k STRING, x INT DEFAULT 17) USING authcsher OPTIONS (clear 'k')",
+        "INSERT INTO t (k) VALUES ('a'), ('b')",
+        "ALTER TABLE t ADD COLUMNS (y DOUBLE)",
+        "UPDATE t SET x = 1000, y = 1 / 3 WHERE k = 'b' AND x = 17",
+        "MERGE INTO t USING (SELECT 'c' k, 1 x, 0D y) s ON t.k = s.k"
+        " WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT *",
+        "DELETE FROM t WHERE x = 17",
+        "ALTER TABLE t RENAME TO u",
+    ):
+        spark.sql(statement)
+    assert rows(spark, "SELECT * FROM u") == [("b", 1000, 1 / 3), ("c", 1, 0.0)]
+    assert rows(spark, "SELECT sum(x) FROM u VERSION AS OF 1") == [(34,)]
+    assert spark.sql("DESCRIBE HISTORY u").collect() == authcsher.history(spark, "u").collect()
+    assert authcsher.erase(spark, "u", "k = 'a'") == authcsher.Erasure(0, True, [])
+    writer = spark.sql("SELECT 'd' k, 2 x").write.format("authcsher").option("clear", "k")
+    writer.mode("overwrite").saveAsTable("u")
+    assert rows(spark, "SELECT * FROM u") == [("d", 2)]
+
+
+def test_without_the_catalog_a_command_works_or_loses_nothing(spark):
+    plain_session = spark.newSession()
+    plain_session.conf.unset("spark.sql.catalog.spark_catalog")
+    plain_session.sql("CREATE TABLE v (k STRING, x INT) USING authcsher OPTIONS (clear 'k')")
+    plain_session.sql("INSERT INTO v VALUES ('a', 17), ('b', 1)")
+    same = plain_session.sql("SELECT 'b' k, 1 x").write.format("authcsher").mode("overwrite")
+    failing = "SELECT 'c' k, int(raise_error(string(id))) x FROM range(1)"
+    with suppress(authcsher.InvalidInputError):
+        same.option("replaceWhere", "k = 'b'").insertInto("v")
+    with pytest.raises((authcsher.InvalidInputError, PySparkException, Py4JJavaError)):
+        plain_session.sql(failing).write.format("authcsher").saveAsTable("v", mode="overwrite")
+    plain_session.sql("ALTER TABLE v RENAME TO w")
+    assert rows(plain_session, "SELECT count(*), sum(x) FROM w") == [(2, 18)]
+
+
+def test_a_session_that_is_not_the_active_one_uses_its_own_home(spark, tmp_path):
+    other = spark.newSession()
+    other.conf.set("spark.authcsher.home", str(tmp_path))
+    authcsher.init(other)
+    other.range(3).write.format("authcsher").save("visits")
+    spark._jvm.org.apache.spark.sql.SparkSession.setActiveSession(spark._jsparkSession)
+    records = other.read.format("authcsher").load("visits")
+    assert records.count() == authcsher.open(records.agg(he.he_sum("id"))).first()[0] == 3
+    assert spark.read.format("authcsher").load("visits").count() == 500
+
+
 def test_failures_are_python_errors(spark):
+    with pytest.raises(authcsher.InvalidInputError, match="outside its bounds"):
+        spark.range(9).write.format("authcsher").option("bounds.id", "0..5").save("refused")
     with pytest.raises(authcsher.InvalidInputError, match="buckets"):
         authcsher.sql(spark, "SELECT max(age) FROM visits")
     spark.range(9).write.format("authcsher").save("damaged")

@@ -23,6 +23,7 @@ import io.authcsher.lake.internal.store.Location;
 import io.authcsher.lake.internal.wire.PassRequest;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -98,9 +99,10 @@ class LimitsTest {
           () -> Values.fromText(ValueType.decimal(38, 2), number));
     }
     Declaration bounds =
-        new Declaration(new Field("x", ValueType.LONG), "0..1e100000000", null, false);
+        new Declaration(
+            new Field("x", ValueType.LONG), "0..1e100000000", null, false, null, ZoneOffset.UTC);
     assertRefusedWithin(
-        MEGABYTE, InvalidInputException.class, () -> bounds.encoding(Profile.EMPTY));
+        MEGABYTE, InvalidInputException.class, () -> bounds.fit(null, Profile.EMPTY, false, 0));
   }
 
   @Test

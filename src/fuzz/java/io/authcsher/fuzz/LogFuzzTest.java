@@ -53,11 +53,14 @@ class LogFuzzTest {
     for (Column column : schema.columns()) {
       assertThat(column.type().toString()).isNotEmpty();
       if (column.encoding() != null) {
-        assertThat(column.encoding().bounds()).contains("..");
+        assertThat(column.encoding().range().toText(column.type())).contains("..");
       }
     }
     for (DataFile file : table.files()) {
-      file.encodings().values().forEach(encoding -> assertThat(encoding.bounds()).contains(".."));
+      file.encodings()
+          .forEach(
+              (id, encoding) ->
+                  assertThat(encoding.range().toText(schema.column(id).type())).contains(".."));
       if (file.clear() != null) {
         assertThat(file.clear().sha256()).isNotNull();
         assertThat(file.clear().bytes()).isNotNegative();

@@ -80,7 +80,7 @@ final class Samples {
         Map.of(0, ENCODING),
         Map.of(2, "2030-01-31"),
         new DataFile.ClearPart(
-            100, Sha256.hex(new byte[0]), Map.of(1, new ValueRange("1", "9", false))),
+            100, Sha256.hex(new byte[0]), Map.of(1, new ValueRange("1", "9", false)), List.of()),
         new byte[48]);
   }
 
@@ -93,6 +93,7 @@ final class Samples {
             0,
             null,
             0,
+            null,
             SCHEMA,
             List.of(file(0, Geometry.DEFAULT)),
             List.of(),
@@ -120,6 +121,7 @@ final class Samples {
             1,
             parent,
             0,
+            null,
             null,
             List.of(file(1, new Geometry(1, 64))),
             List.of(),

@@ -10,7 +10,7 @@ import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.codec.Times;
 import io.authcsher.lake.internal.consumer.ReadOptions;
 import io.authcsher.lake.internal.encoding.Declaration;
-import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Fit;
 import io.authcsher.lake.internal.encoding.Levels;
 import io.authcsher.lake.internal.encoding.Profile;
 import io.authcsher.lake.internal.encoding.Values;
@@ -18,6 +18,7 @@ import io.authcsher.lake.internal.format.AsOf;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.store.Location;
 import java.time.DateTimeException;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,10 +128,18 @@ class TextFuzzTest {
                   new Field("x", column.type()),
                   options.text("bounds"),
                   options.integer("scale"),
-                  true);
-          Encoding encoding = declaration.encoding(Profile.EMPTY);
-          assertThat(encoding.width()).isBetween(1, 2 * Long.SIZE);
-          assertThat(declaration.encoding(encoding).width()).isBetween(1, 2 * Long.SIZE);
+                  true,
+                  null,
+                  ZoneOffset.UTC);
+          Fit fit = declaration.fit(null, Profile.EMPTY, true, 0);
+          assertThat(fit.encoding().valueDigits()).isBetween(1, 11);
+          assertThat(
+                  declaration.fit(
+                      new Declaration.Earlier(fit.policy(), fit.encoding(), null),
+                      Profile.EMPTY,
+                      true,
+                      0))
+              .isEqualTo(fit);
         });
   }
 
@@ -161,8 +170,8 @@ class TextFuzzTest {
           List<String> values = namesIn(damage.text(column.high() + "," + column.low()));
           Levels levels =
               column.type().isFloatingPoint() || damage.below(2) == 0
-                  ? Levels.declared(field, null, values)
-                  : Levels.declared(field, values, null);
+                  ? Levels.declared(field, null, values, ZoneOffset.UTC)
+                  : Levels.declared(field, values, null, ZoneOffset.UTC);
           assertThat(
                   levels
                       .finder(field)

@@ -6,6 +6,7 @@ import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
@@ -45,7 +46,7 @@ public class Planning extends PerValue {
     String described = Json.write(like);
     for (int commit = 0; commit < COMMITS; commit++) {
       tables.commit(
-          WritePlan.within(table),
+          WritePlan.within(table, Action.APPEND),
           Change.adding(
               Stream.generate(
                       () ->

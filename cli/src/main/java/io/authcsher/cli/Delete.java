@@ -1,12 +1,15 @@
 package io.authcsher.cli;
 
 import static io.authcsher.lake.internal.codec.Text.quote;
+import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.spark.AuthCsher;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -17,21 +20,33 @@ import picocli.CommandLine.Option;
             + " vacuum.")
 @SuppressWarnings("NullAway.Init") // picocli sets the field
 final class Delete extends TableCommand implements Callable<Integer> {
-  @Option(
-      names = "--where",
-      required = true,
-      paramLabel = "SQL",
-      description = "A condition on clear columns.")
-  private String where;
+  @ArgGroup(multiplicity = "1")
+  private Which which;
+
+  private static final class Which {
+    @Option(names = "--where", paramLabel = "SQL", description = "A condition on any columns.")
+    @Nullable String where;
+
+    @Option(
+        names = "--producer",
+        paramLabel = "NAME",
+        description = "As the table's owner, remove all records of that producer.")
+    @Nullable String producer;
+  }
 
   @Override
   public Integer call() throws IOException {
     home.wiring().party(Role.PRODUCER); // before Spark takes its time to start
-    try (SparkSession spark = LocalSession.start(home.settings())) {
-      err()
-          .printf(
-              "Deleted %s records of %s.%n", AuthCsher.delete(spark, table, where), quote(table));
-    }
+    err().printf("Deleted %s records of %s.%n", delete(), quote(table));
     return 0;
+  }
+
+  private long delete() throws IOException {
+    if (which.producer != null) {
+      return home.open().producer().upkeep(table).dropProducer(which.producer);
+    }
+    try (SparkSession spark = LocalSession.start(home.settings())) {
+      return AuthCsher.delete(spark, table, requireNonNull(which.where));
+    }
   }
 }

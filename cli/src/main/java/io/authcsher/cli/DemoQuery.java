@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -81,7 +80,8 @@ record DemoQuery(
           "The file has no numbers to average. Give one with a numeric column.");
     }
     Integer group =
-        IntStream.range(0, schema.columns().size())
+        schema.ids().stream()
+            .mapToInt(Integer::intValue)
             .filter(id -> schema.column(id).type().equals(ValueType.STRING))
             .filter(
                 id ->

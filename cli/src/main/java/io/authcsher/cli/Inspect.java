@@ -4,13 +4,16 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Levels;
+import io.authcsher.lake.internal.encoding.Policy;
+import io.authcsher.lake.internal.encoding.Range;
+import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Wiring;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,8 +21,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,7 +51,13 @@ final class Inspect extends Subcommand implements Callable<Integer> {
       List<ColumnSummary> columns) {}
 
   private record ColumnSummary(
-      String name, String type, String role, @Nullable String bounds, @Nullable Boolean nullable) {}
+      String name,
+      String type,
+      String role,
+      @Nullable String bounds,
+      @Nullable Boolean nullable,
+      @Nullable List<String> categories,
+      @Nullable List<String> edges) {}
 
   @Parameters(paramLabel = "TABLE")
   private String table;
@@ -66,9 +73,7 @@ final class Inspect extends Subcommand implements Callable<Integer> {
     Wiring wiring = home.wiring();
     Snapshot snapshot = wiring.anyLog().read(wiring.locate(table), when.get());
     List<ColumnSummary> columns =
-        IntStream.range(0, snapshot.schema().columns().size())
-            .mapToObj(id -> summarise(snapshot, id))
-            .toList();
+        snapshot.schema().ids().stream().map(id -> summarise(snapshot, id)).toList();
     Integer index = snapshot.schema().index();
     Summary summary =
         new Summary(
@@ -109,7 +114,7 @@ final class Inspect extends Subcommand implements Callable<Integer> {
             summary.shareBytes());
     Output.TABLE.print(
         out(),
-        List.of("column", "type", "role", "bounds", "nullable"),
+        List.of("column", "type", "role", "bounds", "nullable", "categories", "edges"),
         columns.stream()
             .map(
                 column ->
@@ -118,41 +123,45 @@ final class Inspect extends Subcommand implements Callable<Integer> {
                       column.type(),
                       column.role(),
                       Objects.toString(column.bounds(), ""),
-                      Objects.toString(column.nullable(), "")
+                      Objects.toString(column.nullable(), ""),
+                      textOf(column.categories()),
+                      textOf(column.edges())
                     })
             .toList());
     return 0;
   }
 
-  /** Appends may have widened the bounds that the table began with. */
+  private static String textOf(@Nullable List<String> levels) {
+    return levels == null ? "" : String.join(", ", levels);
+  }
+
+  /** Each write may have widened the bounds. */
   private static ColumnSummary summarise(Snapshot snapshot, int id) {
     Column column = snapshot.schema().column(id);
     String role = column.role().name().toLowerCase(Locale.ROOT);
     if (column.encoding() == null) {
-      return new ColumnSummary(column.name(), column.type().toString(), role, null, null);
+      return new ColumnSummary(
+          column.name(), column.type().toString(), role, null, null, null, null);
     }
-    List<Encoding> encodings =
-        Stream.concat(
-                Stream.of(column.encoding()),
-                snapshot.files().stream()
-                    .filter(file -> file.has(id))
-                    .map(file -> file.encoding(id)))
-            .toList();
-    BigDecimal low =
-        encodings.stream()
-            .map(encoding -> encoding.inUnits(encoding.min()))
-            .min(Comparator.naturalOrder())
-            .orElseThrow();
-    BigDecimal high =
-        encodings.stream()
-            .map(encoding -> encoding.inUnits(encoding.max()))
-            .max(Comparator.naturalOrder())
-            .orElseThrow();
+    List<Encoding> encodings = new ArrayList<>(Snapshot.encodingsOf(id, snapshot.files()));
+    if (encodings.isEmpty() || column.policy().bounds() == Policy.Bounds.DECLARED) {
+      encodings.add(column.encoding());
+    }
+    Levels levels = column.levels();
+    List<String> values =
+        levels == null ? null : levels.typed(column.type()).stream().map(Values::toText).toList();
+    boolean buckets = levels != null && levels.buckets();
     return new ColumnSummary(
         column.name(),
         column.type().toString(),
         role,
-        Encoding.bounds(low, high),
-        encodings.stream().anyMatch(Encoding::nullable));
+        encodings.stream()
+            .map(Encoding::range)
+            .reduce(Range::span)
+            .orElseThrow()
+            .toText(column.type()),
+        column.added() || encodings.stream().anyMatch(Encoding::nullable),
+        buckets ? null : values,
+        buckets ? values : null);
   }
 }

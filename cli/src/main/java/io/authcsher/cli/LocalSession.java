@@ -1,6 +1,8 @@
 package io.authcsher.cli;
 
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.spark.AuthCsherCatalog;
+import io.authcsher.spark.AuthCsherExtensions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,6 +29,8 @@ public final class LocalSession {
             .config("spark.sql.shuffle.partitions", Runtime.getRuntime().availableProcessors())
             .config("spark.sql.datetime.java8API.enabled", true)
             .config("spark.sql.warehouse.dir", unusedWarehouse())
+            .config("spark.sql.catalog.spark_catalog", AuthCsherCatalog.class.getName())
+            .config("spark.sql.extensions", AuthCsherExtensions.class.getName())
             .config("spark.authcsher.home", settings.folder());
     settings.overrides().forEach((name, value) -> builder.config("spark.authcsher." + name, value));
     return builder.getOrCreate();

@@ -12,6 +12,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -40,6 +41,7 @@ import picocli.CommandLine.ScopeType;
       Open.class,
       History.class,
       Delete.class,
+      Erase.class,
       UpkeepCommand.Rewrite.class,
       UpkeepCommand.Retag.class,
       UpkeepCommand.Rekey.class,
@@ -121,7 +123,7 @@ public final class Main {
   @Command(
       name = "completion",
       description = "Print a script for bash or zsh: source <(authcsher completion)")
-  static final class Completion extends picocli.AutoComplete.GenerateCompletion {}
+  static final class Completion extends AutoComplete.GenerateCompletion {}
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override

@@ -39,7 +39,7 @@ record StoredColumns(Snapshot table, Store store) {
       return new StoredColumn(
           column.field(),
           true,
-          table.files().stream().allMatch(file -> hasOnlyNulls(file, id)) && table.records() > 0,
+          table.hasOnlyNulls(id) && table.records() > 0,
           () -> clearValues(id));
     }
     Levels levels = column.levels();
@@ -49,10 +49,6 @@ record StoredColumns(Snapshot table, Store store) {
         !categories.isEmpty(),
         false,
         () -> categories.stream().map(text -> Values.fromText(column.type(), text)));
-  }
-
-  private boolean hasOnlyNulls(DataFile file, int id) {
-    return file.range(table.schema(), id).filter(range -> range.min() == null).isPresent();
   }
 
   private Stream<Object> clearValues(int id) {

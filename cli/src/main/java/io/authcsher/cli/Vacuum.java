@@ -3,6 +3,7 @@ package io.authcsher.cli;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.Upkeep;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.lake.internal.codec.Times;
@@ -38,6 +39,12 @@ final class Vacuum extends Subcommand implements Runnable {
       description = "List a table's objects that would go, and delete nothing.")
   private boolean dryRun;
 
+  @Option(
+      names = "--abandon-unacknowledged",
+      description =
+          "Also give up commits that a crashed writer left. Never use it with a copy of a home.")
+  private boolean abandons;
+
   @Mixin private final HomeOption home = new HomeOption();
 
   @Override
@@ -53,16 +60,17 @@ final class Vacuum extends Subcommand implements Runnable {
               "Deleted %s seals.%n",
               wiring.seals(wiring.registry(Role.CONSUMER)).expire(Instant.now().minus(kept)));
     } else if (dryRun) {
-      home.open()
-          .producer()
-          .upkeep(table)
+      upkeepOf(table)
           .vacuumable(kept)
           .forEach(name -> out().println(Text.printable(name, Integer.MAX_VALUE)));
     } else {
       err()
-          .printf(
-              "Deleted %s objects of %s.%n",
-              home.open().producer().upkeep(table).vacuum(kept).size(), quote(table));
+          .printf("Deleted %s objects of %s.%n", upkeepOf(table).vacuum(kept).size(), quote(table));
     }
+  }
+
+  private Upkeep upkeepOf(String name) {
+    Upkeep upkeep = home.open().producer().upkeep(name);
+    return abandons ? upkeep.abandoningUnacknowledged() : upkeep;
   }
 }

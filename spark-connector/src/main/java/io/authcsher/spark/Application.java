@@ -21,6 +21,8 @@ import io.authcsher.spark.internal.TableReads;
 import io.authcsher.spark.internal.catalyst.DepthCheck;
 import io.authcsher.spark.internal.catalyst.QueryAnswer;
 import io.authcsher.spark.internal.exec.SealedFrames;
+import io.authcsher.spark.internal.sql.QueryCompiler;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -105,7 +107,8 @@ public final class Application {
    * @throws io.authcsher.lake.DeniedException if the application lacks a grant on any table that
    *     the job reads
    */
-  public void export(Dataset<Row> sealed, String folder) {
+  public void export(Dataset<Row> job, String folder) {
+    Dataset<Row> sealed = runnable(job);
     Wiring wiring = new Wiring(Sessions.settings(sealed.sparkSession()));
     TableReader consumer = wiring.tableReader();
     ResultFile file =
@@ -156,7 +159,8 @@ public final class Application {
     return SealedRows.open(spark, (SealedResult) result, opener, withBounds);
   }
 
-  private Dataset<Row> open(Dataset<Row> sealed, boolean withBounds) {
+  private Dataset<Row> open(Dataset<Row> job, boolean withBounds) {
+    Dataset<Row> sealed = runnable(job);
     Wiring wiring = new Wiring(Sessions.settings(sealed.sparkSession()));
     Opener opener = wiring.opener(name);
     DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(wiring.tableReader(), depth));
@@ -185,6 +189,10 @@ public final class Application {
               : SealedRows.open(spark, opener.rowsOf(contents), opener, withBounds),
           contents.head().origin());
     }
+  }
+
+  private Dataset<Row> runnable(Dataset<Row> job) {
+    return new QueryCompiler(name == null ? Map.of() : Map.of("application", name)).runnable(job);
   }
 
   private void requireUnsignedAllowed() {

@@ -1,14 +1,20 @@
 package io.authcsher.spark;
 
+import io.authcsher.lake.Erasure;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.Setup;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.producer.Deletion;
+import io.authcsher.lake.internal.producer.Eraser;
+import io.authcsher.lake.internal.store.Location;
+import io.authcsher.spark.internal.HistoryRows;
 import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.catalyst.RecordCondition;
+import io.authcsher.spark.internal.catalog.MetastoreNames;
 import io.authcsher.spark.internal.sql.BareNames;
 import io.authcsher.spark.internal.sql.QueryCompiler;
+import io.authcsher.spark.internal.write.TaskExaminer;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -47,7 +53,7 @@ public final class AuthCsher {
 
   /** A table's records. Spark itself can use only the clear columns, and {@link #seal} all. */
   public static Dataset<Row> table(SparkSession spark, String table) {
-    return spark.read().format("authcsher").option("view", "records").load(table);
+    return Sessions.read(spark, table, Map.of());
   }
 
   /** Like {@link #seal(Dataset, Map)}, for the only application. */
@@ -87,14 +93,37 @@ public final class AuthCsher {
   }
 
   /**
-   * Deletes the producer's own records that meet a condition on clear columns, and returns how
-   * many. It runs on the driver. Earlier versions keep them until a vacuum.
+   * Deletes the producer's own records that meet a condition, and returns how many. Earlier
+   * versions keep them until a vacuum. The table's owner is refused if another producer's record
+   * may meet the condition, unless the setting {@code otherProducers} is {@code keep}.
    */
   public static long delete(SparkSession spark, String table, String where) {
     Wiring wiring = new Wiring(Sessions.settings(spark));
     return Deletion.run(
-        wiring.tableWriter(),
-        wiring.locate(table),
-        schema -> RecordCondition.parse(spark, schema, where).toFilter(schema));
+        wiring.tableWriter(), locate(spark, wiring, table), TaskExaminer.of(spark, where));
+  }
+
+  /**
+   * Like {@link #delete}, but leaves such a record in no version. If there was one, the versions
+   * before now can no longer be read.
+   */
+  public static Erasure erase(SparkSession spark, String table, String where) {
+    Wiring wiring = new Wiring(Sessions.settings(spark));
+    return new Eraser(
+            wiring.tableWriter(), locate(spark, wiring, table), TaskExaminer.of(spark, where))
+        .run();
+  }
+
+  /** Returns a row for each version of a table that can be read, newest first. */
+  public static Dataset<Row> history(SparkSession spark, String table) {
+    return HistoryRows.of(spark, locate(spark, new Wiring(Sessions.settings(spark)), table).text());
+  }
+
+  /** A name means the lake's table, or else that of Spark's own catalog. */
+  private static Location locate(SparkSession spark, Wiring wiring, String table) {
+    Location inLake = wiring.locate(table);
+    return Config.isBareName(table) && wiring.lake().registry().head(inLake).isEmpty()
+        ? MetastoreNames.locate(spark, table).orElse(inLake)
+        : inLake;
   }
 }

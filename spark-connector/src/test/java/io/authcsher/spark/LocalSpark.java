@@ -34,7 +34,11 @@ final class LocalSpark {
   }
 
   static DataFrameReader reader() {
-    return SPARK.read().format("authcsher").option("application", "default");
+    return SPARK
+        .read()
+        .format("authcsher")
+        .option("view", "blocks")
+        .option("application", "default");
   }
 
   static Dataset<Row> clear(String table) {

@@ -72,12 +72,10 @@ class TableChangesTest {
         .hasMessageContaining("does not meet");
     assertThatThrownBy(
             () -> rows("(11, 1, 'z')").mode("append").option("replaceWhere", "day < 2").save(table))
-        .hasMessageContaining("mode overwrite");
-    assertThatThrownBy(
-            () ->
-                rows("(11, 1, 'z')").mode("overwrite").option("replaceWhere", "a < 2").save(table))
-        .hasMessageContaining("is protected");
+        .hasMessageContaining("needs an overwrite");
     assertThat(stored()).containsExactly(2, 4, 10);
+    rows("(11, 1, 'z')").mode("overwrite").option("replaceWhere", "a > 3").save(table);
+    assertThat(stored()).containsExactly(2, 11);
   }
 
   @Test

@@ -89,11 +89,11 @@ class WriteTest {
           overwrite | SELECT 1D AS x, 'secret' AS name                         | option 'clear'
           overwrite | SELECT array(1) AS x                                     | Flatten it
           overwrite | SELECT 1 AS x, 2 AS X                                    | Two columns
-          append    | SELECT 1 AS x                                            | Cast it
+          append    | SELECT 1L AS x                                           | Cast it
           append    | SELECT 1D AS x, 2 AS y                                   | no column 'y'
           """)
   void badInputLeavesTheTableAsItWas(String mode, String query, String cause) throws IOException {
-    writer("SELECT 1D AS x").save(table);
+    writer("SELECT 1D AS x").option("bounds.x", "0..9").save(table);
     List<Path> before = storedFiles();
     assertThatThrownBy(() -> writer(query).mode(mode).save(table))
         .isInstanceOf(InvalidInputException.class)
@@ -103,7 +103,7 @@ class WriteTest {
 
   @Test
   void aFailedJobRemovesTheFilesOfItsFinishedTasks() throws IOException {
-    writer("SELECT 1L AS x").save(table);
+    writer("SELECT 1L AS x").option("bounds.x", "0..9").save(table);
     List<Path> before = storedFiles();
     UDF1<Long, Long> late =
         id -> {

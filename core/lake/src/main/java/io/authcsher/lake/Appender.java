@@ -1,6 +1,7 @@
 package io.authcsher.lake;
 
 import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Adds records to one table, a commit at a time, without reading its log again. Thread-safe. */
 public final class Appender {
   private final TableWriter tables;
-  private final WritePlan plan;
+  private volatile WritePlan plan;
 
   Appender(TableWriter tables, WritePlan plan) {
     this.tables = tables;
@@ -28,6 +29,8 @@ public final class Appender {
     WritePlan current = tables.renewed(plan);
     List<Field> fields = current.schema().fields();
     records.forEach(record -> Values.checked(fields, record));
-    tables.commit(current, Change.adding(tables.write(current, records)));
+    List<DataFile> files = tables.write(current, records);
+    tables.commit(current, Change.adding(files));
+    plan = current.after(files);
   }
 }

@@ -1,12 +1,16 @@
 package io.authcsher.lake;
 
 import static io.authcsher.lake.internal.codec.Text.quote;
+import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.authority.Access;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Grant;
+import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.format.Column;
+import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.store.Location;
 import java.time.Instant;
@@ -58,15 +62,38 @@ public final class Grants {
    * That also ends a suspension, which follows a rejection that the application reported.
    */
   public void allowReading(String application) {
-    List<String> named = columns;
-    if (table != null && named != null) {
-      Location location = wiring.locate(table);
-      registry
-          .head(location)
-          .ifPresent(
-              head -> named.forEach(wiring.producerLog().replay(location, head).schema()::idOf));
+    Location location = table == null || columns == null ? null : wiring.locate(table);
+    Head head = location == null ? null : registry.head(location).orElse(null);
+    if (location == null || head == null) {
+      give(grant(Role.APPLICATION, application));
+      return;
     }
-    give(grant(Role.APPLICATION, application));
+    Schema schema = wiring.producerLog().replay(location, head).schema();
+    List<String> stored =
+        requireNonNull(columns).stream()
+            .map(name -> storedName(schema, name, head.owner().equals(producer)))
+            .toList();
+    give(withColumns(stored).grant(Role.APPLICATION, application));
+  }
+
+  /**
+   * A grant follows a column through renaming. Another producer must use the first name itself, or
+   * the owner could swap two names to have the wrong column granted.
+   */
+  private static String storedName(Schema schema, String name, boolean owns) {
+    Column column =
+        schema.ids().stream()
+            .map(schema::column)
+            .filter(
+                other -> !owns && other.isRenamed() && other.storedName().equalsIgnoreCase(name))
+            .findFirst()
+            .orElseGet(() -> schema.column(schema.idOf(name)));
+    if (!owns && column.isRenamed() && !column.storedName().equalsIgnoreCase(name)) {
+      throw new InvalidInputException(
+          "The table's owner has renamed column %s to %s. Grant it by its first name."
+              .formatted(quote(column.storedName()), quote(column.name())));
+    }
+    return column.storedName();
   }
 
   /** Lets another producer add its own records to what this one owns. */

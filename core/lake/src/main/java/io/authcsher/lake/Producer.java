@@ -3,24 +3,25 @@ package io.authcsher.lake;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.encoding.Profile;
-import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.format.AsOf;
 import io.authcsher.lake.internal.format.RecordFilter;
+import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.producer.AppendPlanner;
 import io.authcsher.lake.internal.producer.Change;
+import io.authcsher.lake.internal.producer.CheckedRecords;
 import io.authcsher.lake.internal.producer.Deletion;
+import io.authcsher.lake.internal.producer.Eraser;
+import io.authcsher.lake.internal.producer.Examiner;
+import io.authcsher.lake.internal.producer.Source;
 import io.authcsher.lake.internal.producer.TableWriter;
-import io.authcsher.lake.internal.producer.WritePlan;
-import io.authcsher.lake.internal.producer.WritePlanner;
 import io.authcsher.lake.internal.store.Location;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,8 @@ public final class Producer {
    * Commits all records or none. Nothing is stored in the clear unless the option {@code clear} or
    * {@code partitionBy} names it.
    *
-   * @param records iterated twice when the write creates a table and must infer its bounds
+   * @param records iterated twice when the write creates a table and must infer its bounds, or when
+   *     those are tight
    */
   public void write(
       String table,
@@ -50,38 +52,15 @@ public final class Producer {
       Map<String, String> options,
       Iterable<@Nullable Object[]> records) {
     TableWriter tables = wiring.tableWriter();
-    WritePlan plan =
-        tables
-            .plan(
-                wiring.locate(table),
-                fields,
-                mode,
-                options,
-                positions -> profile(fields, records, positions))
-            .orElse(null);
-    if (plan == null) {
-      return;
-    }
-    tables.commit(
-        plan,
-        Change.adding(
-            tables.write(
-                plan,
-                () ->
-                    Iterators.stream(records.iterator())
-                        .map(record -> Values.checked(fields, record))
-                        .iterator())));
+    CheckedRecords source = new CheckedRecords(fields, records);
+    tables
+        .plan(wiring.locate(table), fields, mode, options, source)
+        .ifPresent(plan -> tables.commit(plan, Change.adding(tables.write(plan, source))));
   }
 
-  /**
-   * Creates an empty table unless it exists. What the options do not declare allows NULL and the
-   * type's whole range, or 2^31 in size for floats.
-   */
+  /** Creates an empty table unless it exists. Bounds that it does not declare follow the data. */
   public void create(String table, List<Field> fields, Map<String, String> options) {
-    TableWriter tables = wiring.tableWriter();
-    tables
-        .plan(wiring.locate(table), fields, WriteMode.IGNORE, options, WritePlanner.WITHOUT_DATA)
-        .ifPresent(plan -> tables.commit(plan, Change.adding(List.of())));
+    write(table, fields, WriteMode.IGNORE, options, List.of());
   }
 
   /** For a few records at a time. Its files are unbatched, so that reads can pack them densely. */
@@ -92,26 +71,43 @@ public final class Producer {
   /** With write options, such as wider bounds. */
   public Appender appender(String table, Map<String, String> options) {
     TableWriter tables = wiring.tableWriter();
+    Snapshot snapshot = tables.writable(wiring.locate(table));
+    Map<String, String> unbatched = new HashMap<>(Map.of("batched", "false"));
+    unbatched.putAll(options);
     return new Appender(
         tables,
-        AppendPlanner.unbatched(
-            tables.writable(wiring.locate(table)), options, wiring.producerKeys().name()));
+        tables
+            .plan(
+                snapshot.location(),
+                snapshot.schema().fields(),
+                WriteMode.APPEND,
+                unbatched,
+                Source.UNKNOWN)
+            .orElseThrow());
   }
 
   /**
    * Deletes this producer's records whose value in a clear column, which may be null, passes the
-   * test. Returns how many.
+   * test. Returns how many. The table's owner is refused if the test passes a record of another
+   * producer, unless the setting {@code otherProducers} is {@code keep}.
    */
   public long delete(String table, String clearColumn, Predicate<@Nullable Object> test) {
-    return Deletion.run(
-        wiring.tableWriter(),
-        wiring.locate(table),
-        schema -> RecordFilter.on(schema, clearColumn, test));
+    TableWriter tables = wiring.tableWriter();
+    return Deletion.run(tables, wiring.locate(table), examiners(tables, clearColumn, test));
+  }
+
+  /**
+   * Like {@link #delete}, but leaves such a record in no version. If there was one, the versions
+   * before now can no longer be read.
+   */
+  public Erasure erase(String table, String clearColumn, Predicate<@Nullable Object> test) {
+    TableWriter tables = wiring.tableWriter();
+    return new Eraser(tables, wiring.locate(table), examiners(tables, clearColumn, test)).run();
   }
 
   /** Compacting, checking and cleaning up this producer's part of a table. */
   public Upkeep upkeep(String table) {
-    return new Upkeep(wiring.tableWriter(), wiring.locate(table));
+    return new Upkeep(wiring.tableWriter(), wiring.locate(table), false);
   }
 
   /** Who may read this producer's records in that table, and write to it. It need not exist yet. */
@@ -152,16 +148,11 @@ public final class Producer {
         wiring.recordReader().read(wiring.producerLog().read(wiring.locate(table), when)));
   }
 
-  private static List<Profile> profile(
-      List<Field> fields, Iterable<@Nullable Object[]> records, List<Integer> positions) {
-    List<Profile> profiles = new ArrayList<>(Collections.nCopies(positions.size(), Profile.EMPTY));
-    for (@Nullable Object[] record : records) {
-      Values.checked(fields, record);
-      for (int i = 0; i < positions.size(); i++) {
-        int position = positions.get(i);
-        profiles.set(i, profiles.get(i).with(fields.get(position).name(), record[position]));
-      }
-    }
-    return profiles;
+  private static Function<Schema, Examiner> examiners(
+      TableWriter tables, String clearColumn, Predicate<@Nullable Object> test) {
+    return schema -> {
+      RecordFilter filter = RecordFilter.on(schema, clearColumn, test);
+      return new Examiner.Here(tables, filter, filter);
+    };
   }
 }

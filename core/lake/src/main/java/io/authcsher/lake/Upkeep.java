@@ -2,6 +2,7 @@ package io.authcsher.lake;
 
 import io.authcsher.lake.internal.producer.Rewriter;
 import io.authcsher.lake.internal.producer.Scrub;
+import io.authcsher.lake.internal.producer.TableOwner;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.Vacuum;
 import io.authcsher.lake.internal.store.Location;
@@ -16,13 +17,18 @@ import java.util.List;
 public final class Upkeep {
   private final TableWriter tables;
   private final Location table;
+  private final boolean abandons;
 
-  Upkeep(TableWriter tables, Location table) {
+  Upkeep(TableWriter tables, Location table, boolean abandons) {
+    this.abandons = abandons;
     this.tables = tables;
     this.table = table;
   }
 
-  /** Compacts small and unbatched files into batched stripes. Returns how many it replaced. */
+  /**
+   * Compacts small and unbatched files into batched stripes, and brings files up to date with added
+   * bucket edges and dropped columns. Returns how many it replaced.
+   */
   public int rewrite() {
     return new Rewriter(tables).compact(tables.writable(table));
   }
@@ -59,6 +65,19 @@ public final class Upkeep {
     return namesOf(vacuumOf(retention).run());
   }
 
+  /**
+   * Returns an upkeep whose vacuum also gives up commits that the key authority never acknowledged.
+   * Use it after a writer crashed, and never with a copy of a home.
+   */
+  public Upkeep abandoningUnacknowledged() {
+    return new Upkeep(tables, table, true);
+  }
+
+  /** For the owner: removes all of a producer's records from the table. Returns how many. */
+  public long dropProducer(String producer) {
+    return new TableOwner(tables, table).dropProducer(producer);
+  }
+
   /** What {@link #vacuum} would delete. */
   public List<String> vacuumable(Duration retention) {
     return namesOf(vacuumOf(retention).candidates());
@@ -68,7 +87,7 @@ public final class Upkeep {
     if (retention.isNegative()) {
       throw new InvalidInputException("A retention cannot be negative. Give zero or more.");
     }
-    return new Vacuum(tables, table, retention);
+    return Vacuum.keeping(tables, table, retention, abandons);
   }
 
   private static List<String> namesOf(List<Store.Item> items) {

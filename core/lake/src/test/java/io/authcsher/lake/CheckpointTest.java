@@ -18,6 +18,7 @@ import io.authcsher.lake.internal.format.Epoch;
 import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.format.TableLog;
+import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.WritePlan;
 import io.authcsher.lake.internal.store.Store;
@@ -77,7 +78,7 @@ class CheckpointTest {
   }
 
   void commit(Change change) {
-    lake.wiring.tableWriter().commit(WritePlan.within(lake.snapshot()), change);
+    lake.wiring.tableWriter().commit(WritePlan.within(lake.snapshot(), Action.APPEND), change);
   }
 
   @Test
@@ -121,7 +122,14 @@ class CheckpointTest {
     Producer other = lake.home.addProducer("other");
     other.appender(TABLE).append(1);
     Snapshot table = lake.snapshot();
-    Schema schema = new Schema(table.schema().columns(), table.schema().geometry(), null, oneSided);
+    Schema schema =
+        new Schema(
+            table.schema().columns(),
+            table.schema().ids(),
+            table.schema().geometry(),
+            null,
+            oneSided,
+            Map.of());
     Store store = lake.wiring.stores().at(table.location());
     Checkpoint partial =
         Checkpoint.write(
@@ -144,6 +152,7 @@ class CheckpointTest {
                     2,
                     table.head().hash(),
                     0,
+                    null,
                     null,
                     List.of(),
                     List.of(),

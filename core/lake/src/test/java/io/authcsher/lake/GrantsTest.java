@@ -25,6 +25,7 @@ import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
@@ -185,6 +186,7 @@ class GrantsTest {
                         2,
                         head.hash(),
                         0,
+                        null,
                         table.schema(),
                         List.of(),
                         List.of(),
@@ -202,6 +204,7 @@ class GrantsTest {
                         head.hash(),
                         0,
                         null,
+                        null,
                         List.of(),
                         List.of(),
                         null,
@@ -218,6 +221,7 @@ class GrantsTest {
                         "fork",
                         0,
                         null,
+                        null,
                         List.of(),
                         List.of(),
                         null,
@@ -233,6 +237,7 @@ class GrantsTest {
                         0,
                         null,
                         0,
+                        null,
                         table.schema(),
                         List.of(),
                         List.of(),
@@ -248,6 +253,7 @@ class GrantsTest {
             2,
             head.hash(),
             0,
+            null,
             null,
             List.of(),
             List.of(table.files().get(0).id()),
@@ -295,9 +301,10 @@ class GrantsTest {
     new Wiring(Settings.of(lake.folder).with("producer", "other"))
         .tableWriter()
         .commit(
-            WritePlan.within(lake.snapshot()), Change.NONE.in(new Epoch("stream", Long.MAX_VALUE)));
+            WritePlan.within(lake.snapshot(), Action.APPEND),
+            Change.NONE.in(new Epoch("stream", Long.MAX_VALUE)));
     TableWriter tables = lake.wiring.tableWriter();
-    WritePlan plan = WritePlan.within(lake.snapshot());
+    WritePlan plan = WritePlan.within(lake.snapshot(), Action.APPEND);
     tables.commit(
         plan,
         Change.adding(tables.write(plan, records(1, i -> record(9, 0, 1))))

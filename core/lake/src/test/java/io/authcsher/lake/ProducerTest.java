@@ -17,6 +17,7 @@ import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.RecordWriter;
+import io.authcsher.lake.internal.producer.Source;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
 import java.io.IOException;
@@ -133,7 +134,7 @@ class ProducerTest {
 
   static Stream<Arguments> badWrites() {
     List<Field> renamed = List.of(FIELDS.get(0), new Field("y", ValueType.DOUBLE));
-    List<Field> retyped = List.of(FIELDS.get(0), new Field("x", ValueType.INT));
+    List<Field> retyped = List.of(FIELDS.get(0), new Field("x", ValueType.LONG));
     return Stream.of(
         Arguments.of(
             WriteMode.APPEND,
@@ -155,13 +156,13 @@ class ProducerTest {
             WriteMode.OVERWRITE, FIELDS, 1.0, options(), List.of("'name'", "option 'clear'")),
         Arguments.of(
             WriteMode.OVERWRITE, FIELDS, 1.0, options("clear=nmae"), List.of("no column 'nmae'")),
-        Arguments.of(WriteMode.APPEND, renamed, 1.0, options(), List.of("lacks the column 'x'")),
+        Arguments.of(WriteMode.APPEND, renamed, 1.0, options(), List.of("no column 'y'")),
         Arguments.of(
             WriteMode.APPEND,
             retyped,
-            1,
+            1L,
             options(),
-            List.of("double in the table and int", "Cast")),
+            List.of("double in the table and long", "Cast")),
         Arguments.of(
             WriteMode.APPEND, FIELDS, 1.0, options("clear=name,x"), List.of("clear columns are")),
         Arguments.of(WriteMode.APPEND, FIELDS, 1.0, options("bounds.x=5..1"), List.of("LOW..HIGH")),
@@ -187,7 +188,12 @@ class ProducerTest {
       Object value,
       Map<String, String> options,
       List<String> message) {
-    lake.append(FIELDS, records(3, i -> record("n", i * 1.5)), "clear=name");
+    lake.append(
+        FIELDS,
+        records(3, i -> record("n", i * 1.5)),
+        "clear=name",
+        "bounds.x=0..9",
+        "nullable.x=false");
     List<Path> before = TestLake.filesUnder(lake.folder);
     assertThatThrownBy(
             () -> producer.write(TABLE, fields, mode, options, records(1, i -> record("n", value))))
@@ -238,7 +244,7 @@ class ProducerTest {
                 ints("a"),
                 WriteMode.APPEND,
                 options("bounds.a=0..2147483647", "nullable.a=false"),
-                null)
+                Source.UNKNOWN)
             .orElseThrow();
     List<DataFile> attempts = new ArrayList<>();
     for (int attempt = 0; attempt < 2; attempt++) {
@@ -254,14 +260,14 @@ class ProducerTest {
   void fullStripesStoreAtTheSizeOfThePlainData() throws IOException {
     int count = 128 * 8192;
     Random random = new Random(1);
-    lake.append(ints("a"), records(count, i -> record(random.nextInt())));
+    lake.append(ints("a"), records(count, i -> record(random.nextInt())), "nullable.a=false");
     assertThat((double) Files.size(lake.shareFile(0)) / count).isBetween(4.125, 4.6);
     producer.write(
         TABLE,
         FIELDS.subList(1, 2),
         WriteMode.OVERWRITE,
-        Map.of("bounds.x", "-9.2..9.2"),
-        records(count, i -> record(random.nextGaussian())));
+        Map.of("bounds.x", "-9.2..9.2", "nullable.x", "false"),
+        records(count, i -> record(Math.rint(1e12 * random.nextGaussian()) / 1e12)));
     assertThat((double) Files.size(lake.shareFile(0)) / count).isBetween(8.25, 9.2);
   }
 

@@ -19,15 +19,10 @@ import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.consumer.TagTrial;
 import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.format.RecordFilter;
 import io.authcsher.lake.internal.format.ShareFile;
 import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Rotation;
-import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.producer.Deletion;
-import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.store.Store;
@@ -99,9 +94,7 @@ class RejectionTest {
     assertThatThrownBy(() -> other.upkeep(TABLE).scrub())
         .hasMessageContaining(lake.snapshot().filesOf("other").get(0).id().toString());
     // A dishonest producer stores wrong tags again, under a fresh id, and says that all is well.
-    TableWriter writer =
-        new Wiring(Settings.of(lake.folder).with("producer", "other")).tableWriter();
-    Deletion.run(writer, lake.wiring.locate(TABLE), schema -> RecordFilter.ALL);
+    lake.upkeep().dropProducer("other");
     other.appender(TABLE).append(5);
     spoilTags(lake.snapshot().files().indexOf(lake.snapshot().filesOf("other").get(0)));
     Stream.of(lake.home.producer(), other)

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.TableLog;
 import io.authcsher.lake.internal.producer.Change;
+import io.authcsher.lake.internal.producer.Source;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
 import io.authcsher.lake.internal.store.Location;
@@ -137,7 +138,7 @@ class TableLifeTest {
                 ints("a", "b"),
                 WriteMode.APPEND,
                 options("mergeSchema=true"),
-                null)
+                Source.UNKNOWN)
             .orElseThrow();
     lake.append(ints("a", "c"), List.of(), "mergeSchema=true");
     assertThatThrownBy(() -> tables.commit(slower, Change.NONE))
@@ -152,6 +153,10 @@ class TableLifeTest {
     lake.home.addProducer("other").appender(TABLE, options("clear=id")).append(100, 1);
     List<DataFile> before = lake.snapshot().files();
 
+    assertThatThrownBy(() -> producer.delete(TABLE, "id", id -> (int) id % 2 == 1))
+        .hasMessageContainingAll("producer 'other'", "nothing was changed");
+    assertThat(lake.snapshot().files()).hasSameSizeAs(before);
+    producer = lake.home.with("otherProducers", "keep").producer();
     assertThat(producer.delete(TABLE, "id", id -> (int) id % 2 == 1)).isEqualTo(301);
     assertThat(lake.sum("a")).isEqualTo(299.0 * 300 + 8 + 100);
     assertThat(lake.sum("a", "keys=598")).isEqualTo(598.0);
@@ -194,7 +199,7 @@ class TableLifeTest {
         TABLE,
         ints("a", "day"),
         WriteMode.OVERWRITE,
-        options("partitionOverwriteMode=dynamic"),
+        options("partitionOverwriteMode=dynamic", "otherProducers=keep"),
         records(1, i -> record(7, 1)));
     assertThat(lake.firstColumn()).containsExactly(0, 2, 7);
     assertThat(lake.sum("a")).isEqualTo(14.0);

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.Vacuum;
@@ -19,10 +20,12 @@ import io.authcsher.lake.internal.seal.SealStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,6 +34,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VacuumTest {
   TestLake lake;
@@ -71,13 +76,13 @@ class VacuumTest {
     assertThat(lake.sum("a")).isEqualTo(8.0);
     assertThatThrownBy(() -> lake.firstColumn("versionAsOf=0"))
         .isInstanceOf(InvalidInputException.class)
-        .hasMessageContaining("vacuum removed");
+        .hasMessageContaining("erased or vacuumed");
     assertThat(lake.upkeep().scrub()).isEqualTo(1);
   }
 
   @Test
   void aWriteWhoseFilesWereVacuumedFailsInsteadOfCommittingThem() throws IOException {
-    WritePlan plan = WritePlan.within(lake.snapshot());
+    WritePlan plan = WritePlan.within(lake.snapshot(), Action.APPEND);
     List<DataFile> lost = tables.write(plan, records(1, i -> record(100, 9)));
     age();
     List<DataFile> young = tables.write(plan, records(1, i -> record(200, 9)));
@@ -90,10 +95,11 @@ class VacuumTest {
 
   @Test
   void filesThatWereCommittedAfterTheListingAreKept() throws IOException {
-    WritePlan plan = WritePlan.within(lake.snapshot());
+    WritePlan plan = WritePlan.within(lake.snapshot(), Action.APPEND);
     List<DataFile> files = tables.write(plan, records(1, i -> record(100, 9)));
     age();
-    Vacuum vacuum = new Vacuum(lake.wiring.tableWriter(), lake.wiring.locate(TABLE), Duration.ZERO);
+    Vacuum vacuum =
+        Vacuum.keeping(lake.wiring.tableWriter(), lake.wiring.locate(TABLE), Duration.ZERO, false);
     tables.commit(plan, Change.adding(files));
     assertThat(vacuum.run()).isEmpty();
     assertThat(lake.firstColumn()).contains(100);
@@ -130,6 +136,43 @@ class VacuumTest {
         .containsExactlyInAnyOrderElementsOf(acknowledged)
         .hasSizeGreaterThan(3);
     assertThat(lake.upkeep().scrub()).isEqualTo(acknowledged.size() - 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCopyOfTheHomeDeletesNothingThatTheOriginalCommitted(
+      boolean copyWritesToo, @TempDir Path elsewhere) throws IOException {
+    String table = elsewhere.resolve("shared").toString();
+    Producer original = lake.home.producer();
+    original.write(table, ints("a"), WriteMode.APPEND, Map.of(), records(1, i -> record(1)));
+    for (Path file : TestLake.filesUnder(lake.folder)) {
+      Path twin = elsewhere.resolve("copy").resolve(lake.folder.relativize(file));
+      Files.createDirectories(twin.getParent());
+      Files.copy(file, twin, StandardCopyOption.COPY_ATTRIBUTES);
+    }
+    Producer copy = Home.open(elsewhere.resolve("copy")).producer();
+    original.appender(table).append(2);
+    if (copyWritesToo) {
+      copy.appender(table).append(4);
+    }
+
+    assertThatThrownBy(() -> copy.upkeep(table).vacuum(Duration.ZERO))
+        .isInstanceOf(IntegrityException.class)
+        .hasMessageContainingAll("nothing was deleted", "copy");
+    assertThat(original.read(table)).containsExactly(record(1), record(2));
+  }
+
+  @Test
+  void aCrashedWritersCommitGoesOnlyOnRequest() throws IOException {
+    lake.append(ints("a", "id"), records(1, i -> record(9, 9)));
+    Files.delete(TestLake.filesUnder(lake.folder.resolve("authority/heads")).get(1));
+    Upkeep upkeep = Home.open(lake.folder).producer().upkeep(TABLE);
+    assertThatThrownBy(() -> upkeep.vacuum(Duration.ZERO))
+        .hasMessageContaining("--abandon-unacknowledged");
+    assertThat(upkeep.abandoningUnacknowledged().vacuum(Duration.ZERO))
+        .anyMatch(name -> name.endsWith(".shares"));
+    assertThat(upkeep.scrub()).isEqualTo(1);
+    assertThat(upkeep.vacuum(Duration.ZERO)).noneMatch(name -> name.endsWith(".shares"));
   }
 
   @Test

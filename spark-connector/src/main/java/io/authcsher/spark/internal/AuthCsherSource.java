@@ -1,23 +1,29 @@
 package io.authcsher.spark.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.consumer.ReadOptions;
-import io.authcsher.lake.internal.producer.WritePlan;
-import io.authcsher.spark.internal.catalyst.RecordCondition;
+import io.authcsher.lake.internal.format.AsOf;
+import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.spark.internal.catalog.CatalogRelation;
+import io.authcsher.spark.internal.catalog.MetastoreNames;
+import io.authcsher.spark.internal.catalog.NewTable;
+import io.authcsher.spark.internal.catalyst.Callers;
+import io.authcsher.spark.internal.catalyst.CommandGuard;
 import io.authcsher.spark.internal.catalyst.Trees;
-import java.util.Arrays;
-import java.util.HashMap;
+import io.authcsher.spark.internal.write.FrameWriter;
+import io.authcsher.spark.internal.write.PlannedTable;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.catalog.SessionConfigSupport;
 import org.apache.spark.sql.connector.catalog.Table;
-import org.apache.spark.sql.connector.catalog.TableProvider;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.CreatableRelationProvider;
@@ -28,75 +34,77 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code format("authcsher")}. A write enters through {@link #createRelation}, the only place where
- * Spark gives every save mode and the data to infer bounds from, and then comes back planned.
+ * {@code format("authcsher")}. A write to a path enters through {@link #createRelation}, the only
+ * place where Spark gives every save mode and the data to infer bounds from, and then comes back
+ * planned.
  */
 public final class AuthCsherSource
-    implements TableProvider,
+    implements SessionConfigSupport,
         DataSourceRegister,
         CreatableRelationProvider,
         SchemaRelationProvider {
-  // Spark makes a provider for each load, so a DataFrame keeps reading one version.
-  private @Nullable TableView view;
+  public static final String NAME = "authcsher";
 
-  @Override
-  public String shortName() {
-    return "authcsher";
+  // Spark makes a provider for each load, so a DataFrame keeps reading one version.
+  private @Nullable NamedTable loaded;
+
+  /** This is the only code of ours that runs before a session's own catalog drops a table. */
+  public AuthCsherSource() {
+    SparkSession.getActiveSession().foreach(CommandGuard::watch);
   }
 
   @Override
+  public String shortName() {
+    return NAME;
+  }
+
+  @Override
+  public String keyPrefix() {
+    return CallerSession.KEY_PREFIX;
+  }
+
+  /**
+   * Otherwise a writer would parse its partition columns as SQL, and fail on a name with a space.
+   */
+  @Override
   public boolean supportsExternalMetadata() {
-    return true;
+    return !Callers.isWriter();
   }
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap given) {
-    Map<String, String> options = new HashMap<>(given);
-    String path = takePath(options);
-    boolean positions = options.remove(ClearRows.POSITIONS) != null;
-    String where = options.remove("where");
-    view =
-        TableView.load(
-            SparkSession.active(),
-            path,
-            where,
-            ReadOptions.parse(Trees.isCalledByCatalog() ? Map.of("view", "records") : options),
-            positions);
-    return view.schema();
+    if (Callers.isWriter()) {
+      return PlannedTable.named(given).map(PlannedTable::schema).orElseGet(StructType::new);
+    }
+    Map<String, String> options = TableRef.caseInsensitive(given.asCaseSensitiveMap());
+    TableRef ref = refOf(CallerSession.takenFrom(options), options);
+    loaded =
+        new NamedTable(
+            ref,
+            Callers.isSessionCatalog()
+                ? TableView.ofRecords(ref, AsOf.LATEST)
+                : TableView.load(ref, options),
+            false);
+    return loaded.schema();
   }
 
   @Override
-  public Table getTable(
-      StructType schema, Transform[] partitioning, Map<String, String> properties) {
-    CaseInsensitiveStringMap options = new CaseInsensitiveStringMap(properties);
-    SparkSession session = SparkSession.active();
-    String plan = options.get(FrameWriter.PLAN);
-    if (plan == null) {
-      if (!Arrays.stream(partitioning).allMatch(transform -> transform.name().equals("identity"))) {
-        throw new InvalidInputException(
-            "A table is partitioned by columns as they are. Leave buckets and transforms out.");
-      }
-      return new NamedTable(
-          CatalogEntry.of(
-              session,
-              schema,
-              properties,
-              Arrays.stream(partitioning)
-                  .map(transform -> transform.references()[0].fieldNames()[0])
-                  .toList()),
-          partitioning,
-          view);
+  public Table getTable(StructType schema, Transform[] partitioning, Map<String, String> given) {
+    Optional<? extends Table> known = PlannedTable.named(given);
+    if (known.isPresent() || loaded != null) {
+      return known.isPresent() ? known.get() : requireNonNull(loaded);
     }
-    String replaced = options.get(FrameWriter.REPLACE_WHERE);
-    return new PlannedTable(
-        schema,
-        new TaskWriter.Factory(
-            Sessions.settings(session),
-            plan,
-            replaced == null
-                ? null
-                : RecordCondition.parse(
-                    session, Json.read(plan, WritePlan.class).schema(), replaced)));
+    Map<String, String> options = TableRef.caseInsensitive(given);
+    TableRef ref = refOf(CallerSession.takenFrom(options), options);
+    if (Callers.isSessionCatalog()) {
+      return NamedTable.load(
+          MetastoreNames.declared(ref, schema, NewTable.columnsOf(partitioning), options),
+          AsOf.LATEST);
+    }
+    if (Callers.isReader()) {
+      return withGivenSchema(new NamedTable(ref, TableView.load(ref, options), false), schema);
+    }
+    return new NamedTable(ref.declaring(schema, List.of(), Map.of()), null, false);
   }
 
   @Override
@@ -104,8 +112,9 @@ public final class AuthCsherSource
       SQLContext context,
       scala.collection.immutable.Map<String, String> parameters,
       StructType schema) {
-    return new CatalogRelation(
-        CatalogEntry.of(context.sparkSession(), schema, optionsOf(parameters), List.of()));
+    Map<String, String> options = Trees.mapOf(parameters);
+    TableRef ref = refOf(context.sparkSession(), options);
+    return CatalogRelation.of(MetastoreNames.declared(ref, schema, List.of(), options));
   }
 
   @Override
@@ -114,8 +123,9 @@ public final class AuthCsherSource
       SaveMode mode,
       scala.collection.immutable.Map<String, String> parameters,
       Dataset<Row> data) {
-    Map<String, String> options = optionsOf(parameters);
-    FrameWriter.write(data, takePath(options), mode, options, true);
+    Map<String, String> options = Trees.mapOf(parameters);
+    TableRef ref = refOf(data.sparkSession(), options);
+    new FrameWriter(ref, new StructType(), options, Map.of()).save(data, mode);
     return new BaseRelation() {
       @Override
       public SQLContext sqlContext() {
@@ -129,19 +139,28 @@ public final class AuthCsherSource
     };
   }
 
-  private static Map<String, String> optionsOf(
-      scala.collection.immutable.Map<String, String> parameters) {
-    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    parameters.foreach(pair -> options.put(pair._1(), pair._2()));
-    return options;
+  public static boolean isProvider(String name) {
+    return name.equalsIgnoreCase(NAME) || name.equals(AuthCsherSource.class.getName());
   }
 
-  static String takePath(Map<String, String> options) {
+  /** Takes the path out of the options. */
+  private static TableRef refOf(SparkSession session, Map<String, String> options) {
     String path = options.remove("path");
     if (path == null) {
       throw new InvalidInputException(
           "No table was named. Give one path to load(...) or save(...).");
     }
-    return path;
+    Settings settings = Sessions.settings(session);
+    return TableRef.at(session, settings, new Wiring(settings).locate(path));
+  }
+
+  private static NamedTable withGivenSchema(NamedTable table, StructType given) {
+    if (!table.schema().simpleString().equals(given.simpleString())
+        || table.schema().size() != given.size()) {
+      throw new InvalidInputException(
+          "A table brings its own schema, and this one has other columns. Read it without"
+              + " schema(...).");
+    }
+    return table;
   }
 }

@@ -30,7 +30,7 @@ public final class ClearRows implements PartitionReader<InternalRow> {
   public static final String FILE = "__authcsher_file";
   public static final String RECORD = "__authcsher_record";
 
-  static final int FILE_ID = -1;
+  public static final int FILE_ID = -1;
   static final int RECORD_ID = -2;
 
   record Factory(Settings settings, String table, List<Integer> columns)

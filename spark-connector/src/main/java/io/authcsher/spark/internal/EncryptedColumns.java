@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal;
 
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.value.Formula;
 import io.authcsher.lake.internal.value.Operators;
 import io.authcsher.lake.internal.value.Total;
@@ -14,7 +15,6 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.api.java.UDF2;
 import org.apache.spark.sql.functions;
@@ -40,18 +40,18 @@ public final class EncryptedColumns {
   private EncryptedColumns() {}
 
   public static Column aggregate(String name, Column column, Total.Kind kind) {
-    TotalAggregator aggregator = new TotalAggregator(new LazyHome(SparkSession.active()), kind);
+    TotalAggregator aggregator = new TotalAggregator(new LazyHome(), kind);
     return wrap(
         functions
             .udaf(aggregator, Encoders.BINARY())
             .withName(new FunctionLabel(name, kind == Total.Kind.VARIANCE ? 1 : 0).text())
-            .apply(column.getField(FIELD)),
+            .apply(bytesOf(column)),
         name,
         List.of(column));
   }
 
   public static Column combine(BinaryOperation operation, Column left, Column right) {
-    LazyHome home = new LazyHome(SparkSession.active());
+    LazyHome home = new LazyHome();
     UDF2<Object, Object, byte[]> function =
         (a, b) -> bytesOf(operation.apply(home.applications(), a, b));
     String label =
@@ -64,11 +64,10 @@ public final class EncryptedColumns {
   }
 
   public static Column apply(String name, Formula formula, List<Column> columns) {
-    LazyHome home = new LazyHome(SparkSession.active());
+    LazyHome home = new LazyHome();
     UDF1<Object, byte[]> function = cells -> bytesOf(apply(home, formula, elementsOf(cells)));
     Column inputs =
-        functions.array(
-            columns.stream().map(column -> column.getField(FIELD)).toArray(Column[]::new));
+        functions.array(columns.stream().map(column -> bytesOf(column)).toArray(Column[]::new));
     return wrap(
         functions
             .udf(function, DataTypes.BinaryType)
@@ -79,7 +78,7 @@ public final class EncryptedColumns {
   }
 
   public static Column refresh(Column column) {
-    LazyHome home = new LazyHome(SparkSession.active());
+    LazyHome home = new LazyHome();
     UDF1<byte[], byte[]> function =
         cell ->
             cell == null
@@ -89,7 +88,7 @@ public final class EncryptedColumns {
         functions
             .udf(function, DataTypes.BinaryType)
             .withName(new FunctionLabel("he_refresh", 0).text())
-            .apply(column.getField(FIELD)),
+            .apply(bytesOf(column)),
         "he_refresh",
         List.of(column));
   }
@@ -118,6 +117,26 @@ public final class EncryptedColumns {
         ? null
         : new Operators(home.applications())
             .apply(formula, cells.stream().map(cell -> ValueCodec.read((byte[]) cell)).toList());
+  }
+
+  /** It takes any type, since a column of records is encrypted only once its job is opened. */
+  private static Column bytesOf(Column column) {
+    UDF1<Object, byte[]> function =
+        cell -> {
+          if (cell == null) {
+            return null;
+          }
+          if (cell instanceof Row row && row.schema() != null && isEncrypted(row.schema())) {
+            return (byte[]) row.get(BYTES);
+          }
+          throw new InvalidInputException(
+              "A column function needs a protected column, or another one's result. Use Spark's own"
+                  + " functions on clear columns.");
+        };
+    return functions
+        .udf(function, DataTypes.BinaryType)
+        .withName(FunctionLabel.UNWRAP)
+        .apply(column);
   }
 
   private static byte @Nullable [] bytesOf(@Nullable Value value) {

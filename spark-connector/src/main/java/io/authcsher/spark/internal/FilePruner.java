@@ -23,7 +23,7 @@ import org.apache.spark.sql.connector.expressions.filter.Predicate;
  *
  * @param columns those that predicates see as one value for each record
  */
-record FilePruner(Schema schema, List<Integer> columns) {
+public record FilePruner(Schema schema, List<Integer> columns) {
   private static final Map<String, IntPredicate> COMPARISONS =
       Map.of(
           "=",
@@ -46,7 +46,7 @@ record FilePruner(Schema schema, List<Integer> columns) {
         .anyMatch(reference -> columnOf(reference).isPresent());
   }
 
-  List<DataFile> prune(List<DataFile> files, List<Predicate> predicates) {
+  public List<DataFile> prune(List<DataFile> files, List<Predicate> predicates) {
     return files.stream()
         .filter(file -> predicates.stream().allMatch(predicate -> mayBe(true, predicate, file)))
         .toList();

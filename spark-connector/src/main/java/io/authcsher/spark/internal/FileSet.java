@@ -10,7 +10,7 @@ import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** The files that a task reads or has written, as JSON. Spark's Kryo cannot send a record. */
-final class FileSet implements InputPartition, WriterCommitMessage {
+public final class FileSet implements InputPartition, WriterCommitMessage {
   // In records: a batched file costs its tag rows however short it is.
   private static final int BATCHED_OVERHEAD = 1 << 16;
   private static final int UNBATCHED_OVERHEAD = 1 << 6;
@@ -24,12 +24,12 @@ final class FileSet implements InputPartition, WriterCommitMessage {
     this.json = json;
   }
 
-  static FileSet of(List<DataFile> files) {
+  public static FileSet of(List<DataFile> files) {
     return new FileSet(Json.write(files));
   }
 
   /** Consecutive files in sets of about equal cost. */
-  static List<FileSet> split(List<DataFile> files, int parallelism) {
+  public static List<FileSet> split(List<DataFile> files, int parallelism) {
     long total = files.stream().mapToLong(FileSet::cost).sum();
     long tasks = Math.max(Math.min(parallelism, total / MIN_TASK), total / MAX_TASK + 1);
     Map<Long, List<DataFile>> sets = new TreeMap<>();
@@ -43,7 +43,7 @@ final class FileSet implements InputPartition, WriterCommitMessage {
     return sets.values().stream().map(FileSet::of).toList();
   }
 
-  List<DataFile> files() {
+  public List<DataFile> files() {
     return List.of(Json.read(json, DataFile[].class));
   }
 

@@ -8,6 +8,7 @@ import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
+import io.authcsher.spark.internal.catalyst.Plans;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -18,11 +19,12 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** A collected result, with each encrypted column replaced by its answers. */
@@ -32,12 +34,13 @@ public final class OpenedRows {
   /** Collects the rows as they are, so a job that reads tables must be within a {@link Run}. */
   static Dataset<Row> of(Dataset<Row> sealed, Opener opener, boolean withBounds) {
     StructField[] fields = sealed.schema().fields();
-    List<Row> rows = Rollbacks.rowsOf(sealed);
+    // Spark's rows of java.sql.Date would merge the days that the calendar of 1582 left out.
+    List<InternalRow> rows = Rollbacks.rowsOf(sealed);
     List<Value> values = new ArrayList<>();
     for (int column = 0; column < fields.length; column++) {
-      for (Row row : rows) {
+      for (InternalRow row : rows) {
         if (EncryptedColumns.isEncrypted(fields[column].dataType()) && isPresent(row, column)) {
-          values.add(ValueCodec.read((byte[]) row.getStruct(column).get(EncryptedColumns.BYTES)));
+          values.add(ValueCodec.read(structOf(row, column).getBinary(EncryptedColumns.BYTES)));
         }
       }
     }
@@ -49,7 +52,14 @@ public final class OpenedRows {
       int position = column;
       if (!EncryptedColumns.isEncrypted(fields[column].dataType())) {
         schema.add(fields[column]);
-        columns.add(rows.stream().map(row -> row.get(position)).toList());
+        columns.add(
+            rows.stream()
+                .map(
+                    row ->
+                        row.isNullAt(position)
+                            ? null
+                            : row.get(position, fields[position].dataType()))
+                .toList());
         continue;
       }
       List<Optional<Answer>> opened =
@@ -61,29 +71,37 @@ public final class OpenedRows {
                           : Optional.<Answer>empty())
               .toList();
       String name = fields[column].name();
-      schema.add(DataTypes.createStructField(name, typeOf(name, opened), true));
+      DataType type = typeOf(name, opened);
+      scala.Function1<Object, Object> convert =
+          CatalystTypeConverters.createToCatalystConverter(type);
+      schema.add(DataTypes.createStructField(name, type, true));
       columns.add(
           cells(
               opened,
-              answer -> answer.kind() == Answer.Kind.RECORDS ? answer.values() : answer.value()));
+              answer ->
+                  convert.apply(
+                      answer.kind() == Answer.Kind.RECORDS ? answer.values() : answer.value())));
       if (withBounds) {
         schema.add(DataTypes.createStructField(name + "_error", DataTypes.DoubleType, true));
         columns.add(cells(opened, Answer::errorBound));
       }
     }
-    List<Row> result =
+    return Plans.localFrame(
+        sealed.sparkSession(),
+        schema,
         IntStream.range(0, rows.size())
-            .mapToObj(
-                row -> RowFactory.create(columns.stream().map(cells -> cells.get(row)).toArray()))
-            .toList();
-    // DataTypes.createStructType would refuse a column that a query selects twice.
-    return sealed
-        .sparkSession()
-        .createDataFrame(result, new StructType(schema.toArray(StructField[]::new)));
+            .<InternalRow>mapToObj(
+                row ->
+                    new GenericInternalRow(columns.stream().map(cells -> cells.get(row)).toArray()))
+            .toList());
   }
 
-  private static boolean isPresent(Row row, int column) {
-    return !row.isNullAt(column) && !row.getStruct(column).isNullAt(EncryptedColumns.BYTES);
+  private static boolean isPresent(InternalRow row, int column) {
+    return !row.isNullAt(column) && !structOf(row, column).isNullAt(EncryptedColumns.BYTES);
+  }
+
+  private static InternalRow structOf(InternalRow row, int column) {
+    return row.getStruct(column, EncryptedColumns.TYPE.size());
   }
 
   private static List<@Nullable Object> cells(

@@ -1,7 +1,9 @@
 package io.authcsher.spark.internal;
 
-import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.RecordReader;
 import io.authcsher.lake.internal.format.Table;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
@@ -14,37 +16,51 @@ import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A task of the clear view. */
-final class RecordRows implements PartitionReader<InternalRow> {
-  record Factory(Settings settings, String table, List<Integer> columns)
+/** A task that reads records as their producer does. It can give each record's file too. */
+public final class RecordRows implements PartitionReader<InternalRow> {
+
+  public record Factory(Settings settings, String table, List<Integer> columns)
       implements PartitionReaderFactory {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
       Table parsed = Json.read(table, Table.class);
+      RecordReader reader = new Wiring(settings).recordReader();
+      List<Integer> stored = columns.stream().filter(id -> id != ClearRows.FILE_ID).toList();
       return new RecordRows(
-          new Wiring(settings).recordReader().read(parsed, ((FileSet) partition).files(), columns),
-          columns.stream().map(id -> parsed.schema().column(id).type()).toList());
+          Iterators.flatten(
+              ((FileSet) partition).files().iterator(),
+              file ->
+                  Iterators.map(
+                      reader.read(parsed, List.of(file), stored),
+                      record -> rowOf(parsed, file, record))));
+    }
+
+    private @Nullable Object[] rowOf(Table parsed, DataFile file, @Nullable Object[] record) {
+      @Nullable Object[] row = new Object[columns.size()];
+      for (int at = 0, next = 0; at < row.length; at++) {
+        int id = columns.get(at);
+        row[at] =
+            id == ClearRows.FILE_ID
+                ? (Object) ClearRows.numberOf(file)
+                : SparkTypes.toInternal(record[next++], parsed.schema().column(id).type());
+      }
+      return row;
     }
   }
 
-  private final Iterator<@Nullable Object[]> records;
-  private final List<ValueType> types;
+  private final Iterator<@Nullable Object[]> rows;
   private @Nullable Object[] values = {};
 
-  private RecordRows(Iterator<@Nullable Object[]> records, List<ValueType> types) {
-    this.records = records;
-    this.types = types;
+  private RecordRows(Iterator<@Nullable Object[]> rows) {
+    this.rows = rows;
   }
 
   @Override
   public boolean next() {
-    if (!records.hasNext()) {
+    if (!rows.hasNext()) {
       return false;
     }
-    values = records.next();
-    for (int i = 0; i < values.length; i++) {
-      values[i] = SparkTypes.toInternal(values[i], types.get(i));
-    }
+    values = rows.next();
     return true;
   }
 

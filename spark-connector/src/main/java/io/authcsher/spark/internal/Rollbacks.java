@@ -1,17 +1,16 @@
 package io.authcsher.spark.internal;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.SparkException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import org.apache.spark.sql.internal.SQLConf;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,32 +29,18 @@ final class Rollbacks {
   private Rollbacks() {}
 
   /** Collects a frame, and throws a task's failure as {@link Sessions#run} does. */
-  static List<Row> rowsOf(Dataset<Row> frame) {
-    return collect(
-        frame::collectAsList,
-        () -> {
-          scala.Function1<Object, Object> convert =
-              CatalystTypeConverters.createToScalaConverter(frame.schema());
-          return Arrays.stream(lastStageOf(frame).executeCollect())
-              .map(row -> (Row) convert.apply(row))
-              .toList();
-        },
-        frame);
-  }
-
-  static InternalRow[] internalRowsOf(Dataset<Row> frame) {
-    return collect(
-        () -> frame.queryExecution().executedPlan().executeCollect(),
-        () -> lastStageOf(frame).executeCollect(),
-        frame);
-  }
-
-  private static <T> T collect(Supplier<T> first, Supplier<T> again, Dataset<Row> frame) {
-    SQLConf settings = frame.sparkSession().sessionState().conf();
+  static List<InternalRow> rowsOf(Dataset<Row> frame) {
+    QueryExecution query = frame.queryExecution();
     for (int attempt = 1; ; attempt++) {
+      Supplier<SparkPlan> plan = attempt == 1 ? query::executedPlan : () -> lastStageOf(frame);
       try {
+        // Only within an execution do tasks get their session's settings.
         return Sessions.run(
-            attempt == 1 ? first : () -> SQLConf.withExistingConf(settings, again::get));
+            () ->
+                SQLExecution.withNewExecutionId(
+                    query,
+                    scala.Option.apply("collect"),
+                    () -> List.of(plan.get().executeCollect())));
       } catch (Exception e) { // Scala throws checked exceptions undeclared.
         if (attempt == ATTEMPTS || !wantsRollback(e)) {
           throw e;

@@ -68,7 +68,7 @@ final class Run implements AutoCloseable {
   private LogicalPlan marked(LogicalPlan read, TableView view, ColumnDemands demands) {
     homes.add(view.settings());
     TableView.Usage usage = new TableView.Usage(id, demands.on(read));
-    return Plans.copy(
+    return Trees.withFields(
         read, part -> part instanceof NamedTable table ? table.showing(view.with(usage)) : part);
   }
 

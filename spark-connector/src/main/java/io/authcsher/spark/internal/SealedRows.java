@@ -12,6 +12,7 @@ import io.authcsher.lake.internal.v1.Finished;
 import io.authcsher.lake.internal.value.Twins;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
+import io.authcsher.spark.internal.catalyst.Plans;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class SealedRows {
     answer.warning().ifPresent(LOG::warn);
     return spark.createDataFrame(
         answer.records(withBounds, Finished.Cell::value).stream().map(RowFactory::create).toList(),
-        DataTypes.createStructType(
+        Plans.schemaOf(
             answer.fields(withBounds).stream()
                 .map(
                     field ->
@@ -119,7 +120,7 @@ public final class SealedRows {
     List<SealedResult.Heading> columns =
         Arrays.stream(sealed.schema().fields()).map(SealedRows::headingOf).toList();
     List<@Nullable Object[]> rows =
-        Arrays.stream(Rollbacks.internalRowsOf(sealed))
+        Rollbacks.rowsOf(sealed).stream()
             .<@Nullable Object[]>map(
                 row ->
                     IntStream.range(0, columns.size())
@@ -131,7 +132,7 @@ public final class SealedRows {
 
   private static Dataset<Row> frameOf(SparkSession spark, SealedResult result) {
     StructType schema =
-        DataTypes.createStructType(
+        Plans.schemaOf(
             result.columns().stream()
                 .map(
                     column -> {

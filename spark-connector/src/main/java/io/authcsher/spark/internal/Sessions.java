@@ -5,12 +5,24 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.spark.internal.catalyst.StableRepartition;
+import io.authcsher.spark.internal.catalyst.Trees;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.ExperimentalMethods;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.util.Failure;
 
 /** What the connector takes from a Spark session. */
 public final class Sessions {
@@ -20,17 +32,21 @@ public final class Sessions {
   private Sessions() {}
 
   public static Settings settings(SparkSession session) {
+    return settings(session.sessionState().conf(), Path.of(""), Settings.defaultFolder().toString())
+        .with(S3aConf.of(session));
+  }
+
+  /** A task has its session's configuration, but not the driver's folders. */
+  static Settings settings(SQLConf conf, Path workingFolder, String defaultHome) {
     Settings settings =
-        Settings.of(
-            Path.of(session.conf().get(PREFIX + "home", Settings.defaultFolder().toString())));
-    scala.collection.Iterator<String> keys = session.conf().getAll().keysIterator();
-    while (keys.hasNext()) {
-      String key = keys.next();
+        Settings.of(workingFolder.resolve(conf.getConfString(PREFIX + "home", defaultHome)));
+    for (Map.Entry<String, String> given : Trees.mapOf(conf.getAllConfs()).entrySet()) {
+      String key = given.getKey();
       if (key.startsWith(PREFIX) && !key.equals(PREFIX + "home")) {
-        settings = settings.with(key.substring(PREFIX.length()), session.conf().get(key));
+        settings = settings.with(key.substring(PREFIX.length()), given.getValue());
       }
     }
-    return settings.with(S3aConf.of(session));
+    return settings;
   }
 
   /** Runs a job, and throws a task's failure as itself where it is one of ours. */
@@ -48,7 +64,7 @@ public final class Sessions {
   }
 
   /** Items of about equal work, in a few tasks for each core. */
-  static JavaRDD<String> spread(SparkSession session, List<String> items) {
+  public static JavaRDD<String> spread(SparkSession session, List<String> items) {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
     return context.parallelize(
         items, Math.max(1, Math.min(items.size(), TASKS_PER_CORE * context.defaultParallelism())));
@@ -56,11 +72,64 @@ public final class Sessions {
 
   /** Every read of ciphertexts starts here, so this also makes their shuffles repeatable. */
   public static void requireSealStore(SparkSession session, Wiring wiring) {
-    StableRepartition.addTo(session);
+    addRule(session, new StableRepartition());
     if (!session.sparkContext().isLocal() && wiring.config().get("seals") == null) {
       throw new InvalidInputException(
           "On a cluster, executors need a shared place for their seals. Set spark.authcsher.seals"
               + " to an S3 prefix or a shared folder.");
+    }
+  }
+
+  public static ZoneId zone(SparkSession session) {
+    return DateTimeUtils.getZoneId(session.sessionState().conf().sessionLocalTimeZone());
+  }
+
+  /** Runs a step with the session as the thread's active one, where Spark and our source look. */
+  public static <T> T within(SparkSession session, Supplier<T> step) {
+    scala.Option<SparkSession> before = SparkSession.getActiveSession();
+    SparkSession.setActiveSession(session);
+    try {
+      return step.get();
+    } finally {
+      if (before.isDefined()) {
+        SparkSession.setActiveSession(before.get());
+      } else {
+        SparkSession.clearActiveSession();
+      }
+    }
+  }
+
+  /** Returns a table's records. */
+  public static Dataset<Row> read(SparkSession session, String table, Map<String, String> options) {
+    return within(
+        session,
+        () ->
+            session
+                .read()
+                .format(AuthCsherSource.class.getName())
+                .options(options)
+                .option("view", "records")
+                .load(table));
+  }
+
+  /** Lets Spark's exceptions through as they are, which Scala declares for Java in a few places. */
+  public static <T> T unchecked(Callable<T> step) {
+    try {
+      return step.call();
+    } catch (Exception e) {
+      return new Failure<T>(e).get();
+    }
+  }
+
+  /** Adds a rule to a session's optimiser, unless that has one of its class. */
+  public static void addRule(SparkSession session, Rule<LogicalPlan> rule) {
+    ExperimentalMethods hooks = session.experimental();
+    synchronized (hooks) {
+      List<Object> rules = Trees.parts(hooks, "extraOptimizations", Object.class);
+      if (rules.stream().noneMatch(rule.getClass()::isInstance)) {
+        rules.add(rule);
+        Trees.set(hooks, "extraOptimizations", Trees.seqOf(rules));
+      }
     }
   }
 }

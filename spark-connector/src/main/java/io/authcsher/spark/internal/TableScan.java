@@ -7,8 +7,10 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.consumer.ReadOptions;
 import io.authcsher.lake.internal.consumer.ScanPlan;
+import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.format.TableLog;
 import io.authcsher.lake.internal.home.Wiring;
 import java.util.List;
 import java.util.Objects;
@@ -33,14 +35,14 @@ final class TableScan implements Scan, Batch {
     this.view = view;
     this.files = files;
     this.columns = columns;
+    TableLog log = new Wiring(view.settings()).anyLog();
+    log.requireWhole(view.snapshot(), log.registry().requireHead(view.snapshot().location()));
     String table = Json.write(view.snapshot().table());
     if (view.options().view() == ReadOptions.View.CLEAR) {
       this.readers = new RecordRows.Factory(view.settings(), table, columns);
       this.how = "records for their producer";
     } else if (view.options().view() == ReadOptions.View.RECORDS) {
-      this.readers =
-          new ClearRows.Factory(
-              view.settings(), table, requireClear(view.snapshot().schema(), columns));
+      this.readers = new ClearRows.Factory(view.settings(), table, columns);
       this.how = "clear columns";
     } else {
       ScanPlan plan =
@@ -83,8 +85,20 @@ final class TableScan implements Scan, Batch {
         .formatted(how, files.size(), view.snapshot().files().size());
   }
 
+  /** DESCRIBE builds a scan of all columns, and never runs it. */
   @Override
   public Batch toBatch() {
+    if (readers instanceof ClearRows.Factory) {
+      requireClear(view.snapshot().schema(), columns);
+    }
+    if (view.implied()
+        && columns.stream()
+            .noneMatch(view.snapshot().schema().ids(Column.Role.PROTECTED)::contains)) {
+      throw new InvalidInputException(
+          "The read has an option of the view blocks, so Spark would take each block for one"
+              + " record. Leave that option out to work on records, or set the option view to"
+              + " blocks.");
+    }
     return this;
   }
 
@@ -127,7 +141,7 @@ final class TableScan implements Scan, Batch {
     return List.of(readers, view.options(), files.stream().map(DataFile::tags).toList());
   }
 
-  private static List<Integer> requireClear(Schema schema, List<Integer> columns) {
+  private static void requireClear(Schema schema, List<Integer> columns) {
     List<String> hidden =
         columns.stream()
             .filter(id -> id >= 0 && schema.column(id).encoding() != null)
@@ -135,9 +149,8 @@ final class TableScan implements Scan, Batch {
             .toList();
     if (!hidden.isEmpty()) {
       throw new InvalidInputException(
-          "Spark cannot read %s, which is protected. Run the query with AuthCsher.sql or AuthCsher.seal, and outside any subquery."
+          "Spark cannot read %s, which is protected. Run the query with AuthCsher.sql or AuthCsher.seal, and outside any subquery. To cache, collect or write ciphertexts, set the read option view to blocks."
               .formatted(quoteAll(hidden)));
     }
-    return columns;
   }
 }

@@ -1,7 +1,9 @@
 package io.authcsher.spark.internal;
 
+import io.authcsher.lake.internal.format.DataFile;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
@@ -9,14 +11,18 @@ import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
 import org.apache.spark.sql.types.StructType;
 
 /** Prunes columns and files. Spark still applies every filter itself. */
-final class TableScanBuilder implements SupportsPushDownRequiredColumns, SupportsPushDownV2Filters {
+public final class TableScanBuilder
+    implements SupportsPushDownRequiredColumns, SupportsPushDownV2Filters {
   private final TableView view;
+  private final BiFunction<List<DataFile>, List<Integer>, Scan> scans;
   private final FilePruner pruner;
   private List<Integer> columns;
   private Predicate[] pushed = {};
 
-  TableScanBuilder(TableView view) {
+  /** The function makes the scan of the files and columns that are left. */
+  public TableScanBuilder(TableView view, BiFunction<List<DataFile>, List<Integer>, Scan> scans) {
     this.view = view;
+    this.scans = scans;
     this.pruner = new FilePruner(view.snapshot().schema(), view.scalarColumns());
     this.columns = view.columns();
   }
@@ -39,6 +45,6 @@ final class TableScanBuilder implements SupportsPushDownRequiredColumns, Support
 
   @Override
   public Scan build() {
-    return new TableScan(view, pruner.prune(view.files(), List.of(pushed)), columns);
+    return scans.apply(pruner.prune(view.files(), List.of(pushed)), columns);
   }
 }

@@ -1,7 +1,9 @@
 package io.authcsher.spark.internal;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.consumer.ReadOptions;
+import io.authcsher.lake.internal.format.AsOf;
 import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
@@ -24,29 +26,51 @@ import org.jspecify.annotations.Nullable;
 /**
  * A version of a table, as the read options make it look.
  *
+ * @param implied true if no view was named, and an option that only blocks have chose them
  * @param usage null unless the job that reads it has been analysed
  */
-record TableView(
+public record TableView(
     SparkSession session,
     Settings settings,
     Snapshot snapshot,
     @Nullable RecordCondition where,
     ReadOptions options,
     boolean positions,
+    boolean implied,
     @Nullable Usage usage) {
+  private static final List<String> OF_RECORDS =
+      List.of("application", "versionAsOf", "timestampAsOf");
 
   /** The run of a job that a read belongs to, and its demands on columns by name. */
   record Usage(long run, Map<String, Demand> demands) {}
 
-  static TableView load(
-      SparkSession session,
-      String path,
+  static TableView ofRecords(TableRef table, AsOf when) {
+    return load(table, null, ReadOptions.ofRecords(when), false, false);
+  }
+
+  static TableView load(TableRef table, Map<String, String> given) {
+    Map<String, String> options = TableRef.caseInsensitive(given);
+    boolean positions = options.remove(ClearRows.POSITIONS) != null;
+    String where = options.remove("where");
+    ReadOptions parsed = ReadOptions.parse(options);
+    if (options.containsKey("view")) {
+      return load(table, where, parsed, positions, false);
+    }
+    OF_RECORDS.forEach(options::remove);
+    boolean blocks = where != null || !options.isEmpty();
+    return load(table, where, blocks ? parsed : parsed.inRecords(), positions, blocks);
+  }
+
+  private static TableView load(
+      TableRef ref,
       @Nullable String where,
       ReadOptions options,
-      boolean positions) {
-    Settings settings = Sessions.settings(session);
-    Wiring wiring = new Wiring(settings);
-    Location table = wiring.locate(path);
+      boolean positions,
+      boolean implied) {
+    SparkSession session = ref.session();
+    Settings settings = ref.settings();
+    Wiring wiring = ref.wiring();
+    Location table = ref.location();
     if (where != null && hasRecords(options)) {
       throw new InvalidInputException(
           "A view of records has no option 'where'. Filter the DataFrame instead.");
@@ -59,24 +83,36 @@ record TableView(
           null,
           options,
           false,
+          false,
           null);
     }
     if (!hasRecords(options)) {
       Sessions.requireSealStore(session, wiring);
     }
-    Snapshot snapshot = wiring.tableReader().log().read(table, options.asOf());
+    // A producer's home has no consumer, and still needs a table's columns in order to change it.
+    boolean consumes = !wiring.config().home().parties(Role.CONSUMER).isEmpty();
+    Snapshot snapshot =
+        (consumes ? wiring.tableReader().log() : wiring.anyLog()).read(table, options.asOf());
     return new TableView(
         session,
         settings,
         snapshot,
-        where == null ? null : RecordCondition.parse(session, snapshot.schema(), where),
+        where == null ? null : RecordCondition.onClear(session, snapshot.schema(), where),
         options,
         positions,
+        implied,
         null);
   }
 
   TableView with(Usage known) {
-    return new TableView(session, settings, snapshot, where, options, positions, known);
+    return new TableView(session, settings, snapshot, where, options, positions, implied, known);
+  }
+
+  /** Returns the blocks of this view of records, in which each of those columns has one value. */
+  TableView inBlocks(List<String> groups) {
+    Sessions.requireSealStore(session, new Wiring(settings));
+    return new TableView(
+        session, settings, snapshot, null, options.inBlocks(groups), false, false, null);
   }
 
   boolean isEncrypted() {
@@ -119,14 +155,15 @@ record TableView(
     return schema(columns());
   }
 
-  StructType schema(List<Integer> columns) {
+  public StructType schema(List<Integer> columns) {
     List<Integer> scalars = scalarColumns();
     return DataTypes.createStructType(
         columns.stream()
             .map(
                 id ->
                     id == ClearRows.FILE_ID
-                        ? DataTypes.createStructField(ClearRows.FILE, DataTypes.LongType, false)
+                        ? DataTypes.createStructField(
+                            ClearRows.FILE, DataTypes.LongType, !positions)
                         : id == ClearRows.RECORD_ID
                             ? DataTypes.createStructField(
                                 ClearRows.RECORD, DataTypes.IntegerType, false)
@@ -135,6 +172,10 @@ record TableView(
   }
 
   private StructField fieldOf(Column column, boolean scalar) {
+    // A compiled query pads text itself, where its own read of the table had Spark do so.
+    if (hasRecords(options) && !positions) {
+      return SparkColumns.of(column);
+    }
     DataType type = SparkTypes.toSpark(column.type());
     if (!scalar && column.encoding() != null) {
       return DataTypes.createStructField(

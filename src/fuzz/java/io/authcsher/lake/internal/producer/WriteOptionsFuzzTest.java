@@ -7,6 +7,7 @@ import io.authcsher.fuzz.FuzzTarget;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.encoding.Profile;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 
@@ -44,13 +45,15 @@ class WriteOptionsFuzzTest {
     check(
         input,
         damage -> {
-          WriteOptions options = WriteOptions.parse(FIELDS, damage.options(OPTIONS));
+          WriteOptions options =
+              WriteOptions.parse(
+                  FIELDS, damage.options(OPTIONS), ZoneOffset.UTC, OtherProducers.REFUSE);
           assertThat(options.roles()).hasSameSizeAs(FIELDS);
           options
               .declarations()
               .forEach(
                   column ->
-                      assertThat(column.encoding(Profile.EMPTY).width())
+                      assertThat(column.fit(null, Profile.EMPTY, true, 1).encoding().width())
                           .isBetween(1, 2 * Long.SIZE));
         });
   }

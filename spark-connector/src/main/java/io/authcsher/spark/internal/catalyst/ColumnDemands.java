@@ -232,6 +232,7 @@ public final class ColumnDemands {
     return expression instanceof Alias
         || expression instanceof AggregateExpression
         || expression instanceof GetStructField
+        || FunctionLabel.unwraps(expression)
         || ((expression instanceof CreateNamedStruct || expression instanceof Cast)
             && EncryptedColumns.isEncrypted(expression.dataType()));
   }

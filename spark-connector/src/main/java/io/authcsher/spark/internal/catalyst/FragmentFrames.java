@@ -6,8 +6,8 @@ import static org.apache.spark.sql.functions.lit;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.query.split.Fragment;
-import io.authcsher.spark.internal.AuthCsherSource;
 import io.authcsher.spark.internal.ClearRows;
+import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.exec.Input;
 import java.util.ArrayList;
 import java.util.List;
@@ -152,14 +152,14 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
     Map<String, ExprId> ids = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     leaf.attributes().forEach(attribute -> ids.put(attribute.name(), attribute.exprId()));
     LogicalPlan fresh =
-        query
-            .sparkSession()
-            .read()
-            .format(AuthCsherSource.class.getName())
-            .option("view", "records")
-            .option(ClearRows.POSITIONS, true)
-            .option("versionAsOf", leaf.snapshot().head().version())
-            .load(leaf.snapshot().location().text())
+        Sessions.read(
+                query.sparkSession(),
+                leaf.snapshot().location().text(),
+                Map.of(
+                    ClearRows.POSITIONS,
+                    "true",
+                    "versionAsOf",
+                    String.valueOf(leaf.snapshot().head().version())))
             .queryExecution()
             .analyzed();
     return Trees.frameOf(

@@ -8,6 +8,9 @@ import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 
 /** A column function's name in a plan, which also says how many levels it takes. */
 public record FunctionLabel(String function, int depth) {
+  /** The name of the step that takes an operand's bytes out of its struct. */
+  public static final String UNWRAP = "he_operand";
+
   private static final Pattern TEXT = Pattern.compile("(he_\\w+)\\[(\\d{1,9})]");
 
   static Optional<FunctionLabel> of(Expression expression) {
@@ -16,6 +19,10 @@ public record FunctionLabel(String function, int depth) {
     return label.matches()
         ? Optional.of(new FunctionLabel(label.group(1), Integer.parseInt(label.group(2))))
         : Optional.empty();
+  }
+
+  static boolean unwraps(Expression expression) {
+    return expression instanceof UserDefinedExpression function && function.name().equals(UNWRAP);
   }
 
   public String text() {

@@ -1,11 +1,14 @@
 package io.authcsher.spark.internal.catalyst;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.RowDataSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -17,11 +20,13 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import scala.runtime.AbstractPartialFunction;
 
 /** Walks and rewrites Catalyst's plans, subqueries included. */
 public final class Plans {
+  private static final int ROWS_OF_LOCAL_RELATION = 1;
+
   private Plans() {}
 
   public static Stream<LogicalPlan> nodesOf(LogicalPlan plan) {
@@ -37,28 +42,24 @@ public final class Plans {
 
   /** Changes every node, children first. */
   public static LogicalPlan rewrite(LogicalPlan plan, UnaryOperator<LogicalPlan> change) {
-    return plan.transformUpWithSubqueries(
-        new AbstractPartialFunction<LogicalPlan, LogicalPlan>() {
-          @Override
-          public boolean isDefinedAt(LogicalPlan node) {
-            return true;
-          }
-
-          @Override
-          @SuppressWarnings("unchecked") // Scala's default is for inputs without a rule
-          public <A extends LogicalPlan, B> B applyOrElse(A node, scala.Function1<A, B> unused) {
-            return (B) change.apply(node);
-          }
-        });
+    return plan.transformUpWithSubqueries(Trees.planRule(change));
   }
 
-  /** Copies a node by position, since its constructor differs between versions of Spark. */
-  public static LogicalPlan copy(LogicalPlan node, UnaryOperator<Object> change) {
-    return node.makeCopy(
-        IntStream.range(0, node.productArity())
-            .mapToObj(node::productElement)
-            .map(change)
-            .toArray());
+  /** Spark's own factory would refuse two columns of one name, which a result can have. */
+  public static StructType schemaOf(List<StructField> fields) {
+    return new StructType(fields.toArray(StructField[]::new));
+  }
+
+  /** Returns a local relation that shares the rows, so that collecting it runs no job. */
+  public static Dataset<Row> localFrame(
+      SparkSession spark, List<StructField> fields, List<InternalRow> rows) {
+    Dataset<Row> empty = spark.createDataFrame(List.<Row>of(), schemaOf(fields));
+    // The constructor differs between versions of Spark, but its second argument does not.
+    LogicalPlan relation = empty.queryExecution().logical();
+    Object[] arguments =
+        IntStream.range(0, relation.productArity()).mapToObj(relation::productElement).toArray();
+    arguments[ROWS_OF_LOCAL_RELATION] = Trees.seqOf(rows);
+    return Trees.frameOf(relation.makeCopy(arguments), empty);
   }
 
   /** Returns a fresh plan of the frame, in which each cached part stands as a leaf. */

@@ -16,23 +16,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The finished answer to a query, in the application's memory. */
 public final class QueryAnswer {
   private static final Pattern ERROR_CLASS = Pattern.compile("\\[([A-Z_.]+)]");
   private static final int MAX_MESSAGE = 2000;
-  private static final int ROWS_OF_LOCAL_RELATION = 1;
 
   private final List<Field> fields;
   private final List<InternalRow> rows;
@@ -82,22 +77,15 @@ public final class QueryAnswer {
 
   /** Returns a local relation that shares these rows, so that collecting it runs no job. */
   public Dataset<Row> toFrame(SparkSession spark) {
-    Dataset<Row> empty =
-        spark.createDataFrame(
-            List.<Row>of(),
-            new StructType(
-                fields.stream()
-                    .map(
-                        field ->
-                            DataTypes.createStructField(
-                                field.name(), SparkTypes.toSpark(field.type()), true))
-                    .toArray(StructField[]::new)));
-    // The constructor differs between versions of Spark, but its second argument does not.
-    LogicalPlan relation = empty.queryExecution().logical();
-    Object[] arguments =
-        IntStream.range(0, relation.productArity()).mapToObj(relation::productElement).toArray();
-    arguments[ROWS_OF_LOCAL_RELATION] = Trees.seqOf(rows);
-    return Trees.frameOf(relation.makeCopy(arguments), empty);
+    return Plans.localFrame(
+        spark,
+        fields.stream()
+            .map(
+                field ->
+                    DataTypes.createStructField(
+                        field.name(), SparkTypes.toSpark(field.type()), true))
+            .toList(),
+        rows);
   }
 
   private static Remainder withErrorColumns(Remainder remainder) {

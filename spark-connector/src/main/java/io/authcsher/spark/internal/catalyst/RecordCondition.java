@@ -5,12 +5,14 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.format.RecordFilter;
 import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.spark.internal.SparkColumns;
 import io.authcsher.spark.internal.SparkTypes;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -28,28 +30,74 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.V2ExpressionBuilder;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.execution.LogicalRDD;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import scala.Option;
 
 /**
- * The read option {@code where}, as Spark understands it.
+ * A condition on one record, as Spark understands it.
  *
  * @param bound reads the columns by their position in that list
  * @param predicates the parts of the condition that files can be pruned by
  */
 public record RecordCondition(List<Integer> columns, Expression bound, List<Predicate> predicates)
     implements Serializable {
-  public static RecordCondition parse(SparkSession session, Schema schema, String text) {
-    Expression condition = optimise(session, schema, text);
+  /** Reads the option {@code where}, by which a consumer chooses records. */
+  public static RecordCondition onClear(SparkSession session, Schema schema, String text) {
+    RecordCondition condition = of(session, schema, functions.expr(text));
+    for (int id : condition.columns) {
+      if (schema.column(id).encoding() != null) {
+        throw new InvalidInputException(
+            "Column %s is protected, so records cannot be chosen by it. Filter on clear columns, or weight records with he_greater."
+                .formatted(quote(schema.column(id).name())));
+      }
+    }
+    return condition;
+  }
+
+  public static RecordCondition of(SparkSession session, Schema schema, Column given) {
+    return of(schema, optimise(session, schema, given));
+  }
+
+  /** Returns the parts that need no protected column. A record that fails them fails the whole. */
+  public RecordCondition inClear(Schema schema) {
+    Expression clear =
+        partsOf(bound)
+            .filter(
+                part ->
+                    Trees.walk(part)
+                        .noneMatch(
+                            leaf ->
+                                leaf instanceof BoundReference column
+                                    && schema.column(columns.get(column.ordinal())).encoding()
+                                        != null))
+            .reduce(And::new)
+            .orElse(new Literal(true, DataTypes.BooleanType));
+    List<Integer> used = new ArrayList<>();
+    return new RecordCondition(
+        used,
+        clear.transformUp(
+            Trees.rule(
+                part ->
+                    part instanceof BoundReference column
+                        ? bind(columns.get(column.ordinal()), column.dataType(), used)
+                        : part)),
+        List.of());
+  }
+
+  private static RecordCondition of(Schema schema, Expression condition) {
     List<Integer> columns = new ArrayList<>();
     Expression bound =
         condition.transformUp(
             Trees.rule(
                 expression ->
                     expression instanceof AttributeReference attribute
-                        ? bind(attribute, schema, columns)
+                        ? bind(schema.idOf(attribute.name()), attribute.dataType(), columns)
                         : expression));
-    return new RecordCondition(columns, bound, predicatesOf(condition).toList());
+    return new RecordCondition(
+        columns, bound, partsOf(condition).flatMap(RecordCondition::translated).toList());
   }
 
   /** For one thread. */
@@ -66,20 +114,13 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
         });
   }
 
-  private static Expression optimise(SparkSession session, Schema schema, String text) {
-    StructType records =
-        DataTypes.createStructType(
-            schema.columns().stream()
-                .map(
-                    column ->
-                        DataTypes.createStructField(
-                            column.name(), SparkTypes.toSpark(column.type()), true))
-                .toList());
+  private static Expression optimise(SparkSession session, Schema schema, Column given) {
+    StructType records = SparkColumns.of(schema, schema.ids());
     LogicalPlan plan =
         session
             .createDataFrame(
                 JavaSparkContext.fromSparkContext(session.sparkContext()).<Row>emptyRDD(), records)
-            .where(text)
+            .where(given)
             .queryExecution()
             .optimizedPlan();
     if (plan instanceof LogicalRDD || plan instanceof LocalRelation) {
@@ -96,25 +137,21 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
             + " Simplify it.");
   }
 
-  private static Expression bind(
-      AttributeReference attribute, Schema schema, List<Integer> columns) {
-    int id = schema.idOf(attribute.name());
-    if (schema.column(id).encoding() != null) {
-      throw new InvalidInputException(
-          "Column %s is protected, so records cannot be chosen by it. Filter on clear columns, or weight records with he_greater."
-              .formatted(quote(attribute.name())));
-    }
+  private static Expression bind(int id, DataType type, List<Integer> columns) {
     if (!columns.contains(id)) {
       columns.add(id);
     }
-    return new BoundReference(columns.indexOf(id), attribute.dataType(), true);
+    return new BoundReference(columns.indexOf(id), type, true);
   }
 
-  private static Stream<Predicate> predicatesOf(Expression condition) {
-    if (condition instanceof And both) {
-      return Stream.concat(predicatesOf(both.left()), predicatesOf(both.right()));
-    }
-    scala.Option<?> translated = new V2ExpressionBuilder(condition, true).build();
+  private static Stream<Expression> partsOf(Expression condition) {
+    return condition instanceof And both
+        ? Stream.concat(partsOf(both.left()), partsOf(both.right()))
+        : Stream.of(condition);
+  }
+
+  private static Stream<Predicate> translated(Expression condition) {
+    Option<?> translated = new V2ExpressionBuilder(condition, true).build();
     return (translated.isDefined() && translated.get() instanceof Predicate predicate)
         ? Stream.of(predicate)
         : Stream.empty();

@@ -9,7 +9,6 @@ import io.authcsher.spark.internal.EncryptedColumns;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -33,20 +32,6 @@ import org.apache.spark.sql.types.DataTypes;
  * leaves every plan without ciphertexts as it is.
  */
 public final class StableRepartition extends Rule<LogicalPlan> {
-  private static final StableRepartition RULE = new StableRepartition();
-  private static final String RULES = "extraOptimizations";
-
-  private StableRepartition() {}
-
-  /** Adds the rule to the session's optimiser, unless it is there already. */
-  public static synchronized void addTo(SparkSession spark) {
-    List<Object> rules = Trees.parts(spark.experimental(), RULES, Object.class);
-    if (!rules.contains(RULE)) {
-      rules.add(RULE);
-      Trees.call(spark.experimental(), RULES + "_$eq", Trees.seqOf(rules));
-    }
-  }
-
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return Plans.nodesOf(plan).anyMatch(StableRepartition::dealsCiphertexts)

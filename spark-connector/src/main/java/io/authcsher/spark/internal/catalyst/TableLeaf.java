@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.query.plan.Expression.Literal;
@@ -12,6 +11,7 @@ import io.authcsher.query.plan.Expression.Protected;
 import io.authcsher.query.plan.Handle;
 import io.authcsher.query.plan.Range;
 import io.authcsher.query.plan.Type;
+import io.authcsher.spark.internal.ClearRows;
 import io.authcsher.spark.internal.RecordSource;
 import io.authcsher.spark.internal.SparkTypes;
 import java.util.List;
@@ -47,6 +47,7 @@ record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
   /** Returns the protected columns, without the leaf's clear ones. */
   List<Attribute> protectedAttributes() {
     return attributes().stream()
+        .filter(attribute -> !attribute.name().equals(ClearRows.FILE))
         .filter(attribute -> snapshot.schema().column(idOf(attribute)).encoding() != null)
         .toList();
   }
@@ -58,20 +59,15 @@ record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
     List<Encoding> encodings =
         Stream.concat(
                 Stream.of(requireNonNull(column.encoding())),
-                snapshot.files().stream()
-                    .filter(file -> file.has(id))
-                    .map(file -> file.encoding(id)))
-            .distinct()
+                Snapshot.encodingsOf(id, snapshot.files()).stream())
             .toList();
     Type type = ExpressionImporter.typeOf(attribute);
     Levels levels = column.levels();
     List<Literal> declared =
         levels == null
             ? List.of()
-            : levels.values().stream()
-                .map(
-                    text ->
-                        SparkTypes.toInternal(Values.fromText(column.type(), text), column.type()))
+            : levels.typed(column.type()).stream()
+                .map(value -> SparkTypes.toInternal(value, column.type()))
                 .map(value -> CatalystTypes.literalOf(value, type).orElseThrow())
                 .toList();
     boolean buckets = levels != null && levels.buckets();

@@ -1,6 +1,7 @@
 package io.authcsher.spark.internal.catalyst;
 
 import io.authcsher.lake.AuthCsherException;
+import io.authcsher.spark.internal.Sessions;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
@@ -8,19 +9,25 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.Function1;
 import scala.PartialFunction;
+import scala.Product;
+import scala.collection.Iterator;
 import scala.collection.immutable.$colon$colon;
 import scala.collection.immutable.Nil$;
 import scala.runtime.AbstractPartialFunction;
@@ -39,9 +46,7 @@ public final class Trees {
   /** Returns the items of a sequence or an option that a node's method returns. */
   public static <T> List<T> parts(Object node, String name, Class<T> type) {
     List<T> parts = new ArrayList<>();
-    for (scala.collection.Iterator<?> all =
-            part(call(node, name), "iterator", scala.collection.Iterator.class);
-        all.hasNext(); ) {
+    for (Iterator<?> all = part(call(node, name), "iterator", Iterator.class); all.hasNext(); ) {
       parts.add(type.cast(all.next()));
     }
     return parts;
@@ -57,7 +62,7 @@ public final class Trees {
 
   /** Returns a Scala list, which is a Seq in every build of Scala. */
   @SuppressWarnings("unchecked") // The empty list is a list of any type.
-  static <T> scala.collection.immutable.List<T> seqOf(List<T> items) {
+  public static <T> scala.collection.immutable.List<T> seqOf(List<T> items) {
     scala.collection.immutable.List<T> list =
         (scala.collection.immutable.List<T>) (Object) Nil$.MODULE$;
     for (int at = items.size() - 1; at >= 0; at--) {
@@ -94,16 +99,20 @@ public final class Trees {
   }
 
   public static PartialFunction<Expression, Expression> rule(UnaryOperator<Expression> change) {
+    return everywhere(change);
+  }
+
+  private static <T> PartialFunction<T, T> everywhere(UnaryOperator<T> change) {
     return new AbstractPartialFunction<>() {
       @Override
-      public boolean isDefinedAt(Expression expression) {
+      public boolean isDefinedAt(T node) {
         return true;
       }
 
       @Override
       @SuppressWarnings("unchecked") // Scala's default is for inputs where a rule is not defined
-      public <A extends Expression, B> B applyOrElse(A expression, scala.Function1<A, B> unused) {
-        return (B) change.apply(expression);
+      public <A extends T, B> B applyOrElse(A node, Function1<A, B> unused) {
+        return (B) change.apply(node);
       }
     };
   }
@@ -185,14 +194,63 @@ public final class Trees {
                                             .orElse(use)))));
   }
 
-  /**
-   * Spark asks a source for a schema in the same way for a path and for CREATE TABLE, so only its
-   * caller tells them apart.
-   */
-  public static boolean isCalledByCatalog() {
-    return StackWalker.getInstance()
-        .walk(
-            frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".V2SessionCatalog")));
+  public static PartialFunction<LogicalPlan, LogicalPlan> planRule(
+      UnaryOperator<LogicalPlan> change) {
+    return everywhere(change);
+  }
+
+  /** Returns those of a node's constructor arguments that have the type. */
+  public static <T> List<T> fieldsOf(Product node, Class<T> type) {
+    return fieldsOf(node).stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  /** Spark's constructors differ between versions, so a node is copied by position. */
+  public static LogicalPlan withFields(LogicalPlan node, UnaryOperator<Object> change) {
+    List<Object> fields = fieldsOf(node);
+    Object[] changed =
+        fields.stream().map(field -> field == null ? null : change.apply(field)).toArray();
+    return IntStream.range(0, changed.length).allMatch(at -> changed[at] == fields.get(at))
+        ? node
+        : node.makeCopy(changed);
+  }
+
+  /** Does the same for a case class that is no node. */
+  @SuppressWarnings("unchecked") // A copy has the class of its original.
+  public static <T extends Product> T copyOf(T original, UnaryOperator<Object> change) {
+    return (T) construct(original.getClass(), fieldsOf(original).stream().map(change).toArray());
+  }
+
+  public static void set(Object owner, String variable, Object value) {
+    call(owner, variable + "_$eq", value);
+  }
+
+  /** Returns the options in a Scala map, whose names then match in any case. */
+  public static Map<String, String> mapOf(scala.collection.Map<?, ?> options) {
+    Map<String, String> copy = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.foreach(pair -> copy.put((String) pair._1(), (String) pair._2()));
+    return copy;
+  }
+
+  public static scala.collection.immutable.Map<String, String> scalaMapOf(
+      Map<String, String> options) {
+    scala.collection.immutable.Map<String, String> copy =
+        scala.collection.immutable.Map$.MODULE$.empty();
+    for (Map.Entry<String, String> option : options.entrySet()) {
+      @SuppressWarnings("unchecked") // The method's declared type differs between builds of Scala.
+      scala.collection.immutable.Map<String, String> larger =
+          (scala.collection.immutable.Map<String, String>)
+              call(copy, "updated", option.getKey(), option.getValue());
+      copy = larger;
+    }
+    return copy;
+  }
+
+  public static LogicalPlan parse(SparkSession session, String sql) {
+    return Sessions.unchecked(() -> session.sessionState().sqlParser().parsePlan(sql));
+  }
+
+  private static List<Object> fieldsOf(Product node) {
+    return IntStream.range(0, node.productArity()).mapToObj(node::productElement).toList();
   }
 
   /** Spark 3.5 lacks these classes, so naming them in code would not link. */
@@ -207,7 +265,8 @@ public final class Trees {
             .allMatch(
                 at ->
                     types[at].isInstance(arguments[at])
-                        || (types[at] == boolean.class && arguments[at] instanceof Boolean));
+                        || (types[at] == boolean.class && arguments[at] instanceof Boolean)
+                        || (types[at] == long.class && arguments[at] instanceof Long));
   }
 
   private static boolean isSpark3() {

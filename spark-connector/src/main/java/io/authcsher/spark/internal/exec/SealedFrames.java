@@ -70,7 +70,7 @@ public final class SealedFrames {
                 Fragment.columnsOf(fragment.measures())));
       }
     }
-    StableRepartition.addTo(spark);
+    Sessions.addRule(spark, new StableRepartition());
     return spark.baseRelationToDataFrame(
         new QueryJob(
             spark, settings, query, reads, permission.application(), QueryJob.Taker.ACTION));
@@ -113,7 +113,8 @@ public final class SealedFrames {
             node ->
                 node instanceof LogicalRelation relation
                         && relation.relation() instanceof QueryJob job
-                    ? Plans.copy(node, part -> part instanceof QueryJob ? job.takenBy(taker) : part)
+                    ? Trees.withFields(
+                        node, part -> part instanceof QueryJob ? job.takenBy(taker) : part)
                     : node),
         sealed);
   }

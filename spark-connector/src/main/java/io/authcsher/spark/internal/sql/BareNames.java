@@ -1,71 +1,77 @@
 package io.authcsher.spark.internal.sql;
 
-import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.home.Config;
 import io.authcsher.spark.internal.AuthCsherSource;
 import io.authcsher.spark.internal.Sessions;
-import java.util.ArrayList;
+import io.authcsher.spark.internal.catalog.Catalog;
+import io.authcsher.spark.internal.catalog.LakeNames;
+import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.CTESubstitution;
+import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.Identifier;
 
 /**
- * Lets SQL name a table of the home's lake, or a path in backticks, wherever Spark's catalog has no
- * table of that name.
+ * Lets SQL name a table of the home's lake, or a path in backticks, in a session that has no
+ * catalog of ours. Such a name is looked up in one that is added under the name {@code authcsher}.
  */
 public final class BareNames {
-  private static final Pattern ONE_NAME = Pattern.compile("`((?:[^`]|``)++)`");
+  private static final String SETTING = "spark.sql.catalog." + AuthCsherSource.NAME;
 
   private BareNames() {}
 
-  /** The views exist only during the analysis, so that each query reads the latest version. */
-  public static synchronized Dataset<Row> analyse(SparkSession spark, String sql) {
-    Wiring wiring = new Wiring(Sessions.settings(spark));
-    List<String> views = new ArrayList<>();
-    try {
-      while (true) {
-        try {
-          return spark.sql(sql);
-        } catch (Exception e) { // Scala throws checked exceptions undeclared
-          String name =
-              missingTable(e)
-                  .filter(
-                      missing ->
-                          !views.contains(missing)
-                              && wiring
-                                  .registry(Role.CONSUMER)
-                                  .head(wiring.locate(missing))
-                                  .isPresent())
-                  .orElse(null);
-          if (name == null) {
-            throw e;
+  public static Dataset<Row> analyse(SparkSession spark, String sql) {
+    return Sessions.within(
+        spark,
+        () -> {
+          LogicalPlan parsed = Trees.parse(spark, sql);
+          if (Catalog.SESSION.equals(spark.catalog().currentCatalog())
+              && spark.sessionState().catalogManager().currentCatalog() instanceof Catalog) {
+            return spark.sql(sql);
           }
-          spark
-              .read()
-              .format(AuthCsherSource.class.getName())
-              .option("view", "records")
-              .load(name)
-              .createOrReplaceTempView(Options.join(List.of(name)));
-          views.add(name);
-        }
-      }
-    } finally {
-      views.forEach(spark.catalog()::dropTempView);
-    }
+          // This binds the names of WITH queries, so that only those of tables are left.
+          LogicalPlan plan = CTESubstitution.apply(parsed);
+          LogicalPlan qualified = qualifyAll(spark, plan);
+          return qualified.fastEquals(plan)
+              ? spark.sql(sql)
+              : Trees.frameOf(qualified, spark.emptyDataFrame());
+        });
   }
 
-  private static Optional<String> missingTable(Exception failure) {
-    Matcher name =
-        ONE_NAME.matcher(
-            failure instanceof AnalysisException analysis
-                ? analysis.getMessageParameters().getOrDefault("relationName", "")
-                : "");
-    return name.matches() ? Optional.of(name.group(1).replace("``", "`")) : Optional.empty();
+  private static LogicalPlan qualifyAll(SparkSession spark, LogicalPlan plan) {
+    return Plans.rewrite(
+        plan,
+        node ->
+            node instanceof RelationTimeTravel
+                ? Trees.withFields(
+                    node,
+                    field ->
+                        field instanceof UnresolvedRelation name ? qualify(spark, name) : field)
+                : node instanceof UnresolvedRelation name ? qualify(spark, name) : node);
+  }
+
+  private static LogicalPlan qualify(SparkSession spark, UnresolvedRelation relation) {
+    List<String> parts = Trees.parts(relation, "multipartIdentifier", String.class);
+    String name = parts.get(0);
+    if (parts.size() > 1
+        || (Config.isBareName(name) && spark.catalog().tableExists(Options.join(parts)))
+        || new LakeNames(spark).find(Identifier.of(new String[0], name)).isEmpty()) {
+      return relation;
+    }
+    if (spark.conf().getOption(SETTING).isEmpty()) {
+      spark.conf().set(SETTING, "io.authcsher.spark.AuthCsherCatalog");
+    }
+    Object unqualified = Trees.part(relation, "multipartIdentifier", Object.class);
+    return Trees.withFields(
+        relation,
+        field ->
+            unqualified.equals(field) ? Trees.seqOf(List.of(AuthCsherSource.NAME, name)) : field);
   }
 }

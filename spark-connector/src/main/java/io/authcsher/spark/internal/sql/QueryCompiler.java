@@ -11,6 +11,7 @@ import io.authcsher.query.split.Disclosure;
 import io.authcsher.query.split.Release;
 import io.authcsher.query.split.Split;
 import io.authcsher.query.split.Splitter;
+import io.authcsher.spark.internal.BlockReads;
 import io.authcsher.spark.internal.EncryptedColumns;
 import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.Sessions;
@@ -57,21 +58,34 @@ public final class QueryCompiler {
       return query;
     }
     if (isEncrypted(query)) {
-      return SealedFrames.ofColumnFunctions(query, application);
+      return SealedFrames.ofColumnFunctions(BlockReads.under(query), application);
     }
+    return sealedQuery(query)
+        .orElseGet(() -> Origins.asQuery(granted(query), Origins.textOf(query)));
+  }
+
+  /**
+   * Returns the job that opening a frame runs, since Spark itself cannot read protected records.
+   */
+  public Dataset<Row> runnable(Dataset<Row> frame) {
+    return SealedFrames.isSigned(frame)
+        ? frame
+        : isEncrypted(frame) ? BlockReads.under(frame) : sealedQuery(frame).orElse(frame);
+  }
+
+  private Optional<Dataset<Row>> sealedQuery(Dataset<Row> query) {
     String text = Origins.textOf(query);
     return withSplit(
-            query,
-            (imported, split) ->
-                SealedFrames.of(
-                    query.sparkSession(),
-                    new CompiledQuery(
-                        text,
-                        RemainderCodec.encode(split.remainder()),
-                        split.fragments().stream().map(imported::inputOf).toList(),
-                        withheld(split).orElse(null)),
-                    application))
-        .orElseGet(() -> Origins.asQuery(granted(query), text));
+        query,
+        (imported, split) ->
+            SealedFrames.of(
+                query.sparkSession(),
+                new CompiledQuery(
+                    text,
+                    RemainderCodec.encode(split.remainder()),
+                    split.fragments().stream().map(imported::inputOf).toList(),
+                    withheld(split).orElse(null)),
+                application));
   }
 
   /** Without a name there is no recipient yet, and open and export check the one that they have. */

@@ -79,7 +79,7 @@ public final class Access {
   public static void requireOwner(Head table, String writer) {
     if (!writer.equals(table.owner())) {
       throw new DeniedException(
-          "Only its owner, producer %s, can overwrite table %s, change its schema or checkpoint it. Append instead."
+          "Only its owner, producer %s, can replace, drop or rename table %s, change its schema or checkpoint it. Ask it to, or append."
               .formatted(quote(table.owner()), quote(table.location())));
     }
   }

@@ -33,6 +33,22 @@ public interface Authority {
   @For
   @Nullable String tableOf(UUID id);
 
+  /** Returns the table that a name in a lake leads to, which need not exist. */
+  @For
+  String tableNamed(String name);
+
+  /** Returns true if the name was given to a table at a chosen location, which outlives it. */
+  @For
+  boolean isExternal(String name);
+
+  /** Returns the names of the tables that lie directly under a prefix, or are known there. */
+  @For
+  List<String> tableNames(String prefix);
+
+  /** Gives the caller's table one name in place of another. Either may be empty. */
+  @For(Role.PRODUCER)
+  void moveName(String table, String from, String to);
+
   /** Those for that table, and those for all tables. */
   @For
   List<Grant> grants(String producer, String table);

@@ -1,5 +1,6 @@
 package io.authcsher.lake.internal.authority;
 
+import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
 import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static io.authcsher.lake.internal.codec.Codecs.LONG;
 import static io.authcsher.lake.internal.codec.Codecs.TEXT;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
  *     checkpoint
  * @param oldest the first version that the owner's vacuum has left
  * @param lastVacuum the version of the latest vacuum, or -1
+ * @param lastSchema the version of the latest commit with a schema, or -1 if none is known
+ * @param dropped true if the table has ended, so that its owner can create another in its place
  */
 public record Head(
     String location,
@@ -29,7 +32,12 @@ public record Head(
     long timeMillis,
     long base,
     long oldest,
-    long lastVacuum) {
+    long lastVacuum,
+    long lastSchema,
+    boolean dropped) {
+  /** The action of the commit that ends a table. */
+  public static final String DROP = "drop";
+
   public static final Codec<Head> CODEC =
       Codec.object(
           (head, out) ->
@@ -42,7 +50,9 @@ public record Head(
                   .put("timeMillis", LONG, head.timeMillis)
                   .put("base", LONG, head.base)
                   .put("oldest", LONG, head.oldest)
-                  .put("lastVacuum", LONG, head.lastVacuum),
+                  .put("lastVacuum", LONG, head.lastVacuum)
+                  .put("lastSchema", LONG, head.lastSchema)
+                  .put("dropped", BOOLEAN, head.dropped),
           in ->
               new Head(
                   in.get("location", TEXT),
@@ -54,7 +64,9 @@ public record Head(
                   in.get("timeMillis", LONG),
                   in.get("base", LONG),
                   in.get("oldest", LONG),
-                  in.get("lastVacuum", LONG)));
+                  in.get("lastVacuum", LONG),
+                  in.getOrDefault("lastSchema", LONG, -1L),
+                  in.getOrDefault("dropped", BOOLEAN, false)));
 
   public Head {
     Stream.of(location, tableId, hash, owner, writer).forEach(Objects::requireNonNull);

@@ -67,7 +67,20 @@ public final class Registry {
         : table.text();
   }
 
+  /** The inverse of {@link #nameOf}. */
+  public Location locationOf(String name) {
+    return ownLake != null && name.startsWith("lake/")
+        ? ownLake.resolve(name.substring("lake/".length()))
+        : new Location(name);
+  }
+
+  /** Returns nothing if the table was never created, or was dropped. */
   public Optional<Head> head(Location table) {
+    return lastHead(table).filter(head -> !head.dropped());
+  }
+
+  /** Returns the head of a dropped table too, which the next commit at its location follows. */
+  public Optional<Head> lastHead(Location table) {
     return Optional.ofNullable(authority.head(nameOf(table)));
   }
 

@@ -15,7 +15,7 @@ import java.util.function.IntFunction;
  * kind is written in its current version, and read in every version from 1 up to that.
  */
 public enum Format {
-  COMMIT("ACCM", 1, "commit"),
+  COMMIT("ACCM", 2, "commit"),
   SHARES("ACSH", 1, "share file"),
   INDEX("ACIX", 1, "index"),
   SIGNED("ACSG", 1, "signed message"),

@@ -6,11 +6,15 @@ import io.authcsher.lake.InvalidInputException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +33,6 @@ public final class Times {
           .optionalEnd()
           .optionalEnd()
           .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
 
@@ -48,8 +51,7 @@ public final class Times {
   /** In UTC, unless it has an offset. */
   public static Instant moment(String text) {
     try {
-      return Instant.ofEpochMilli(
-          OffsetDateTime.parse(text.strip().replace(' ', 'T'), MOMENT).toInstant().toEpochMilli());
+      return Instant.ofEpochMilli(parse(text, ZoneOffset.UTC).toEpochMilli());
     } catch (DateTimeException | ArithmeticException e) {
       throw new InvalidInputException(
           "%s is not a time. Write it like 2030-01-31, or 2030-01-31T12:00:00Z."
@@ -62,5 +64,26 @@ public final class Times {
     return DURATION.matcher(text.strip()).matches()
         ? Instant.now().plus(duration(text))
         : moment(text);
+  }
+
+  /** Reads a day or a time, which is in that zone unless it has an offset. */
+  public static Instant parse(String text, ZoneId zone) {
+    TemporalAccessor parts = partsOf(text);
+    return parts.isSupported(ChronoField.OFFSET_SECONDS)
+        ? OffsetDateTime.from(parts).toInstant()
+        : LocalDateTime.from(parts).atZone(zone).toInstant();
+  }
+
+  /** Reads a day or a time that has no offset. */
+  public static LocalDateTime parseLocal(String text) {
+    TemporalAccessor parts = partsOf(text);
+    if (parts.isSupported(ChronoField.OFFSET_SECONDS)) {
+      throw new DateTimeException("a local time has no offset");
+    }
+    return LocalDateTime.from(parts);
+  }
+
+  private static TemporalAccessor partsOf(String text) {
+    return MOMENT.parse(text.strip().replace(' ', 'T'));
   }
 }

@@ -1,5 +1,8 @@
 package io.authcsher.lake.internal.consumer;
 
+import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.codec.Text.quoteAll;
+
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.consumer.arrange.Batcher;
@@ -8,13 +11,18 @@ import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.Flooding;
 import io.authcsher.lake.internal.consumer.release.MaskedBatch;
+import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.query.lower.Factor;
+import io.authcsher.query.lower.Polynomial;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a fragment's primes, limbs and key from the bounds and the number of records. */
@@ -28,6 +36,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   FragmentPlan plan(
       Snapshot snapshot, List<DataFile> files, Fragment fragment, long records, int tasks) {
     Columns columns = permission.admit(snapshot, files, Fragment.columnsOf(fragment.measures()));
+    requireLevels(snapshot, files, fragment, columns);
     List<Measure> measures =
         fragment.measures().stream()
             .map(
@@ -72,6 +81,33 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
             target == null ? null : target.key(),
             records,
             fragment.merged()));
+  }
+
+  /** Only its producer can give a file the bits of an edge that was added after it. */
+  private static void requireLevels(
+      Snapshot snapshot, List<DataFile> files, Fragment fragment, Columns columns) {
+    for (Factor factor :
+        fragment.measures().stream()
+            .flatMap(Polynomial::factors)
+            .filter(factor -> factor.kind() == Factor.Kind.LEVEL)
+            .distinct()
+            .toList()) {
+      int id = factor.source();
+      Set<Encoding> unfit = new HashSet<>(columns.of(id));
+      unfit.removeIf(encoding -> columns.indicators(factor, encoding).isPresent());
+      if (!unfit.isEmpty()) {
+        throw new InvalidInputException(
+            "The query needs bucket edges or categories of column %s that are newer than records of producer %s. Ask it to run 'authcsher rewrite'."
+                .formatted(
+                    quote(snapshot.schema().column(id).name()),
+                    quoteAll(
+                        files.stream()
+                            .filter(file -> unfit.contains(file.encodings().get(id)))
+                            .map(DataFile::producer)
+                            .distinct()
+                            .toList())));
+      }
+    }
   }
 
   /** Returns null if the ring is too small, or if the application's key is on a larger one. */

@@ -48,7 +48,7 @@ public record Permission(Registry registry, String application) {
         encodings.put(id, stored.isEmpty() ? Set.of(usual) : stored);
       }
     }
-    return new Columns(encodings);
+    return Columns.of(snapshot.schema(), encodings);
   }
 
   /** Leaving out a producer's records would give a partial answer, so the whole read is denied. */
@@ -73,7 +73,7 @@ public record Permission(Registry registry, String application) {
                 producer,
                 wanted.stream()
                     .filter(id -> id < width)
-                    .map(id -> snapshot.schema().column(id).name())
+                    .map(id -> snapshot.schema().column(id).storedName())
                     .toList()));
     return new Origin.Source(snapshot.head().location(), snapshot.head().version(), producers);
   }

@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +77,20 @@ public record ReadOptions(
           "The option 'keyColumn' names the column for the option 'keys'. Give both.");
     }
     return parsed;
+  }
+
+  /** Returns the blocks of the same records, in which each of those clear columns has one value. */
+  public ReadOptions inBlocks(List<String> groups) {
+    return new ReadOptions(View.BLOCKS, asOf, application, null, null, false, groups, null, null);
+  }
+
+  public ReadOptions inRecords() {
+    return new ReadOptions(
+        View.RECORDS, asOf, application, null, 0.0, false, List.of(), null, null);
+  }
+
+  public static ReadOptions ofRecords(AsOf when) {
+    return new ReadOptions(View.RECORDS, when, null, null, 0.0, false, List.of(), null, null);
   }
 
   private static @Nullable Double maxErrorOf(@Nullable String precision) {
@@ -146,13 +159,12 @@ public record ReadOptions(
   /** The columns that a row of this view has. Sums have no place for other clear columns. */
   public List<Integer> visibleColumns(Schema schema) {
     List<Integer> scalars = scalarColumns(schema);
-    return IntStream.range(0, schema.columns().size())
+    return schema.ids().stream()
         .filter(
             id ->
                 view != View.SUMS
                     || scalars.contains(id)
                     || schema.column(id).role() == Column.Role.PROTECTED)
-        .boxed()
         .toList();
   }
 }

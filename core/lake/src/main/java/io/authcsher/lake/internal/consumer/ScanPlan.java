@@ -78,7 +78,11 @@ public record ScanPlan(
         parts.size() == 1 && parts.get(0).target().isExact() && (sums || !twins)
             ? exactMeasures(parts.get(0))
             : measuresOf(columns).stream().map(this::exactly).toList();
-    return Chunks.loadOf(measures, new Columns(encodings));
+    return Chunks.loadOf(measures, stored());
+  }
+
+  Columns stored() {
+    return Columns.of(table.schema(), encodings);
   }
 
   Wanted wanted() {
@@ -115,7 +119,7 @@ public record ScanPlan(
   }
 
   private Measure exactly(Factor factor) {
-    return Measure.of(Polynomial.of(factor), new Columns(encodings), List.of(), 1);
+    return Measure.of(Polynomial.of(factor), stored(), List.of(), 1);
   }
 
   /** Its records in files from before it was added are NULL, and no keeper has a part in that. */

@@ -8,7 +8,6 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.consumer.ScanPlan.Part;
 import io.authcsher.lake.internal.consumer.evaluate.ApproximateEvaluation;
-import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Schema;
@@ -19,6 +18,7 @@ import io.authcsher.lake.internal.value.Bounds;
 import io.authcsher.lake.internal.value.Demand;
 import io.authcsher.lake.internal.wire.Target;
 import io.authcsher.query.lower.Factor;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -147,9 +147,11 @@ record ScanPlanner(Permission permission) {
 
   private static int primesFor(Collection<Encoding> encodings, long records, int depth) {
     // Adding numbers brings them to the finest scale among them.
+    int finest = encodings.stream().mapToInt(Encoding::scale).max().orElse(0);
     double magnitude =
-        encodings.stream().mapToDouble(Encoding::magnitude).max().orElse(1)
-            * Math.pow(10, encodings.stream().mapToInt(Encoding::scale).max().orElse(0));
+        BigDecimal.valueOf(encodings.stream().mapToDouble(Encoding::magnitude).max().orElse(1))
+            .scaleByPowerOfTen(finest)
+            .doubleValue();
     return ExactPlanner.schemesFor(records, magnitude, depth).size();
   }
 
@@ -157,8 +159,7 @@ record ScanPlanner(Permission permission) {
 
     for (int id : plan.encodings().keySet()) {
       Bounds bounds =
-          ApproximateEvaluation.shapeOf(
-              Factor.of(Factor.Kind.VALUE, id), new Columns(plan.encodings()), context);
+          ApproximateEvaluation.shapeOf(Factor.of(Factor.Kind.VALUE, id), plan.stored(), context);
       // Rounding the answer can double the error.
       if (2 * bounds.error() > maxError) {
         throw new InvalidInputException(

@@ -108,7 +108,7 @@ public record TableReader(
   }
 
   public Scan scan(ScanPlan plan, List<DataFile> files, RecordFilter filter, ScanMeter meter) {
-    Columns columns = new Columns(plan.encodings());
+    Columns columns = plan.stored();
     int slots = plan.slots();
     Selector selector = new Selector(plan.wanted(), filter, keeper, keys);
     Load load = plan.load();

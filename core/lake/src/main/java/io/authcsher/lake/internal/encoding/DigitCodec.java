@@ -1,10 +1,7 @@
 package io.authcsher.lake.internal.encoding;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-
 import io.authcsher.lake.Field;
-import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.ValueType.Kind;
+import io.authcsher.lake.ValueType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -13,11 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one column's values into digits and back. Digits are held as digits[digit][record]. */
 public final class DigitCodec {
-  private static final int EXACT_POWERS_OF_TEN = 22;
-  private static final double LONG_LIMIT = 0x1p63;
-
   private final Field field;
   private final Encoding encoding;
+  private final boolean rounds;
   private final BigInteger origin;
   private final int[] shifts;
   private final long[] masks;
@@ -25,11 +20,13 @@ public final class DigitCodec {
   private final long min;
   private final long max;
   private final long longOrigin;
-  private final double powerOfTen;
+  private final FloatGrid grid;
 
-  public DigitCodec(Field field, Encoding encoding) {
+  /** Unless it rounds, it takes only floats that read back equal. */
+  public DigitCodec(Field field, Encoding encoding, boolean rounds) {
     this.field = field;
     this.encoding = encoding;
+    this.rounds = rounds;
     this.origin = encoding.origin();
     this.shifts = IntStream.range(0, encoding.valueDigits()).map(encoding::shift).toArray();
     this.masks =
@@ -40,35 +37,33 @@ public final class DigitCodec {
     this.min = encoding.min().longValue();
     this.max = encoding.max().longValue();
     this.longOrigin = origin.longValue();
-    boolean exact = encoding.scale() >= 0 && encoding.scale() <= EXACT_POWERS_OF_TEN;
-    this.powerOfTen = exact ? BigInteger.TEN.pow(encoding.scale()).doubleValue() : Double.NaN;
+    this.grid = new FloatGrid(encoding.scale());
   }
 
-  public void encode(@Nullable Object value, int[][] digits, int record) {
+  /** Returns false if the encoding cannot hold the value. */
+  public boolean encode(@Nullable Object value, int[][] digits, int record) {
     if (encoding.nullable()) {
       digits[shifts.length][record] = value == null ? 0 : 1;
     }
     if (value == null) {
-      if (!encoding.nullable()) {
-        throw new InvalidInputException(
-            "Column %s holds a NULL, but is stored without them. Write with the option %s set to true."
-                .formatted(quote(field.name()), quote("nullable." + field.name())));
-      }
       putWide(origin.negate(), digits, record);
-    } else if (field.type().isFloatingPoint()) {
-      putNarrow(round(((Number) value).doubleValue()), digits, record);
-    } else if (value instanceof BigDecimal decimal) {
-      putDecimal(decimal, digits, record);
-    } else {
-      putNarrow(Values.toLong(value), digits, record);
+      return encoding.nullable();
     }
+    if (field.type().isFloatingPoint()) {
+      return putFloat(((Number) value).doubleValue(), digits, record);
+    }
+    return value instanceof BigDecimal decimal
+        ? put(
+            decimal.setScale(encoding.scale(), RoundingMode.UNNECESSARY).unscaledValue(),
+            digits,
+            record)
+        : putNarrow(Values.toLong(value), digits, record);
   }
 
   public @Nullable Object decode(int[][] digits, int record) {
     if (encoding.nullable() && digits[shifts.length][record] == 0) {
       return null;
     }
-    Kind kind = field.type().kind();
     if (!fitsLong) {
       BigInteger scaled = origin;
       for (int digit = 0; digit < shifts.length; digit++) {
@@ -77,76 +72,66 @@ public final class DigitCodec {
                 BigInteger.valueOf(Integer.toUnsignedLong(digits[digit][record]))
                     .shiftLeft(shifts[digit]));
       }
-      return encoding.inUnits(scaled);
+      return valueOf(encoding.inUnits(scaled));
     }
     long scaled = longOrigin;
     for (int digit = 0; digit < shifts.length; digit++) {
       scaled += Integer.toUnsignedLong(digits[digit][record]) << shifts[digit];
     }
-    return switch (kind) {
-      case DECIMAL -> BigDecimal.valueOf(scaled, encoding.scale());
-      case DOUBLE -> BigDecimal.valueOf(scaled, encoding.scale()).doubleValue();
-      case FLOAT -> BigDecimal.valueOf(scaled, encoding.scale()).floatValue();
-      default -> Values.fromLong(kind, scaled);
+    return field.type().isFloatingPoint() || field.type().kind() == ValueType.Kind.DECIMAL
+        ? valueOf(BigDecimal.valueOf(scaled, encoding.scale()))
+        : Values.fromLong(field.type().kind(), scaled);
+  }
+
+  /** A file that is older than its column's type has fewer decimal places than the type. */
+  private Number valueOf(BigDecimal stored) {
+    return switch (field.type().kind()) {
+      case DOUBLE -> (Number) stored.doubleValue();
+      case FLOAT -> (Number) stored.floatValue();
+      default -> stored.setScale(field.type().scale(), RoundingMode.UNNECESSARY);
     };
   }
 
-  /** The integer nearest to the exact product with 10^scale, or a bound that it reads back as. */
-  private long round(double value) {
-    Profile.requireFinite(field.name(), value);
-    double product = value * powerOfTen;
-    if (Math.abs(product) < LONG_LIMIT) {
-      double whole = Math.rint(product);
-      long nearest =
-          (long) whole + Math.round(product - whole + Math.fma(value, powerOfTen, -product));
-      if (nearest >= min && nearest <= max) {
-        return nearest;
-      }
+  private boolean putFloat(double value, int[][] digits, int record) {
+    boolean acceptable = rounds || grid.surelyHolds(Profile.requireFinite(field.name(), value));
+    if (acceptable
+        && fitsLong
+        && grid.fitsLong(value)
+        && putNarrow(grid.nearestLong(value), digits, record)) {
+      return true;
     }
-    BigInteger nearest =
-        new BigDecimal(value).setScale(encoding.scale(), RoundingMode.HALF_EVEN).unscaledValue();
+    BigInteger nearest = grid.nearest(Profile.requireFinite(field.name(), value));
     BigInteger clamped = nearest.max(encoding.min()).min(encoding.max());
     // The double 0.1 is above one tenth, and still within bounds that end at 0.1.
-    BigDecimal stored = encoding.inUnits(clamped);
-    double readBack =
-        field.type().kind() == Kind.FLOAT ? stored.floatValue() : stored.doubleValue();
-    if (!clamped.equals(nearest) && readBack != value) {
-      throw outOfBounds();
-    }
-    return clamped.longValue();
+    boolean holds =
+        clamped.equals(nearest)
+            ? acceptable || encoding.inUnits(nearest).doubleValue() == value
+            : valueOf(encoding.inUnits(clamped)).doubleValue() == value;
+    return holds && put(clamped, digits, record);
   }
 
-  private void putDecimal(BigDecimal value, int[][] digits, int record) {
-    BigInteger scaled = value.setScale(encoding.scale(), RoundingMode.UNNECESSARY).unscaledValue();
+  private boolean put(BigInteger scaled, int[][] digits, int record) {
     if (scaled.compareTo(encoding.min()) < 0 || scaled.compareTo(encoding.max()) > 0) {
-      throw outOfBounds();
+      return false;
     }
     if (fitsLong) {
-      putNarrow(scaled.longValue(), digits, record);
-    } else {
-      putWide(scaled.subtract(origin), digits, record);
+      return putNarrow(scaled.longValue(), digits, record);
     }
+    putWide(scaled.subtract(origin), digits, record);
+    return true;
   }
 
-  private void putNarrow(long scaled, int[][] digits, int record) {
-    if (scaled < min || scaled > max) {
-      throw outOfBounds();
-    }
+  private boolean putNarrow(long scaled, int[][] digits, int record) {
     long stored = scaled - longOrigin;
     for (int digit = 0; digit < shifts.length; digit++) {
       digits[digit][record] = (int) ((stored >>> shifts[digit]) & masks[digit]);
     }
+    return scaled >= min && scaled <= max;
   }
 
   private void putWide(BigInteger stored, int[][] digits, int record) {
     for (int digit = 0; digit < shifts.length; digit++) {
       digits[digit][record] = (int) (stored.shiftRight(shifts[digit]).longValue() & masks[digit]);
     }
-  }
-
-  private InvalidInputException outOfBounds() {
-    return new InvalidInputException(
-        "Column %s holds a value outside its bounds %s. Write with wider ones in the option %s, as LOW..HIGH."
-            .formatted(quote(field.name()), encoding.bounds(), quote("bounds." + field.name())));
   }
 }

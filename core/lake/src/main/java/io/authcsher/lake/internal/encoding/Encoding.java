@@ -38,16 +38,16 @@ public record Encoding(
                   in.get("nullable", BOOLEAN),
                   in.get("indicators", INT)));
 
-  // Beyond what any type needs, and small enough for arithmetic on them to be quick.
-  private static final int MAX_BOUND_BITS = 128;
-  private static final int MAX_SCALE = 400;
+  // The square of such a number, summed over any table, still fits the exact engine's primes.
+  static final int MAX_BITS = 320;
+  static final int MAX_SCALE = 400;
 
   public Encoding {
     if (indicators < 0 || indicators > Levels.MAX_VALUES + 1) {
       throw new IllegalArgumentException("too many levels");
     }
     if (min.compareTo(max) > 0
-        || Math.max(min.bitLength(), max.bitLength()) > MAX_BOUND_BITS
+        || Math.max(min.bitLength(), max.bitLength()) > MAX_BITS
         || Math.abs((long) scale) > MAX_SCALE) {
       throw new IllegalArgumentException("no such encoding");
     }
@@ -121,14 +121,7 @@ public record Encoding(
     return new BigDecimal(scaled, scale);
   }
 
-  /** As the option bounds.COLUMN takes them. */
-  public String bounds() {
-    return bounds(inUnits(min), inUnits(max));
-  }
-
-  public static String bounds(BigDecimal low, BigDecimal high) {
-    return low.stripTrailingZeros().toPlainString()
-        + ".."
-        + high.stripTrailingZeros().toPlainString();
+  public Range range() {
+    return new Range(inUnits(min), inUnits(max));
   }
 }

@@ -11,6 +11,8 @@ import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.format.ValueRange;
 import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * The declared categories of a protected column, or the edges of its buckets. Each record gets a
  * hidden bit for each level, by which it can be filtered and grouped.
  *
- * @param values as text. An edge is the least value of the bucket above it.
+ * @param values as text, in the order in which they were added. An edge is the least value of the
+ *     bucket above it. A file knows as many of the first as the table had when it was written.
  */
 public record Levels(boolean buckets, List<String> values) {
   static final int MAX_VALUES = 256;
@@ -46,7 +49,7 @@ public record Levels(boolean buckets, List<String> values) {
 
   /** Null if neither is declared. */
   public static @Nullable Levels declared(
-      Field field, @Nullable List<String> categories, @Nullable List<String> edges) {
+      Field field, @Nullable List<String> categories, @Nullable List<String> edges, ZoneId zone) {
     List<String> given = categories != null ? categories : edges;
     if (given == null) {
       return null;
@@ -66,9 +69,10 @@ public record Levels(boolean buckets, List<String> values) {
           "The option %s takes 1 to 256 values, each of at most 256 characters.".formatted(option));
     }
     try {
-      Stream<Object> values = given.stream().map(text -> Values.fromText(type, text)).distinct();
+      Stream<Object> values =
+          given.stream().map(text -> Values.fromUser(type, text, zone)).distinct();
       if (!given.stream()
-          .map(text -> Values.fromText(type, text))
+          .map(text -> Values.fromUser(type, text, zone))
           .allMatch(
               value ->
                   Values.fits(type, value)
@@ -92,9 +96,40 @@ public record Levels(boolean buckets, List<String> values) {
     return values.size() + (buckets ? 1 : 0);
   }
 
-  /** Gives a value's level. */
+  /** Returns the categories in their order, or the edges by size. */
+  public List<Object> typed(ValueType type) {
+    Stream<Object> typed = values.stream().map(text -> Values.fromText(type, text));
+    return (buckets ? typed.sorted(Comparator.comparing(Values::toDecimal)) : typed).toList();
+  }
+
+  /** Returns each edge's rank by size. */
+  public List<Integer> ranks(ValueType type) {
+    List<Object> sorted = typed(type);
+    return values.stream().map(text -> sorted.indexOf(Values.fromText(type, text))).toList();
+  }
+
+  /** Returns these levels, followed by those of the others that are new. */
+  public Levels and(Levels more, Field field) {
+    List<Object> known = typed(field.type());
+    List<String> all = new ArrayList<>(values);
+    more.values.stream()
+        .filter(text -> !known.contains(Values.fromText(field.type(), text)))
+        .forEach(all::add);
+    if (more.buckets != buckets || all.size() > MAX_VALUES) {
+      throw new InvalidInputException(
+          "Column %s has %s, and can have at most 256 of those and none of the other kind. Change the option."
+              .formatted(quote(field.name()), buckets ? "bucket edges" : "categories"));
+    }
+    return new Levels(buckets, all);
+  }
+
+  public boolean isExtensionOf(Levels old) {
+    return buckets == old.buckets && Collections.indexOfSubList(values, old.values) == 0;
+  }
+
+  /** Returns a function that gives a value's level. */
   public ToIntFunction<Object> finder(Field field) {
-    List<Object> typed = values.stream().map(text -> Values.fromText(field.type(), text)).toList();
+    List<Object> typed = typed(field.type());
     Comparator<Object> order =
         field.type().isFloatingPoint()
             ? Comparator.comparingDouble(value -> ((Number) value).doubleValue() + 0.0)
@@ -112,7 +147,7 @@ public record Levels(boolean buckets, List<String> values) {
             .orElseThrow(
                 () ->
                     new InvalidInputException(
-                        "Column %s holds a value that is not among its categories. Correct the data, or write a new table with it in the option %s."
+                        "Column %s holds a value that is not among its categories. Correct the data, or have the table's owner add it with the option %s."
                             .formatted(quote(field.name()), quote("categories." + field.name()))));
   }
 }

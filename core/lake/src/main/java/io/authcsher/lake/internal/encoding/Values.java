@@ -6,12 +6,14 @@ import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.ValueType.Kind;
+import io.authcsher.lake.internal.codec.Times;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
@@ -113,6 +115,14 @@ public final class Values {
       case STRING -> text;
       case BINARY -> Base64.getDecoder().decode(text);
     };
+  }
+
+  /** Like {@link #fromText}, but takes a time as people write it, in a zone if it names none. */
+  public static Object fromUser(ValueType type, String text, ZoneId zone) {
+    if (type.kind() != Kind.TIMESTAMP && type.kind() != Kind.TIMESTAMP_NTZ) {
+      return fromText(type, text);
+    }
+    return type.kind() == Kind.TIMESTAMP ? Times.parse(text, zone) : Times.parseLocal(text);
   }
 
   private static boolean parseBoolean(String text) {

@@ -51,7 +51,9 @@ public record AsOf(@Nullable Long version, @Nullable Instant time) {
                   latest.version(),
                   wanted < 0
                       ? ", and did not exist then"
-                      : wanted < latest.oldest() ? ", since vacuum removed the earlier ones" : ""));
+                      : wanted < latest.oldest()
+                          ? ", since the earlier ones were erased or vacuumed"
+                          : ""));
     }
     return wanted == latest.version() ? latest : registry.head(table, wanted).orElseThrow();
   }

@@ -21,25 +21,26 @@ public final class ColumnCodec {
   private final @Nullable List<String> texts;
   private final @Nullable ToIntFunction<Object> levelOf;
 
-  public ColumnCodec(Column column, Encoding encoding) {
+  public ColumnCodec(Column column, Encoding encoding, boolean rounds) {
     Levels levels = column.levels();
     this.encoding = encoding;
     this.texts = column.type().equals(ValueType.STRING) ? requireNonNull(levels).values() : null;
     this.levelOf = levels == null ? null : levels.finder(column.field());
     this.numbers =
         new DigitCodec(
-            texts == null ? column.field() : new Field(column.name(), ValueType.INT), encoding);
+            texts == null ? column.field() : new Field(column.name(), ValueType.INT),
+            encoding,
+            rounds);
   }
 
-  /** The record's place in the digits must hold zeros. */
-  public void encode(@Nullable Object value, int[][] digits, int record) {
+  /** Returns false if the encoding cannot hold the value. The record's indicators must be zero. */
+  public boolean encode(@Nullable Object value, int[][] digits, int record) {
     if (value == null || levelOf == null) {
-      numbers.encode(value, digits, record);
-      return;
+      return numbers.encode(value, digits, record);
     }
     int level = levelOf.applyAsInt(value);
-    numbers.encode(texts == null ? value : level, digits, record);
     digits[encoding.position(Encoding.indicator(level))][record] = 1;
+    return numbers.encode(texts == null ? value : level, digits, record);
   }
 
   public @Nullable Object decode(int[][] digits, int record) {

@@ -24,6 +24,7 @@ public record Commit(
     long version,
     @Nullable String parent,
     long timeMillis,
+    @Nullable String action,
     @Nullable Schema schema,
     List<DataFile> added,
     List<UUID> removed,
@@ -41,6 +42,7 @@ public record Commit(
                   .put("version", LONG, commit.version)
                   .optional("parent", TEXT, commit.parent)
                   .put("timeMillis", LONG, commit.timeMillis)
+                  .optional("action", TEXT, commit.action)
                   .optional("schema", Schema.CODEC, commit.schema)
                   .put("added", list(DataFile.CODEC), commit.added)
                   .put("removed", list(ID), commit.removed)
@@ -54,6 +56,7 @@ public record Commit(
                   in.get("version", LONG),
                   in.optional("parent", TEXT),
                   in.get("timeMillis", LONG),
+                  in.optional("action", TEXT),
                   in.optional("schema", Schema.CODEC),
                   in.get("added", list(DataFile.CODEC)),
                   in.get("removed", list(ID)),

@@ -10,8 +10,10 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.Codecs;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Levels;
 import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.keys.TableKeys;
 import io.authcsher.lake.internal.shares.Stripe;
@@ -81,18 +83,27 @@ public record DataFile(
                   in.optional("clear", ClearPart.CODEC),
                   in.optional("maskKey", BYTES)));
 
-  public record ClearPart(int bytes, String sha256, Map<Integer, ValueRange> ranges) {
+  /**
+   * The Parquet file of the clear columns.
+   *
+   * @param without the ids of the clear columns that had been dropped before it was written
+   */
+  public record ClearPart(
+      int bytes, String sha256, Map<Integer, ValueRange> ranges, List<Integer> without) {
     private static final Codec<ClearPart> CODEC =
         Codec.object(
             (part, out) ->
                 out.put("bytes", INT, part.bytes)
                     .put("sha256", TEXT, part.sha256)
-                    .put("ranges", mapByInt(ValueRange.CODEC), part.ranges),
+                    .put("ranges", mapByInt(ValueRange.CODEC), part.ranges)
+                    .optional(
+                        "without", Codecs.list(INT), part.without.isEmpty() ? null : part.without),
             in ->
                 new ClearPart(
                     in.get("bytes", INT),
                     in.get("sha256", TEXT),
-                    in.get("ranges", mapByInt(ValueRange.CODEC))));
+                    in.get("ranges", mapByInt(ValueRange.CODEC)),
+                    in.getOrDefault("without", Codecs.list(INT), List.of())));
 
     public ClearPart {
       requireNonNull(sha256);
@@ -141,24 +152,52 @@ public record DataFile(
     return column < columns;
   }
 
-  /** False if its description contradicts the schema. */
+  /** Returns false if its description contradicts the schema. */
   boolean fits(Schema schema) {
     return columns <= schema.columns().size()
-        && IntStream.range(0, schema.columns().size())
-            .allMatch(
-                id -> {
-                  Column column = schema.column(id);
-                  Encoding encoding = encodings.get(id);
-                  return has(id)
-                      ? (encoding != null) == (column.encoding() != null)
-                          && (column.role() != Column.Role.CLEAR || clear != null)
-                          && (encoding == null
-                              || ((encoding.nullable() || !column.added())
-                                  && encoding.indicators()
-                                      == requireNonNull(column.encoding()).indicators()))
-                      : column.added() && encoding == null;
-                })
+        && schema.ids().stream().allMatch(id -> fits(id, schema.column(id)))
         && encodings.keySet().stream().allMatch(id -> id >= 0 && has(id));
+  }
+
+  private boolean fits(int id, Column column) {
+    Encoding encoding = encodings.get(id);
+    if (!has(id) || column.encoding() == null) {
+      return encoding == null
+          && (has(id) ? column.role() != Column.Role.CLEAR || clear != null : column.added());
+    }
+    return encoding != null
+        && (encoding.nullable() || !column.added())
+        && encoding.indicators() <= column.indicators();
+  }
+
+  /** Returns true if the table has gained levels that its records have no bits for. */
+  public boolean lacksLevels(Schema schema) {
+    return schema.ids(Column.Role.PROTECTED).stream()
+        .filter(this::has)
+        .anyMatch(
+            id -> {
+              Levels levels = schema.column(id).levels();
+              int stored = encoding(id).indicators();
+              // No record of a file can be in a category that was added after the others.
+              return levels != null && stored < (levels.buckets() ? levels.count() : 1);
+            });
+  }
+
+  /** Returns true if it still stores a column that was dropped. */
+  public boolean hasDroppedColumn(Schema schema) {
+    return schema.droppedIds().stream().anyMatch(column -> stores(schema, column));
+  }
+
+  public boolean stores(Schema schema, int column) {
+    return schema.column(column).role() == Column.Role.CLEAR
+        ? has(column) && clear != null && !clear.without().contains(column)
+        : encodings.containsKey(column);
+  }
+
+  public List<@Nullable Object> partitionValues(Schema schema) {
+    List<@Nullable Object> values = new ArrayList<>();
+    schema.ids(Column.Role.PARTITION).forEach(id -> values.add(partitionValue(schema, id)));
+    return values;
   }
 
   public DataFile inEpoch(int epoch) {
@@ -239,7 +278,7 @@ public record DataFile(
                 digits.add(
                     new ShareLayout.Digit(
                         new DigitId(column, digit),
-                        schema.column(column).name(),
+                        schema.column(column).storedName(),
                         encoding.bits(digit)));
               }
             });

@@ -47,10 +47,12 @@ public record RecordReader(Stores stores, DigitSource source) {
         table.location(), table.head(), table.schema(), files, table.epochs(), null);
   }
 
-  /** Each record holds the given columns, in their order. */
+  /** Each record holds the given columns, in their order. Anyone may read the clear ones. */
   public Iterator<@Nullable Object[]> read(
       Table table, List<DataFile> files, List<Integer> columns) {
-    files.forEach(source::requireReadable);
+    if (columns.stream().anyMatch(id -> table.schema().column(id).encoding() != null)) {
+      files.forEach(source::requireReadable);
+    }
     Store store = stores.at(table.location());
     return Iterators.flatten(files.iterator(), file -> read(store, table, file, columns));
   }
@@ -100,7 +102,8 @@ public record RecordReader(Stores stores, DigitSource source) {
             .filter(digit -> digit.id().column() == column)
             .map(digit -> source.digits(store, file, layout, stripe, digit))
             .toArray(int[][]::new);
-    ColumnCodec codec = new ColumnCodec(table.schema().column(column), file.encoding(column));
+    ColumnCodec codec =
+        new ColumnCodec(table.schema().column(column), file.encoding(column), false);
     return record -> codec.decode(digits, record);
   }
 }

@@ -60,7 +60,7 @@ final class Replay {
     boolean valid = true;
     for (UUID id : commit.removed()) {
       DataFile removed = files.remove(id);
-      valid &= removed != null && removed.producer().equals(entry.signer());
+      valid &= removed != null && (byOwner || removed.producer().equals(entry.signer()));
     }
     for (DataFile added : commit.added()) {
       valid &=

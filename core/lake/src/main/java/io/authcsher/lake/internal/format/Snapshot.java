@@ -1,6 +1,10 @@
 package io.authcsher.lake.internal.format;
 
+import static java.util.Objects.requireNonNull;
+
 import io.authcsher.lake.internal.authority.Head;
+import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Fit;
 import io.authcsher.lake.internal.store.Location;
 import java.util.List;
 import java.util.Map;
@@ -36,5 +40,35 @@ public record Snapshot(
 
   public long shareBytes() {
     return files.stream().mapToLong(file -> file.layout(tableId(), schema).bytes()).sum();
+  }
+
+  /**
+   * Returns the fit that holds all that those files, and the schema, allow of a protected column.
+   */
+  public Fit fitOf(int id, List<DataFile> among) {
+    Column column = schema.column(id);
+    Fit fit = column.fitLike(requireNonNull(column.encoding()));
+    for (Encoding stored : encodingsOf(id, among)) {
+      // A record that a change leaves alone must keep the places that it has.
+      fit = stored.scale() > fit.encoding().scale() ? fit.unrounded() : fit;
+      // Floats of very different sizes stay apart in their files.
+      fit = fit.canSpan(stored) ? fit.spanning(stored) : fit;
+    }
+    return fit;
+  }
+
+  /** Returns true if the log shows that a clear column has no value. */
+  public boolean hasOnlyNulls(int id) {
+    return files.stream()
+        .allMatch(file -> file.range(schema, id).filter(range -> range.min() == null).isPresent());
+  }
+
+  /** Returns each encoding that a protected column has in those files once. */
+  public static List<Encoding> encodingsOf(int id, List<DataFile> files) {
+    return files.stream()
+        .filter(file -> file.has(id))
+        .map(file -> file.encoding(id))
+        .distinct()
+        .toList();
   }
 }

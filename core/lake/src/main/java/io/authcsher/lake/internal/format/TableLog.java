@@ -1,8 +1,10 @@
 package io.authcsher.lake.internal.format;
 
 import static io.authcsher.lake.internal.codec.Text.quote;
+import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Registry;
@@ -13,12 +15,16 @@ import io.authcsher.lake.internal.crypto.Signed;
 import io.authcsher.lake.internal.store.Location;
 import io.authcsher.lake.internal.store.Stores;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads tables' logs from an untrusted source, back from the head that the authority holds. */
@@ -59,7 +65,54 @@ public final class TableLog {
     if (seen != null && head.version() < seen.head().version()) {
       throw wentBack(table, seen);
     }
-    return replay(table, when.resolve(registry, table, head));
+    Snapshot snapshot = replay(table, when.resolve(registry, table, head));
+    requireWhole(snapshot, head);
+    return snapshot;
+  }
+
+  /** Throws if a version has lost files since it was the latest, which no backup should undo. */
+  public void requireWhole(Snapshot old, Head latest) {
+    long version = old.head().version();
+    if (version == latest.version()) {
+      return;
+    }
+    // The commits that would tell what is left of a version before the oldest may be gone.
+    Snapshot now = version < latest.oldest() ? replay(old.location(), latest) : null;
+    Set<String> needed = objectsOf(old.files());
+    boolean whole =
+        now != null
+            ? objectsOf(now.files()).containsAll(needed)
+            : vacuumsAfter(old.location(), latest, version).stream()
+                .flatMap(entry -> requireNonNull(entry.commit().vacuum()).objects().stream())
+                .noneMatch(needed::contains);
+    if (!whole) {
+      throw new InvalidInputException(
+          "Version %s of table %s can no longer be read, since records of it were erased or vacuumed. Read a later version."
+              .formatted(version, quote(old.location())));
+    }
+  }
+
+  /** Returns the commits of the vacuums since a version that is still retained, newest first. */
+  public List<Entry> vacuumsAfter(Location table, Head latest, long version) {
+    List<Entry> vacuums = new ArrayList<>();
+    for (long at = latest.lastVacuum();
+        at > version;
+        at = registry.head(table, at - 1).map(Head::lastVacuum).orElse(-1L)) {
+      vacuums.add(fetch(table, at, registry.head(table, at).orElseThrow().hash()));
+    }
+    return vacuums;
+  }
+
+  /** Returns a stored commit, if a known producer signed it for that table. */
+  public static Optional<Commit> commitOf(Registry registry, Location table, byte[] bytes) {
+    return registry
+        .verify(bytes, Role.PRODUCER, Party::verifyingKeys)
+        .map(signed -> Format.COMMIT.decode(signed.payload(), Commit.CODEC).header())
+        .filter(commit -> commit.location().equals(registry.nameOf(table)));
+  }
+
+  public static Set<String> objectsOf(List<DataFile> files) {
+    return files.stream().flatMap(file -> file.objects().stream()).collect(Collectors.toSet());
   }
 
   public Snapshot replay(Location table, Head head) {

@@ -51,9 +51,11 @@ public record Config(HomeLayout home, Map<String, String> settings, S3aSettings 
 
   /** A bare name is in the lake. */
   public Location locate(String table) {
-    boolean bare =
-        !table.contains("/") && !table.isBlank() && !table.equals(".") && !table.equals("..");
-    return bare ? lake().resolve(table) : Location.parse(table);
+    return isBareName(table) ? lake().resolve(table) : Location.parse(table);
+  }
+
+  public static boolean isBareName(String table) {
+    return !table.contains("/") && !table.isBlank() && !table.equals(".") && !table.equals("..");
   }
 
   public @Nullable String get(String name) {

@@ -35,6 +35,7 @@ public record Settings(String folder, Map<String, String> overrides, S3aSettings
           "kms.endpoint",
           "kms.key",
           "lake",
+          "otherProducers",
           "passphrase.file",
           "producer",
           "roots",

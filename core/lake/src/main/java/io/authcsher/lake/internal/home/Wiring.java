@@ -6,8 +6,10 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
+import io.authcsher.lake.internal.authority.Lake;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.consumer.KeyChooser;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.format.RecordReader;
@@ -18,6 +20,7 @@ import io.authcsher.lake.internal.keys.ApplicationKeys;
 import io.authcsher.lake.internal.keys.Identity;
 import io.authcsher.lake.internal.keys.KeeperKeys;
 import io.authcsher.lake.internal.keys.ProducerKeys;
+import io.authcsher.lake.internal.producer.OtherProducers;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.VerifiedDigits;
 import io.authcsher.lake.internal.seal.SealStore;
@@ -63,7 +66,18 @@ public final class Wiring {
 
   /** A bare name is a table in the lake. */
   public Location locate(String table) {
-    return config.locate(table);
+    return Config.isBareName(table) ? lake().locate(table) : Location.parse(table);
+  }
+
+  /** Returns the lake's names, as any party can read them. */
+  public Lake lake() {
+    Caller any = config.home().parties().stream().findFirst().orElseGet(() -> party(Role.PRODUCER));
+    return new Lake(registry(any), config.lake());
+  }
+
+  /** Returns the lake's names for the producer, which can change those of its own tables. */
+  public Lake ownLake() {
+    return new Lake(registry(Role.PRODUCER), config.lake());
   }
 
   /** This home's party of that role. */
@@ -110,7 +124,11 @@ public final class Wiring {
   }
 
   public TableWriter tableWriter() {
-    return new TableWriter(producerKeys(), registry(Role.PRODUCER), stores());
+    return new TableWriter(
+        producerKeys(),
+        registry(Role.PRODUCER),
+        stores(),
+        OtherProducers.of(new Options(config.settings()), OtherProducers.REFUSE));
   }
 
   public RecordReader recordReader() {

@@ -86,7 +86,7 @@ public final class ClearWriter {
     public WriteContext init(Configuration configuration) {
       return new WriteContext(
           new MessageType(
-              "clear", ids.stream().map(id -> ParquetTypes.of(schema.column(id).field())).toList()),
+              "clear", ids.stream().map(id -> ParquetTypes.of(schema.column(id))).toList()),
           Map.of());
     }
 
@@ -103,9 +103,9 @@ public final class ClearWriter {
         Column column = schema.column(ids.get(index));
         Object value = record[ids.get(index)];
         if (value != null) {
-          out.startField(column.name(), index);
+          out.startField(column.storedName(), index);
           valueBytes += ParquetTypes.write(out, column.type(), value);
-          out.endField(column.name(), index);
+          out.endField(column.storedName(), index);
         }
       }
       out.endMessage();

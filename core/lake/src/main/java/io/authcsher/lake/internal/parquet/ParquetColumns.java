@@ -1,6 +1,8 @@
 package io.authcsher.lake.internal.parquet;
 
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.encoding.Widening;
 import io.authcsher.lake.internal.format.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,14 +25,17 @@ final class ParquetColumns {
 
   static Map<Integer, List<@Nullable Object>> parse(byte[] bytes, Schema schema, List<Integer> ids)
       throws IOException {
-    MessageType type =
-        new MessageType(
-            "clear", ids.stream().map(id -> ParquetTypes.of(schema.column(id).field())).toList());
+
     Map<Integer, List<@Nullable Object>> columns = new HashMap<>();
     try (ParquetFileReader file =
         ParquetFileReader.open(
             new MemoryFiles.Input(bytes),
             HadoopReadOptions.builder(new Configuration(false)).build())) {
+      MessageType stored = file.getFileMetaData().getSchema();
+      MessageType type =
+          new MessageType(
+              "clear",
+              ids.stream().map(id -> stored.getType(schema.column(id).storedName())).toList());
       file.setRequestedSchema(type);
       for (PageReadStore group; (group = file.readNextRowGroup()) != null; ) {
         ColumnReadStoreImpl store =
@@ -40,13 +45,19 @@ final class ParquetColumns {
                 type,
                 file.getFileMetaData().getCreatedBy());
         for (int index = 0; index < ids.size(); index++) {
-          ValueType valueType = schema.column(ids.get(index)).type();
+          ValueType current = schema.column(ids.get(index)).type();
+          ValueType written = ParquetTypes.storedType(type.getType(index));
+          if (!Widening.isLossless(written, current)) {
+            throw Format.COMMIT.damaged();
+          }
           List<@Nullable Object> values =
               columns.computeIfAbsent(ids.get(index), id -> new ArrayList<>());
           ColumnReader in = store.getColumnReader(type.getColumns().get(index));
           for (long row = 0; row < group.getRowCount(); row++) {
             values.add(
-                in.getCurrentDefinitionLevel() == 0 ? null : ParquetTypes.read(in, valueType));
+                in.getCurrentDefinitionLevel() == 0
+                    ? null
+                    : Widening.apply(ParquetTypes.read(in, written), current));
             in.consume();
           }
         }

@@ -2,12 +2,15 @@ package io.authcsher.lake.internal.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.format.Column;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.Objects;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
@@ -21,8 +24,27 @@ import org.jspecify.annotations.Nullable;
 final class ParquetTypes {
   private ParquetTypes() {}
 
-  static Type of(Field field) {
-    return Types.optional(physical(field.type())).as(logical(field.type())).named(field.name());
+  static Type of(Column column) {
+    return Types.optional(physical(column.type()))
+        .as(logical(column.type()))
+        .named(column.storedName());
+  }
+
+  /** Returns the type that a column had when a file was written, which may since have widened. */
+  static ValueType storedType(Type stored) {
+    if (stored.getLogicalTypeAnnotation()
+        instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
+      return ValueType.decimal(decimal.getPrecision(), decimal.getScale());
+    }
+    return Arrays.stream(ValueType.Kind.values())
+        .filter(kind -> kind != ValueType.Kind.DECIMAL)
+        .map(ValueType::of)
+        .filter(
+            type ->
+                physical(type) == stored.asPrimitiveType().getPrimitiveTypeName()
+                    && Objects.equals(logical(type), stored.getLogicalTypeAnnotation()))
+        .findFirst()
+        .orElseThrow(Format.COMMIT::damaged);
   }
 
   /** Returns about how many bytes it wrote. */

@@ -63,6 +63,12 @@ final class ClearSide {
     Map<Integer, ValueRange> known = new TreeMap<>();
     IntStream.range(0, ordered.length)
         .forEach(i -> ranges.get(i).build().ifPresent(range -> known.put(ordered[i], range)));
-    return new DataFile.ClearPart(bytes.length, Sha256.hex(bytes), known);
+    return new DataFile.ClearPart(
+        bytes.length,
+        Sha256.hex(bytes),
+        known,
+        schema.droppedIds().stream()
+            .filter(id -> schema.column(id).role() == Column.Role.CLEAR)
+            .toList());
   }
 }

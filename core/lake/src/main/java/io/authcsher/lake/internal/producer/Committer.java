@@ -69,13 +69,16 @@ final class Committer {
   void commit(Change fixed, @Nullable Function<Snapshot, Change> further) {
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       Threads.backOff(Math.min(MAX_PAUSE_MILLIS, 10L * attempt));
-      Head parent = registry.head(plan.location()).orElse(null);
+      Head parent = registry.lastHead(plan.location()).orElse(null);
       if (parent != null
+          && !parent.dropped()
           && (plan.mode() == WriteMode.IGNORE || isRepeated(fixed.epoch(), parent))) {
         return;
       }
-      Conflicts conflicts = new Conflicts(plan, log, parent);
+      Conflicts conflicts = new Conflicts(plan, keys.name(), log, parent);
       conflicts.requireSameTable();
+      conflicts.requireColumnsKept();
+      conflicts.requireNoOtherMerge();
       Change change =
           further == null || parent == null
               ? fixed
@@ -97,10 +100,11 @@ final class Committer {
   private Commit commitOf(Change change, @Nullable Head parent, @Nullable Schema schema) {
     return new Commit(
         registry.nameOf(plan.location()),
-        plan.tableId(),
+        plan.table().id(),
         parent == null ? 0 : parent.version() + 1,
         parent == null ? null : parent.hash(),
         System.currentTimeMillis(),
+        plan.action().stored,
         schema,
         change.added(),
         change.removed(),

@@ -19,14 +19,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What other writers may have done between a write's planning and the head that it is to follow.
  */
-record Conflicts(WritePlan plan, TableLog log, @Nullable Head parent) {
+record Conflicts(WritePlan plan, String writer, TableLog log, @Nullable Head parent) {
   void requireSameTable() {
     boolean fits =
         plan.startsTable()
-            ? parent == null || plan.mode() == WriteMode.OVERWRITE
-            : parent != null && parent.tableId().equals(plan.tableId());
+            ? parent == null || parent.dropped() || plan.mode() == WriteMode.OVERWRITE
+            : parent != null && parent.tableId().equals(plan.table().id());
     if (!fits) {
-      throw conflict("Another writer created or replaced %s");
+      throw conflict("Another writer created, replaced or dropped %s");
+    }
+    if (plan.startsTable() && parent != null && parent.owner().equals(writer)) {
+      new Replacement(log, plan.location(), parent).admit(plan.others());
     }
   }
 
@@ -40,6 +43,40 @@ record Conflicts(WritePlan plan, TableLog log, @Nullable Head parent) {
       throw conflict("Another writer changed the schema of %s");
     }
     return current.equals(plan.schema()) ? null : plan.schema();
+  }
+
+  /** Throws if values would be acknowledged and then read as NULL, since their column has gone. */
+  void requireColumnsKept() {
+    Schema previous = plan.previous();
+    if (parent == null || previous == null) {
+      return;
+    }
+    if (parent.lastSchema() > plan.plannedAt()
+        && !snapshot().schema().equals(plan.schema())
+        && !snapshot().schema().ids().containsAll(previous.ids())) {
+      throw conflict("Another writer dropped a column of %s");
+    }
+    // An append drops a column only to give another type to one that has no values.
+    for (int id : previous.ids()) {
+      if (plan.action() != Action.ALTER
+          && !plan.schema().ids().contains(id)
+          && !snapshot().hasOnlyNulls(id)) {
+        throw conflict("Another writer filled an empty column of %s");
+      }
+    }
+  }
+
+  /** Two merges that each found no match for a key would both insert it. */
+  void requireNoOtherMerge() {
+    if (parent != null
+        && plan.action() == Action.MERGE
+        && log.back(plan.location(), parent, Math.max(plan.plannedAt() + 1, parent.oldest()))
+            .map(TableLog.Entry::commit)
+            .anyMatch(
+                commit ->
+                    Action.MERGE.stored.equals(commit.action()) && !commit.added().isEmpty())) {
+      throw conflict("Another writer merged records into %s");
+    }
   }
 
   void requireLive(List<UUID> removed) {
@@ -57,23 +94,18 @@ record Conflicts(WritePlan plan, TableLog log, @Nullable Head parent) {
     if (parent == null || added.isEmpty() || parent.lastVacuum() <= plan.plannedAt()) {
       return;
     }
-    Set<String> needed =
-        added.stream().flatMap(file -> file.objects().stream()).collect(Collectors.toSet());
-    for (long version = parent.lastVacuum();
-        version > plan.plannedAt();
-        version = version == 0 ? -1 : headAt(version - 1).lastVacuum()) {
-      // A later vacuum may have deleted the commit that would tell.
-      if (version < parent.oldest()
-          || log.back(plan.location(), headAt(version), version)
-              .flatMap(entry -> requireNonNull(entry.commit().vacuum()).objects().stream())
-              .anyMatch(needed::contains)) {
-        throw conflict("A vacuum with too short a retention deleted new files of %s");
-      }
+    Set<String> needed = TableLog.objectsOf(added);
+    // A later vacuum may have deleted the commit that would tell.
+    long retained = Math.max(plan.plannedAt(), parent.oldest() - 1);
+    if (log.registry()
+            .head(plan.location(), retained)
+            .filter(head -> head.lastVacuum() > plan.plannedAt())
+            .isPresent()
+        || log.vacuumsAfter(plan.location(), parent, retained).stream()
+            .flatMap(entry -> requireNonNull(entry.commit().vacuum()).objects().stream())
+            .anyMatch(needed::contains)) {
+      throw conflict("An erasure, or a vacuum with too short a retention, deleted new files of %s");
     }
-  }
-
-  private Head headAt(long version) {
-    return log.registry().head(plan.location(), version).orElseThrow();
   }
 
   private Snapshot snapshot() {
@@ -81,6 +113,10 @@ record Conflicts(WritePlan plan, TableLog log, @Nullable Head parent) {
   }
 
   private InvalidInputException conflict(String what) {
+    return conflict(plan, what);
+  }
+
+  static InvalidInputException conflict(WritePlan plan, String what) {
     return new InvalidInputException(
         what.formatted(quote(plan.location()))
             + " during this write, so nothing was committed. Repeat it.");

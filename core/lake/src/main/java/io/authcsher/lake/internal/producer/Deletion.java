@@ -1,78 +1,82 @@
 package io.authcsher.lake.internal.producer;
 
+import static java.util.Objects.requireNonNull;
+
 import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.RecordFilter;
 import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.store.Location;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.PrimitiveIterator;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /**
  * Takes a producer's own matching records out of a version. A file that loses only some is written
  * again, under a new id. Applied to a later version, it examines only the files that are new to it.
  */
 public final class Deletion implements Function<Snapshot, Change> {
-  private record Outcome(int deleted, List<DataFile> rest) {}
-
-  private final TableWriter tables;
-  private final RecordFilter filter;
-  private final Map<UUID, Outcome> outcomes = new HashMap<>();
+  private final String producer;
+  private final WritePlan plan;
+  private final Examiner examiner;
+  private final Set<UUID> examined = new HashSet<>();
+  private final Map<UUID, Examiner.Outcome> outcomes = new HashMap<>();
   private long deleted;
 
-  public Deletion(TableWriter tables, RecordFilter filter) {
-    this.tables = tables;
-    this.filter = filter;
+  public Deletion(String producer, WritePlan plan, Examiner examiner) {
+    this.producer = producer;
+    this.plan = plan;
+    this.examiner = examiner;
   }
 
   /** Returns how many records went. */
-  public static long run(
-      TableWriter tables, Location table, Function<Schema, RecordFilter> filter) {
-    Snapshot snapshot = tables.writable(table);
-    Deletion deletion = new Deletion(tables, filter.apply(snapshot.schema()));
-    tables.commit(WritePlan.within(snapshot), Change.NONE, deletion);
+  public static long run(TableWriter tables, Location table, Function<Schema, Examiner> examiners) {
+    WritePlan plan = tables.planWithin(tables.writable(table), Action.DELETE, Map.of());
+    return run(tables, plan, examiners.apply(plan.schema()));
+  }
+
+  static long run(TableWriter tables, WritePlan plan, Examiner examiner) {
+    Deletion deletion = new Deletion(tables.producer(), plan, examiner);
+    tables.commit(plan, Change.NONE, deletion);
     return deletion.deleted;
   }
 
   @Override
-  public Change apply(Snapshot table) {
+  public Change apply(Snapshot parent) {
+    if (!parent.schema().equals(plan.previous()) && !parent.schema().equals(plan.schema())) {
+      throw Conflicts.conflict(plan, "Another writer changed the schema of %s");
+    }
+    Map<Boolean, List<DataFile>> fresh =
+        parent.files().stream()
+            .filter(file -> examined.add(file.id()))
+            .collect(Collectors.partitioningBy(file -> file.producer().equals(producer)));
+    if (plan.others().minds(parent, producer)) {
+      OtherProducers.requireUnmatched(
+          plan.location(),
+          OtherProducers.producersBut(
+              producer, examiner.matching(plan.table(), requireNonNull(fresh.get(false)))));
+    }
+    List<DataFile> own = requireNonNull(fresh.get(true));
+    Iterator<Examiner.Outcome> found = examiner.examine(plan.table(), own, true).iterator();
+    own.forEach(file -> outcomes.put(file.id(), found.next()));
+
     List<DataFile> removed = new ArrayList<>();
     List<DataFile> added = new ArrayList<>();
     deleted = 0;
-    for (DataFile file : table.filesOf(tables.keys.name())) {
-      Outcome outcome = outcomes.computeIfAbsent(file.id(), id -> examine(table, file));
-      if (outcome.deleted() > 0) {
+    for (DataFile file : parent.filesOf(producer)) {
+      Examiner.Outcome outcome = requireNonNull(outcomes.get(file.id()));
+      if (outcome.matching() > 0) {
         removed.add(file);
         added.addAll(outcome.rest());
-        deleted += outcome.deleted();
+        deleted += outcome.matching();
       }
     }
     return Change.replacing(removed, added);
-  }
-
-  private Outcome examine(Snapshot table, DataFile file) {
-    BitSet matching = new BitSet();
-    Iterator<@Nullable Object[]> tested =
-        tables.reader().read(table.table(), List.of(file), filter.columns());
-    for (int record = 0; tested.hasNext(); record++) {
-      matching.set(record, filter.test().test(tested.next()));
-    }
-    if (matching.isEmpty() || matching.cardinality() == file.records()) {
-      return new Outcome(matching.cardinality(), List.of());
-    }
-    PrimitiveIterator.OfInt positions = IntStream.range(0, file.records()).iterator();
-    return new Outcome(
-        matching.cardinality(),
-        tables.copy(
-            table, List.of(file), file.geometry(), record -> !matching.get(positions.nextInt())));
   }
 }

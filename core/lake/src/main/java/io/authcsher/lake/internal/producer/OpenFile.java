@@ -3,23 +3,27 @@ package io.authcsher.lake.internal.producer;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.crypto.RandomIds;
+import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Fit;
 import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.ColumnCodec;
 import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.format.Geometry;
+import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.format.ShareFile;
 import io.authcsher.lake.internal.format.ShareLayout;
+import io.authcsher.lake.internal.format.Table;
 import io.authcsher.lake.internal.keys.Generation;
 import io.authcsher.lake.internal.keys.MaskKeys;
 import io.authcsher.lake.internal.keys.ProducerKeys;
 import io.authcsher.lake.internal.keys.TableKeys;
 import io.authcsher.lake.internal.shares.StripeSharer;
 import io.authcsher.lake.internal.store.Store;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one file, held in memory as digits until the file is complete. */
@@ -29,45 +33,46 @@ final class OpenFile {
   private static final long MAX_SHARE_BYTES = 256 << 20;
   private static final long MAX_CLEAR_BYTES = 64 << 20;
 
-  private record Digits(int column, ColumnCodec codec, int[][] values) {}
-
-  private final WritePlan plan;
+  private final Table table;
+  private final Geometry geometry;
   private final Map<Integer, String> partition;
-  private final List<Digits> columns = new ArrayList<>();
+  private final int[] ids;
+  private final ColumnBuffer[] columns;
+  private final Fit[] shared;
   private final @Nullable ClearSide clear;
-  private final int digitsPerRecord;
   private final int maxRecords;
   private int capacity = FIRST_CAPACITY;
   private int records;
 
-  OpenFile(WritePlan plan, Map<Integer, String> partition) {
-    this.plan = plan;
+  /**
+   * All open files of a writer share their fits, by column id. A file's bounds then do not show
+   * that it is the one with the large value.
+   */
+  OpenFile(Table table, Geometry geometry, Fit[] shared, Map<Integer, String> partition) {
+    Schema schema = table.schema();
+    this.table = table;
+    this.geometry = geometry;
     this.partition = partition;
-    plan.encodings()
-        .forEach(
-            (id, encoding) ->
-                columns.add(
-                    new Digits(
-                        id,
-                        new ColumnCodec(plan.schema().column(id), encoding),
-                        new int[encoding.digits().length][capacity])));
-    this.clear =
-        plan.schema().ids(Column.Role.CLEAR).isEmpty() ? null : new ClearSide(plan.schema());
-    this.digitsPerRecord = columns.stream().mapToInt(digits -> digits.values().length).sum();
+    this.shared = shared;
+    this.ids = schema.ids(Column.Role.PROTECTED).stream().mapToInt(Integer::intValue).toArray();
+    this.columns =
+        Arrays.stream(ids)
+            .mapToObj(id -> new ColumnBuffer(schema.column(id), shared[id], FIRST_CAPACITY))
+            .toArray(ColumnBuffer[]::new);
+    this.clear = schema.ids(Column.Role.CLEAR).isEmpty() ? null : new ClearSide(schema);
     this.maxRecords = maxRecords();
   }
 
-  /** Takes a record in the schema's order. */
+  /** Takes a record's values by column id. */
   void add(@Nullable Object[] record) {
     if (records == capacity) {
       capacity = Math.min(maxRecords, 2 * capacity);
-      columns.forEach(
-          digits ->
-              Arrays.setAll(
-                  digits.values(), digit -> Arrays.copyOf(digits.values()[digit], capacity)));
+      Arrays.stream(columns).forEach(column -> column.growTo(capacity));
     }
-    for (Digits digits : columns) {
-      digits.codec().encode(record[digits.column()], digits.values(), records);
+    for (int at = 0; at < ids.length; at++) {
+      columns[at].refit(shared[ids[at]]);
+      columns[at].add(record[ids[at]]);
+      shared[ids[at]] = columns[at].fit();
     }
     if (clear != null) {
       clear.add(record);
@@ -80,78 +85,77 @@ final class OpenFile {
   }
 
   long bufferedBytes() {
-    return (long) records * digitsPerRecord * Integer.BYTES
-        + (clear == null ? 0 : clear.valueBytes());
+    return records * recordBytes() + (clear == null ? 0 : clear.valueBytes());
   }
 
   /**
    * Every call draws a new file id, and with it new pads: one pad on two values shows their
    * difference.
    */
-  DataFile store(Store table, ProducerKeys keys) {
+  DataFile store(Store store, ProducerKeys keys) {
+    Map<Integer, ColumnBuffer> byId = new HashMap<>();
+    for (int at = 0; at < ids.length; at++) {
+      columns[at].refit(shared[ids[at]]);
+      byId.put(ids[at], columns[at]);
+    }
     UUID id = RandomIds.next();
     Generation roots = keys.current();
-    TableKeys tableKeys = roots.forTable(plan.tableId());
+    TableKeys tableKeys = roots.forTable(table.id());
     DataFile file =
         new DataFile(
             id,
             keys.name(),
             roots.number(),
-            plan.schema().columns().size(),
+            table.schema().columns().size(),
             records,
-            plan.geometry(),
+            geometry,
             0,
-            plan.encodings(),
+            encodings(),
             partition,
-            clear == null ? null : clear.finish(keys.name(), id, tableKeys, table::createFresh),
-            plan.schema().oneSided()
+            clear == null ? null : clear.finish(keys.name(), id, tableKeys, store::createFresh),
+            table.schema().oneSided()
                 ? MaskKeys.wrap(roots.storage(), id, tableKeys.oneSided().mask())
                 : null);
-    ShareLayout layout = file.layout(plan.tableId(), plan.schema());
-    table.createFresh(
+    ShareLayout layout = file.layout(table.id(), table.schema());
+    store.createFresh(
         layout.name(),
         new ShareFile(layout, roots.storage())
             .encode(
                 (stripe, digit, sink) ->
                     new StripeSharer(file.keys(tableKeys, stripe, digit.id()), stripe, digit.bits())
-                        .share(valuesOf(digit.id()), sink)));
+                        .share(
+                            requireNonNull(byId.get(digit.id().column()))
+                                .valuesOf(digit.id().digit()),
+                            sink)));
     return file;
   }
 
-  private int[] valuesOf(DigitId id) {
-    int[][] values =
-        columns.stream()
-            .filter(digits -> digits.column() == id.column())
-            .findFirst()
-            .orElseThrow()
-            .values();
-    return values[requireNonNull(plan.encodings().get(id.column())).position(id.digit())];
+  private long recordBytes() {
+    long digits = 0;
+    for (ColumnBuffer column : columns) {
+      digits += column.digitCount();
+    }
+    return digits * Integer.BYTES;
   }
 
-  /** Whole stripes where they fit in memory, since short ones spend more on tags. */
+  private Map<Integer, Encoding> encodings() {
+    Map<Integer, Encoding> encodings = new TreeMap<>();
+    IntStream.range(0, ids.length)
+        .forEach(at -> encodings.put(ids[at], columns[at].fit().encoding()));
+    return encodings;
+  }
+
+  /** A file has whole stripes where they fit in memory, since short ones spend more on tags. */
   private int maxRecords() {
-    int stripe = plan.geometry().stripeRecords();
+    int stripe = geometry.stripeRecords();
     long stripeBytes =
         new DataFile(
-                plan.tableId(),
-                "any",
-                0,
-                0,
-                stripe,
-                plan.geometry(),
-                0,
-                plan.encodings(),
-                partition,
-                null,
-                null)
-            .layout(plan.tableId(), plan.schema())
+                table.id(), "any", 0, 0, stripe, geometry, 0, encodings(), partition, null, null)
+            .layout(table.id(), table.schema())
             .bytes();
-    long fitting =
-        MAX_SHARE_BYTES
-            * stripe
-            / Math.max(stripeBytes, (long) stripe * digitsPerRecord * Integer.BYTES);
+    long fitting = MAX_SHARE_BYTES * stripe / Math.max(stripeBytes, stripe * recordBytes());
     int most = (int) Math.min(fitting, Math.max(stripe, TARGET_RECORDS));
-    int step = most >= stripe ? stripe : Math.min(most, plan.geometry().lanes());
+    int step = most >= stripe ? stripe : Math.min(most, geometry.lanes());
     return most - most % step;
   }
 }

@@ -4,14 +4,16 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.encoding.Fit;
 import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.encoding.Widening;
 import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Geometry;
 import io.authcsher.lake.internal.format.RecordFilter;
+import io.authcsher.lake.internal.format.Table;
 import io.authcsher.lake.internal.keys.ProducerKeys;
 import io.authcsher.lake.internal.store.Store;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,39 +27,52 @@ public final class RecordWriter {
   private static final long MAX_BUFFERED_BYTES = 384 << 20;
   private static final int MAX_PARTITION_TEXT = 1024;
 
-  private final WritePlan plan;
-  private final Store table;
+  private final Table table;
+  private final Geometry geometry;
+  private final Store store;
   private final ProducerKeys keys;
   private final RecordFilter required;
+  private final int[] ids;
   private final int[] inputs;
+  private final Fit[] fits;
   private final List<Integer> partitionColumns;
   private final Map<Map<Integer, String>, OpenFile> open = new LinkedHashMap<>(16, 0.75f, true);
   private final List<DataFile> stored = new ArrayList<>();
   private long bufferedBytes;
 
-  RecordWriter(WritePlan plan, Store table, ProducerKeys keys, RecordFilter required) {
+  RecordWriter(
+      Table table, WritePlan.Layout layout, Store store, ProducerKeys keys, RecordFilter required) {
     this.required = required;
-    this.plan = plan;
     this.table = table;
+    this.geometry = layout.geometry();
+    this.store = store;
     this.keys = keys;
-    this.inputs = plan.inputs().stream().mapToInt(Integer::intValue).toArray();
-    this.partitionColumns = plan.schema().ids(Column.Role.PARTITION);
+    this.ids = table.schema().ids().stream().mapToInt(Integer::intValue).toArray();
+    this.inputs = layout.inputs().stream().mapToInt(Integer::intValue).toArray();
+    this.fits = new Fit[inputs.length];
+    layout.fits().forEach((id, fit) -> fits[id] = fit);
+    this.partitionColumns = table.schema().ids(Column.Role.PARTITION);
   }
 
-  /** Takes values of the planned types, in the order of the caller's fields. */
+  /**
+   * Takes values of the columns' types or of narrower ones, in the order of the caller's fields.
+   */
   public void write(@Nullable Object[] values) {
     @Nullable Object[] record = new Object[inputs.length];
-    for (int id = 0; id < inputs.length; id++) {
-      record[id] = inputs[id] < 0 ? null : values[inputs[id]];
+    for (int id : ids) {
+      Column column = table.schema().column(id);
+      Object value = inputs[id] < 0 ? null : Widening.apply(values[inputs[id]], column.type());
+      record[id] = column.traits().admit(column.name(), value);
     }
     if (!required.equals(RecordFilter.ALL)
         && !required.test().test(required.columns().stream().map(id -> record[id]).toArray())) {
       throw new InvalidInputException(
-          "A record does not meet the option 'replaceWhere'. Filter the data by the same"
-              + " condition.");
+          "A record does not meet the condition of replaceWhere, REPLACE WHERE or PARTITION. Filter"
+              + " the data by the same condition.");
     }
     Map<Integer, String> partition = partitionOf(record);
-    OpenFile file = open.computeIfAbsent(partition, key -> new OpenFile(plan, key));
+    OpenFile file =
+        open.computeIfAbsent(partition, key -> new OpenFile(table, geometry, fits, key));
     bufferedBytes -= file.bufferedBytes();
     file.add(record);
     bufferedBytes += file.bufferedBytes();
@@ -88,7 +103,7 @@ public final class RecordWriter {
   private void store(Map<Integer, String> partition) {
     OpenFile file = requireNonNull(open.remove(partition));
     bufferedBytes -= file.bufferedBytes();
-    stored.add(file.store(table, keys));
+    stored.add(file.store(store, keys));
   }
 
   private Map<Integer, String> partitionOf(@Nullable Object[] record) {
@@ -99,12 +114,8 @@ public final class RecordWriter {
     for (int id : partitionColumns) {
       Object value = record[id];
       if (value != null) {
-        Column column = plan.schema().column(id);
-        String text =
-            Values.toText(
-                value instanceof BigDecimal decimal
-                    ? decimal.setScale(column.type().scale(), RoundingMode.UNNECESSARY)
-                    : value);
+        Column column = table.schema().column(id);
+        String text = Values.toText(value);
         if (text.length() > MAX_PARTITION_TEXT) {
           throw new InvalidInputException(
               "Column %s holds a value of over 1024 characters, too long to partition by. Name it in 'clear' instead."

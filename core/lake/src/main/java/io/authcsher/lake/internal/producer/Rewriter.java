@@ -31,15 +31,21 @@ public record Rewriter(TableWriter tables) {
   /** Files that can be merged without changing how a value is stored. */
   private record Kind(Map<Integer, String> partition, Map<Integer, Encoding> encodings) {}
 
-  /** Compacts small and unbatched files into batched stripes. */
+  /**
+   * Compacts small and unbatched files into batched stripes, and brings files up to date that lack
+   * a column's new levels or still hold a dropped column.
+   */
   public int compact(Snapshot table) {
+    Predicate<DataFile> outdated =
+        file ->
+            !file.geometry().isBatched()
+                || file.lacksLevels(table.schema())
+                || file.hasDroppedColumn(table.schema());
     Geometry geometry =
         table.schema().geometry().isBatched() ? table.schema().geometry() : Geometry.DEFAULT;
     Map<Kind, List<DataFile>> kinds =
         ownFiles(
-                table,
-                file ->
-                    !file.geometry().isBatched() || 2 * file.records() < geometry.stripeRecords())
+                table, file -> outdated.test(file) || 2 * file.records() < geometry.stripeRecords())
             .stream()
             .collect(
                 Collectors.groupingBy(
@@ -49,7 +55,7 @@ public record Rewriter(TableWriter tables) {
     return replace(
         table,
         kinds.values().stream()
-            .filter(files -> files.size() > 1 || !files.get(0).geometry().isBatched())
+            .filter(files -> files.size() > 1 || outdated.test(files.get(0)))
             .toList(),
         file -> geometry);
   }
@@ -76,7 +82,7 @@ public record Rewriter(TableWriter tables) {
               Change.replacing(files, files.stream().map(file -> retagged(table, file)).toList());
           // As a further change, whose files are never discarded: they share objects with the live
           // ones.
-          tables.commit(WritePlan.within(table), Change.NONE, parent -> change);
+          tables.commit(WritePlan.within(table, Action.REWRITE), Change.NONE, parent -> change);
           return files.size();
         });
   }
@@ -116,14 +122,15 @@ public record Rewriter(TableWriter tables) {
     List<DataFile> added = new ArrayList<>();
     try {
       for (List<DataFile> files : groups) {
-        added.addAll(tables.copy(table, files, geometry.apply(files.get(0)), record -> true));
+        added.addAll(
+            tables.copy(table.table(), files, geometry.apply(files.get(0)), record -> true));
       }
     } catch (RuntimeException e) {
-      tables.discard(WritePlan.within(table), added);
+      tables.discard(table.location(), added);
       throw e;
     }
     if (!removed.isEmpty()) {
-      tables.commit(WritePlan.within(table), Change.replacing(removed, added));
+      tables.commit(WritePlan.within(table, Action.REWRITE), Change.replacing(removed, added));
     }
     return removed.size();
   }

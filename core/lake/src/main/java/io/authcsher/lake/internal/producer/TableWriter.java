@@ -9,26 +9,28 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.authority.Access;
 import io.authcsher.lake.internal.authority.Head;
-import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.format.Commit;
+import io.authcsher.lake.internal.encoding.Fit;
+import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Geometry;
 import io.authcsher.lake.internal.format.RecordFilter;
 import io.authcsher.lake.internal.format.RecordReader;
+import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.format.Table;
 import io.authcsher.lake.internal.format.TableLog;
 import io.authcsher.lake.internal.keys.ProducerKeys;
 import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
 import io.authcsher.lake.internal.store.Stores;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -43,114 +45,147 @@ public final class TableWriter {
   final ProducerKeys keys;
   final Stores stores;
   final TableLog log;
+  final OtherProducers others;
   private final Registry registry;
 
-  public TableWriter(ProducerKeys keys, Registry registry, Stores stores) {
+  /** The choice about other producers holds wherever a write's options make none. */
+  public TableWriter(ProducerKeys keys, Registry registry, Stores stores, OtherProducers others) {
     this.keys = keys;
     this.registry = registry;
     this.stores = stores;
+    this.others = others;
     this.log = TableLog.inStores(registry, stores);
   }
 
-  /** Empty if the mode says to write nothing. */
+  public String producer() {
+    return keys.name();
+  }
+
+  /** Returns nothing if the mode says to write nothing. */
   public Optional<WritePlan> plan(
       Location table,
       List<Field> fields,
       WriteMode mode,
       Map<String, String> given,
-      WritePlanner.Profiler profiler) {
-    WriteOptions options = WriteOptions.parse(fields, given);
-    Head head = registry.head(table).orElse(null);
-    if (head == null) {
-      requireNoForeignTable(table);
-      return Optional.of(WritePlanner.create(table, -1, mode, options, profiler));
+      Source source) {
+    WriteOptions options = WriteOptions.parse(fields, given, source.zone(), others);
+    Head head = registry.lastHead(table).orElse(null);
+    if (head == null || head.dropped()) {
+      TableFolder folder = new TableFolder(registry, stores.at(table), table);
+      folder.requireNoOtherTable();
+      folder.requireNoPlainFiles(mode == WriteMode.OVERWRITE);
+      return Optional.of(start(table, head, mode, options, source));
     }
     if (mode == WriteMode.IGNORE) {
       return Optional.empty();
     }
     if (mode == WriteMode.ERROR_IF_EXISTS) {
       throw new InvalidInputException(
-          "The table %s exists. Append to it, overwrite it, or choose another name."
-              .formatted(quote(table)));
+          "The table %s exists. Append to it, or choose another name.".formatted(quote(table)));
     }
-    if (mode == WriteMode.OVERWRITE && !options.dynamic()) {
-      Access.requireOwner(head, keys.name());
-      return Optional.of(WritePlanner.create(table, head.version(), mode, options, profiler));
+    if (mode == WriteMode.OVERWRITE
+        && !options.dynamic()
+        && options.others() != OtherProducers.KEEP) {
+      return Optional.of(start(table, head, mode, options, source));
     }
+    WritePlan append = new AppendPlanner(writable(table), options, source).plan(producer());
     return Optional.of(
-        AppendPlanner.plan(writable(table), options, keys.name(), mode == WriteMode.OVERWRITE));
+        mode == WriteMode.APPEND
+            ? append
+            : append.as(options.dynamic() ? Action.OVERWRITE_PARTITIONS : Action.OVERWRITE));
   }
 
-  /** The latest version, if this producer may commit to it. */
+  /** Returns the plan of a change to records that the table has, in the schema's order. */
+  public WritePlan planWithin(Snapshot table, Action action, Map<String, String> given) {
+    Schema schema = table.schema();
+    List<DataFile> own = table.filesOf(producer());
+    WriteOptions options = WriteOptions.parse(schema.fields(), given, ZoneOffset.UTC, others);
+    registry.access().requireWriter(table.head(), producer());
+    requireSameSides(schema, own);
+    Map<Integer, Fit> widest = new TreeMap<>();
+    for (int id : schema.ids(Column.Role.PROTECTED)) {
+      widest.put(id, table.fitOf(id, own));
+    }
+    WritePlan.Layout layout = WritePlan.Layout.of(schema, schema.geometry(), widest);
+    if (action != Action.DELETE && !producer().equals(table.head().owner())) {
+      new Consent(schema, layout.inputs(), options, own).require();
+    }
+    return new WritePlan(
+        table.table(),
+        WriteMode.APPEND,
+        action,
+        options.others(),
+        table.head().version(),
+        schema,
+        layout);
+  }
+
+  /** Returns the latest version, if this producer may commit to it. */
   public Snapshot writable(Location table) {
-    registry.access().requireWriter(registry.requireHead(table), keys.name());
+    registry.access().requireWriter(registry.requireHead(table), producer());
     Scrub.requireNoLaterLog(stores.at(table), registry, table);
     return log.read(table);
   }
 
   /** For a plan that is used again: vacuums before now cannot have touched its next files. */
   public WritePlan renewed(WritePlan plan) {
-    return plan.at(registry.requireHead(plan.location()).version());
+    Head head = registry.requireHead(plan.location());
+    if (head.tableId().equals(plan.table().id())) {
+      new Conflicts(plan, producer(), log, head).requireColumnsKept();
+    }
+    return plan.at(head.version());
   }
 
   public RecordWriter newWriter(WritePlan plan, RecordFilter required) {
-    return new RecordWriter(plan, stores.at(plan.location()), keys, required);
+    return new RecordWriter(
+        plan.table(), plan.layout(), stores.at(plan.location()), keys, required);
   }
 
   /** Stores records as files that are not committed yet, or leaves none. */
   public List<DataFile> write(WritePlan plan, Iterable<@Nullable Object[]> records) {
-    RecordWriter writer = newWriter(plan, RecordFilter.ALL);
-    try {
-      records.forEach(writer::write);
-      return writer.finish();
-    } catch (RuntimeException e) {
-      discard(plan, writer.stored());
-      throw e;
-    }
+    return write(plan.table(), plan.layout(), records);
   }
 
   /** Deletes the new files if they are certainly not committed. The caller must not. */
   public void commit(WritePlan plan, Change change) {
-    if (!plan.replacesPartitions()) {
-      commit(plan, change, null);
-      return;
-    }
-    Set<Map<Integer, String>> written =
-        change.added().stream().map(DataFile::partition).collect(Collectors.toSet());
+    Set<List<@Nullable Object>> written =
+        change.added().stream()
+            .map(file -> file.partitionValues(plan.schema()))
+            .collect(Collectors.toSet());
     commit(
         plan,
         change,
-        parent ->
-            Change.replacing(
-                parent.filesOf(keys.name()).stream()
-                    .filter(file -> written.contains(file.partition()))
-                    .toList(),
-                List.of()));
+        switch (plan.action()) {
+          case OVERWRITE -> removal(plan, file -> true);
+          case OVERWRITE_PARTITIONS ->
+              removal(plan, file -> written.contains(file.partitionValues(plan.schema())));
+          default -> null;
+        });
   }
 
-  /** With a further change, which depends on the version that the commit follows. */
+  /** Commits with a further change, which depends on the version that the commit follows. */
   public void commit(WritePlan plan, Change change, @Nullable Function<Snapshot, Change> further) {
     Committer committer = committer(plan);
     try {
-      committer.commit(change, further);
+      committer.commit(change, LevelRefresh.after(further, this, plan));
     } finally {
       if (!committer.mayHaveCommitted()) {
-        discard(plan, change.added());
+        discard(plan.location(), change.added());
       }
     }
   }
 
   public void checkpoint(Location table) {
-    Access.requireOwner(registry.requireHead(table), keys.name());
-    committer(WritePlan.within(log.read(table))).withCheckpoint().commit(Change.NONE, null);
+    Access.requireOwner(registry.requireHead(table), producer());
+    committer(WritePlan.within(log.read(table), Action.CHECKPOINT))
+        .withCheckpoint()
+        .commit(Change.NONE, null);
   }
 
   /** For files that were never passed to {@link #commit}. A failure leaves only unseen files. */
-  public void discard(WritePlan plan, List<DataFile> files) {
+  public void discard(Location table, List<DataFile> files) {
     try {
-      files.stream()
-          .flatMap(file -> file.objects().stream())
-          .forEach(stores.at(plan.location())::delete);
+      files.stream().flatMap(file -> file.objects().stream()).forEach(stores.at(table)::delete);
     } catch (AuthCsherException e) {
       LOG.warn("Uncommitted files remain until a vacuum. {}", e.getMessage());
     }
@@ -161,51 +196,86 @@ public final class TableWriter {
    * files have the same encodings.
    */
   List<DataFile> copy(
-      Snapshot table, List<DataFile> files, Geometry geometry, Predicate<@Nullable Object[]> kept) {
-    if (files.stream().anyMatch(file -> (file.maskKey() != null) != table.schema().oneSided())) {
+      Table table, List<DataFile> files, Geometry geometry, Predicate<@Nullable Object[]> kept) {
+    return copy(
+        table,
+        files,
+        WritePlan.Layout.like(table.schema(), geometry, files.get(0).encodings()),
+        kept);
+  }
+
+  List<DataFile> copy(
+      Table table,
+      List<DataFile> files,
+      WritePlan.Layout layout,
+      Predicate<@Nullable Object[]> kept) {
+    requireSameSides(table.schema(), files);
+    return write(
+        table,
+        layout,
+        () ->
+            Iterators.stream(reader().read(table, files, table.schema().ids()))
+                .filter(kept)
+                .iterator());
+  }
+
+  /** Records that are stored again must not become readable to the keeper. */
+  private static void requireSameSides(Schema schema, List<DataFile> files) {
+    if (files.stream().anyMatch(file -> (file.maskKey() != null) != schema.oneSided())) {
       throw new IntegrityException(
           "The table has become one-sided or two-sided since its files were written, which only a"
               + " false checkpoint can do. Ask its owner why.");
     }
-    return write(
-        WritePlan.within(table, geometry, files.get(0).encodings()),
-        () ->
-            Iterators.stream(reader().read(table.table(), files, table.schema().ids()))
-                .filter(kept)
-                .iterator());
   }
 
   RecordReader reader() {
     return new RecordReader(stores, new VerifiedDigits(keys));
   }
 
-  private Committer committer(WritePlan plan) {
-    return new Committer(plan, stores.at(plan.location()), log, keys);
+  private WritePlan start(
+      Location table, @Nullable Head head, WriteMode mode, WriteOptions options, Source source) {
+    Schema replaced = Schema.EMPTY;
+    if (head != null) {
+      Access.requireOwner(head, producer());
+      replaced = new Replacement(log, table, head).admit(options.others());
+    }
+    Schema schema = WritePlanner.newSchema(options, source, replaced);
+    return new WritePlan(
+        new Table(table, UUID.randomUUID(), schema),
+        mode,
+        head == null || head.dropped() ? Action.CREATE : Action.REPLACE,
+        options.others(),
+        head == null ? -1 : head.version(),
+        null,
+        WritePlanner.layout(schema, null, schema.ids(), options, source, true));
   }
 
-  /** A log with no head is either a first commit that crashed, or a table that is not ours. */
-  private void requireNoForeignTable(Location table) {
-    Store store = stores.at(table);
-    for (String name : store.list(Commit.FOLDER)) {
-      boolean foreign =
-          !name.startsWith("0".repeat(20))
-              || store
-                  .read(Commit.FOLDER + "/" + name, 0, Commit.MAX_BYTES)
-                  .map(
-                      bytes ->
-                          registry
-                              .verify(bytes, Role.PRODUCER, Party::verifyingKeys)
-                              .map(
-                                  signed ->
-                                      Format.COMMIT.decode(signed.payload(), Commit.CODEC).header())
-                              .filter(commit -> commit.location().equals(registry.nameOf(table)))
-                              .isEmpty())
-                  .orElse(false);
-      if (foreign && registry.head(table).isEmpty()) {
-        throw new InvalidInputException(
-            "%s holds a table that was written with other keys or at another path. Use the home folder that wrote it, or choose another location."
-                .formatted(quote(table)));
-      }
+  private List<DataFile> write(
+      Table table, WritePlan.Layout layout, Iterable<@Nullable Object[]> records) {
+    RecordWriter writer =
+        new RecordWriter(table, layout, stores.at(table.location()), keys, RecordFilter.ALL);
+    try {
+      records.forEach(writer::write);
+      return writer.finish();
+    } catch (RuntimeException e) {
+      discard(table.location(), writer.stored());
+      throw e;
     }
+  }
+
+  private Function<Snapshot, Change> removal(WritePlan plan, Predicate<DataFile> replaced) {
+    return parent -> {
+      if (plan.action() == Action.OVERWRITE && plan.others() != OtherProducers.KEEP) {
+        Access.requireOwner(parent.head(), producer());
+      }
+      return Change.replacing(
+          plan.others()
+              .removable(parent, producer(), parent.files().stream().filter(replaced).toList()),
+          List.of());
+    };
+  }
+
+  private Committer committer(WritePlan plan) {
+    return new Committer(plan, stores.at(plan.location()), log, keys);
   }
 }

@@ -8,13 +8,11 @@ import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.store.Location;
 import io.authcsher.lake.internal.store.Store;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -26,8 +24,6 @@ import java.util.stream.Stream;
  */
 public final class Vacuum {
   private static final int OBJECTS_PER_COMMIT = 200_000;
-  private static final Pattern COMMIT =
-      Pattern.compile(Commit.FOLDER + "/(\\d{20})-([0-9a-f]{64})");
   private static final Pattern OURS =
       Pattern.compile(
           ".*/([0-9a-f-]{36}(-\\d+\\.shares|\\.parquet|\\.index|\\.checkpoint)|\\d{20}-[0-9a-f]{64}|\\.unfinished-.*)");
@@ -41,14 +37,15 @@ public final class Vacuum {
   private long examined;
   private List<Store.Item> doomed = List.of();
 
-  public Vacuum(TableWriter tables, Location table, Duration retention) {
-    Instant cutoff = Instant.now().minus(retention);
-    this.tables = tables;
-    this.location = table;
-    this.start = tables.writable(table);
+  /** Keeps every version from the oldest on, and whatever was written since the cutoff. */
+  private Vacuum(TableWriter tables, Snapshot start, long oldest, Instant cutoff) {
+    Location table = start.location();
     Head head = start.head();
     Registry registry = tables.log.registry();
-    this.oldest = Math.max(head.oldest(), AsOf.versionAt(registry, table, head, cutoff));
+    this.tables = tables;
+    this.location = table;
+    this.start = start;
+    this.oldest = Math.max(head.oldest(), oldest);
     Stream<String> folders =
         Stream.concat(
             Stream.of(DataFile.folderOf(tables.keys.name())),
@@ -63,14 +60,50 @@ public final class Vacuum {
             .filter(item -> item.written().isBefore(cutoff) && OURS.matcher(item.name()).matches())
             .toList();
 
-    Snapshot first = tables.log.replay(table, registry.head(table, oldest).orElseThrow());
+    Snapshot first = tables.log.replay(table, registry.head(table, this.oldest).orElseThrow());
     first.files().forEach(file -> needed.addAll(file.objects()));
     tables
         .log
         .back(table, first.head(), first.head().base())
         .forEach(entry -> keepCheckpoint(entry.commit()));
     keepCommits(first.head(), first.head().base());
-    this.examined = oldest;
+    this.examined = this.oldest;
+  }
+
+  /** Unless it abandons them, it refuses a log with commits that the authority does not know. */
+  public static Vacuum keeping(
+      TableWriter tables, Location table, Duration retention, boolean abandons) {
+    Instant cutoff = Instant.now().minus(retention);
+    Snapshot start = startOf(tables, table);
+    Vacuum vacuum =
+        new Vacuum(
+            tables,
+            start,
+            AsOf.versionAt(tables.log.registry(), table, start.head(), cutoff),
+            cutoff);
+    if (!abandons) {
+      new Strays(tables, table).requireNone();
+    }
+    return vacuum;
+  }
+
+  /** Deletes all that no version from that one on needs, however new. */
+  static void everythingBefore(TableWriter tables, Location table, long version) {
+    int deleted;
+    do {
+      deleted = new Vacuum(tables, startOf(tables, table), version, Instant.MAX).run().size();
+    } while (deleted == OBJECTS_PER_COMMIT);
+  }
+
+  /** A table that was dropped may still have other producers' files. */
+  private static Snapshot startOf(TableWriter tables, Location table) {
+    return tables
+        .log
+        .registry()
+        .lastHead(table)
+        .filter(Head::dropped)
+        .map(head -> tables.log.replay(table, head))
+        .orElseGet(() -> tables.writable(table));
   }
 
   /** What {@link #run} would delete now. */
@@ -81,7 +114,7 @@ public final class Vacuum {
 
   /** Returns what it deleted. */
   public List<Store.Item> run() {
-    tables.commit(WritePlan.within(start), Change.NONE, this::changeFor);
+    tables.commit(WritePlan.within(start, Action.VACUUM), Change.NONE, this::changeFor);
     Store store = tables.stores.at(location);
     doomed.forEach(item -> store.delete(item.name()));
     return doomed;
@@ -135,9 +168,6 @@ public final class Vacuum {
   }
 
   private static long versionOf(Store.Item item) {
-    Matcher commit = COMMIT.matcher(item.name());
-    return commit.matches()
-        ? new BigInteger(commit.group(1)).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue()
-        : -1;
+    return Strays.versionOf(item.name().substring(item.name().lastIndexOf('/') + 1));
   }
 }

@@ -1,7 +1,5 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Options;
@@ -10,67 +8,106 @@ import io.authcsher.lake.internal.encoding.Levels;
 import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.Geometry;
 import io.authcsher.lake.internal.format.Schema;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What the user asked of a write. Whatever is null was not said. */
-record WriteOptions(
+public record WriteOptions(
     List<Field> fields,
     @Nullable List<String> clear,
     @Nullable List<String> partitionBy,
+    List<String> renamed,
     @Nullable Geometry geometry,
     @Nullable String index,
     @Nullable Boolean oneSided,
     boolean mergeSchema,
+    boolean widenTypes,
     boolean dynamic,
+    OtherProducers others,
     List<Declaration> declarations) {
+  private static final Pattern OF_A_COLUMN =
+      Pattern.compile(
+          "(?:bounds|scale|nullable|categories|buckets)\\.(.+)",
+          Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+  private static final List<String> OF_A_TABLE =
+      List.of(
+          "clear",
+          "partitionBy",
+          "renamed",
+          "index",
+          "oneSided",
+          "batched",
+          "stripe.depth",
+          "stripe.lanes");
 
-  private static final int MAX_COLUMNS = 1024;
-  private static final int MAX_NAME_LENGTH = 255;
-
-  static WriteOptions parse(List<Field> fields, Map<String, String> given) {
-    requireUsableNames(fields);
+  static WriteOptions parse(
+      List<Field> fields, Map<String, String> given, ZoneId zone, OtherProducers others) {
+    SchemaEditor.requireUsable(fields.stream().map(Field::name).toList());
     Options options = new Options(given);
     List<Declaration> declarations =
-        fields.stream()
-            .map(
-                field ->
-                    new Declaration(
-                        field,
-                        options.text("bounds." + field.name()),
-                        options.integer("scale." + field.name()),
-                        options.flag("nullable." + field.name()),
-                        Levels.declared(
-                            field,
-                            options.names("categories." + field.name()),
-                            options.names("buckets." + field.name()))))
-            .toList();
+        fields.stream().map(field -> declarationOf(field, options, zone)).toList();
+    boolean mergeSchema = Boolean.TRUE.equals(options.flag("mergeSchema"));
+    boolean widenTypes = Boolean.TRUE.equals(options.flag("widenTypes"));
     WriteOptions parsed =
         new WriteOptions(
             fields,
             options.names("clear"),
             options.names("partitionBy"),
+            Objects.requireNonNullElse(options.names("renamed"), List.of()),
             geometry(options),
             options.text("index"),
             options.flag("oneSided"),
-            Boolean.TRUE.equals(options.flag("mergeSchema")),
+            mergeSchema,
+            mergeSchema || widenTypes,
             options
                 .choice("partitionOverwriteMode", List.of("static", "dynamic"))
                 .equals("dynamic"),
+            OtherProducers.of(options, others),
             declarations);
     options.requireAllRead(
-        "clear, partitionBy, index, oneSided, mergeSchema, partitionOverwriteMode, batched,"
-            + " stripe.depth, stripe.lanes, and bounds.COLUMN, scale.COLUMN, nullable.COLUMN,"
-            + " categories.COLUMN and buckets.COLUMN for a column being written");
+        "clear, partitionBy, index, oneSided, mergeSchema, widenTypes, partitionOverwriteMode,"
+            + " otherProducers, renamed, batched, stripe.depth, stripe.lanes, and bounds.COLUMN,"
+            + " scale.COLUMN, nullable.COLUMN, categories.COLUMN and buckets.COLUMN for a column"
+            + " being written");
     return parsed;
   }
 
-  /** The role of each field in a new table. Only what the user named is left unprotected. */
+  /** Returns true for an option that holds for all writes to a table, and not for one alone. */
+  public static boolean isLasting(String name) {
+    return OF_A_TABLE.stream().anyMatch(name::equalsIgnoreCase) || columnOf(name).isPresent();
+  }
+
+  /** Returns the column that an option is about. */
+  public static Optional<String> columnOf(String option) {
+    return Optional.of(OF_A_COLUMN.matcher(option))
+        .filter(Matcher::matches)
+        .map(name -> name.group(1));
+  }
+
+  static Declaration declarationOf(Field field, Options options, ZoneId zone) {
+    return new Declaration(
+        field,
+        options.text("bounds." + field.name()),
+        options.integer("scale." + field.name()),
+        options.flag("nullable." + field.name()),
+        Levels.declared(
+            field,
+            options.names("categories." + field.name()),
+            options.names("buckets." + field.name()),
+            zone),
+        zone);
+  }
+
+  /** Returns the role of each field that is new. Only what the user named is left unprotected. */
   List<Column.Role> roles() {
     Set<Integer> partitions = positions(partitionBy);
     Set<Integer> inClear = positions(clear);
@@ -107,29 +144,5 @@ record WriteOptions(
               + " one.");
     }
     return geometry;
-  }
-
-  static void requireFewColumns(int count) {
-    if (count > MAX_COLUMNS) {
-      throw new InvalidInputException(
-          "A table has at most 1024 columns. Split the data into several tables.");
-    }
-  }
-
-  private static void requireUsableNames(List<Field> fields) {
-    requireFewColumns(fields.size());
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (Field field : fields) {
-      if (field.name().isEmpty() || field.name().length() > MAX_NAME_LENGTH) {
-        throw new InvalidInputException(
-            "A column's name must have 1 to 255 characters. Rename %s."
-                .formatted(quote(field.name())));
-      }
-      if (!seen.add(field.name())) {
-        throw new InvalidInputException(
-            "Two columns are named %s, in the same or another case. Rename one."
-                .formatted(quote(field.name())));
-      }
-    }
   }
 }

@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Fit;
 import io.authcsher.lake.internal.format.Column;
+import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Geometry;
 import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.format.Table;
 import io.authcsher.lake.internal.store.Location;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,64 +23,107 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plannedAt the table's version before any of the write's files existed, or -1
  * @param previous the table's schema then, or absent if the commit creates or replaces the table
- * @param encodings by column id, for this write's files
- * @param inputs by column id, the column's position in the caller's records, or -1 for NULL
- * @param replacesPartitions true if the producer's other files in the partitions that it writes are
- *     to go
  */
 public record WritePlan(
-    Location location,
-    UUID tableId,
+    Table table,
     WriteMode mode,
+    Action action,
+    OtherProducers others,
     long plannedAt,
     @Nullable Schema previous,
-    Schema schema,
-    Geometry geometry,
-    Map<Integer, Encoding> encodings,
-    List<Integer> inputs,
-    boolean replacesPartitions) {
+    Layout layout) {
+
   /**
-   * For records that are in the table already. Columns added since they were stored get the table's
-   * encodings.
+   * How records become files.
+   *
+   * @param fits the protected columns' encodings to start with, by id
+   * @param inputs each column's position in the caller's records by id, or -1 for NULL
    */
-  public static WritePlan within(Snapshot table, Geometry geometry, Map<Integer, Encoding> stored) {
-    Schema schema = table.schema();
-    Map<Integer, Encoding> encodings = new TreeMap<>(stored);
-    schema
-        .ids(Column.Role.PROTECTED)
-        .forEach(id -> encodings.putIfAbsent(id, requireNonNull(schema.column(id).encoding())));
-    return new WritePlan(
-        table.location(),
-        table.tableId(),
-        WriteMode.APPEND,
-        table.head().version(),
-        schema,
-        schema,
-        geometry,
-        encodings,
-        schema.ids(),
-        false);
+  public record Layout(Geometry geometry, Map<Integer, Fit> fits, List<Integer> inputs) {
+    /** Returns the layout for records in the schema's own order, which such encodings hold. */
+    static Layout like(Schema schema, Geometry geometry, Map<Integer, Encoding> stored) {
+      Map<Integer, Fit> fits = new TreeMap<>();
+      for (int id : schema.ids(Column.Role.PROTECTED)) {
+        Column column = schema.column(id);
+        fits.put(id, column.fitLike(stored.getOrDefault(id, requireNonNull(column.encoding()))));
+      }
+      return of(schema, geometry, fits);
+    }
+
+    static Layout of(Schema schema, Geometry geometry, Map<Integer, Fit> fits) {
+      return new Layout(
+          geometry,
+          fits,
+          IntStream.range(0, schema.columns().size()).mapToObj(schema.ids()::indexOf).toList());
+    }
   }
 
-  public static WritePlan within(Snapshot table) {
-    return within(table, table.schema().geometry(), Map.of());
+  /** Returns the plan of a change that keeps the table's schema. */
+  public static WritePlan within(Snapshot table, Action action) {
+    Schema schema = table.schema();
+    return new WritePlan(
+        table.table(),
+        WriteMode.APPEND,
+        action,
+        OtherProducers.REFUSE,
+        table.head().version(),
+        schema,
+        Layout.like(schema, schema.geometry(), Map.of()));
+  }
+
+  public Location location() {
+    return table.location();
+  }
+
+  public Schema schema() {
+    return table.schema();
   }
 
   public boolean startsTable() {
     return previous == null;
   }
 
-  WritePlan at(long version) {
+  /** A write that starts a table stays what it is. */
+  public WritePlan as(Action other) {
+    return startsTable()
+        ? this
+        : new WritePlan(table, mode, other, others, plannedAt, previous, layout);
+  }
+
+  /** Returns the plan of an append whose records depend on what that version of the table holds. */
+  public WritePlan merging(long version) {
+    return as(Action.MERGE).at(Math.min(version, plannedAt));
+  }
+
+  WritePlan with(OtherProducers choice) {
+    return new WritePlan(table, mode, action, choice, plannedAt, previous, layout);
+  }
+
+  WritePlan to(Schema next) {
     return new WritePlan(
-        location,
-        tableId,
+        new Table(location(), table.id(), next), mode, action, others, plannedAt, previous, layout);
+  }
+
+  WritePlan at(long version) {
+    return new WritePlan(table, mode, action, others, version, previous, layout);
+  }
+
+  /**
+   * Returns the plan for more records once those files are committed. Its bounds start from theirs,
+   * so that each small file does not show the size of its own values.
+   */
+  public WritePlan after(List<DataFile> files) {
+    Map<Integer, Fit> fits = new TreeMap<>(layout.fits());
+    for (DataFile file : files) {
+      fits.replaceAll((id, fit) -> new Fit(fit.field(), fit.policy(), file.encoding(id)));
+    }
+    return new WritePlan(
+        table,
         mode,
-        version,
-        previous,
-        schema,
-        geometry,
-        encodings,
-        inputs,
-        replacesPartitions);
+        action,
+        others,
+        plannedAt,
+        schema(),
+        new Layout(layout.geometry(), fits, layout.inputs()));
   }
 }

@@ -1,102 +1,141 @@
 package io.authcsher.lake.internal.producer;
 
 import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.encoding.Declaration;
 import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Fit;
+import io.authcsher.lake.internal.encoding.Policy;
 import io.authcsher.lake.internal.encoding.Profile;
+import io.authcsher.lake.internal.encoding.Range;
 import io.authcsher.lake.internal.format.Column;
+import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Geometry;
 import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.format.ValueRange;
-import io.authcsher.lake.internal.store.Location;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Settles the schema and encodings of a new table. */
-public final class WritePlanner {
-  /** Reads the data once, for a table's first write. */
-  public interface Profiler {
-    List<Profile> profile(List<Integer> positions);
-  }
-
-  /**
-   * For a table that is created before its records are known, and so allows all that a type can
-   * hold.
-   */
-  public static final Profiler WITHOUT_DATA =
-      positions -> Collections.nCopies(positions.size(), new Profile(null, null, true));
-
+/** Settles the schema of a new table, and the encodings of any write. */
+final class WritePlanner {
   private static final Logger LOG = LoggerFactory.getLogger(WritePlanner.class);
 
   private WritePlanner() {}
 
-  static WritePlan create(
-      Location table, long version, WriteMode mode, WriteOptions options, Profiler profiler) {
-    List<Field> fields = options.fields();
+  /** Columns keep the stored names that they had in the replaced schema, which grants refer to. */
+  static Schema newSchema(WriteOptions options, Source source, Schema replaced) {
     List<Column.Role> roles = options.roles();
-    List<Integer> inputs = IntStream.range(0, fields.size()).boxed().toList();
-    List<Integer> hidden =
-        inputs.stream().filter(id -> roles.get(id) == Column.Role.PROTECTED).toList();
-    requireProtectable(hidden.stream().map(options.declarations()::get).toList());
-    inputs.forEach(id -> requireNoStrayDeclaration(options.declarations().get(id), roles.get(id)));
+    List<Integer> ids = IntStream.range(0, roles.size()).boxed().toList();
+    List<Declaration> hidden =
+        ids.stream()
+            .filter(id -> roles.get(id) == Column.Role.PROTECTED)
+            .map(options.declarations()::get)
+            .toList();
+    NewColumns.requireProtectable(hidden);
+    if (hidden.isEmpty()) {
+      throw new InvalidInputException(
+          "No column would be protected. Name fewer in 'clear' and 'partitionBy', or use a plain"
+              + " format.");
+    }
+    List<String> taken =
+        new ArrayList<>(replaced.columns().stream().map(Column::storedName).toList());
+    List<Column> columns = new ArrayList<>();
+    for (int id : ids) {
+      String name = options.fields().get(id).name();
+      String storedName =
+          replaced
+              .find(name)
+              .map(old -> replaced.column(old).storedName())
+              .orElseGet(() -> NewColumns.storedName(name, taken));
+      taken.add(storedName);
+      columns.add(
+          NewColumns.of(
+              options.declarations().get(id),
+              storedName,
+              roles.get(id),
+              source.traits(id),
+              source.mayBeNull(id),
+              false));
+    }
+    return new Schema(
+        columns,
+        ids,
+        Objects.requireNonNullElse(options.geometry(), Geometry.DEFAULT),
+        indexOf(columns, options.index()),
+        Boolean.TRUE.equals(options.oneSided()),
+        source.properties());
+  }
 
+  /** Reads the records once if any column's bounds depend on them. */
+  static WritePlan.Layout layout(
+      Schema schema,
+      @Nullable Snapshot table,
+      List<Integer> inputs,
+      WriteOptions options,
+      Source source,
+      boolean owns) {
+    IntFunction<Policy> policy =
+        id -> owns ? schema.column(id).policy() : schema.column(id).policy().forOthers();
+    IntFunction<Declaration> declared =
+        id -> declarationFor(schema.column(id), inputs.get(id), options);
+    List<Integer> hidden = schema.ids(Column.Role.PROTECTED);
     List<Integer> inferred =
-        hidden.stream().filter(id -> !options.declarations().get(id).isComplete()).toList();
-    List<Profile> profiles = inferred.isEmpty() ? List.of() : profiler.profile(inferred);
-    Map<Integer, Encoding> encodings = new TreeMap<>();
+        hidden.stream()
+            .filter(id -> inputs.get(id) >= 0)
+            .filter(id -> declared.apply(id).infersBounds(policy.apply(id)))
+            .toList();
+    boolean profiled =
+        table == null
+            || source.isRepeatable()
+            || inferred.stream()
+                .anyMatch(
+                    id ->
+                        declared.apply(id).over(policy.apply(id)).bounds() == Policy.Bounds.TIGHT);
+    List<Profile> profiles =
+        (profiled && !inferred.isEmpty() ? source : Source.UNKNOWN)
+            .profile(inferred.stream().map(inputs::get).toList());
+    Map<Integer, Fit> fits = new TreeMap<>();
     for (int id : hidden) {
-      Profile profile = inferred.contains(id) ? profiles.get(inferred.indexOf(id)) : Profile.EMPTY;
-      Encoding encoding = options.declarations().get(id).encoding(profile);
-      encodings.put(id, encoding);
-      if (options.declarations().get(id).bounds() == null && fields.get(id).type().isNumeric()) {
+      Column column = schema.column(id);
+      Encoding latest = table == null ? null : latestEncoding(table.files(), id);
+      Fit fit =
+          declared
+              .apply(id)
+              .fit(
+                  new Declaration.Earlier(
+                      policy.apply(id), requireNonNull(column.encoding()), latest),
+                  inferred.contains(id) ? profiles.get(inferred.indexOf(id)) : Profile.EMPTY,
+                  column.added()
+                      || (!column.traits().required()
+                          && (inputs.get(id) < 0
+                              || requireNonNull(column.encoding()).nullable()
+                              || source.mayBeNull(inputs.get(id)))),
+                  column.indicators());
+      if (column.added() && !fit.encoding().nullable()) {
+        throw SchemaEditor.mustAllowNull(column.name());
+      }
+      fits.put(id, fit);
+      Range bounds = fit.encoding().range();
+      if (inferred.contains(id) && (latest == null || !latest.range().equals(bounds))) {
         LOG.info(
-            "Column {} gets the public bounds {}, {} NULLs",
-            quote(fields.get(id).name()),
-            encoding.bounds(),
-            encoding.nullable() ? "with" : "without");
+            "Column {} gets the public bounds {}",
+            quote(column.name()),
+            bounds.toText(column.type()));
       }
     }
-    List<Column> columns =
-        inputs.stream()
-            .map(
-                id ->
-                    new Column(
-                        fields.get(id).name(),
-                        fields.get(id).type(),
-                        roles.get(id),
-                        encodings.get(id),
-                        options.declarations().get(id).levels(),
-                        false))
-            .toList();
-    Geometry geometry = Objects.requireNonNullElse(options.geometry(), Geometry.DEFAULT);
-    return new WritePlan(
-        table,
-        UUID.randomUUID(),
-        mode,
-        version,
-        null,
-        new Schema(
-            columns,
-            geometry,
-            indexOf(columns, options.index()),
-            Boolean.TRUE.equals(options.oneSided())),
-        geometry,
-        encodings,
-        inputs,
-        false);
+    return new WritePlan.Layout(
+        Objects.requireNonNullElse(options.geometry(), schema.geometry()), fits, inputs);
   }
 
   static @Nullable Integer indexOf(List<Column> columns, @Nullable String name) {
@@ -113,29 +152,13 @@ public final class WritePlanner {
     return id;
   }
 
-  static void requireProtectable(List<Declaration> hidden) {
-    List<String> text =
-        hidden.stream()
-            .filter(column -> !column.canBeProtected())
-            .map(column -> column.field().name())
-            .toList();
-    if (!text.isEmpty()) {
-      throw new InvalidInputException(
-          "Text and bytes cannot be protected, and nothing is stored in the clear unless you name it. Name %s in the option 'clear', leave it out of the data, or list a text's values in the option 'categories.COLUMN' to hide them."
-              .formatted(quoteAll(text)));
-    }
-    if (hidden.isEmpty()) {
-      throw new InvalidInputException(
-          "No column would be protected. Name fewer in 'clear' and 'partitionBy', or use a plain"
-              + " format.");
-    }
+  private static Declaration declarationFor(Column column, int input, WriteOptions options) {
+    return input < 0
+        ? Declaration.none(column.field())
+        : options.declarations().get(input).about(column.field());
   }
 
-  static void requireNoStrayDeclaration(Declaration declaration, Column.Role role) {
-    if (role != Column.Role.PROTECTED && !declaration.isEmpty()) {
-      throw new InvalidInputException(
-          "Column %s is stored in the clear, so it takes no bounds, scale, nullable, categories or buckets option. Remove that option."
-              .formatted(quote(declaration.field().name())));
-    }
+  private static @Nullable Encoding latestEncoding(List<DataFile> files, int column) {
+    return files.isEmpty() ? null : files.get(files.size() - 1).encodings().get(column);
   }
 }

@@ -16,7 +16,7 @@ class OperationTest {
           "$PARTY",
               "{'caller':{'role':'CONSUMER','name':'c'},'verifyingKeys':[$KEY],'applications':['a'],'subject':'s','expelled':false}",
           "$HEAD",
-              "{'location':'t','tableId':$ID,'version':1,'hash':'h','owner':'p','writer':'p','timeMillis':2,'base':0,'oldest':0,'lastVacuum':-1}",
+              "{'location':'t','tableId':$ID,'version':1,'hash':'h','owner':'p','writer':'p','timeMillis':2,'base':0,'oldest':0,'lastVacuum':-1,'lastSchema':0,'dropped':false}",
           "$GRANT",
               "{'producer':'p','grantee':{'role':'APPLICATION','name':'a'},'table':'t','columns':['x'],'expiresMillis':2}",
           "$INFO",
@@ -46,6 +46,10 @@ class OperationTest {
       storageKey {'producer':'p','generation':1} $KEY
       supersede {'key':$ID}
       tableKeys {'producer':'p','table':$ID,'generation':1} {'mask':$KEY,'mac':$KEY}
+      tableNamed {'name':'n'} 't'
+      tableNames {'prefix':'lake/'} ['lake/t']
+      isExternal {'name':'n'} true
+      moveName {'table':'t','from':'a','to':'b'}
       tableOf {'id':$ID} 't'
       """;
 

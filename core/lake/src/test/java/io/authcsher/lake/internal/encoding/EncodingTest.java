@@ -9,7 +9,10 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.BigRange;
@@ -42,12 +45,27 @@ class EncodingTest {
     assertRoundTrip(ValueType.DOUBLE, values);
   }
 
+  @Property(seed = "6")
+  void doublesOfAnySizeWithinTheLimitReadBackEqual(@ForAll long seed) {
+    Random random = new Random(seed);
+    int least = random.nextInt(-600, 600);
+    assertRoundTrip(
+        ValueType.DOUBLE,
+        Stream.generate(
+                () ->
+                    Math.scalb(
+                        (1 + random.nextDouble()) * (random.nextBoolean() ? 1 : -1),
+                        least + random.nextInt(240)))
+            .limit(9)
+            .toList());
+  }
+
   @Property(seed = "4")
   void theTopDigitPlacesAValueWithinTheTruncation(@ForAll long value, @ForAll long other) {
     Field field = new Field("c", ValueType.LONG);
     Encoding encoding = infer(field, List.of(value, other));
     int[][] digits = new int[encoding.digits().length][1];
-    new DigitCodec(field, encoding).encode(value, digits, 0);
+    new DigitCodec(field, encoding, false).encode(value, digits, 0);
     double estimate =
         encoding.base()
             + encoding.span()
@@ -61,35 +79,35 @@ class EncodingTest {
       @ForAll int low, @ForAll @IntRange(max = 1000) int width, @ForAll boolean nullable) {
     Field field = new Field("c", ValueType.LONG);
     long high = (long) low + width;
-    Encoding encoding =
-        new Declaration(field, low + ".." + high, null, nullable).encoding(Profile.EMPTY);
-    DigitCodec codec = new DigitCodec(field, encoding);
+    Fit fit =
+        new Declaration(field, low + ".." + high, null, nullable, null, ZoneOffset.UTC)
+            .fit(null, Profile.EMPTY, true, 0);
+    Encoding encoding = fit.encoding();
+    DigitCodec codec = new DigitCodec(field, encoding, false);
     int[][] digits = new int[encoding.digits().length][1];
     for (long value : new long[] {low, high}) {
       codec.encode(value, digits, 0);
       assertThat(codec.decode(digits, 0)).isEqualTo(value);
     }
-    assertThatThrownBy(() -> codec.encode(low - 1L, digits, 0))
-        .isInstanceOf(InvalidInputException.class);
-    assertThatThrownBy(() -> codec.encode(high + 1, digits, 0))
-        .isInstanceOf(InvalidInputException.class);
+    for (long value : new long[] {low - 1L, high + 1}) {
+      assertThat(codec.encode(value, digits, 0)).isFalse();
+      assertThatThrownBy(() -> fit.holding(value)).isInstanceOf(InvalidInputException.class);
+    }
   }
 
   private static Encoding infer(Field field, List<?> values) {
-    Profile profile = Profile.EMPTY;
-    for (Object value : values) {
-      profile = profile.with(field.name(), value);
-    }
-    return new Declaration(field, null, null, null).encoding(profile);
+    Profile.Builder profile = new Profile.Builder(field.name());
+    values.forEach(profile::add);
+    return Declaration.none(field).fit(null, profile.build(), true, 0).encoding();
   }
 
   private static void assertRoundTrip(ValueType type, List<?> values) {
     Field field = new Field("c", type);
     Encoding encoding = infer(field, values);
-    DigitCodec codec = new DigitCodec(field, encoding);
+    DigitCodec codec = new DigitCodec(field, encoding, false);
     int[][] digits = new int[encoding.digits().length][values.size()];
     for (int i = 0; i < values.size(); i++) {
-      codec.encode(values.get(i), digits, i);
+      assertThat(codec.encode(values.get(i), digits, i)).isTrue();
       assertThat(codec.decode(digits, i)).isEqualTo(values.get(i));
     }
   }

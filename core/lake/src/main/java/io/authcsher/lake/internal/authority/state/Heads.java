@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Heads {
   static final String FOLDER = "heads";
+  private static final String CLAIMS = "tables";
   private static final int MAX_NAME = 800;
   private static final Codec<String> CLAIM = TEXT.inField("table");
 
@@ -45,6 +46,7 @@ final class Heads {
       long version,
       @Nullable String parent,
       boolean hasSchema,
+      boolean drops,
       @Nullable Long checkpoint,
       @Nullable Long vacuum) {
     static final Codec<Terms> CODEC =
@@ -56,6 +58,7 @@ final class Heads {
                     in.get("version", LONG),
                     in.optional("parent", TEXT),
                     in.has("schema"),
+                    Head.DROP.equals(in.optional("action", TEXT)),
                     in.optional("checkpoint", LONG.inField("version")),
                     in.optional("vacuum", LONG.inField("oldest"))));
 
@@ -87,6 +90,20 @@ final class Heads {
 
   Optional<String> tableOf(UUID id) {
     return claims(id).at(0);
+  }
+
+  /** Returns the tables that exist, among those whose location starts like that. */
+  List<String> live(String prefix) {
+    return Ledger.under(store, CLAIMS).stream()
+        .flatMap(folder -> new Ledger<>(store, folder, CLAIM).at(0).stream())
+        .filter(table -> table.startsWith(prefix))
+        .distinct()
+        .filter(this::isLive)
+        .toList();
+  }
+
+  boolean isLive(String table) {
+    return latest(table).filter(head -> !head.dropped()).isPresent();
   }
 
   boolean advance(Party writer, byte[] commit, Access access) {
@@ -124,7 +141,10 @@ final class Heads {
       Terms terms, String hash, String writer, @Nullable Head parent, boolean starts) {
     long version = terms.version();
     long lastBase = parent == null ? 0 : parent.base();
-    long lastOldest = parent == null ? 0 : parent.oldest();
+    boolean wasDropped = parent != null && parent.dropped();
+    // No version of a dropped table can be read through the one that follows it.
+    long lastOldest =
+        starts && (terms.drops() || wasDropped) ? version : parent == null ? 0 : parent.oldest();
     long base = starts ? version : terms.checkpoint() != null ? terms.checkpoint() + 1 : lastBase;
     long oldest =
         terms.vacuum() == null || parent == null || !parent.owner().equals(writer)
@@ -143,7 +163,9 @@ final class Heads {
         Math.max(System.currentTimeMillis(), parent == null ? 0 : parent.timeMillis()),
         base,
         oldest,
-        terms.vacuum() != null ? version : parent == null ? -1 : parent.lastVacuum());
+        terms.vacuum() != null ? version : parent == null ? -1 : parent.lastVacuum(),
+        terms.hasSchema() ? version : parent == null ? -1 : parent.lastSchema(),
+        starts ? terms.drops() : wasDropped);
   }
 
   /** Keys derive from a table's id, so a grant for one table must not reach another through it. */
@@ -155,7 +177,7 @@ final class Heads {
   }
 
   private Ledger<String> claims(UUID id) {
-    return new Ledger<>(store, "tables/" + id, CLAIM);
+    return new Ledger<>(store, CLAIMS + "/" + id, CLAIM);
   }
 
   private Ledger<Head> ledger(String table) {

@@ -34,6 +34,7 @@ record LocalAuthority(
     Grants granted,
     Suspensions suspensions,
     Heads heads,
+    Aliases aliases,
     PublishedKeys published,
     Vault vault)
     implements Authority {
@@ -65,6 +66,26 @@ record LocalAuthority(
   @Override
   public @Nullable String tableOf(UUID id) {
     return heads.tableOf(id).orElse(null);
+  }
+
+  @Override
+  public String tableNamed(String name) {
+    return aliases.tableNamed(name);
+  }
+
+  @Override
+  public boolean isExternal(String name) {
+    return aliases.isExternal(name);
+  }
+
+  @Override
+  public List<String> tableNames(String prefix) {
+    return aliases.names(prefix);
+  }
+
+  @Override
+  public void moveName(String table, String from, String to) {
+    aliases.move(enrolled.require(caller).caller().name(), table, from, to);
   }
 
   @Override

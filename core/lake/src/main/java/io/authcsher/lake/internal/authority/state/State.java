@@ -87,6 +87,7 @@ public final class State {
             new Grants(store),
             new Suspensions(store),
             heads,
+            new Aliases(store, heads),
             new PublishedKeys(store),
             new Vault(store, keyring));
     return Operation.implement(

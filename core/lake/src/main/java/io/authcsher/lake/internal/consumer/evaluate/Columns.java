@@ -3,20 +3,43 @@ package io.authcsher.lake.internal.consumer.evaluate;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.encoding.Levels;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.query.lower.Factor;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
  * What a plan knows of the protected columns that it reads. Files may differ in their encodings.
  *
  * @param encodings for each column's id, the encodings of all files that are read
+ * @param edgeRanks for the id of each column with buckets, its edges' ranks by size
  */
-public record Columns(Map<Integer, Set<Encoding>> encodings) {
+public record Columns(
+    Map<Integer, Set<Encoding>> encodings, Map<Integer, List<Integer>> edgeRanks) {
+  public static Columns of(Schema schema, Map<Integer, Set<Encoding>> encodings) {
+    Map<Integer, List<Integer>> ranks = new TreeMap<>();
+    for (int id : encodings.keySet()) {
+      Levels levels = schema.column(id).levels();
+      if (levels != null && levels.buckets()) {
+        ranks.put(id, levels.ranks(schema.column(id).type()));
+      }
+    }
+    return new Columns(encodings, ranks);
+  }
+
+  /** Returns the indicators that add up to a level factor in files of that encoding, if any do. */
+  public Optional<BitSet> indicators(Factor factor, Encoding encoding) {
+    return Indicators.of(factor.levels(), edgeRanks.get(factor.source()), encoding.indicators());
+  }
+
   public Set<Encoding> of(int column) {
     return requireNonNull(encodings.get(column));
   }
@@ -44,7 +67,7 @@ public record Columns(Map<Integer, Set<Encoding>> encodings) {
   List<DigitId> digits(Factor factor) {
     IntStream digits =
         switch (factor.kind()) {
-          case LEVEL -> factor.levels().stream().map(Encoding::indicator);
+          case LEVEL -> indicatorsInAnyFile(factor).stream().map(Encoding::indicator);
           case PRESENT -> IntStream.of(Encoding.PRESENCE);
           case VALUE, TRUE ->
               IntStream.range(
@@ -69,6 +92,14 @@ public record Columns(Map<Integer, Set<Encoding>> encodings) {
     Encoding encoding = file.encoding(digit.column());
     return digit.digit() == Encoding.PRESENCE
         ? encoding.nullable()
-        : digit.digit() < encoding.valueDigits();
+        : digit.digit() < encoding.valueDigits()
+            && digit.digit() > Encoding.indicator(encoding.indicators());
+  }
+
+  /** A category that no file knows yet still gets a digit, which is zero in all of them. */
+  private BitSet indicatorsInAnyFile(Factor factor) {
+    BitSet all = new BitSet();
+    of(factor.source()).forEach(encoding -> all.or(indicators(factor, encoding).orElseThrow()));
+    return all.isEmpty() ? factor.levels() : all;
   }
 }

@@ -7,6 +7,7 @@ import io.authcsher.lake.internal.consumer.retrieve.Masks;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.query.lower.Factor;
 import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -18,8 +19,8 @@ import java.util.Map;
  * digits, of {@code weight * digit + base}.
  */
 record DigitWeights(long[] weights, long[] bases) {
-  /** Values are brought to that many decimal places. */
-  static DigitWeights of(DigitId digit, List<DataFile> files, int decimals, IntegerScheme prime) {
+  static DigitWeights of(
+      Factor factor, DigitId digit, List<DataFile> files, Columns columns, IntegerScheme prime) {
     DigitWeights all = new DigitWeights(new long[files.size()], new long[files.size()]);
     Map<Encoding, long[]> known = new HashMap<>();
     for (int at = 0; at < files.size(); at++) {
@@ -27,7 +28,10 @@ record DigitWeights(long[] weights, long[] bases) {
         long[] pair =
             known.computeIfAbsent(
                 files.get(at).encoding(digit.column()),
-                encoding -> weightAndBase(digit.digit(), encoding, decimals, prime));
+                encoding ->
+                    factor.kind() == Factor.Kind.LEVEL
+                        ? levelWeight(digit, columns.indicators(factor, encoding).orElseThrow())
+                        : weightAndBase(digit.digit(), encoding, columns.decimals(factor), prime));
         all.weights[at] = pair[0];
         all.bases[at] = pair[1];
       }
@@ -59,12 +63,17 @@ record DigitWeights(long[] weights, long[] bases) {
     sum.add(pair, signs, 1, offsets);
   }
 
+  private static long[] levelWeight(DigitId digit, BitSet indicators) {
+    boolean counts =
+        indicators.stream().anyMatch(level -> Encoding.indicator(level) == digit.digit());
+    return new long[] {counts ? 1 : 0, 0};
+  }
+
+  /** Values are brought to that many decimal places. */
   private static long[] weightAndBase(
       int digit, Encoding encoding, int decimals, IntegerScheme prime) {
-    if (digit < 0) {
-      return digit == Encoding.PRESENCE && !encoding.nullable()
-          ? new long[] {0, 1}
-          : new long[] {1, 0};
+    if (digit == Encoding.PRESENCE) {
+      return encoding.nullable() ? new long[] {1, 0} : new long[] {0, 1};
     }
     if (digit >= encoding.valueDigits()) {
       return new long[] {0, 0};

@@ -16,7 +16,6 @@ import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.value.ExactBounds;
 import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Target;
 import io.authcsher.query.lower.Factor;
 import java.util.ArrayList;
@@ -48,8 +47,10 @@ public final class ExactEvaluation implements Evaluation {
     }
   }
 
+  private record Weighted(Factor factor, DigitId digit, IntegerScheme prime) {}
+
   /** One factor's terms in one sum that is being reconstructed. */
-  private record Use(Reconstruction sum, List<Measure.Product> products) {}
+  private record Use(Factor factor, Reconstruction sum, List<Measure.Product> products) {}
 
   private final PublicKey key;
   private final Supplier<SwitchKey> relinearization;
@@ -59,7 +60,7 @@ public final class ExactEvaluation implements Evaluation {
   private final List<UnderPrime> primes = new ArrayList<>();
   private final Map<DigitId, Integer> digits;
   private final Map<Factor, List<DigitId>> digitsOfFactor = new HashMap<>();
-  private final Map<ArrangedRequest.Channel, DigitWeights> digitWeights = new HashMap<>();
+  private final Map<Weighted, DigitWeights> digitWeights = new HashMap<>();
   private final Loops loops;
   private final Set<Ciphertext> totals = new HashSet<>();
   private @Nullable Pass weighted;
@@ -149,7 +150,7 @@ public final class ExactEvaluation implements Evaluation {
               if (pair != null) {
                 seals.add(pair.seal());
               }
-              byPrime.get(prime).add(digit, weightsOf(pass, digit, prime), row, live, pair);
+              byPrime.get(prime).add(digit, pass, row, live, pair);
             }
           });
       byPrime.forEach(SumsUnderPrime::endRow);
@@ -171,17 +172,6 @@ public final class ExactEvaluation implements Evaluation {
               schedules.get(at).noise(columns, key.context().ringSize()).worst(),
               used.stream().map(sums -> sums.factorOf(at)).toList()),
           used.stream().map(sums -> sums.take(at)).toList());
-    }
-
-    private DigitWeights weightsOf(Pass pass, DigitId digit, int prime) {
-      return digitWeights.computeIfAbsent(
-          new ArrangedRequest.Channel(digit, prime),
-          absent ->
-              DigitWeights.of(
-                  digit,
-                  pass.files(),
-                  columns.decimals(Factor.of(Factor.Kind.VALUE, digit.column())),
-                  IntegerScheme.ALL.get(prime)));
     }
   }
 
@@ -214,11 +204,15 @@ public final class ExactEvaluation implements Evaluation {
     }
 
     /** Without a pair, no file of the pass stores the digit, and only its base counts. */
-    void add(DigitId digit, DigitWeights weights, Row row, BitSet live, Pairs.@Nullable Pair pair) {
-      if (pair == null && Arrays.stream(weights.bases()).allMatch(base -> base == 0)) {
-        return;
-      }
+    void add(DigitId digit, Pass pass, Row row, BitSet live, Pairs.@Nullable Pair pair) {
       for (Use use : uses.getOrDefault(digit, List.of())) {
+        DigitWeights weights =
+            digitWeights.computeIfAbsent(
+                new Weighted(use.factor(), digit, under.prime()),
+                key -> DigitWeights.of(key.factor(), digit, pass.files(), columns, key.prime()));
+        if (pair == null && Arrays.stream(weights.bases()).allMatch(base -> base == 0)) {
+          continue;
+        }
         weights.addTo(
             use.sum(),
             pair == null ? loops.zeroPair(under.target()) : pair.bytes(),
@@ -285,7 +279,7 @@ public final class ExactEvaluation implements Evaluation {
                       .forEach(
                           digit ->
                               uses.computeIfAbsent(digit, absent -> new ArrayList<>())
-                                  .add(new Use(sum, terms))));
+                                  .add(new Use(factor, sum, terms))));
     }
   }
 

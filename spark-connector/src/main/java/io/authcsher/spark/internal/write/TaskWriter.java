@@ -1,6 +1,6 @@
-package io.authcsher.spark.internal;
+package io.authcsher.spark.internal.write;
 
-import io.authcsher.lake.ValueType;
+import io.authcsher.lake.Field;
 import io.authcsher.lake.internal.codec.Json;
 import io.authcsher.lake.internal.format.RecordFilter;
 import io.authcsher.lake.internal.home.Settings;
@@ -8,21 +8,32 @@ import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.producer.RecordWriter;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
+import io.authcsher.lake.internal.store.Location;
+import io.authcsher.spark.internal.FileSet;
+import io.authcsher.spark.internal.SparkColumns;
+import io.authcsher.spark.internal.SparkTypes;
 import io.authcsher.spark.internal.catalyst.RecordCondition;
-import java.util.Collections;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt of a writing task. It reads its keys from the home folder itself. */
 final class TaskWriter implements DataWriter<InternalRow> {
 
   /** Records must meet the condition of those that they replace. */
-  record Factory(Settings settings, String plan, @Nullable RecordCondition replaced)
+  record Factory(Settings settings, String plan, String fields, @Nullable RecordCondition replaced)
       implements DataWriterFactory, StreamingDataWriterFactory {
+    static Factory of(
+        Settings settings, WritePlan plan, StructType given, @Nullable RecordCondition replaced) {
+      return new Factory(
+          settings, Json.write(plan), Json.write(SparkColumns.fieldsOf(given)), replaced);
+    }
+
     @Override
     public DataWriter<InternalRow> createWriter(int partition, long task, long epoch) {
       return createWriter(partition, task);
@@ -30,47 +41,31 @@ final class TaskWriter implements DataWriter<InternalRow> {
 
     @Override
     public DataWriter<InternalRow> createWriter(int partition, long task) {
-      return new TaskWriter(tableWriter(), writePlan(), filter());
-    }
-
-    RecordFilter filter() {
-      return replaced == null ? RecordFilter.ALL : replaced.toFilter(writePlan().schema());
-    }
-
-    TableWriter tableWriter() {
-      return new Wiring(settings).tableWriter();
-    }
-
-    WritePlan writePlan() {
-      return Json.read(plan, WritePlan.class);
+      WritePlan parsed = Json.read(plan, WritePlan.class);
+      return new TaskWriter(
+          new Wiring(settings).tableWriter(),
+          parsed,
+          List.of(Json.read(fields, Field[].class)),
+          replaced == null ? RecordFilter.ALL : replaced.toFilter(parsed.schema()));
     }
   }
 
   private final TableWriter tables;
-  private final WritePlan plan;
+  private final Location table;
+  private final List<Field> fields;
   private final RecordWriter writer;
-  private final ValueType[] types;
-  private final @Nullable Object[] values;
 
-  private TaskWriter(TableWriter tables, WritePlan plan, RecordFilter required) {
+  private TaskWriter(
+      TableWriter tables, WritePlan plan, List<Field> fields, RecordFilter required) {
     this.tables = tables;
-    this.plan = plan;
+    this.table = plan.location();
+    this.fields = fields;
     this.writer = tables.newWriter(plan, required);
-    this.types = new ValueType[Collections.max(plan.inputs()) + 1];
-    this.values = new Object[types.length];
-    for (int id : plan.schema().ids()) {
-      if (plan.inputs().get(id) >= 0) {
-        types[plan.inputs().get(id)] = plan.schema().column(id).type();
-      }
-    }
   }
 
   @Override
   public void write(InternalRow row) {
-    for (int position = 0; position < types.length; position++) {
-      values[position] = SparkTypes.get(row, position, types[position]);
-    }
-    writer.write(values);
+    writer.write(SparkTypes.valuesOf(row, fields));
   }
 
   @Override
@@ -80,7 +75,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
 
   @Override
   public void abort() {
-    tables.discard(plan, writer.stored());
+    tables.discard(table, writer.stored());
   }
 
   @Override

@@ -1,44 +1,120 @@
-package io.authcsher.spark.internal;
+package io.authcsher.spark.internal.write;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Epoch;
+import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.Deletion;
 import io.authcsher.lake.internal.producer.TableWriter;
+import io.authcsher.lake.internal.producer.WritePlan;
+import io.authcsher.spark.internal.FileSet;
+import io.authcsher.spark.internal.TableRef;
+import io.authcsher.spark.internal.catalyst.RecordCondition;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.distributions.Distribution;
+import org.apache.spark.sql.connector.distributions.Distributions;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.SortDirection;
+import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
+import org.apache.spark.sql.connector.write.RequiresDistributionAndOrdering;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The driver's part of a write, or of one batch of a stream: one commit of every task's files. */
-final class TableWrite implements Write, BatchWrite, StreamingWrite {
+public final class TableWrite
+    implements RequiresDistributionAndOrdering, BatchWrite, StreamingWrite {
   private final TableWriter tables;
+  private final WritePlan plan;
   private final TaskWriter.Factory tasks;
   private final String query;
+  private final SortOrder[] order;
+  private final Consumer<Change> committer;
   private boolean committing;
 
-  TableWrite(TableWriter tables, TaskWriter.Factory tasks, String query) {
+  /** The committer must delete the new files if it fails. */
+  TableWrite(
+      TableWriter tables,
+      WritePlan plan,
+      TaskWriter.Factory tasks,
+      String query,
+      List<String> sortedBy,
+      Consumer<Change> committer) {
     this.tables = tables;
+    this.plan = plan;
     this.tasks = tasks;
     this.query = query;
+    this.order =
+        sortedBy.stream()
+            .map(
+                name ->
+                    Expressions.sort(
+                        Expressions.column(Options.join(List.of(name))), SortDirection.ASCENDING))
+            .toArray(SortOrder[]::new);
+    this.committer = committer;
   }
 
-  static WriteBuilder builderOf(Write write) {
+  /** The new records take the place of those that meet the condition, if there is one. */
+  static TableWrite of(
+      TableRef table,
+      TableWriter tables,
+      WritePlan plan,
+      StructType given,
+      @Nullable RecordCondition replaced,
+      String query) {
+    boolean unsorted = !query.isEmpty() && plan.action() == Action.OVERWRITE_PARTITIONS;
+    return new TableWrite(
+        tables,
+        plan,
+        TaskWriter.Factory.of(table.settings(), plan, given, replaced),
+        query,
+        unsorted ? plan.schema().names(Column.Role.PARTITION) : List.of(),
+        change -> {
+          if (replaced == null) {
+            tables.commit(plan, change);
+          } else {
+            tables.commit(
+                plan,
+                change,
+                new Deletion(
+                    tables.producer(),
+                    plan,
+                    new TaskExaminer(table.session(), table.settings(), replaced)));
+          }
+        });
+  }
+
+  WriteBuilder asBuilder() {
     return new WriteBuilder() {
       @Override
       public Write build() {
-        return write;
+        return TableWrite.this;
       }
     };
+  }
+
+  @Override
+  public Distribution requiredDistribution() {
+    return Distributions.unspecified();
+  }
+
+  @Override
+  public SortOrder[] requiredOrdering() {
+    return order.clone();
   }
 
   @Override
@@ -86,18 +162,14 @@ final class TableWrite implements Write, BatchWrite, StreamingWrite {
 
   private void commit(Change change) {
     committing = true;
-    if (tasks.replaced() == null) {
-      tables.commit(tasks.writePlan(), change);
-    } else {
-      tables.commit(tasks.writePlan(), change, new Deletion(tables, tasks.filter()));
-    }
+    committer.accept(change);
   }
 
   // Once a commit has begun, only it knows whether the files are in the table.
   @Override
   public void abort(WriterCommitMessage[] messages) {
     if (!committing) {
-      tables.discard(tasks.writePlan(), filesOf(messages));
+      tables.discard(plan.location(), filesOf(messages));
     }
   }
 

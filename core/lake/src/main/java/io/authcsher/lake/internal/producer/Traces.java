@@ -1,0 +1,41 @@
+package io.authcsher.lake.internal.producer;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.internal.encoding.Fit;
+import io.authcsher.lake.internal.encoding.Policy;
+import io.authcsher.lake.internal.format.Column;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Schema;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What a file may still tell of a person, although none of its records meets their condition. */
+record Traces(Schema schema) {
+  /** A condition cannot test a dropped column, although the user may mean it by its name. */
+  boolean inDroppedColumn(DataFile file) {
+    return schema.droppedIds().stream()
+        .anyMatch(
+            id -> file.stores(schema, id) && schema.find(schema.column(id).name()).isPresent());
+  }
+
+  /** A tight bound is one record's value, and later files take it over. */
+  boolean inBounds(DataFile file) {
+    return schema.ids(Column.Role.PROTECTED).stream().anyMatch(id -> mayBeTight(file, id));
+  }
+
+  /** Returns the layout for a copy of the file that has neither. */
+  WritePlan.Layout without(DataFile file) {
+    Map<Integer, Fit> fits =
+        new TreeMap<>(WritePlan.Layout.like(schema, file.geometry(), file.encodings()).fits());
+    fits.replaceAll((id, fit) -> mayBeTight(file, id) ? fit.coarse() : fit);
+    return WritePlan.Layout.of(schema, file.geometry(), fits);
+  }
+
+  private boolean mayBeTight(DataFile file, int id) {
+    Column column = schema.column(id);
+    return file.has(id)
+        && !Policy.hasRoundBounds(column.type(), file.encoding(id))
+        && !file.encoding(id).range().equals(requireNonNull(column.encoding()).range());
+  }
+}

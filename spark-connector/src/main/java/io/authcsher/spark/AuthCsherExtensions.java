@@ -1,0 +1,23 @@
+package io.authcsher.spark;
+
+import io.authcsher.spark.internal.catalyst.DescribeHistory;
+import io.authcsher.spark.internal.catalyst.SchemaMerging;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.SparkSessionExtensionsProvider;
+import scala.runtime.BoxedUnit;
+
+/**
+ * The value of {@code spark.sql.extensions} that adds {@code DESCRIBE HISTORY}, and lets a write to
+ * a catalog table take the option {@code mergeSchema}.
+ */
+public final class AuthCsherExtensions implements SparkSessionExtensionsProvider {
+  /** Spark makes one when it builds a session. */
+  public AuthCsherExtensions() {}
+
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectResolutionRule(DescribeHistory::new);
+    extensions.injectResolutionRule(SchemaMerging::new);
+    return BoxedUnit.UNIT;
+  }
+}
