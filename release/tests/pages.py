@@ -18,6 +18,8 @@ class Page:
     imports: str = "import io.authcsher.spark.Application;"
     # The class that a Java block of methods belongs in.
     holder: str = ""
+    # Spark's settings for the page's Java and SQL.
+    settings: dict[str, str] = field(default_factory=dict)
 
 
 PATIENTS = r"printf 'clinic,age,cost\n1,34,2\n1,58,3\n' > patients.csv"
@@ -57,11 +59,18 @@ PAGES = {
             AuditPublicKey publicKey = AuditKey.load(Path.of("home/audit/default.key")).publicKey();
         """,
     ),
+    "catalog": Page(
+        settings={
+            "spark.sql.catalog.spark_catalog": "io.authcsher.spark.AuthCsherCatalog",
+            "spark.sql.extensions": "io.authcsher.spark.AuthCsherExtensions",
+        }
+    ),
     "computing": Page(
         before="authcsher init --application research --depth 1",
         imports="import io.authcsher.lake.Application;",
         given=TRIPS
-        + 'Row row = spark.read().format("authcsher").load("trips").select("tip").first();',
+        + 'Row row = spark.read().format("authcsher").option("view", "blocks")'
+        + '.load("trips").select("tip").first();',
     ),
     "dataflow": Page(
         before=r"printf 'prices_1,prices_2\n300,400\n' > carts.csv",
@@ -165,7 +174,6 @@ PAGES = {
     "spark": Page(given='{ trips = trips.drop("customer"); }'),
     "sql": Page(
         before="authcsher init",
-        replace={"s3://lake/trips": "$FOLDER/home/lake/trips"},
         given=TRIPS
         + """
             Application application = Application.only();

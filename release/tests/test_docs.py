@@ -29,7 +29,7 @@ def as_java(language, code):
 def java_program(page, body, archive):
     template = Path(__file__).with_name("Snippet.java.txt").read_text()
     source = template.replace("IMPORTS", page.imports).replace("GIVEN", page.given)
-    flags = " ".join(f"-D{name}={value}" for name, value in SPARK.items())
+    flags = " ".join(f"-D{name}={value}" for name, value in (SPARK | page.settings).items())
     return source.replace("BODY", body), (
         f"javac -proc:none -cp '{archive}/lib/*' Snippet.java\n"
         f"java --add-opens=java.base/sun.nio.ch=ALL-UNNAMED {flags}"
