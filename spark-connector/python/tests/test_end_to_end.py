@@ -20,6 +20,7 @@ SERVICE = Path(__file__).parents[3] / "service/target/authcsher-service.jar"
 def spark(tmp_path_factory):
     folder = tmp_path_factory.mktemp("spark")
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    os.environ["SPARK_LOCAL_DIRS"] = str(folder / "scratch")
     session = (
         authcsher.configure(SparkSession.builder.master("local[2]"))
         .config("spark.driver.host", "127.0.0.1")
@@ -209,21 +210,20 @@ def test_failures_are_python_errors(spark):
 
 # This comes last, since it leaves the session without its block manager.
 def test_lost_shuffle_files_cost_a_retry(spark, tmp_path):
-    disk = spark._jvm.org.apache.spark.SparkEnv.get().blockManager().diskBlockManager()
-    folders = [folder.getPath() for folder in disk.localDirs()]
+    scratch = Path(os.environ["SPARK_LOCAL_DIRS"])
     lost = tmp_path / "lost"
 
     def lose(day):
         if not lost.exists():
             lost.touch()
-            for folder in folders:
-                for file in Path(folder).rglob("shuffle_*"):
-                    file.unlink(missing_ok=True)
+            for file in list(scratch.rglob("shuffle_*")):
+                file.unlink(missing_ok=True)
+                lost.write_text(file.name)
         return day
 
     sums = spark.read.format("authcsher").options(view="sums", groupBy="day").load("visits")
     totals = sums.repartition(8, "day").groupBy("day").agg(he.he_sum("age").alias("age"))
     opened = authcsher.open(totals.select(plain.udf(lose, "int")("day"), "age"))
-    assert lost.exists()
+    assert lost.read_text().startswith("shuffle_")
     expected = spark.table("twin").groupBy("day").sum("age")
     assert sorted(opened.collect()) == sorted(expected.collect())
