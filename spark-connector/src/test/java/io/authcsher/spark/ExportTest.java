@@ -91,7 +91,20 @@ class ExportTest {
         "SELECT team, sum(pay) s FROM wages GROUP BY team ORDER BY s LIMIT 1 | LIMIT 1 | groups",
         "SELECT team FROM wages GROUP BY team ORDER BY sum(pay) | ORDER BY sum(pay) | groups",
         "SELECT sum(pay) FROM wages GROUP BY id | GROUP BY id | groups",
-        "SELECT team FROM wages WHERE senior GROUP BY team | count(*) | groups"
+        "SELECT senior FROM wages GROUP BY senior | count(*) | groups",
+        "SELECT id, count(*) FROM wages WHERE senior GROUP BY id | WHERE senior | groups",
+        "SELECT team, senior, sum(pay) FROM wages WHERE senior GROUP BY 1, 2 | WHERE senior |"
+            + " groups",
+        "SELECT team, CASE WHEN count(*) >= 10 THEN avg(pay) END FROM wages GROUP BY team |"
+            + " avg(pay) | groups",
+        "SELECT team, avg(pay) * if(count(*) > 9, 1, NULL) FROM wages GROUP BY team | avg(pay) |"
+            + " groups",
+        "SELECT team, sum(pay) / nullif(count(*), 1) FROM wages GROUP BY team | sum(pay) | groups",
+        "SELECT id, sum(pay) >= 1100 FROM wages GROUP BY id | sum(pay) >= 1100 | groups",
+        "SELECT id, count(*), round(sum(pay), -3) FROM wages GROUP BY id | round(sum(pay) | groups",
+        "SELECT id, int(sum(pay) / 1000) FROM wages GROUP BY id | sum(pay) | groups",
+        "SELECT senior, greatest(count(*), 20) FROM wages GROUP BY senior | greatest | groups",
+        "SELECT sum(pay) DIV 1000 FROM wages | sum(pay) | groups"
       })
   void whatDisclosesMoreCannotLeaveWithoutConsent(String sql, String clause, String level) {
     String tooLittle = level.equals("records") ? "groups" : "selected";
@@ -110,6 +123,24 @@ class ExportTest {
                     .hasMessageContainingAll(clause, "release=" + level));
     assertThat(folder).isEmptyDirectory();
     assertThat(AuthCsher.explain(SPARK, sql, Map.of("release", level))).doesNotContain("Export:");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT team, avg(pay), stddev(pay), corr(pay, id) FROM wages GROUP BY team",
+        "SELECT team, 100.0 * sum(pay) / count(*), sqrt(sum(pay * pay)) FROM wages GROUP BY team",
+        "SELECT team, sum(pay) / nullif(count_if(senior), 0) FROM wages GROUP BY team",
+        "SELECT team, coalesce(sum(pay), 0), round(sum(pay * 0.5), 2) FROM wages GROUP BY team",
+        "SELECT team, avg(pay), round(avg(pay), -2), avg(pay) > 1100 FROM wages GROUP BY team",
+        "SELECT upper(team), sum(pay), max(id) > 3 FROM wages GROUP BY upper(team)",
+        "SELECT team, count(*) FILTER (WHERE senior) FROM wages GROUP BY team",
+        "SELECT team, sum(pay) FROM wages WHERE pay IS NOT NULL GROUP BY team",
+        "SELECT senior, sum(pay) FROM wages WHERE senior GROUP BY senior",
+        "SELECT sum(pay) FROM wages WHERE senior"
+      })
+  void formulasOfSumsAndFunctionsOfSelectedOnesNeedNoConsent(String sql) {
+    assertThat(AuthCsher.explain(SPARK, sql)).doesNotContain("Export:");
   }
 
   @Test

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.query.lower.Categories;
 import io.authcsher.query.lower.Folder;
+import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowering;
 import io.authcsher.query.lower.Measures;
+import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;
@@ -122,7 +124,7 @@ final class GroupSplit {
     List<Excess> excesses =
         new GroupExcesses(
                 query.outputs().stream().map(pipeline::inline).toList(), this::encryptedColumnsOf)
-            .of(steps, keyDefinitions, masked && !global);
+            .of(steps, keyDefinitions, conditionsThatCanFail(), masked && !global);
 
     List<Expression> clearValues = clearSheet.keys().subList(keys.size(), clearSheet.keys().size());
     Relation rows =
@@ -163,6 +165,12 @@ final class GroupSplit {
                 !global
                     || step instanceof Filter
                     || (step instanceof Limit limit && (limit.skip() > 0 || limit.count() == 0)))
+        .toList();
+  }
+
+  private List<Expression> conditionsThatCanFail() {
+    return pipeline.protectedConditions().stream()
+        .filter(test -> !lowering.lower(test, Guard.NONE).require().value().equals(Polynomial.ONE))
         .toList();
   }
 
