@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.reflect.ClassPath;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.spark.internal.catalog.Catalog;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -64,6 +65,8 @@ class ApiTest {
         Stream.concat(
                 Stream.ofNullable(type.getGenericSuperclass()),
                 Stream.of(type.getGenericInterfaces()))
+            // Programs only name the catalog in a setting, so the class behind it is no API.
+            .filter(parent -> !parent.equals(Catalog.class))
             .map(parent -> " : " + parent.getTypeName())
             .collect(Collectors.joining());
     Stream<String> members =

@@ -50,26 +50,17 @@ class CommandsTest {
     assertThat(cli.put("name,zip,pay,day\nx,1,secret,2021-01-01\n", "t", "--append").err())
         .contains("Line 2", "'pay'")
         .doesNotContain("secret");
-    assertThat(cli.put("name,zip,pay,day\nx,1,5000,2021-01-01\n", "t", "--append").err())
-        .contains("'bounds.pay'");
-    assertThat(
-            cli.put(
-                    "name,zip,pay,day\nx,1,5000,2021-01-01\n",
-                    "t",
-                    "--append",
-                    "--option",
-                    "bounds.pay=0..9000")
-                .status())
+    assertThat(cli.put("name,zip,pay,day\nx,1,5000,2021-01-01\n", "t", "--append").status())
         .isZero();
     assertThat(cli.run("inspect", "t").out())
         .contains("4 records in 3 files")
-        .containsPattern("pay +decimal\\(18,2\\) +protected +0..9000 +true");
+        .containsPattern("pay +decimal\\(18,2\\) +protected +-83886.08..83886.07 +true");
   }
 
   @Test
   void inspectShowsNoValue() {
     assertThat(cli.run("inspect", "t", "--format", "json").out())
-        .contains("\"records\":2", "\"bounds\":\"0..63.99\"")
+        .contains("\"records\":2", "\"bounds\":\"-327.68..327.67\"")
         .doesNotContain("17.99");
   }
 

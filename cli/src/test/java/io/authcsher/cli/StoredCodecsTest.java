@@ -5,6 +5,8 @@ import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
 import io.authcsher.dataflow.internal.owner.OwnerKey;
 import io.authcsher.dataflow.internal.server.Arguments;
 import io.authcsher.dataflow.internal.server.Outcome;
@@ -48,7 +50,6 @@ class StoredCodecsTest {
       delimiter = '|',
       textBlock =
           """
-          **/_log/0*                   | COMMIT           | IN_SIGNED | lake.internal.format.Commit#CODEC
           **/_log/0*                   | SIGNED           | PLAIN     | lake.internal.crypto.Signed$Header#CODEC
           **.checkpoint                | CHECKPOINT       | PLAIN     | lake.internal.format.Checkpoint#LISTING
           **.seal                      | WRAPPED          | IN_SIGNED | lake.internal.crypto.Wrapping$Header#CODEC
@@ -84,6 +85,35 @@ class StoredCodecsTest {
       byte[] stored = frame == Frame.IN_SIGNED ? Signed.unchecked(file) : file;
       assertThat(rewritten(stored, format, frame, codecNamed(codec)))
           .isEqualTo(format == Format.POOL_MANIFEST ? inVersionTwo(stored) : stored);
+    }
+  }
+
+  /** Today's commits have more fields. */
+  @Test
+  void aCommitKeepsEveryFieldThatItHad() throws IOException {
+    Codec<?> codec = codecNamed("lake.internal.format.Commit#CODEC");
+    for (byte[] file : fixtures("**/_log/0*")) {
+      byte[] stored = Signed.unchecked(file);
+      assertWithin(
+          headerOf(stored), headerOf(rewritten(stored, Format.COMMIT, Frame.PLAIN, codec)));
+    }
+  }
+
+  private static JsonElement headerOf(byte[] message) {
+    int start = Format.PREFIX_BYTES + Integer.BYTES;
+    return JsonParser.parseString(new String(message, start, message.length - start, UTF_8));
+  }
+
+  private static void assertWithin(JsonElement old, JsonElement now) {
+    if (old.isJsonObject()) {
+      old.getAsJsonObject()
+          .asMap()
+          .forEach((name, value) -> assertWithin(value, now.getAsJsonObject().get(name)));
+    } else if (old.isJsonArray()) {
+      assertThat(now.getAsJsonArray())
+          .zipSatisfy(old.getAsJsonArray(), (item, before) -> assertWithin(before, item));
+    } else {
+      assertThat(now).isEqualTo(old);
     }
   }
 

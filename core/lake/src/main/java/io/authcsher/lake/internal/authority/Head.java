@@ -51,8 +51,8 @@ public record Head(
                   .put("base", LONG, head.base)
                   .put("oldest", LONG, head.oldest)
                   .put("lastVacuum", LONG, head.lastVacuum)
-                  .put("lastSchema", LONG, head.lastSchema)
-                  .put("dropped", BOOLEAN, head.dropped),
+                  .optional("lastSchema", LONG, head.lastSchema < 0 ? null : head.lastSchema)
+                  .optional("dropped", BOOLEAN, head.dropped ? true : null),
           in ->
               new Head(
                   in.get("location", TEXT),

@@ -16,7 +16,7 @@ class OperationTest {
           "$PARTY",
               "{'caller':{'role':'CONSUMER','name':'c'},'verifyingKeys':[$KEY],'applications':['a'],'subject':'s','expelled':false}",
           "$HEAD",
-              "{'location':'t','tableId':$ID,'version':1,'hash':'h','owner':'p','writer':'p','timeMillis':2,'base':0,'oldest':0,'lastVacuum':-1,'lastSchema':0,'dropped':false}",
+              "{'location':'t','tableId':$ID,'version':1,'hash':'h','owner':'p','writer':'p','timeMillis':2,'base':0,'oldest':0,'lastVacuum':-1,'lastSchema':0,'dropped':true}",
           "$GRANT",
               "{'producer':'p','grantee':{'role':'APPLICATION','name':'a'},'table':'t','columns':['x'],'expiresMillis':2}",
           "$INFO",
