@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -183,6 +184,19 @@ class KeeperServiceTest {
     assertThatThrownBy(() -> sum(home, "damaged"))
         .isExactlyInstanceOf(IntegrityException.class)
         .hasMessageContainingAll("is damaged", "Restore");
+  }
+
+  @Test
+  void aStoreThatCannotBeReadIsReportedWithoutAWait() throws IOException {
+    write("unreadable");
+    try (Stream<Path> files = Files.walk(folder.resolve("home/lake/unreadable/_log"))) {
+      for (Path commit : files.filter(Files::isRegularFile).toList()) {
+        Files.delete(commit);
+        Files.createSymbolicLink(commit, commit.getFileName());
+      }
+    }
+    assertThatThrownBy(() -> sum(home, "unreadable"))
+        .hasMessageStartingWith("The keeper says: Could not read");
   }
 
   @Test

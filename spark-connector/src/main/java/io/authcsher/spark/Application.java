@@ -182,12 +182,19 @@ public final class Application {
       SparkSession spark, SealedQuery pieces, Opener opener, boolean withBounds) {
     try (pieces) {
       Contents contents = opener.verify(pieces);
-      LOG.info("{}", contents.head().origin());
+      Origin origin = contents.head().origin();
+      // The query stays out of the log, since its literals may name a person.
+      LOG.info(
+          "Opening request {}, which read {}.",
+          origin.request(),
+          origin.sources().stream()
+              .map(source -> "version %s of %s".formatted(source.version(), quote(source.table())))
+              .toList());
       return Origins.attach(
           contents.isQuery()
               ? QueryAnswer.open(contents, opener, withBounds).toFrame(spark)
               : SealedRows.open(spark, opener.rowsOf(contents), opener, withBounds),
-          contents.head().origin());
+          origin);
     }
   }
 

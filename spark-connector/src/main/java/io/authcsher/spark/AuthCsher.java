@@ -40,7 +40,7 @@ public final class AuthCsher {
    * @throws InvalidInputException naming what cannot run on protected data, and a way around it
    */
   public static Dataset<Row> sql(SparkSession spark, String query, Map<String, String> options) {
-    return seal(Origins.asQuery(BareNames.analyse(spark, query), query), options);
+    return seal(Origins.asSql(BareNames.analyse(spark, query), query), options);
   }
 
   /**

@@ -11,13 +11,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.Origin;
+import io.authcsher.spark.internal.Origins;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.Logger;
+import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -94,7 +101,16 @@ class StoredResultTest {
     Dataset<Row> unsigned = stored(totals().coalesce(1));
     Dataset<Row> invented = stored(SPARK.sql("SELECT 0 AS site, 1000000D AS n"));
 
-    for (Dataset<Row> frame : List.of(unsigned, invented, totals().union(unsigned))) {
+    for (Dataset<Row> frame :
+        List.of(
+            unsigned,
+            invented,
+            totals().union(unsigned),
+            AuthCsher.seal(invented.select("*"), DEFAULT),
+            AuthCsher.sql(
+                SPARK,
+                "SELECT * FROM parquet.`%s`".formatted(invented.inputFiles()[0]),
+                DEFAULT))) {
       assertThat(
               List.<ThrowingCallable>of(
                   () -> APPLICATION.open(frame),
@@ -112,5 +128,68 @@ class StoredResultTest {
     assertThat(Application.originOf(opened)).isEmpty();
     assertThat(APPLICATION.open(AuthCsher.sql(SPARK, "SELECT 7", DEFAULT)).first().getInt(0))
         .isEqualTo(7);
+  }
+
+  @Test
+  void theOriginHasWhatChoseTheRecords() {
+    Dataset<Row> sum =
+        reader()
+            .option("view", "sums")
+            .option("where", "site = 1")
+            .option("groupBy", "site")
+            .option("keyColumn", "site")
+            .option("keys", "0,1")
+            .load("tolls")
+            .agg(he_sum(col("n")));
+    assertThat(queryOf(AuthCsher.seal(sum, DEFAULT)))
+        .containsPattern(
+            "view=sums; where=site = 1; keyColumn=site; keys=.?0.?,.?1.?; groupBy=.?site");
+
+    AuthCsher.table(SPARK, "tolls").where("site = 12345").createOrReplaceTempView("some_tolls");
+    String sql = "SELECT sum(n) FROM some_tolls";
+    assertThat(queryOf(AuthCsher.sql(SPARK, sql, DEFAULT)))
+        .startsWith(sql)
+        .containsOnlyOnce("12345");
+  }
+
+  @Test
+  void noPartOfALongQueryIsLeftOutOfItsOrigin() {
+    String[] wide =
+        IntStream.range(0, 40)
+            .mapToObj(at -> "site + %s AS c%s".formatted(7000 + at, at))
+            .toArray(String[]::new);
+    assertThat(Origins.textOf(AuthCsher.table(SPARK, "tolls").selectExpr(wide))).contains("7039");
+
+    String start = "SELECT " + " ".repeat(70_000);
+    assertThat(Origins.textOf(AuthCsher.sql(SPARK, start + 1)))
+        .hasSizeLessThan(start.length())
+        .isNotEqualTo(Origins.textOf(AuthCsher.sql(SPARK, start + 2)));
+  }
+
+  @Test
+  void theLogNamesTheRequestAndNotItsLiterals() {
+    StringWriter log = new StringWriter();
+    WriterAppender appender = WriterAppender.newBuilder().setName("opening").setTarget(log).build();
+    appender.start();
+    Logger logger = (Logger) LogManager.getLogger(Application.class);
+    Level before = logger.getLevel();
+    logger.addAppender(appender);
+    logger.setLevel(Level.INFO);
+    try {
+      Dataset<Row> opened =
+          APPLICATION.open(AuthCsher.sql(SPARK, "SELECT sum(n), 'Ada' FROM tolls", DEFAULT));
+      assertThat(log.toString())
+          .contains(
+              Application.originOf(opened).orElseThrow().request().toString(),
+              "version 0 of 'lake/tolls'")
+          .doesNotContain("Ada");
+    } finally {
+      logger.removeAppender(appender);
+      logger.setLevel(before);
+    }
+  }
+
+  private static String queryOf(Dataset<Row> sealed) {
+    return Application.originOf(APPLICATION.open(sealed)).orElseThrow().query();
   }
 }

@@ -17,7 +17,8 @@ import java.util.UUID;
  * kept can put another of the same consumer in its place, so compare this with what was asked.
  *
  * @param request a random id, drawn each time that the job runs
- * @param query the SQL text, or Spark's plan of a DataFrame
+ * @param query the SQL text, or Spark's plan of a DataFrame with the options of its reads. SQL over
+ *     views has both.
  */
 public record Origin(
     UUID request, String consumer, Instant made, String query, List<Origin.Source> sources) {

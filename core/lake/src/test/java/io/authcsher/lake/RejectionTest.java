@@ -14,6 +14,9 @@ import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Claim;
 import io.authcsher.lake.internal.authority.Grant;
 import io.authcsher.lake.internal.authority.KeyInfo;
+import io.authcsher.lake.internal.authority.Operation;
+import io.authcsher.lake.internal.authority.Registry;
+import io.authcsher.lake.internal.authority.Retirements;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.codec.Format;
@@ -30,10 +33,13 @@ import io.authcsher.lake.internal.wire.Keeper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -198,6 +204,42 @@ class RejectionTest {
     assertThat(lake.snapshot().files())
         .extracting(file -> lake.registry().retirements().retiredFor("second").test(file.tags()))
         .containsExactly(true, false);
+  }
+
+  @Test
+  void aReportOfAnySizeLandsAndCanBeRepeated() {
+    UUID key = lake.keyInfo().id();
+    UUID table = lake.snapshot().tableId();
+    Signer consumer = lake.wiring.tableReader().keys().signer();
+    List<Tags> tags =
+        IntStream.range(0, 110_000).mapToObj(at -> new Tags(new UUID(1, at), 0)).toList();
+    // Each seal covers many files, and one more than those before it.
+    List<byte[]> claims =
+        IntStream.range(0, 45)
+            .mapToObj(
+                at ->
+                    new Claim(
+                            "default",
+                            key,
+                            table,
+                            Map.of("default", new HashSet<>(tags.subList(at, at + 10_000))))
+                        .signedBy(consumer))
+            .toList();
+    Authority limited =
+        Operation.implement(
+            (operation, arguments) -> {
+              assertThat(operation.writeRequest(arguments).length())
+                  .isLessThanOrEqualTo(operation.maxBytes());
+              return operation.invoke(authority(Role.APPLICATION, "default"), arguments);
+            });
+    Retirements retirements = new Registry(limited, Duration.ZERO, null).retirements();
+
+    retirements.retire(key, new HashSet<>(tags), claims.stream());
+    retirements.retire(key, Set.copyOf(tags.subList(9_000, 11_000)), claims.stream().skip(44));
+
+    assertThat(tags.stream().filter(retirements.retiredFor("default")).count()).isEqualTo(110_000);
+    assertThat(tags.stream().filter(retirements.retiredFor("second")).count()).isEqualTo(10_044);
+    assertThat(limited.retirements(2)).isEmpty();
   }
 
   private Authority authority(Role role, String name) {

@@ -83,7 +83,7 @@ public class AccessLog extends OncePerRequestFilter {
       LOG.warn("{}", cannotAuthenticate.getMessage());
       Problems.write(
           response,
-          HttpStatus.SERVICE_UNAVAILABLE,
+          Problems.statusOfOwn(cannotAuthenticate),
           "It cannot check who is calling. Its log says why.");
       finished = true;
     } finally {

@@ -23,6 +23,7 @@ public final class OpenApi {
       Map.of(
           "description",
           "400 bad request, 401 no valid token, 403 denied, 413 too large, 422 damaged or retired,"
+              + " 424 store or authority refuses the service,"
               + " 429 busy (see Retry-After), 503 store or authority unreachable",
           "content",
           Map.of(

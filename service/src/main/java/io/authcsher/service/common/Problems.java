@@ -7,6 +7,7 @@ import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.store.Outage;
 import io.authcsher.lake.internal.wire.Routes;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
@@ -100,6 +101,13 @@ public class Problems implements ErrorController {
     }
     return failure instanceof IntegrityException
         ? HttpStatus.valueOf(Routes.DAMAGED)
-        : HttpStatus.SERVICE_UNAVAILABLE;
+        : statusOfOwn(failure);
+  }
+
+  /** Returns the status of a failure that is not the caller's. Callers wait after a 503. */
+  static HttpStatus statusOfOwn(AuthCsherException failure) {
+    return Outage.explains(failure)
+        ? HttpStatus.SERVICE_UNAVAILABLE
+        : HttpStatus.valueOf(Routes.BROKEN);
   }
 }

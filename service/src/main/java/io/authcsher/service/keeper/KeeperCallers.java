@@ -7,6 +7,7 @@ import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.codec.Cache;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.store.Outage;
 import io.authcsher.lake.internal.wire.CallerToken;
 import io.authcsher.lake.internal.wire.Routes;
 import io.authcsher.lake.internal.wire.Service;
@@ -77,7 +78,7 @@ class KeeperCallers implements Callers {
       throw new AuthCsherException(
           "Could not get the OIDC issuer's keys. Check authcsher.oidc.issuer, and that it can be"
               + " reached.",
-          e);
+          new Outage(e));
     }
   }
 

@@ -1,14 +1,21 @@
 package io.authcsher.spark.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.crypto.RandomIds;
+import io.authcsher.lake.internal.crypto.Sha256;
+import io.authcsher.spark.internal.catalyst.Plans;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 
 /** Keeps a query's text with its frame, and an origin with the frame that was opened. */
@@ -20,7 +27,19 @@ public final class Origins {
   private Origins() {}
 
   /** Notes that the frame is a query that the user gave, and returns it. */
-  public static Dataset<Row> asQuery(Dataset<Row> frame, String text) {
+  public static Dataset<Row> asQuery(Dataset<Row> frame) {
+    return withText(frame, textOf(frame));
+  }
+
+  /** As {@link #asQuery}. A view's name does not say what it selects, so its plan is added. */
+  public static Dataset<Row> asSql(Dataset<Row> frame, String sql) {
+    boolean hasViews =
+        Plans.nodesOf(frame.queryExecution().analyzed()).anyMatch(View.class::isInstance);
+    return withText(
+        frame, shortened(hasViews ? sql + "\nWith its views, that is:\n" + planOf(frame) : sql));
+  }
+
+  private static Dataset<Row> withText(Dataset<Row> frame, String text) {
     frame.queryExecution().logical().setTagValue(QUERY, text);
     return frame;
   }
@@ -31,11 +50,27 @@ public final class Origins {
 
   /** Returns the frame's SQL, or else its plan. */
   public static String textOf(Dataset<Row> frame) {
-    String text =
-        isQuery(frame)
-            ? frame.queryExecution().logical().getTagValue(QUERY).get()
-            : frame.queryExecution().analyzed().treeString();
-    return text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "..." : text;
+    return isQuery(frame)
+        ? frame.queryExecution().logical().getTagValue(QUERY).get()
+        : shortened(planOf(frame));
+  }
+
+  /** Spark's plan leaves out a read's options, although they choose and group its records. */
+  private static String planOf(Dataset<Row> frame) {
+    LogicalPlan plan = frame.queryExecution().analyzed();
+    return TableReads.viewsOf(plan).stream()
+        .map(
+            view ->
+                "Read of %s: %s\n".formatted(view.snapshot().head().location(), view.selection()))
+        .collect(Collectors.joining("", Plans.wholeTextOf(plan), ""));
+  }
+
+  /** The hash tells apart two texts that differ only in what is cut. */
+  private static String shortened(String text) {
+    return text.length() <= MAX_TEXT
+        ? text
+        : "%s...\nThe SHA-256 of the whole text is %s."
+            .formatted(text.substring(0, MAX_TEXT), Sha256.hex(text.getBytes(UTF_8)));
   }
 
   /** Returns the origin of a run that starts now, once the application's grants allow its reads. */

@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Range;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -77,17 +80,33 @@ public final class TableReads {
 
   /**
    * Returns true if a result's values may come from something that anyone could have written, such
-   * as Parquet. A job that reads none of our tables has nothing else, unless it is a query.
+   * as Parquet. A job that reads none of our tables has nothing else, unless it is a query of
+   * constants.
    */
   public static boolean isUnsigned(Dataset<Row> job) {
     Map<Boolean, List<LogicalPlan>> leaves =
         Plans.nodesOf(job.queryExecution().analyzed())
             .filter(node -> Trees.childrenOf(node).isEmpty() && !(node instanceof CTERelationRef))
             .collect(Collectors.partitioningBy(node -> sourceOf(node) instanceof RecordSource));
-    return (requireNonNull(leaves.get(true)).isEmpty() && !Origins.isQuery(job))
-        || requireNonNull(leaves.get(false)).stream()
+    List<LogicalPlan> foreign = requireNonNull(leaves.get(false));
+    boolean ofConstants = Origins.isQuery(job) && foreign.stream().allMatch(TableReads::isConstant);
+    return (requireNonNull(leaves.get(true)).isEmpty() && !ofConstants)
+        || foreign.stream()
             .flatMap(leaf -> Arrays.stream(leaf.schema().fields()))
             .anyMatch(column -> mayBeEncrypted(column.dataType()));
+  }
+
+  /** Returns the view behind each read of a table, in the order of the plan. */
+  static List<TableView> viewsOf(LogicalPlan plan) {
+    return Plans.nodesOf(plan)
+        .map(TableReads::sourceOf)
+        .flatMap(
+            source -> source instanceof NamedTable table ? table.view().stream() : Stream.empty())
+        .toList();
+  }
+
+  private static boolean isConstant(LogicalPlan leaf) {
+    return leaf instanceof OneRowRelation || leaf instanceof LocalRelation || leaf instanceof Range;
   }
 
   private static Stream<Read> readsOf(LogicalPlan node) {

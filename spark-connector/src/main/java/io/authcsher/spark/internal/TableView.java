@@ -2,6 +2,7 @@ package io.authcsher.spark.internal;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.consumer.ReadOptions;
 import io.authcsher.lake.internal.format.AsOf;
 import io.authcsher.lake.internal.format.Column;
@@ -13,8 +14,11 @@ import io.authcsher.lake.internal.store.Location;
 import io.authcsher.lake.internal.value.Demand;
 import io.authcsher.spark.internal.catalyst.DepthCheck;
 import io.authcsher.spark.internal.catalyst.RecordCondition;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
@@ -34,6 +38,7 @@ public record TableView(
     Settings settings,
     Snapshot snapshot,
     @Nullable RecordCondition where,
+    @Nullable String whereText,
     ReadOptions options,
     boolean positions,
     boolean implied,
@@ -81,6 +86,7 @@ public record TableView(
           settings,
           wiring.recordReader().ownPart(wiring.producerLog().read(table, options.asOf())),
           null,
+          null,
           options,
           false,
           false,
@@ -98,6 +104,7 @@ public record TableView(
         settings,
         snapshot,
         where == null ? null : RecordCondition.onClear(session, snapshot.schema(), where),
+        where,
         options,
         positions,
         implied,
@@ -105,14 +112,31 @@ public record TableView(
   }
 
   TableView with(Usage known) {
-    return new TableView(session, settings, snapshot, where, options, positions, implied, known);
+    return new TableView(
+        session, settings, snapshot, where, whereText, options, positions, implied, known);
   }
 
   /** Returns the blocks of this view of records, in which each of those columns has one value. */
   TableView inBlocks(List<String> groups) {
     Sessions.requireSealStore(session, new Wiring(settings));
     return new TableView(
-        session, settings, snapshot, null, options.inBlocks(groups), false, false, null);
+        session, settings, snapshot, null, null, options.inBlocks(groups), false, false, null);
+  }
+
+  /** Returns the options that say which records a row stands for, and how precisely. */
+  String selection() {
+    Map<String, @Nullable Object> chosen = new LinkedHashMap<>();
+    chosen.put("version", snapshot.head().version());
+    chosen.put("view", options.view().name().toLowerCase(Locale.ROOT));
+    chosen.put("where", whereText);
+    chosen.put("keyColumn", options.key());
+    chosen.put("keys", options.keys() == null ? null : Options.join(options.keys()));
+    chosen.put("groupBy", options.groupBy().isEmpty() ? null : Options.join(options.groupBy()));
+    chosen.put("precision", isEncrypted() ? options.maxError() : null);
+    return chosen.entrySet().stream()
+        .filter(option -> option.getValue() != null)
+        .map(Object::toString)
+        .collect(Collectors.joining("; "));
   }
 
   boolean isEncrypted() {

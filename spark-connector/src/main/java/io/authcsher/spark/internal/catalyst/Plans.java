@@ -16,6 +16,7 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -38,6 +39,15 @@ public final class Plans {
   /** Returns the scans and relations that filled a cache. Spark 3 keeps only its physical plan. */
   public static Stream<Object> sourcesOf(InMemoryRelation cached) {
     return sourcesOf(cached.cachedPlan());
+  }
+
+  /** Returns the plan as Spark prints it, but with every item of its long lists. */
+  public static String wholeTextOf(LogicalPlan plan) {
+    SQLConf unabridged = SQLConf.get().clone();
+    unabridged.setConfString(
+        "spark.sql.debug.maxToStringFields", String.valueOf(Integer.MAX_VALUE));
+    unabridged.unsetConf("spark.sql.maxPlanStringLength");
+    return SQLConf.withExistingConf(unabridged, plan::treeString);
   }
 
   /** Changes every node, children first. */

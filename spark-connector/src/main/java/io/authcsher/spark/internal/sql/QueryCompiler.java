@@ -60,8 +60,7 @@ public final class QueryCompiler {
     if (isEncrypted(query)) {
       return SealedFrames.ofColumnFunctions(BlockReads.under(query), application);
     }
-    return sealedQuery(query)
-        .orElseGet(() -> Origins.asQuery(granted(query), Origins.textOf(query)));
+    return sealedQuery(query).orElseGet(() -> Origins.asQuery(granted(query)));
   }
 
   /**

@@ -4,6 +4,7 @@ import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static io.authcsher.lake.internal.codec.Codecs.set;
 import static io.authcsher.lake.internal.codec.Text.quote;
 import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.HeException;
 import io.authcsher.he.SecretKey;
@@ -24,7 +25,6 @@ import io.authcsher.lake.internal.store.Store;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +33,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Judges seals so that a keeper learns at most one rejection under a key. An application gives one
@@ -177,20 +178,21 @@ final class Verdicts {
   }
 
   /** Returns claims that together cover the case's tags. Many seals cover the same ones. */
-  private List<byte[]> claimsOf(Case judged) {
+  private Stream<byte[]> claimsOf(Case judged) {
     Set<Tags> covered = new HashSet<>();
-    List<byte[]> claims = new ArrayList<>();
-    for (UUID id : judged.seals()) {
-      try {
-        Seal seal = copyOf(id).map(Format.Message::header).orElse(null);
-        if (seal != null && seal.claim() != null && covered.addAll(seal.tags())) {
-          claims.add(seal.claim());
-        }
-      } catch (IntegrityException damaged) {
-        // The rejection must still be reported. These tags then end for this application alone.
-      }
+    return judged.seals().stream()
+        .flatMap(id -> readableCopyOf(id).stream())
+        .filter(seal -> seal.claim() != null && covered.addAll(seal.tags()))
+        .map(seal -> requireNonNull(seal.claim()));
+  }
+
+  private Optional<Seal> readableCopyOf(UUID id) {
+    try {
+      return copyOf(id).map(Format.Message::header);
+    } catch (IntegrityException damaged) {
+      // The rejection must still be reported. These tags then end for this application alone.
+      return Optional.empty();
     }
-    return claims;
   }
 
   /**

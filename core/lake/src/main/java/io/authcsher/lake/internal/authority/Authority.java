@@ -107,6 +107,7 @@ public interface Authority {
   /**
    * Reports a rejection, which ends the key and the caller's use of the tags. Those in a signed
    * {@link Claim} end for all applications if the caller has a live grant, which is then suspended.
+   * A large report takes several calls with the same key.
    */
   @For(value = Role.APPLICATION, megabytes = 32)
   void retire(UUID key, Set<Tags> tags, List<byte[]> claims);

@@ -87,7 +87,7 @@ public final class Aws {
   }
 
   /** The SDK corrects its clock after a complaint about it, so the next attempt can succeed. */
-  private static boolean mayPass(SdkException failure) {
+  static boolean mayPass(SdkException failure) {
     if (failure instanceof AwsServiceException reply) {
       return reply.statusCode() == HttpURLConnection.HTTP_INTERNAL_ERROR
           || reply.isClockSkewException()

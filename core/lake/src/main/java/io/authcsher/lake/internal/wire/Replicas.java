@@ -10,6 +10,7 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.lake.internal.store.Outage;
 import io.authcsher.lake.internal.store.Retries;
 import io.authcsher.lake.internal.store.Trust;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -109,10 +111,16 @@ public final class Replicas {
     while (true) {
       List<Refusal> refusals = new ArrayList<>();
       IOException failure = null;
+      String broken = null;
       for (String url : inTurn()) {
         try {
           HttpURLConnection connection = send(url + route, body);
           int status = connection.getResponseCode();
+          if (status == Routes.BROKEN) {
+            avoid(url);
+            broken = complaintOf(connection);
+            continue;
+          }
           if (!Retries.asksForPatience(status)) {
             return replyOf(connection, reader);
           }
@@ -128,8 +136,10 @@ public final class Replicas {
       }
       if (!refusals.isEmpty()) {
         waitOut(refusals, retries);
-      } else if (timer.now().isAfter(deadline) || !retries.waitAfterFailure()) {
-        throw unreachable(service, this, requireNonNull(failure));
+      } else if (failure == null || timer.now().isAfter(deadline) || !retries.waitAfterFailure()) {
+        throw broken != null
+            ? new AuthCsherException(broken)
+            : unreachable(service, this, requireNonNull(failure));
       }
     }
   }
@@ -153,7 +163,8 @@ public final class Replicas {
                   mildest.message(),
                   mildest.atItsLimits()
                       ? "Add replicas, or raise its limits."
-                      : "Check its log, and try again."));
+                      : "Check its log, and try again."),
+          new Outage(null));
     }
   }
 
@@ -171,7 +182,8 @@ public final class Replicas {
                 cause instanceof SSLException
                     ? "Point the setting 'trust' at the certificate that its own is signed with."
                     : "Start it with 'authcsher serve %s', or correct the %s."
-                        .formatted(service.command(), service.urlSource())));
+                        .formatted(service.command(), service.urlSource())),
+        cause.getCause() instanceof CertificateException ? cause : new Outage(cause));
   }
 
   @Override

@@ -17,6 +17,9 @@ public final class Routes {
   /** The status that comes with Retry-After. */
   public static final int BUSY = 429;
 
+  /** The status that reports a failure of the service's store or authority that will not pass. */
+  public static final int BROKEN = 424;
+
   /** The status that reports a damaged or missing stored file. */
   public static final int DAMAGED = 422;
 

@@ -101,7 +101,9 @@ class S3StoreTest {
   @Test
   void aStoreThatStaysBusyGetsOneMinute() {
     s3.gives(reply(503, error("SlowDown")));
-    assertThatThrownBy(() -> store.exists("x")).hasMessageContainingAll("SlowDown", "stayed busy");
+    assertThatThrownBy(() -> store.exists("x"))
+        .hasMessageContainingAll("SlowDown", "stayed busy")
+        .matches(Outage::explains);
     assertThat(timer.slept()).isEqualTo(Duration.ofMinutes(1));
     assertThat(s3.requests).hasSize(timer.pauses.size() + 1);
   }
@@ -109,7 +111,9 @@ class S3StoreTest {
   @Test
   void aRefusalIsNotRepeatedAndAStoreThatIsDownFailsSoon() {
     s3.gives(reply(403, error("AccessDenied")));
-    assertThatThrownBy(() -> store.exists("x")).hasMessageContaining("AccessDenied");
+    assertThatThrownBy(() -> store.exists("x"))
+        .hasMessageContaining("AccessDenied")
+        .matches(failure -> !Outage.explains(failure));
     assertThat(s3.requests).hasSize(1);
     s3.close();
     assertThatThrownBy(() -> store.exists("x")).hasMessageContaining("refused");

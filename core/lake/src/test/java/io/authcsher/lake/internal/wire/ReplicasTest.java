@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpHandler;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.internal.store.FakeTimer;
+import io.authcsher.lake.internal.store.Outage;
 import io.authcsher.lake.internal.store.ScriptedServer;
 import io.authcsher.lake.internal.store.Trust;
 import java.time.Duration;
@@ -63,6 +64,7 @@ class ReplicasTest {
     // A pass would start again after an IOException, and so multiply the budget.
     assertThatThrownBy(() -> at(keeper.url()).request("/", new byte[1]))
         .isExactlyInstanceOf(AuthCsherException.class)
+        .matches(Outage::explains)
         .hasMessageContainingAll("Here is why.", seconds + " seconds", remedy);
     assertThat(timer.slept()).isEqualTo(Duration.ofSeconds(seconds));
   }
@@ -88,6 +90,21 @@ class ReplicasTest {
   }
 
   @Test
+  void aBrokenServiceIsNotAskedAgainButItsReplicasAre() {
+    keeper.gives(reply(Routes.BROKEN, PROBLEM));
+    assertThatThrownBy(() -> ask(keeper.url()))
+        .hasMessageContaining("Here is why.")
+        .matches(failure -> !Outage.explains(failure));
+    assertThat(keeper.requests).hasSize(1);
+    try (ScriptedServer other = new ScriptedServer().gives(reply(Routes.BROKEN, PROBLEM), ANSWER)) {
+      assertThatThrownBy(() -> ask(keeper.url() + "," + other.url()))
+          .hasMessageContaining("Here is why.");
+      assertThat(ask(keeper.url() + "," + other.url())).isEqualTo("answer");
+    }
+    assertThat(timer.pauses).isEmpty();
+  }
+
+  @Test
   void aReplyThatBreaksOffIsAskedForAgain() {
     keeper.gives(exchange -> ScriptedServer.send(exchange, 200, "ans", 6), ANSWER);
     assertThat(ask(keeper.url())).isEqualTo("answer");
@@ -99,7 +116,9 @@ class ReplicasTest {
     assertThatThrownBy(() -> ask(keeper.url())).isInstanceOf(DeniedException.class);
     assertThat(timer.pauses).isEmpty();
     keeper.close();
-    assertThatThrownBy(() -> ask(keeper.url())).hasMessageContaining("authcsher serve keeper");
+    assertThatThrownBy(() -> ask(keeper.url()))
+        .hasMessageContaining("authcsher serve keeper")
+        .matches(Outage::explains);
     assertThat(timer.slept()).isBetween(Duration.ofMillis(750), Duration.ofMillis(1500));
   }
 }

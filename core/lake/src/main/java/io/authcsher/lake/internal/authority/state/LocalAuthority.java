@@ -194,7 +194,9 @@ record LocalAuthority(
         caller.name(),
         key,
         tags,
-        () -> new Reports(enrolled, granted, suspensions, heads).prove(caller.name(), key, claims));
+        ended ->
+            new Reports(enrolled, granted, suspensions, heads)
+                .prove(caller.name(), key, claims, ended));
   }
 
   private Access access() {

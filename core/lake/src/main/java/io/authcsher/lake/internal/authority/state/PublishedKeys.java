@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -85,10 +84,11 @@ record PublishedKeys(Store store) {
   }
 
   /**
-   * Key and tags end in one record, so no crash can retire one without the other. The supplier
-   * gives the tags that end for all applications.
+   * A key and the tags of a request end in one record, so no crash can retire one without the
+   * other. Given the tags that this key's rejection has ended for all applications, the function
+   * returns the next ones.
    */
-  void retire(String application, UUID id, Set<Tags> tags, Supplier<Set<Tags>> prove) {
+  void retire(String application, UUID id, Set<Tags> tags, UnaryOperator<Set<Tags>> prove) {
     if (of(application).stream().noneMatch(key -> key.id().equals(id))) {
       throw new DeniedException(
           "Application %s has no key %s, and can retire only its own."
@@ -99,13 +99,19 @@ record PublishedKeys(Store store) {
           "The request for retire is malformed. Use the same release for all parties.");
     }
 
-    // A key is rejected only once, so a second request is a repeat.
-    if (from(0)
-        .noneMatch(
-            earlier -> earlier.application().equals(application) && earlier.key().equals(id))) {
-      Set<Tags> proven = prove.get();
-      Set<Tags> unproven = new HashSet<>(tags);
-      unproven.removeAll(proven);
+    // A request may be a repeat, or a further part of a large report.
+    List<Retirement> earlier =
+        from(0)
+            .filter(part -> part.application().equals(application) && part.key().equals(id))
+            .toList();
+    Set<Tags> ended = new HashSet<>();
+    earlier.forEach(part -> ended.addAll(part.tags()));
+    Set<Tags> proven = prove.apply(ended);
+    Set<Tags> unproven = new HashSet<>(tags);
+    unproven.removeAll(ended);
+    unproven.removeAll(proven);
+    earlier.forEach(part -> unproven.removeAll(part.unproven()));
+    if (earlier.isEmpty() || !proven.isEmpty() || !unproven.isEmpty()) {
       retirements()
           .update(
               last ->

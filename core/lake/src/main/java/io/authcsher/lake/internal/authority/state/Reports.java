@@ -22,8 +22,8 @@ import java.util.UUID;
  * cannot prove is never refused, since a real rejection must be final: that ends for it alone.
  */
 record Reports(Parties enrolled, Grants granted, Suspensions suspensions, Heads heads) {
-  /** Suspends the grants that the report rests on. It gives the same tags if it is repeated. */
-  Set<Tags> prove(String application, UUID key, List<byte[]> claims) {
+  /** Suspends the grants that the report rests on. Tags that it has ended cost no grant again. */
+  Set<Tags> prove(String application, UUID key, List<byte[]> claims, Set<Tags> ended) {
     Map<UUID, Map<String, Set<Tags>>> byTable = new HashMap<>();
     Cache<String, List<byte[]>> keys =
         new Cache<>(Duration.ofDays(1), name -> keysOf(name, application));
@@ -46,10 +46,12 @@ record Reports(Parties enrolled, Grants granted, Suspensions suspensions, Heads 
         (table, byProducer) ->
             byProducer.forEach(
                 (producer, tags) -> {
-                  if (heads
-                      .tableOf(table)
-                      .filter(name -> suspend(producer, name, application, key))
-                      .isPresent()) {
+                  tags.removeAll(ended);
+                  if (!tags.isEmpty()
+                      && heads
+                          .tableOf(table)
+                          .filter(name -> suspend(producer, name, application, key))
+                          .isPresent()) {
                     proven.addAll(tags);
                   }
                 }));
