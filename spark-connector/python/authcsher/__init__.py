@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
-from authcsher._jvm import array, connector
+from authcsher._jvm import connector
 from authcsher.errors import (
     AuthCsherError,
     DeniedError,
@@ -25,6 +25,7 @@ __all__ = [
     "IntegrityError",
     "InvalidInputError",
     "LinearFit",
+    "LinearSummary",
     "RejectedError",
     "configure",
     "delete",
@@ -58,9 +59,30 @@ class Erasure:
 
 
 @dataclass(frozen=True)
+class LinearSummary:
+    """The statistics of MLlib's summary. The terms name the coefficients.
+
+    The other lists have the intercept's value last, and NaN for a term that was not fitted.
+    """
+
+    terms: list[str]
+    standard_errors: list[float]
+    t_values: list[float]
+    p_values: list[float]
+    r2: float
+    adjusted_r2: float
+    root_mean_squared_error: float
+    records: int
+    degrees_of_freedom: int
+
+
+@dataclass(frozen=True)
 class LinearFit:
+    """A regression. One from moments of release 0.1.0 has no summary."""
+
     coefficients: list[float]
     intercept: float
+    summary: LinearSummary | None = None
 
 
 def jar() -> str:
@@ -190,10 +212,21 @@ def history(spark: SparkSession, name: str) -> DataFrame:
     return DataFrame(connector("AuthCsher").history(spark._jsparkSession, name), spark)
 
 
-def moments(records: DataFrame, label: str, features: Sequence[str]) -> DataFrame:
-    """The query that a regression needs. Seal it, open it, and give the result to fit."""
+def moments(
+    records: DataFrame,
+    label: str,
+    features: Sequence[str],
+    *,
+    categories: Mapping[str, Sequence[object]] | None = None,
+) -> DataFrame:
+    """The query that a regression needs. Seal it, open it, and give the result to fit.
+
+    Protected text counts by its declared categories, and any feature by those listed for it.
+    The first is the reference, and records of no listed category are left out.
+    """
+    listed = {name: [str(each) for each in values] for name, values in (categories or {}).items()}
     api = connector("LinearFit")
-    query = api.moments(records._jdf, label, array("java.lang.String", features))
+    query = api.moments(records._jdf, label, list(features), listed)
     return DataFrame(query, records.sparkSession)
 
 
@@ -201,7 +234,23 @@ def fit(opened_moments: DataFrame, penalty: float = 0.0) -> LinearFit:
     """MLlib's linear regression, or with a penalty, its regParam, a ridge regression."""
     api = connector("LinearFit")
     result = api.of(opened_moments._jdf, float(penalty))
-    return LinearFit(list(result.coefficients()), result.intercept())
+    return LinearFit(list(result.coefficients()), result.intercept(), _summary(result.summary()))
+
+
+def _summary(found: Any) -> LinearSummary | None:
+    if found is None:
+        return None
+    return LinearSummary(
+        list(found.terms()),
+        list(found.standardErrors()),
+        list(found.tValues()),
+        list(found.pValues()),
+        found.r2(),
+        found.adjustedR2(),
+        found.rootMeanSquaredError(),
+        found.records(),
+        found.degreesOfFreedom(),
+    )
 
 
 def _application(name: str | None, unsigned: bool = False) -> Any:

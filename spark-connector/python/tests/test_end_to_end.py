@@ -1,3 +1,4 @@
+import math
 import os
 import re
 import subprocess
@@ -133,6 +134,21 @@ def test_a_regression(spark):
     fit = authcsher.fit(authcsher.open(authcsher.seal(query, exact=True)))
     expected = spark.sql("SELECT regr_slope(age, day), regr_intercept(age, day) FROM twin").first()
     assert [*fit.coefficients, fit.intercept] == pytest.approx(list(expected))
+
+
+@pytest.mark.parametrize("order", [None, ["cold", "flu"]])
+def test_a_regression_on_hidden_categories(spark, order):
+    listed = order and {"illness": order}
+    visits = authcsher.table(spark, "visits")
+    query = authcsher.moments(visits, "age", ["illness"], categories=listed)
+    summary = authcsher.fit(authcsher.open(authcsher.seal(query))).summary
+    other = "flu" if order else "cold"
+    r = spark.sql(f"SELECT corr(age, int(illness = '{other}')) FROM twin").first()[0]
+    t = r * (498 / (1 - r * r)) ** 0.5
+    assert summary.terms == [f"illness={other}"]
+    assert (summary.records, summary.degrees_of_freedom) == (500, 498)
+    assert [summary.r2, summary.t_values[0]] == pytest.approx([r * r, t])
+    assert summary.p_values[0] == pytest.approx(math.erfc(abs(t) / 2**0.5), rel=1e-3)
 
 
 def test_a_catalog_table(spark):

@@ -1,56 +1,65 @@
 package io.authcsher.spark;
 
-import static org.apache.spark.sql.functions.avg;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.covar_pop;
-
-import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.spark.internal.regression.LeastSquares;
+import io.authcsher.spark.internal.regression.Moments;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.ToDoubleBiFunction;
+import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.commons.math3.linear.Array2DRowRealMatrix;
-import org.apache.commons.math3.linear.ArrayRealVector;
-import org.apache.commons.math3.linear.CholeskyDecomposition;
-import org.apache.commons.math3.linear.NonPositiveDefiniteMatrixException;
-import org.apache.commons.math3.linear.RealMatrix;
-import org.apache.spark.sql.Column;
+import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A linear or ridge regression, fitted from means and covariances. It is MLlib's, with its defaults
  * of an intercept and standardisation.
+ *
+ * @param coefficients one for each number, and one for each category of a feature but its first
+ * @param summary null only for a fit that was built by hand, or from moments of release 0.1.0
  */
-public record LinearFit(List<Double> coefficients, double intercept) {
-  private static final int MAX_FEATURES = 100;
+public record LinearFit(List<Double> coefficients, double intercept, @Nullable Summary summary) {
+  /**
+   * The statistics of MLlib's summary. Standard errors, t-values and two-sided p-values come in the
+   * order of the coefficients, with the intercept's last. They are NaN for a term that was not
+   * fitted, such as a constant or a category without records.
+   *
+   * @param terms the name of each coefficient, such as {@code age} or {@code job=clerk}
+   */
+  public record Summary(
+      List<String> terms,
+      List<Double> standardErrors,
+      List<Double> tValues,
+      List<Double> pValues,
+      double r2,
+      double adjustedR2,
+      double rootMeanSquaredError,
+      long records,
+      long degreesOfFreedom) {}
+
+  public LinearFit(List<Double> coefficients, double intercept) {
+    this(coefficients, intercept, null);
+  }
 
   /**
    * The query whose answer a fit needs, over the records that have no NULL in those columns. Give
-   * it to {@link AuthCsher#seal}, and its opened result to {@link #of}.
+   * it to {@link AuthCsher#seal}, and its opened result to {@link #of}. Protected text counts by
+   * its declared categories, against the first of them.
    */
   public static Dataset<Row> moments(Dataset<Row> records, String label, String... features) {
-    if (features.length < 1 || features.length > MAX_FEATURES) {
-      throw new InvalidInputException("A fit takes 1 to 100 features.");
-    }
-    List<Column> columns =
-        Stream.concat(Stream.of(label), Stream.of(features))
-            .map(name -> col(Options.join(List.of(name))).cast(DataTypes.DoubleType))
-            .toList();
-    List<Column> moments = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
-      moments.add(avg(columns.get(i)).as("mean_" + i));
-      for (int j = 0; j <= i; j++) {
-        moments.add(covar_pop(columns.get(i), columns.get(j)).as("covariance_" + i + "_" + j));
-      }
-    }
-    return records
-        .where(columns.stream().map(Column::isNotNull).reduce(Column::and).orElseThrow())
-        .select(moments.toArray(Column[]::new));
+    return moments(records, label, List.of(features), Map.of());
+  }
+
+  /**
+   * Like {@link #moments(Dataset, String, String...)}, with the categories of some features, which
+   * may be numbers or clear. The first is the reference, and records of no listed one are left out.
+   */
+  public static Dataset<Row> moments(
+      Dataset<Row> records,
+      String label,
+      List<String> features,
+      Map<String, List<String>> categories) {
+    return Moments.query(records, label, features, categories);
   }
 
   /**
@@ -58,68 +67,39 @@ public record LinearFit(List<Double> coefficients, double intercept) {
    * fits.
    */
   public static LinearFit of(Dataset<Row> moments, double penalty) {
-    Row row = moments.first();
-    int features =
-        (int) Arrays.stream(moments.columns()).filter(name -> name.matches("mean_\\d+")).count()
-            - 1;
-    if (features < 1 || row.anyNull() || !(penalty >= 0)) {
-      throw new InvalidInputException(
-          "A fit needs the opened moments of at least one record, and a penalty of zero or more.");
-    }
-    ToDoubleBiFunction<Integer, Integer> covariance =
-        (i, j) -> row.<Double>getAs("covariance_" + Math.max(i, j) + "_" + Math.min(i, j));
-    double[] deviations =
-        IntStream.rangeClosed(0, features)
-            .mapToDouble(i -> Math.sqrt(Math.max(0, covariance.applyAsDouble(i, i))))
-            .toArray();
-    // A constant column gets the coefficient zero.
-    ToDoubleBiFunction<Integer, Integer> correlation =
-        (i, j) ->
-            deviations[i] * deviations[j] == 0
-                ? 0
-                : covariance.applyAsDouble(i, j) / (deviations[i] * deviations[j]);
-    RealMatrix normal = new Array2DRowRealMatrix(features, features);
-    for (int i = 1; i <= features; i++) {
-      for (int j = 1; j <= features; j++) {
-        normal.setEntry(
-            i - 1,
-            j - 1,
-            i != j
-                ? correlation.applyAsDouble(i, j)
-                : 1 + (deviations[0] == 0 ? 0 : penalty / deviations[0]));
-      }
-    }
-    double[] standardised =
-        solve(
-            normal,
-            IntStream.rangeClosed(1, features)
-                .mapToDouble(i -> correlation.applyAsDouble(i, 0))
-                .toArray());
-    List<Double> coefficients =
-        IntStream.range(0, features)
-            .mapToObj(
-                i ->
-                    deviations[i + 1] == 0
-                        ? 0
-                        : standardised[i] * deviations[0] / deviations[i + 1])
-            .toList();
+    Moments opened = new Moments(moments);
+    LeastSquares solved = new LeastSquares(opened, penalty);
     return new LinearFit(
-        coefficients,
-        row.<Double>getAs("mean_0")
-            - IntStream.range(0, features)
-                .mapToDouble(i -> coefficients.get(i) * row.<Double>getAs("mean_" + (i + 1)))
-                .sum());
+        solved.coefficients(),
+        solved.intercept(),
+        opened.hasRecordCount() ? summaryOf(solved) : null);
   }
 
-  private static double[] solve(RealMatrix normal, double[] right) {
-    try {
-      return new CholeskyDecomposition(normal)
-          .getSolver()
-          .solve(new ArrayRealVector(right))
-          .toArray();
-    } catch (NonPositiveDefiniteMatrixException e) {
-      throw new InvalidInputException(
-          "The features depend on each other. Drop one, or give a penalty.");
-    }
+  private static Summary summaryOf(LeastSquares solved) {
+    List<Double> estimates = new ArrayList<>(solved.coefficients());
+    estimates.add(solved.intercept());
+    List<Double> errors = List.copyOf(solved.standardErrors());
+    List<Double> tValues =
+        IntStream.range(0, errors.size())
+            .mapToObj(at -> estimates.get(at) / errors.get(at))
+            .toList();
+    long freedom = solved.degreesOfFreedom();
+    return new Summary(
+        solved.terms(),
+        errors,
+        tValues,
+        tValues.stream().map(t -> pValueOf(t, freedom)).toList(),
+        solved.r2(),
+        freedom > 0 ? 1 - (1 - solved.r2()) * (solved.records() - 1) / freedom : Double.NaN,
+        Math.sqrt(solved.meanSquaredError()),
+        solved.records(),
+        freedom);
+  }
+
+  /** The lower tail keeps its digits where one less the upper would round to zero. */
+  private static double pValueOf(double t, long freedom) {
+    return Double.isNaN(t)
+        ? t
+        : 2 * new TDistribution(null, (double) freedom).cumulativeProbability(-Math.abs(t));
   }
 }

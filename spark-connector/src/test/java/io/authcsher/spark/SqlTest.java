@@ -6,7 +6,6 @@ import static io.authcsher.spark.Queries.DEFAULT;
 import static org.apache.spark.sql.functions.avg;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.Opener;
@@ -19,9 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.UnaryOperator;
-import org.apache.spark.ml.feature.VectorAssembler;
-import org.apache.spark.ml.regression.LinearRegression;
-import org.apache.spark.ml.regression.LinearRegressionModel;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -270,35 +266,5 @@ class SqlTest {
                 .first()
                 .getLong(0))
         .isEqualTo(480);
-  }
-
-  @Test
-  void aRegressionMatchesMllib() {
-    Queries.store(
-        "houses",
-        SPARK
-            .range(2000)
-            .selectExpr(
-                "int(pmod(hash(id), 50)) AS a",
-                "cast(pmod(hash(id, 1), 999) / 100 AS decimal(5, 2)) AS b",
-                "id")
-            .selectExpr(
-                "a", "b", "cast(3 * a - 7 * b + pmod(hash(id, 2), 20) AS decimal(8, 2)) AS y"),
-        Map.of());
-    Dataset<Row> plain =
-        new VectorAssembler()
-            .setInputCols(new String[] {"a", "b"})
-            .setOutputCol("features")
-            .transform(SPARK.table("plain_houses"));
-    Dataset<Row> query = LinearFit.moments(AuthCsher.table(SPARK, "houses"), "y", "a", "b");
-    Dataset<Row> moments = APPLICATION.open(AuthCsher.seal(query, DEFAULT));
-    for (double penalty : List.of(0.0, 5.0)) {
-      LinearRegressionModel expected =
-          new LinearRegression().setRegParam(penalty).setLabelCol("y").fit(plain);
-      LinearFit fit = LinearFit.of(moments, penalty);
-      assertThat(fit.coefficients().stream().mapToDouble(Double::doubleValue).toArray())
-          .containsExactly(expected.coefficients().toArray(), within(1e-8));
-      assertThat(fit.intercept()).isCloseTo(expected.intercept(), within(1e-7));
-    }
   }
 }

@@ -189,6 +189,17 @@ class StoredResultTest {
     }
   }
 
+  @Test
+  void aTableThatWasOnlyDeclaredCountsAsOurs() {
+    SPARK.sql("CREATE TABLE no_tolls (n INT) USING authcsher");
+    assertThat(
+            APPLICATION
+                .open(AuthCsher.sql(SPARK, "SELECT count(n) FROM no_tolls", DEFAULT))
+                .first()
+                .getLong(0))
+        .isZero();
+  }
+
   private static String queryOf(Dataset<Row> sealed) {
     return Application.originOf(APPLICATION.open(sealed)).orElseThrow().query();
   }
