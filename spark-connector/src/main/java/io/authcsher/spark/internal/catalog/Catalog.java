@@ -16,6 +16,7 @@ import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableRef;
 import io.authcsher.spark.internal.catalyst.CommandGuard;
 import io.authcsher.spark.internal.catalyst.SchemaMerging;
+import io.authcsher.spark.internal.catalyst.SessionCatalogs;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -28,7 +29,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Column;
@@ -379,7 +379,7 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
   }
 
   private boolean isCatalogOf(SparkSession candidate) {
-    CatalogManager catalogs = candidate.sessionState().catalogManager();
-    return catalogs.isCatalogRegistered(name) && equals(catalogs.catalog(name));
+    SessionCatalogs catalogs = new SessionCatalogs(candidate);
+    return catalogs.has(name) && equals(catalogs.named(name));
   }
 }

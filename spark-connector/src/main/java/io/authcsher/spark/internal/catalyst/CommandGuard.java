@@ -128,7 +128,7 @@ public final class CommandGuard extends Rule<LogicalPlan> {
 
   /** A plain table of that name would hide ours, and take its records in the clear. */
   private void requireNoLakeTable(TableIdentifier name) {
-    if (session.sessionState().catalogManager().catalog(Catalog.SESSION) instanceof Catalog catalog
+    if (new SessionCatalogs(session).named(Catalog.SESSION) instanceof Catalog catalog
         && catalog.hasLakeTable(MetastoreNames.identifierOf(session, name))) {
       throw new InvalidInputException(
           "The name %s is that of an authcsher table. Write to it with format(\"authcsher\") or INSERT, or choose another name."

@@ -7,6 +7,7 @@ import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.catalog.Catalog;
 import io.authcsher.spark.internal.catalog.LakeNames;
 import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.SessionCatalogs;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -33,7 +34,7 @@ public final class BareNames {
         () -> {
           LogicalPlan parsed = Trees.parse(spark, sql);
           if (Catalog.SESSION.equals(spark.catalog().currentCatalog())
-              && spark.sessionState().catalogManager().currentCatalog() instanceof Catalog) {
+              && new SessionCatalogs(spark).current() instanceof Catalog) {
             return spark.sql(sql);
           }
           // This binds the names of WITH queries, so that only those of tables are left.
