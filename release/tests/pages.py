@@ -134,7 +134,10 @@ PAGES = {
                     new org.apache.spark.ml.feature.VectorAssembler().setOutputCol("features")
                         .setInputCols(new String[] {"radius", "texture", "area"})
                         .transform(patients));
-            { writer(patients).option("clear", "id").save("patients"); }
+            {
+              writer(patients).option("clear", "id").option("nullable.radius", false)
+                  .option("nullable.texture", false).save("patients");
+            }
         """,
     ),
     "one-sided": Page(before=r"authcsher init --depth 0; printf 'tip\n1.5\n' > trips.csv"),

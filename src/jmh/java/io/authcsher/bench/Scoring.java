@@ -14,6 +14,7 @@ import io.authcsher.lake.internal.value.Operators;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.lake.internal.value.ValueCodec;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -52,13 +53,16 @@ public class Scoring extends PerValue {
         Stream.generate(() -> random.doubles(FEATURES.size(), -1, 1).boxed().toArray())
             .limit(SAMPLES)
             .toList();
+    Map<String, String> options = new HashMap<>(Map.of("batched", "false"));
+    FEATURES.forEach(
+        name -> options.putAll(Map.of("bounds." + name, "-2..2", "nullable." + name, "false")));
     lake.home()
         .producer()
         .write(
             ScratchLake.TABLE,
             FEATURES.stream().map(name -> new Field(name, ValueType.DOUBLE)).toList(),
             WriteMode.APPEND,
-            Map.of("batched", "false"),
+            options,
             records);
     operators = new Operators(lake.wiring().registry(Role.CONSUMER).applications());
     features = retrieve();

@@ -213,7 +213,12 @@ class ClusterTest {
     bare.conf().set("spark.authcsher.seals", "");
     SparkSession.setActiveSession(bare);
     try {
-      assertThatThrownBy(() -> bare.read().format("authcsher").load(s3.path("lake/any")))
+      assertThatThrownBy(
+              () ->
+                  bare.read()
+                      .format("authcsher")
+                      .option("view", "blocks")
+                      .load(s3.path("lake/any")))
           .hasMessageContaining("spark.authcsher.seals");
     } finally {
       SparkSession.setActiveSession(spark);

@@ -257,7 +257,13 @@ class ReaderFaultsTest {
       spark.conf().set("spark.authcsher.home", lake.folder.resolve("consumer").toString());
       Files.delete(csv);
     }
-    Dataset<Row> job = spark.read().format("authcsher").load("secret").agg(he_sum(col("a")));
+    Dataset<Row> job =
+        spark
+            .read()
+            .format("authcsher")
+            .option("view", "blocks")
+            .load("secret")
+            .agg(he_sum(col("a")));
     seen.append(job.collectAsList().size()).append(job.queryExecution());
     spark.sparkContext().listenerBus().waitUntilEmpty();
     try (Stream<Path> files = Files.walk(lake.folder)) {

@@ -112,7 +112,7 @@ class WriterFaultsTest {
     Upkeep upkeep = lake.home("producer").producer().upkeep(table);
     // S3 gives times in whole seconds, and may round up.
     Thread.sleep(1000);
-    assertThat(upkeep.vacuum(Duration.ZERO))
+    assertThat(upkeep.abandoningUnacknowledged().vacuum(Duration.ZERO))
         .hasSize(moment == 8 ? 0 : moment == 7 ? 3 : moment / 2);
     assertThat(ids(table)).isEqualTo(moment == 8 ? List.of(0, 7, 7, 0) : List.of(0, 0));
     assertThat(upkeep.scrub()).isEqualTo(moment == 8 ? 3 : 2);

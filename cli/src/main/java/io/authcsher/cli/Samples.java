@@ -110,6 +110,7 @@ record Samples(List<double[]> features, List<Double> labels) {
     double[] highs = highs();
     IntStream.range(0, lows.length)
         .forEach(i -> options.put("bounds." + names().get(i), lows[i] + ".." + highs[i]));
+    names().forEach(name -> options.put("nullable." + name, "false"));
     List<Field> fields = names().stream().map(name -> new Field(name, ValueType.DOUBLE)).toList();
     producer.write(
         table,

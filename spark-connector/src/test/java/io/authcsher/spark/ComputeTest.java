@@ -47,6 +47,8 @@ class ComputeTest {
         .option("clear", "n")
         .option("bounds.x", "-3..3")
         .option("bounds.y", "0..4")
+        .option("nullable.x", false)
+        .option("nullable.y", false)
         .save("compute");
   }
 

@@ -32,7 +32,15 @@ class DisclosureTest {
             SELECT * FROM VALUES (1, 'red', 40, 52000.00, -1.5, 34, 'clerk'), (2, 'blue', 20, 48000.00, NULL, 61, 'chief')
               AS t(id, team, hours, salary, bonus, age, job)
             """),
-        Map.of("clear", "id,team,hours", "categories.job", "clerk,chief", "buckets.age", "18,60"));
+        Map.of(
+            "clear",
+            "id,team,hours",
+            "categories.job",
+            "clerk,chief",
+            "buckets.age",
+            "18,60",
+            "bounds.salary",
+            "0..99999"));
   }
 
   @Test

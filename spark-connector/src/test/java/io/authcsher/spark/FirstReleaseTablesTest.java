@@ -54,7 +54,8 @@ class FirstReleaseTablesTest {
     Table table = kind.newTable();
     // That release left the entry to Spark's own catalog, and started the log at the first insert.
     table.sql(
-        "CREATE TABLE @ (k STRING, x INT) USING parquet OPTIONS (clear 'k', bounds.x '0..99')");
+        "CREATE TABLE @ (k STRING, x INT) USING parquet OPTIONS (clear 'k', bounds.x '0..99')"
+            + " TBLPROPERTIES (option.clear 'k', option.bounds.x '0..99')");
     SessionCatalog sparks = table.spark().sessionState().catalog();
     sparks.alterTable(
         Trees.copyOf(

@@ -59,6 +59,9 @@ class ScorerTest {
           .options(
               Arrays.stream(names)
                   .collect(Collectors.toMap(name -> "bounds." + name, name -> "-1..1")))
+          .options(
+              Arrays.stream(names)
+                  .collect(Collectors.toMap(name -> "nullable." + name, name -> "false")))
           .save("samples" + features);
       training =
           new VectorAssembler()

@@ -104,7 +104,9 @@ class ExactTest {
     lake.append(
         List.of(new Field("a", ValueType.decimal(9, 2)), new Field("b", ValueType.INT)),
         records,
-        "stripe.lanes=10");
+        "stripe.lanes=10",
+        "nullable.a=false",
+        "nullable.b=false");
     List<Block> blocks = lake.blocks(List.of("a", "b"), EXACT);
     BigDecimal expected = sum(records, 0).add(sum(records, 1));
     assertThat(openSum(blocks, block -> consumer.add(block.encrypted("a"), block.encrypted("b"))))
@@ -128,7 +130,7 @@ class ExactTest {
                     BigDecimal.valueOf(random.nextLong(1L << 40), 2),
                     BigDecimal.valueOf(random.nextInt(20_000) - 10_000, 4),
                     random.nextInt()));
-    lake.append(fields, records);
+    lake.append(fields, records, "nullable.a=false", "nullable.b=false", "nullable.c=false");
     List<Block> blocks = lake.blocks(List.of("a", "b", "c"), EXACT, "depth=2");
     Function<Block, Encrypted> ab =
         block -> consumer.multiply(block.encrypted("a"), block.encrypted("b"));
@@ -179,7 +181,9 @@ class ExactTest {
   void aReleasedSumHasNoRoomForMore() {
     lake.append(
         List.of(new Field("a", ValueType.INT), new Field("b", ValueType.decimal(5, 2))),
-        records(10, i -> record(i, BigDecimal.valueOf(i, 2))));
+        records(10, i -> record(i, BigDecimal.valueOf(i, 2))),
+        "nullable.a=false",
+        "nullable.b=false");
     List<Block> blocks = lake.blocks(List.of("a", "b"), EXACT);
     assertThatThrownBy(
             () ->
@@ -195,7 +199,8 @@ class ExactTest {
   void whatCannotBeExactOrPreciseEnoughIsRefusedAtPlanning() {
     lake.append(
         List.of(new Field("a", ValueType.LONG), new Field("x", ValueType.DOUBLE)),
-        records(2, i -> record(1L << 40, 1.0)));
+        records(2, i -> record(1L << 40, 1.0)),
+        "bounds.x=0..4");
     assertThat(
             openSum(lake.blocks(List.of("x"), EXACT), block -> block.encrypted("x")).doubleValue())
         .isEqualTo(2);

@@ -47,6 +47,7 @@ class FormulaTest {
         "batched=false",
         "clear=n",
         "bounds.x=-4..6",
+        "nullable.x=false",
         "bounds.y=-1..1");
     consumer = lake.home.consumer();
     block = lake.blocks(List.of("x", "y", "n"), "depth=8").get(0);

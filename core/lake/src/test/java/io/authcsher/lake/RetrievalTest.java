@@ -207,7 +207,9 @@ class RetrievalTest {
   void whatCannotBeComputedIsRefused() {
     lake.append(
         List.of(new Field("a", ValueType.DOUBLE), new Field("b", ValueType.DOUBLE)),
-        records(4, i -> record(1e-9, 1e9)));
+        records(4, i -> record(1e-9, 1e9)),
+        "nullable.a=false",
+        "nullable.b=false");
     List<Block> blocks = lake.blocks(List.of("a", "b"));
     Encrypted a = blocks.get(0).encrypted("a");
     Encrypted sum = consumer.sum(Stream.of(a));

@@ -42,7 +42,8 @@ class SealTest {
   @BeforeEach
   void writeTable(@TempDir Path folder) {
     lake = new TestLake(folder);
-    lake.append(TestLake.ints("a"), records(2000, i -> record(i)));
+    lake.append(
+        TestLake.ints("a"), records(2000, i -> record(i)), "bounds.a=0..4095", "nullable.a=false");
   }
 
   Encrypted firstRow(Keeper keeper) {

@@ -138,14 +138,14 @@ public record MetastoreNames(SparkSession session, TableCatalog sparks) implemen
             entry.storage(),
             field ->
                 field instanceof scala.collection.Map<?, ?> ? Trees.scalaMapOf(options) : field);
-    catalogOf(session)
-        .alterTable(
-            Trees.copyOf(
-                entry,
-                field ->
-                    field instanceof CatalogTableType
-                        ? CatalogTableType.EXTERNAL()
-                        : field instanceof CatalogStorageFormat ? storage : field));
+    // Spark 4 passes a source the options among the properties, and Spark 3.5 those of the storage.
+    Map<String, String> properties = Trees.mapOf(entry.properties());
+    options.forEach((option, value) -> properties.put(TableCatalog.OPTION_PREFIX + option, value));
+    Map<Object, Object> changed = new IdentityHashMap<>();
+    changed.put(entry.tableType(), CatalogTableType.EXTERNAL());
+    changed.put(entry.storage(), storage);
+    changed.put(entry.properties(), Trees.scalaMapOf(properties));
+    catalogOf(session).alterTable(Trees.copyOf(entry, field -> changed.getOrDefault(field, field)));
     catalogOf(session).refreshTable(entry.identifier());
   }
 

@@ -25,6 +25,7 @@ public sealed interface Arithmetic permits ApproximateArithmetic, ExactArithmeti
   static InvalidInputException tooDeep() {
     return new InvalidInputException(
         "The computation needs more multiplications in a row than the table was read for. Raise the"
-            + " read option 'depth'. A column that allows NULL can take one more.");
+            + " read option 'depth'. A column that allows NULL can take one more, unless it is"
+            + " written with the option nullable.COLUMN set to false.");
   }
 }
