@@ -242,6 +242,7 @@ class ReadTest {
         .selectExpr("int(id % 9) AS x")
         .write()
         .format("authcsher")
+        .option("nullable.x", false)
         .save("metered");
     Dataset<Row> sums =
         reader().option("view", "sums").option("precision", "approximate").load("metered");

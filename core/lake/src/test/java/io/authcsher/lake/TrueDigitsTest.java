@@ -253,7 +253,12 @@ class TrueDigitsTest {
   @Test
   void aSoftCountHasABoundFromTheTrueCountOrIsRefused() {
     lake.home.addKey("default", 7);
-    lake.append(ints("a"), records(2000, i -> record(i % 100)), "bounds.a=0..99", "batched=false");
+    lake.append(
+        ints("a"),
+        records(2000, i -> record(i % 100)),
+        "bounds.a=0..99",
+        "nullable.a=false",
+        "batched=false");
     List<Block> blocks = lake.blocks(A, "depth=7");
 
     assertThatThrownBy(

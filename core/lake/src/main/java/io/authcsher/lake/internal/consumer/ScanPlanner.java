@@ -62,9 +62,17 @@ record ScanPlanner(Permission permission) {
           primesFor(encodings.values().stream().flatMap(Set::stream).toList(), records, depth);
       parts.add(new Part(exactTarget(key, depth), each(encodings.keySet().stream(), id -> primes)));
     } else {
+      // A function takes a level for NULLs, which a read that names no depth should not have to
+      // foresee.
+      boolean spares =
+          options.depth() == null
+              && !sums
+              && key.depth() > depth
+              && encodings.values().stream().flatMap(Set::stream).anyMatch(Encoding::nullable);
       parts.add(
           new Part(
-              new Target(key.application(), key.id(), Planner.limbsFor(depth), 0),
+              new Target(
+                  key.application(), key.id(), Planner.limbsFor(spares ? depth + 1 : depth), 0),
               each(
                   encodings.keySet().stream()
                       .filter(id -> !options.hasTwins() || demands.apply(id).approximate()),
