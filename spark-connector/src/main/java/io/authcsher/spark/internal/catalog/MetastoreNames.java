@@ -9,6 +9,7 @@ import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableRef;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
