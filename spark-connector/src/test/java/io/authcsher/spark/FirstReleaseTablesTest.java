@@ -55,7 +55,7 @@ class FirstReleaseTablesTest {
     // That release left the entry to Spark's own catalog, and started the log at the first insert.
     table.sql(
         "CREATE TABLE @ (k STRING, x INT) USING parquet OPTIONS (clear 'k', bounds.x '0..99')"
-            + " TBLPROPERTIES (option.clear 'k', option.bounds.x '0..99')");
+            + " TBLPROPERTIES (clear 'k', bounds.x '0..99')");
     SessionCatalog sparks = table.spark().sessionState().catalog();
     sparks.alterTable(
         Trees.copyOf(
@@ -70,7 +70,10 @@ class FirstReleaseTablesTest {
     assertThat(renamed.ask("SELECT count(*), sum(x), sum(y) FROM @")).containsExactly("2,18,2");
     assertThatThrownBy(() -> renamed.sql("INSERT INTO @ VALUES ('b', 100, 2)"))
         .hasMessageContaining("outside its bounds");
-    renamed.sql("DROP TABLE @");
+    renamed.sql(
+        "ALTER TABLE @ SET TBLPROPERTIES (bounds.x '0..999')",
+        "INSERT INTO @ VALUES ('b', 100, 2)",
+        "DROP TABLE @");
     assertThat(renamed.created().stored()).containsExactly("a,17");
   }
 }

@@ -2,6 +2,7 @@ package io.authcsher.spark.internal.catalog;
 
 import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.format.AsOf;
+import io.authcsher.lake.internal.producer.WriteOptions;
 import io.authcsher.lake.internal.store.Location;
 import io.authcsher.spark.internal.AuthCsherSource;
 import io.authcsher.spark.internal.NamedTable;
@@ -96,7 +97,7 @@ public record MetastoreNames(SparkSession session, TableCatalog sparks) implemen
   @Override
   public void add(Identifier name, TableRef table, boolean external) {
     NamedTable loaded = NamedTable.load(table, AsOf.LATEST);
-    Map<String, String> properties = new HashMap<>();
+    Map<String, String> properties = new HashMap<>(table.options());
     table
         .options()
         .forEach((option, value) -> properties.put(TableCatalog.OPTION_PREFIX + option, value));
@@ -141,7 +142,7 @@ public record MetastoreNames(SparkSession session, TableCatalog sparks) implemen
                 field instanceof scala.collection.Map<?, ?> ? Trees.scalaMapOf(options) : field);
     // Spark 4 passes a source the options among the properties, and Spark 3.5 those of the storage.
     Map<String, String> properties = Trees.mapOf(entry.properties());
-    options.forEach((option, value) -> properties.put(TableCatalog.OPTION_PREFIX + option, value));
+    properties.putAll(more);
     Map<Object, Object> changed = new IdentityHashMap<>();
     changed.put(entry.tableType(), CatalogTableType.EXTERNAL());
     changed.put(entry.storage(), storage);
@@ -170,7 +171,10 @@ public record MetastoreNames(SparkSession session, TableCatalog sparks) implemen
   }
 
   private static Map<String, String> optionsOf(CatalogTable entry) {
-    return Trees.mapOf(entry.storage().properties());
+    Map<String, String> options = Trees.mapOf(entry.properties());
+    options.keySet().removeIf(name -> !WriteOptions.isLasting(name));
+    options.putAll(Trees.mapOf(entry.storage().properties()));
+    return options;
   }
 
   private static Location locationOf(CatalogTable entry) {
