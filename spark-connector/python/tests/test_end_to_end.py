@@ -91,7 +91,7 @@ def test_a_data_frame_is_exported_and_opened(spark, tmp_path):
 
 
 def test_operands_are_released_only_with_consent(spark, tmp_path):
-    query = "SELECT age >= 43 AS older FROM {} WHERE day = 3 AND site = 0 ORDER BY older"
+    query = "SELECT age % 2 = 0 AS even FROM {} WHERE day = 3 AND site = 0 ORDER BY even"
     sealed = authcsher.sql(spark, query.format("visits"))
     with pytest.raises(authcsher.InvalidInputError, match="release=records"):
         authcsher.export(sealed, str(tmp_path))

@@ -28,6 +28,7 @@ import io.authcsher.lake.internal.value.Total;
 import io.authcsher.lake.internal.value.ValueCodec;
 import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Run;
 import io.authcsher.lake.internal.wire.StoredRows;
@@ -154,7 +155,8 @@ final class Samples {
             stored,
             1 << 14,
             List.of(new int[] {0, Arrangement.EMPTY, 0}, new int[] {StoredRows.place(1, 2)})),
-        Map.of(new DigitId(0, 0), 2));
+        Map.of(new DigitId(0, 0), 2),
+        Map.of(new DigitBits(new DigitId(0, 0), null, 32), 1));
   }
 
   /** Returns a sealed query of one group with one sum. */

@@ -80,9 +80,9 @@ class QueryTest {
 
   @Test
   void operandsAreReleasedOnlyWithConsent() {
-    String sql = "SELECT `net pay` > 11 AS high FROM pay ORDER BY high";
+    String sql = "SELECT `net pay` % 100 > 11 AS high FROM pay ORDER BY high";
     assertThat(cli.run("query", sql, "--export", cli.folder().resolve("refused").toString()).err())
-        .contains("net pay > 11", "--release records");
+        .contains("net pay % 100", "--release records");
     assertThat(cli.run("query", sql, "--release", "records", "--explain").out())
         .contains("Keeper:", "Consumer:", "learns net pay although");
     assertThat(cli.run("query", sql, "--format", "json").out())

@@ -7,11 +7,13 @@ import io.authcsher.spark.Catalogs.Table;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +48,21 @@ class FirstReleaseTablesTest {
     assertThat(calls.ask("SELECT sum(cost) FROM @ VERSION AS OF 0")).containsExactly("10.25");
     assertThatThrownBy(() -> calls.sql("INSERT INTO @ (weight) VALUES (301)"))
         .hasMessageContaining("outside its bounds");
+  }
+
+  @Test
+  @Tag("slow")
+  void aStoredColumnIsCompared(@TempDir Path folder) throws IOException {
+    PathUtils.copyDirectory(Path.of("../compatibility/v1"), folder);
+    SparkSession spark = Catalogs.SESSION.session().newSession();
+    spark.conf().set("spark.sql.catalog.spark_catalog", AuthCsherCatalog.class.getName());
+    spark.conf().set("spark.authcsher.home", folder.resolve("home").toString());
+    Table visits = new Table(spark, "visits");
+    List<Integer> ages = visits.ask("SELECT age FROM @").stream().map(Integer::valueOf).toList();
+
+    assertThat(ages).contains(7).anyMatch(age -> age > 7);
+    assertThat(visits.ask("SELECT sum(age) FROM @ WHERE age > 7"))
+        .containsExactly("" + ages.stream().filter(age -> age > 7).mapToInt(age -> age).sum());
   }
 
   @ParameterizedTest

@@ -179,8 +179,8 @@ class SqlTest {
         "SELECT max(age) FROM visits | max( | buckets",
         "SELECT count(try_cast(cost AS DECIMAL(3, 2))) FROM visits | TRY_CAST | wider type",
         "SELECT count(DISTINCT age) FROM visits | DISTINCT | Group by",
-        "SELECT count(*) FROM visits WHERE cost > 5 | cost | buckets.cost",
-        "SELECT count(*) FROM visits WHERE age > 30 | from 30 to 59 | 18, 30, 60",
+        "SELECT count(*) FROM visits WHERE cost % 2 > 1 | change too often | bounds.cost",
+        "SELECT count(*) FROM visits WHERE cost * age > 30 | plain comparison | column of its own",
         "SELECT sum(cost / age) FROM visits | / | aggregates",
         "SELECT sum(s) FROM (SELECT sum(age) s FROM visits GROUP BY site) | over an aggregate |"
             + " Open the inner",

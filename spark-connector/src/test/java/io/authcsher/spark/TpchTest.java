@@ -72,4 +72,20 @@ class TpchTest {
             .get(0);
     assertThat(revenue.getDecimal(0)).isPositive();
   }
+
+  @Test
+  @Tag("slow")
+  void forecastingWithParametersThatNoEdgeForesaw() {
+    Row revenue =
+        Queries.assertAgrees(
+                "lineitem",
+                """
+                select sum(l_extendedprice * l_discount) as revenue
+                from lineitem
+                where l_shipdate >= date '1993-01-01' and l_shipdate < date '1993-01-01' + interval '1' year
+                    and l_discount between .03 - 0.01 and .03 + 0.01 and l_quantity < 25
+                """)
+            .get(0);
+    assertThat(revenue.getDecimal(0)).isPositive();
+  }
 }

@@ -366,7 +366,8 @@ class ArrangedForgeryTest {
                     asked.target(),
                     asked.files(),
                     new Arrangement(arrangement.stored(), arrangement.slots(), List.of(row)),
-                    Map.of(asked.digits().get(0), asked.channels().size())));
+                    Map.of(asked.digits().get(0), asked.channels().size()),
+                    Map.of()));
         List<WireCiphertext> wire = ciphertexts(asked);
         IntStream.range(0, 2 * asked.channels().size()).forEach(at -> wire.set(at, other.get(at)));
         return reply(asked, wire);

@@ -11,6 +11,7 @@ import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.lake.internal.wire.Request;
 import io.authcsher.lake.internal.wire.StoredRows;
 import io.authcsher.lake.internal.wire.Target;
@@ -44,13 +45,24 @@ class ArrangedRequestTest {
   }
 
   ArrangedRequest request(Target under, Map<DigitId, Integer> digits, int... places) {
+    return request(under, digits, Map.of(), places);
+  }
+
+  ArrangedRequest withBits(int column, DigitId minus, int width, int primes) {
+    return request(
+        target, A, Map.of(new DigitBits(new DigitId(column, 0), minus, width), primes), 0);
+  }
+
+  ArrangedRequest request(
+      Target under, Map<DigitId, Integer> digits, Map<DigitBits, Integer> bits, int... places) {
     StoredRows stored = new StoredRows(List.of(new StoredRows.Source(0, layout.stripe(0))));
     return ArrangedRequest.of(
         lake.snapshot().location(),
         under,
         List.of(layout),
         new Arrangement(stored, SLOTS, List.of(places)),
-        digits);
+        digits,
+        bits);
   }
 
   /** Goes through the wire format, as a keeper process would. */
@@ -73,6 +85,14 @@ class ArrangedRequestTest {
   }
 
   @Test
+  void onlyChosenRowsHaveBits() throws IOException {
+    int pair = 2 * lake.publicKey().context().wireBytes(4);
+
+    assertThat(serve(withBits(0, null, 8, 1))).hasSize(37 + (1 + 6 + 1) * pair);
+    assertThat(serve(withBits(0, null, 8, 1).from(5))).hasSize(37 + 3 * pair);
+  }
+
+  @Test
   void whatHoldsNoRecordCannotBePlacedOrAskedFor() {
     Map<String, Supplier<Request>> refused = new LinkedHashMap<>();
     refused.put("row is empty", () -> request(target, A, Arrangement.EMPTY));
@@ -85,6 +105,10 @@ class ArrangedRequestTest {
     refused.put("first prime", () -> request(target.under(1), A, 0));
     refused.put("first pair", () -> request(target, A, 0).from(2));
 
+    refused.put("does not read", () -> withBits(1, null, 8, 1));
+    refused.put("it does not read", () -> withBits(0, new DigitId(1, 0), 8, 1));
+    refused.put("that it does not", () -> withBits(0, null, 8, 2));
+    refused.put("fewer bits", () -> withBits(0, null, 6, 1));
     refused.forEach(
         (cause, request) ->
             assertThatThrownBy(() -> serve(request.get()))

@@ -72,9 +72,7 @@ class CheatingKeeper implements Keeper {
       for (int i = 2 * request.firstPair(); i < 2 * request.pairs(); i++) {
         Target target =
             request instanceof ArrangedRequest arranged
-                ? request
-                    .target()
-                    .under(arranged.channels().get(i / 2 % arranged.channels().size()).prime())
+                ? arranged.targetOf(i / 2)
                 : request.target();
         wire.add(
             new WireCiphertext(

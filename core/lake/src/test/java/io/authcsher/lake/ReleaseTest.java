@@ -13,6 +13,7 @@ import io.authcsher.he.Ciphertext;
 import io.authcsher.he.Engine;
 import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.PublicKey;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
@@ -65,6 +66,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -243,8 +245,17 @@ class ReleaseTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void honestNoiseStaysWithinTheModel(int factors) {
-    TestQuery query =
-        new TestQuery(lake, product(Collections.nCopies(factors, value(0)).toArray(Factor[]::new)));
+    assertNoiseWithinTheModel(Collections.nCopies(factors, value(0)).toArray(Factor[]::new));
+  }
+
+  @Test
+  @Tag("slow")
+  void soDoesThatOfAComparison() {
+    assertNoiseWithinTheModel(value(0), ComparisonTest.below("5"));
+  }
+
+  private void assertNoiseWithinTheModel(Factor... factors) {
+    TestQuery query = new TestQuery(lake, product(factors));
     query.pieces(all(1, 1));
     TableReader reader = lake.wiring.tableReader();
     Snapshot table = lake.snapshot();
@@ -257,8 +268,11 @@ class ReleaseTest {
             table.files(),
             new Selector(wanted, RecordFilter.ALL, reader.keeper(), reader.keys()));
     Batch batch = new Batcher(table.schema(), selected, List.of(), Load.NONE, 9, true).next();
-    Pass pass = ArrangedPass.packed(batch, new Packing(batch.groupSizes(), 16_384), 16_384);
     ApplicationDirectory applications = lake.registry().applications();
+    PublicKey key = applications.publicKey("default", target.key());
+    SecretKey own = lake.applicationKeys().secretKey(target.key());
+    int slots = key.context().ringSize();
+    Pass pass = ArrangedPass.packed(batch, new Packing(batch.groupSizes(), slots), slots);
 
     try (Retriever retriever =
             new Retriever(
@@ -272,23 +286,28 @@ class ReleaseTest {
         Evaluation evaluation =
             new ExactEvaluation(
                 target,
-                lake.publicKey(),
+                key,
                 () -> applications.relinearizationKey("default", target.key()),
                 Engine.fastest(),
                 query.plan.columns(),
                 List.of(measure))) {
-      Pairs pairs = retriever.retrieve(pass, evaluation.targets(), evaluation.digits(pass.files()));
+      Pairs pairs =
+          retriever.retrieve(
+              pass,
+              evaluation.targets(),
+              evaluation.digits(pass.files()),
+              evaluation.bits(pass.files()));
       Evaluation.Accumulator sums = evaluation.start();
       IntStream.range(0, pass.rows())
           .mapToObj(pass::row)
           .forEach(row -> sums.add(pass, row, row.slices().get(0).live(), pairs, false));
       double bound =
-          Schedule.of(measure, query.plan.columns(), 16_384)
-              .noise(query.plan.columns(), 16_384)
+          Schedule.of(measure, query.plan.columns(), slots)
+              .noise(query.plan.columns(), slots)
               .summed(pass.rows())
               .honest();
 
-      assertThat(PRIME.noise(secret, Ciphertext.read(secret, sums.take(0).ciphertexts().get(0))))
+      assertThat(PRIME.noise(own, Ciphertext.read(own, sums.take(0).ciphertexts().get(0))))
           .isBetween(bound / 64, bound);
     }
   }

@@ -36,6 +36,7 @@ final class TestLake {
   final Path folder;
   final Home home;
   final Wiring wiring;
+  private String table = TABLE;
 
   TestLake(Path folder) {
     this(folder, Home.init(folder));
@@ -65,12 +66,19 @@ final class TestLake {
     return Arrays.stream(names).map(name -> new Field(name, ValueType.INT)).toList();
   }
 
+  /** Returns the same home, in which {@link #append} and {@link #snapshot} use another table. */
+  TestLake withTable(String name) {
+    TestLake other = new TestLake(folder, home);
+    other.table = name;
+    return other;
+  }
+
   void append(List<Field> fields, List<Object[]> records, String... options) {
-    home.producer().write(TABLE, fields, WriteMode.APPEND, options(options), records);
+    home.producer().write(table, fields, WriteMode.APPEND, options(options), records);
   }
 
   Snapshot snapshot() {
-    return wiring.producerLog().read(wiring.locate(TABLE));
+    return wiring.producerLog().read(wiring.locate(table));
   }
 
   Path shareFile(int index) {

@@ -21,6 +21,7 @@ import io.authcsher.lake.internal.piece.Piece;
 import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.wire.Keeper;
+import io.authcsher.query.lower.Bound;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Monomial;
 import io.authcsher.query.lower.Polynomial;
@@ -137,7 +138,7 @@ final class TestQuery {
         .seals(lake.registry())
         .open(
             "default",
-            lake.applicationKeys().wrapping(lake.keyInfo().id()),
+            lake.applicationKeys().wrapping(plan.target().key()),
             evidence.id(),
             evidence.envelope());
   }
@@ -183,6 +184,10 @@ final class TestQuery {
     for (Monomial term : measure.terms()) {
       BigDecimal product = term.coefficient();
       for (Factor factor : term.factors()) {
+        if (factor.isComparison()) {
+          product = isBelow(factor, record, entry) ? product : BigDecimal.ZERO;
+          continue;
+        }
         Object[] values = factor.isProtected() ? record : entry.inputs();
         Object value = factor.source() < values.length ? values[factor.source()] : null;
         product =
@@ -199,6 +204,25 @@ final class TestQuery {
       sum = sum.add(product);
     }
     return sum;
+  }
+
+  /** A comparison with NULL means nothing, so a test must multiply it by the presence. */
+  private static boolean isBelow(Factor factor, Object[] record, Entry entry) {
+    Bound bound = factor.bound();
+    Object value = factor.source() < record.length ? record[factor.source()] : null;
+    Object limit =
+        switch (bound.kind()) {
+          case CONSTANT -> bound.constant();
+          case INPUT -> entry.inputs()[bound.source()];
+          case COLUMN -> bound.source() < record.length ? record[bound.source()] : null;
+        };
+    if (value == null || limit == null) {
+      return false;
+    }
+    if (limit instanceof BigDecimal number && bound.rounding() != Bound.Rounding.NONE) {
+      limit = number.doubleValue();
+    }
+    return Values.toDecimal(value).compareTo(Values.toDecimal(limit)) < (bound.orEqual() ? 1 : 0);
   }
 
   private static Records recordsOf(Snapshot table, List<Entry> entries) {

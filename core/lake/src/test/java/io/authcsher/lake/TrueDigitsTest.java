@@ -263,7 +263,7 @@ class TrueDigitsTest {
 
     assertThatThrownBy(
             () -> open(consumer.sum(column(blocks, "a").map(a -> consumer.greater(a, 89.5, 3)))))
-        .hasMessageContainingAll("soft comparison", "buckets");
+        .hasMessageContainingAll("soft comparison", "SQL");
     assertThat(lake.openAll(column(blocks, "a").map(a -> consumer.greater(a, 89.5, 3))))
         .isEqualTo(
             records(2000, i -> record(i % 100 > 89.5 ? 1.0 : 0.0)).stream()

@@ -3,6 +3,7 @@ package io.authcsher.query;
 import static io.authcsher.query.Sample.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowered;
 import io.authcsher.query.lower.Lowering;
@@ -106,7 +107,26 @@ class LoweringTest {
             List.of(whole(0)));
     Expression test =
         Sample.test(Builtin.LESS, Call.of(Builtin.MULTIPLY, Type.INT, wide, whole(2)), whole(0));
-    assertThat(lower(test)).isInstanceOf(Lowered.Obstacle.class);
+    assertThat(new Lowering(Plain.FOLDER).withoutComparisons().lower(test, Guard.NONE))
+        .isInstanceOf(Lowered.Obstacle.class);
+  }
+
+  @Test
+  void anEdgeNeedsNoComparisonAndARangeNoProductOfThem() {
+    assertThat(lower(Sample.test(Builtin.LESS, SCORE, whole(5))).require().value().factors())
+        .noneMatch(Factor::isComparison);
+    Polynomial between =
+        lower(
+                Sample.test(
+                    Builtin.AND,
+                    Sample.test(Builtin.GREATER, PRICE, whole(2)),
+                    Sample.test(Builtin.LESS, PRICE, whole(5))))
+            .require()
+            .value();
+
+    assertThat(between.degree()).isOne();
+    assertThat(between.factors().map(factor -> factor.bound().constant().toPlainString()))
+        .containsExactly("2.01", "5");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.authcsher.query;
 
+import io.authcsher.query.lower.Bound;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Monomial;
 import io.authcsher.query.lower.Polynomial;
@@ -86,8 +87,21 @@ final class Parties {
       case CLEAR, FLAG -> Plain.value(inputs.get(factor.source()), record);
       case VALUE, TRUE -> stored;
       case PRESENT -> stored != null;
+      case BELOW -> isBelow(stored, factor.bound(), inputs, record);
       case LEVEL -> stored != null && factor.levels().get(levelOf(factor.source(), stored));
     };
+  }
+
+  /** The engine compares a NULL as the zero that stands for it. */
+  private static boolean isBelow(
+      Object stored, Bound bound, List<Expression> inputs, Map<Integer, Object> record) {
+    Object limit =
+        switch (bound.kind()) {
+          case CONSTANT -> bound.constant();
+          case INPUT -> Plain.value(inputs.get(bound.source()), record);
+          case COLUMN -> record.get(bound.source());
+        };
+    return Plain.number(stored).compareTo(Plain.number(limit)) < (bound.orEqual() ? 1 : 0);
   }
 
   private static int levelOf(int id, Object stored) {

@@ -60,7 +60,19 @@ final class Plain {
     return switch (call.function()) {
       case IS_NULL -> a == null;
       case IS_NOT_NULL -> a != null;
-      case EQUAL_NULL_SAFE -> Objects.equals(a, b);
+      case EQUAL_NULL_SAFE ->
+          (a == null || b == null) ? Objects.equals(a, b) : ORDER.compare(a, b) == 0;
+      case LEAST -> values.stream().filter(Objects::nonNull).min(ORDER).orElse(null);
+      case GREATEST -> values.stream().filter(Objects::nonNull).max(ORDER).orElse(null);
+      case IN -> {
+        if (a != null
+            && values.stream()
+                .skip(1)
+                .anyMatch(each -> each != null && ORDER.compare(a, each) == 0)) {
+          yield true;
+        }
+        yield values.contains(null) ? null : false;
+      }
       case COALESCE -> values.stream().filter(Objects::nonNull).findFirst().orElse(null);
       case AND, OR -> {
         Boolean deciding = call.function() == Builtin.OR;
@@ -74,14 +86,15 @@ final class Plain {
         }
         yield values.size() % 2 == 1 ? b : null;
       }
-      default -> a == null || b == null ? null : strict(call, a, b, values);
+      default -> a == null || b == null ? null : strict(call, a, b);
     };
   }
 
-  private static Object strict(Call call, Object a, Object b, List<Object> values) {
+  private static Object strict(Call call, Object a, Object b) {
     return switch (call.function()) {
       case NOT -> !(Boolean) a;
-      case IN -> values.subList(1, values.size()).contains(a);
+      case LESS_OR_EQUAL -> ORDER.compare(a, b) <= 0;
+      case SIGN -> BigDecimal.valueOf(number(a).signum());
       case EQUAL -> ORDER.compare(a, b) == 0;
       case LESS -> ORDER.compare(a, b) < 0;
       case GREATER -> ORDER.compare(a, b) > 0;
@@ -227,6 +240,9 @@ final class Plain {
     Type type = total.type();
     return switch (total.kind()) {
       case COUNT -> count;
+      case MIN -> counted.stream().map(values -> values.get(0)).min(ORDER).orElse(null);
+      case MAX -> counted.stream().map(values -> values.get(0)).max(ORDER).orElse(null);
+      case COUNT_DISTINCT -> BigDecimal.valueOf(counted.stream().distinct().count());
       case SUM -> counted.isEmpty() ? null : sum(counted, 0).setScale(type.scale());
       case MEAN ->
           counted.isEmpty()

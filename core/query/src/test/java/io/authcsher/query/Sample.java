@@ -69,7 +69,7 @@ final class Sample {
     return Stream.generate(this::record).limit(any(0, 1, 5, 40)).toList();
   }
 
-  /** Returns a number. Some round, or compare inside a bucket, and so have no polynomial. */
+  /** Returns a number. Some round or compare a product, and so have no polynomial. */
   Expression number(int depth) {
     if (depth == 0) {
       return any(SCORE, SCORE, PRICE, WEIGHT, whole(random.nextInt(-3, 5)));
@@ -77,7 +77,7 @@ final class Sample {
     Expression a = number(depth - 1);
     Expression b = number(random.nextInt(depth));
     Type wider = decimal(Math.max(a.type().scale(), b.type().scale()));
-    return switch (random.nextInt(14)) {
+    return switch (random.nextInt(16)) {
       case 0, 1 -> Call.of(Builtin.ADD, wider, a, b);
       case 2 -> Call.of(Builtin.SUBTRACT, wider, a, b);
       case 3, 4 -> Call.of(Builtin.MULTIPLY, decimal(a.type().scale() + b.type().scale()), a, b);
@@ -92,7 +92,11 @@ final class Sample {
               decimal(a.type().scale() + any(1, 2)),
               a,
               any(whole(4), whole(3), WEIGHT));
-      case 11 -> Call.of(Builtin.ABS, a.type(), a);
+      case 11 -> Call.of(any(Builtin.ABS, Builtin.ABS, Builtin.SIGN), a.type(), a);
+      case 12 -> Call.of(any(Builtin.LEAST, Builtin.GREATEST), wider, a, b);
+      case 13 ->
+          Call.of(
+              any(Builtin.LEAST, Builtin.GREATEST), decimal(2), number(0), number(0), number(0));
       default -> a;
     };
   }
@@ -108,7 +112,7 @@ final class Sample {
     }
     Builtin order =
         any(Builtin.LESS, Builtin.GREATER_OR_EQUAL, Builtin.LESS, Builtin.GREATER, Builtin.EQUAL);
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(11)) {
       case 0 -> PAID;
       case 1 -> test(order, SCORE, whole(any(0, 1, 5, 0, 5, 4, 3, 99)));
       case 2 ->
@@ -116,6 +120,20 @@ final class Sample {
       case 3 -> test(Builtin.IN, KIND, text("a"), text(any("c", "none")));
       case 4 -> test(Builtin.GREATER, KIND, text("a"));
       case 5 -> test(Builtin.IS_NOT_NULL, any(KIND, SCORE, PRICE, WEIGHT));
+      case 6 ->
+          test(any(order, Builtin.LESS_OR_EQUAL, Builtin.EQUAL_NULL_SAFE), number(0), number(0));
+      case 7 ->
+          test(
+              Builtin.IN, any(SCORE, PRICE), number(0), any(whole(3), new Literal(Type.INT, null)));
+      case 8 ->
+          test(
+              order,
+              Call.of(
+                  any(Builtin.COALESCE, Builtin.SUBTRACT, Builtin.LEAST),
+                  decimal(2),
+                  SCORE,
+                  number(0)),
+              any(whole(0), WEIGHT));
       default -> test(order, any(WEIGHT, SITE), whole(1));
     };
   }

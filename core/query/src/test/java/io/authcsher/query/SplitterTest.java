@@ -130,15 +130,42 @@ class SplitterTest {
   }
 
   @Test
-  void aComparisonNeedsAnEdgeItsOperandOrConsent() {
-    Expression high = test(Builtin.GREATER_OR_EQUAL, Sample.PRICE, whole(5));
+  void aComparisonDisclosesNoOperand() {
+    Split split = split(select(test(Builtin.GREATER_OR_EQUAL, Sample.PRICE, whole(5))));
+
+    assertThat(split.excesses()).isEmpty();
+    assertThat(split.disclosure().application())
+        .contains("- price >= 5 (protected)")
+        .doesNotContain("- price (protected)");
+  }
+
+  @Test
+  void aFunctionOfManyValuesNeedsItsOperandOrConsent() {
+    Expression high = Call.of(Builtin.CAST, Sample.decimal(1), Sample.PRICE);
     Split split = split(select(high));
     assertThat(split.beyond(Release.GROUPS).orElseThrow().refusal())
-        .contains("'price >= 5'", "select 'price'", "release=records", "buckets.price");
+        .contains("Select 'price'", "release=records");
     assertThat(split.beyond(Release.RECORDS)).isEmpty();
     assertThat(split.disclosure().application())
         .contains("It learns price although the query does not select that.");
     assertThat(fragmentOf(select(high, Sample.PRICE)).measures()).hasSize(1);
+  }
+
+  @Test
+  void anExtremeDisclosesItsHistogramAndSaysSo() {
+    List<Relation.Aggregated> max =
+        aggregated(Stream.of(total(Total.Kind.MAX, List.of(Sample.SCORE), List.of())));
+    Split split =
+        split(
+            new Query(
+                new Relation.Aggregate(Sample.SCAN, List.of(), max),
+                List.of(max.get(0).column()),
+                DIALECT));
+
+    assertThat(split.beyond(Release.SELECTED).orElseThrow().refusal())
+        .contains("max(score)", "release=groups");
+    assertThat(split.disclosure().application())
+        .contains("- the number of records with each value of score");
   }
 
   @Test
@@ -163,13 +190,27 @@ class SplitterTest {
             Type.STRING,
             test(Builtin.LESS, Sample.SCORE, whole(5)),
             Sample.text("low"));
+    Expression ofTwoColumns =
+        Call.of(
+            Builtin.CASE,
+            Type.STRING,
+            test(Builtin.LESS, Sample.PRICE, whole(3)),
+            band,
+            Sample.PAID,
+            Sample.KIND);
     List<Definition> keys =
         define(
             10,
             Stream.generate(
                     () ->
                         sample.any(
-                            Sample.SITE, Sample.WEIGHT, Sample.KIND, band, sample.condition(0)))
+                            Sample.SITE,
+                            Sample.WEIGHT,
+                            Sample.KIND,
+                            band,
+                            ofTwoColumns,
+                            Sample.SCORE,
+                            sample.condition(0)))
                 .limit(sample.any(0, 1, 1, 2))
                 .toList());
     List<Relation.Aggregated> aggregates =
@@ -196,6 +237,10 @@ class SplitterTest {
         total(Total.Kind.SUM, List.of(sample.number(2)), filter),
         total(Total.Kind.MEAN, List.of(sample.number(1)), filter),
         total(
+            sample.any(Total.Kind.MIN, Total.Kind.MAX, Total.Kind.COUNT_DISTINCT),
+            List.of(sample.any(Sample.SCORE, Sample.KIND, Sample.PAID)),
+            filter),
+        total(
             sample.any(Total.Kind.COMOMENT, Total.Kind.INTERCEPT),
             List.of(sample.number(0), sample.number(1)),
             filter),
@@ -207,7 +252,8 @@ class SplitterTest {
   private static Total total(Total.Kind kind, List<Expression> arguments, List<Expression> filter) {
     Type type =
         switch (kind) {
-          case COUNT -> Type.LONG;
+          case COUNT, COUNT_DISTINCT -> Type.LONG;
+          case MIN, MAX -> arguments.get(0).type();
           case SUM -> Sample.decimal(arguments.get(0).type().scale());
           case MEAN -> Sample.decimal(arguments.get(0).type().scale() + 4);
           case COMOMENT, INTERCEPT -> Type.DOUBLE;

@@ -8,14 +8,19 @@ import io.authcsher.query.plan.Expression.Protected;
 import io.authcsher.query.plan.Range;
 import io.authcsher.query.plan.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Proves that an expression over one column has a single value throughout one of its buckets. */
+/** Proves that an expression over one column has a single value throughout a range of it. */
 record Buckets(Protected column, Folder folder) {
   private static final Set<Builtin> EQUALITIES =
       Set.of(Builtin.EQUAL, Builtin.EQUAL_NULL_SAFE, Builtin.IN);
+
+  // The sum of two such numbers cannot wrap around.
+  private static final Range DAYS = Range.of(-(1 << 29), 1 << 29);
 
   int count() {
     return column.edges().size() + 1;
@@ -96,11 +101,60 @@ record Buckets(Protected column, Folder folder) {
     boolean first = !(call.operand(0) instanceof Literal);
     return switch (call.function()) {
       case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
-      case ADD, SUBTRACT, MULTIPLY, NEGATE -> cannotWrap(call, bucket);
-      case DIVIDE, DIV, FLOOR, CEIL, ROUND, WIDTH_BUCKET, YEAR -> first;
+      case SIGN, LEAST, GREATEST -> true;
+      case ADD, SUBTRACT, MULTIPLY, NEGATE -> cannotWrap(call, bucket) && staysFinite(call, bucket);
+      case ABS -> cannotWrap(call, bucket) && keepsSign(call.operand(0), bucket);
+      case DIVIDE, DIV, ROUND, BROUND -> first && staysInType(call, bucket);
+      case DATE_ADD, DATE_SUB, DATE_DIFF ->
+          call.operands().stream()
+              .allMatch(operand -> endsOf(operand, bucket).allMatch(DAYS::contains));
+      case FLOOR, CEIL, WIDTH_BUCKET, YEAR, COALESCE -> first;
       case CAST -> keepsOrder(call, bucket);
       default -> false;
     };
+  }
+
+  /** An infinity can turn into NaN, which sorts above every number. */
+  private boolean staysFinite(Call call, Range bucket) {
+    return !call.type().isFloating()
+        || endsOf(call, bucket).count() == 2
+        || call.operands().stream()
+            .anyMatch(operand -> operand instanceof Literal known && known.value() == null);
+  }
+
+  private boolean keepsSign(Expression operand, Range bucket) {
+    return endsOf(operand, bucket).allMatch(end -> end.signum() >= 0)
+        || endsOf(operand, bucket).allMatch(end -> end.signum() <= 0);
+  }
+
+  /** A quotient or a rounded number that leaves its type wraps around, or becomes NULL. */
+  private boolean staysInType(Call call, Range bucket) {
+    Optional<Range> limits = Range.of(call.type());
+    if (limits.isEmpty() || !(call.operand(1) instanceof Literal second && second.hasNumber())) {
+      return staysFinite(call, bucket);
+    }
+    BigDecimal by = second.number();
+    boolean divides = call.function() == Builtin.DIVIDE || call.function() == Builtin.DIV;
+    return (divides && by.signum() == 0)
+        || endsOf(call.operand(0), bucket)
+            .map(
+                end ->
+                    divides
+                        ? end.divide(by, call.type().scale(), RoundingMode.UP)
+                        : end.setScale(
+                            Math.max(-2 * Type.MAX_PRECISION, Math.min(end.scale(), by.intValue())),
+                            RoundingMode.HALF_UP))
+            .allMatch(limits.get()::contains);
+  }
+
+  /** Returns the expression's values at the two ends, unless they are NULL or not finite. */
+  private Stream<BigDecimal> endsOf(Expression expression, Range bucket) {
+    return Stream.of(bucket.least(), bucket.most())
+        .flatMap(
+            end ->
+                at(expression, end) instanceof Literal value && value.hasNumber()
+                    ? Stream.of(value.number())
+                    : Stream.empty());
   }
 
   private boolean keepsOrder(Call cast, Range bucket) {
@@ -109,7 +163,10 @@ record Buckets(Protected column, Folder folder) {
       // Local times repeat when the clocks go back, but dates do not.
       return from.kind() == Type.Kind.DATE || cast.type().kind() == Type.Kind.DATE;
     }
-    return from.isNumber() && cast.type().isNumber() && cannotWrap(cast, bucket);
+    return from.isNumber()
+        && cast.type().isNumber()
+        && cannotWrap(cast, bucket)
+        && staysFinite(cast, bucket);
   }
 
   /** Outside ANSI mode an integer that overflows wraps around, and a decimal becomes NULL. */
@@ -131,7 +188,7 @@ record Buckets(Protected column, Folder folder) {
                             && Range.of(call.type()).orElseThrow().contains(value.number())));
   }
 
-  private Expression at(Expression expression, BigDecimal number) {
+  Expression at(Expression expression, BigDecimal number) {
     Literal value = valueOf(number);
     return folder.fold(expression.replace(part -> part instanceof Protected ? value : null));
   }

@@ -1,28 +1,40 @@
 package io.authcsher.query.lower;
 
 import io.authcsher.query.lower.Lowered.Obstacle;
+import io.authcsher.query.lower.Stretches.Stretch;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Expression.Protected;
 import io.authcsher.query.plan.Range;
-import io.authcsher.query.plan.Sql;
 import io.authcsher.query.plan.Type;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
- * Computes any function of one protected column that has categories or buckets, or is a boolean, by
- * trying the function on each of them.
+ * Computes any function of one protected column that has few outcomes, by trying the function on
+ * each kind of value. Categories and buckets tell the kinds apart where they can, since that is far
+ * cheaper than the comparisons that do so otherwise.
  */
 public final class Categories {
+  private static final int MAX_COMPARISONS = 256;
+
   private final Folder folder;
+  private final int maxStretches;
+  private final Map<Expression, Optional<List<Stretch>>> stretches = new HashMap<>();
 
   public Categories(Folder folder) {
+    this(folder, MAX_COMPARISONS);
+  }
+
+  /** A function may take that many comparisons. */
+  public Categories(Folder folder, int maxComparisons) {
     this.folder = folder;
+    this.maxStretches = maxComparisons + 1;
   }
 
   /** Returns why {@link #cases} cannot take an expression, or nothing if it can. */
@@ -32,40 +44,39 @@ public final class Categories {
       return Optional.of(
           new Obstacle(
               expression,
-              "it is not a sum of products of protected columns",
-              "Test one protected column at a time, or compare the aggregates instead."));
+              "it is neither a sum of products nor a plain comparison of protected columns",
+              "Compare a column as it is, or store the expression as a protected column of its"
+                  + " own."));
     }
-    Protected column = columns.get(0);
-    if (column.type().equals(Type.BOOLEAN) || !column.categories().isEmpty()) {
+    if (isDeclared(expression) || stretchesOf(expression).isPresent()) {
       return Optional.empty();
     }
-    if (column.edges().isEmpty()) {
-      return Optional.of(
-          new Obstacle(
-              expression,
-              "it is not a sum of products, and '%s' has no categories or buckets"
-                  .formatted(column.name()),
-              "Declare its edges or values when you write the table, with the option 'buckets.%s' or 'categories.%s'."
-                  .formatted(column.name(), column.name())));
+    String name = columns.get(0).name();
+    return Optional.of(
+        new Obstacle(
+            expression,
+            "it is not a sum of products, and may change too often or fail within the bounds of '%s'"
+                .formatted(name),
+            "Store it as a protected column of its own, or write the table with narrower bounds in the option 'bounds.%s'."
+                .formatted(name)));
+  }
+
+  /** Returns true if the expression has one protected column, and needs no comparison of it. */
+  boolean isDeclared(Expression expression) {
+    List<Protected> columns = columnsOf(expression);
+    Protected column = columns.get(0);
+    if (columns.size() > 1) {
+      return false;
+    }
+    if (column.type().equals(Type.BOOLEAN) || !column.categories().isEmpty()) {
+      return true;
     }
     Buckets buckets = new Buckets(column, folder);
-    for (int bucket = 0; bucket < buckets.count(); bucket++) {
-      Optional<Range> range = buckets.range(bucket);
-      if (range.isPresent() && !buckets.isConstant(expression, range.get())) {
-        return Optional.of(
-            new Obstacle(
-                expression,
-                "it could differ within the bucket of '%s' from %s to %s"
-                    .formatted(
-                        column.name(),
-                        Sql.of(buckets.valueOf(range.get().least())),
-                        Sql.of(buckets.valueOf(range.get().most()))),
-                "Compare with < or >= against one of its edges, %s, or write the table with more edges."
-                    .formatted(
-                        column.edges().stream().map(Sql::of).collect(Collectors.joining(", ")))));
-      }
-    }
-    return Optional.empty();
+    return !column.edges().isEmpty()
+        && IntStream.range(0, buckets.count())
+            .mapToObj(buckets::range)
+            .flatMap(Optional::stream)
+            .allMatch(range -> buckets.isConstant(expression, range));
   }
 
   /**
@@ -74,6 +85,46 @@ public final class Categories {
    */
   public Map<Expression, Polynomial> cases(Expression expression) {
     Protected column = columnsOf(expression).get(0);
+    Map<Expression, Polynomial> cases =
+        isDeclared(expression) ? byLevel(expression, column) : byStretch(expression, column);
+    if (column.nullable()) {
+      cases.merge(
+          at(expression, new Literal(column.type(), null)),
+          Polynomial.ONE.minus(presence(column)),
+          Polynomial::plus);
+    }
+    return cases;
+  }
+
+  private Optional<List<Stretch>> stretchesOf(Expression expression) {
+    return maxStretches == 1
+        ? Optional.empty()
+        : stretches.computeIfAbsent(
+            expression,
+            absent ->
+                new Stretches(columnsOf(expression).get(0), folder).of(expression, maxStretches));
+  }
+
+  private Map<Expression, Polynomial> byStretch(Expression expression, Protected column) {
+    List<Stretch> all = stretchesOf(expression).orElseThrow();
+    Map<Expression, Polynomial> cases = new LinkedHashMap<>();
+    Polynomial before = Polynomial.ZERO;
+    for (int at = 0; at < all.size(); at++) {
+      Polynomial below =
+          at == all.size() - 1
+              ? Polynomial.ONE
+              : Polynomial.of(
+                  Factor.below(
+                      column.id(),
+                      Bound.constant(all.get(at + 1).least(), Bound.Rounding.of(column.type()))));
+      cases.merge(
+          all.get(at).result(), below.minus(before).times(presence(column)), Polynomial::plus);
+      before = below;
+    }
+    return cases;
+  }
+
+  private Map<Expression, Polynomial> byLevel(Expression expression, Protected column) {
     Map<Integer, Literal> values = representatives(column);
     Map<Expression, BitSet> alike = new LinkedHashMap<>();
     values.forEach(
@@ -83,12 +134,6 @@ public final class Categories {
     values.keySet().forEach(all::set);
     Map<Expression, Polynomial> cases = new LinkedHashMap<>();
     alike.forEach((result, levels) -> cases.put(result, indicator(column, levels, all)));
-    if (column.nullable()) {
-      cases.merge(
-          at(expression, new Literal(column.type(), null)),
-          Polynomial.ONE.minus(presence(column)),
-          Polynomial::plus);
-    }
     return cases;
   }
 

@@ -7,6 +7,7 @@ import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;
 import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Expression.Protected;
+import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,14 +15,37 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Turns expressions over one record into polynomials, and collects their clear inputs. */
 public final class Lowering {
-  private final Map<Expression, Integer> inputs = new LinkedHashMap<>();
+  private static final int MAX_COMPARISONS = 64;
+  // Each restatement repeats its operands, so nested ones grow quickly.
+  private static final int MAX_RESTATEMENTS = 1000;
+
+  private final Map<Expression, Integer> inputs;
   private final Categories categories;
+  private final @Nullable Lowering withoutComparisons;
+  private int restatements;
 
   public Lowering(Folder folder) {
-    this.categories = new Categories(folder);
+    this(folder, MAX_COMPARISONS);
+  }
+
+  /** One function of a column may take that many comparisons. */
+  public Lowering(Folder folder, int maxComparisons) {
+    this(folder, maxComparisons, new LinkedHashMap<>());
+  }
+
+  private Lowering(Folder folder, int maxComparisons, Map<Expression, Integer> inputs) {
+    this.inputs = inputs;
+    this.categories = new Categories(folder, maxComparisons);
+    this.withoutComparisons = maxComparisons == 0 ? null : new Lowering(folder, 0, inputs);
+  }
+
+  /** Returns a lowering with the same inputs that uses only categories and buckets. */
+  public Lowering withoutComparisons() {
+    return withoutComparisons == null ? this : withoutComparisons;
   }
 
   /** Returns the clear expressions that {@link Factor#source} has counted so far. */
@@ -30,12 +54,28 @@ public final class Lowering {
   }
 
   public Lowered lower(Expression expression, Guard guard) {
-    return lower(expression, guard, true);
+    return cheapest(expression, guard, true);
   }
 
   /** Lowers an expression of any type for its presence alone. Its value is then meaningless. */
   public Lowered lowerPresence(Expression expression, Guard guard) {
-    return lower(expression, guard, false);
+    return cheapest(expression, guard, false);
+  }
+
+  private Lowered cheapest(Expression expression, Guard guard, boolean needsValue) {
+    restatements = 0;
+    Lowered declared = withoutComparisons().lower(expression, guard, needsValue);
+    if (declared instanceof Operand || withoutComparisons == null) {
+      return declared;
+    }
+    try {
+      return lower(expression, guard, needsValue);
+    } catch (Refusal tooLarge) {
+      return new Obstacle(
+          expression,
+          "its comparisons expand to over 512 products, or to one of over 8 columns or comparisons",
+          "Simplify it.");
+    }
   }
 
   private Lowered lower(Expression expression, Guard guard, boolean needsValue) {
@@ -55,10 +95,31 @@ public final class Lowering {
     if (direct.filter(Operand.class::isInstance).isPresent()) {
       return direct.get();
     }
+    if (withoutComparisons != null
+        && direct.isEmpty()
+        && expression instanceof Call call
+        && !categories.isDeclared(call)) {
+      Optional<Operand> compared = compared(call, guard, needsValue);
+      if (compared.isPresent()) {
+        return compared.get();
+      }
+    }
     Optional<Obstacle> obstacle = categories.obstacle(expression);
     return obstacle.isPresent()
         ? direct.orElse(obstacle.get())
         : byCategory(expression, guard, needsValue);
+  }
+
+  private Optional<Operand> compared(Call call, Guard guard, boolean needsValue) {
+    return Comparisons.lower(
+            call, clear -> presence(clear, guard), clear -> position(guard.protect(clear)))
+        .or(
+            () ->
+                Restatements.of(call)
+                    .filter(restated -> restatements++ < MAX_RESTATEMENTS)
+                    .map(restated -> lower(restated, guard, needsValue))
+                    .filter(Operand.class::isInstance)
+                    .map(Operand.class::cast));
   }
 
   private Lowered polynomial(Call call, Guard guard, boolean needsValue) {
@@ -160,10 +221,7 @@ public final class Lowering {
     if (expression instanceof Literal literal) {
       return constant(literal, needsValue);
     }
-    Polynomial presence =
-        Nulls.arePossible(expression)
-            ? input(Factor.Kind.FLAG, guard.protect(Nulls.isPresent(expression)))
-            : Polynomial.ONE;
+    Polynomial presence = presence(expression, guard);
     if (!needsValue) {
       return new Operand(Polynomial.ZERO, presence);
     }
@@ -195,6 +253,16 @@ public final class Lowering {
   }
 
   private Polynomial input(Factor.Kind kind, Expression clear) {
-    return Polynomial.of(Factor.of(kind, inputs.computeIfAbsent(clear, absent -> inputs.size())));
+    return Polynomial.of(Factor.of(kind, position(clear)));
+  }
+
+  private Polynomial presence(Expression clear, Guard guard) {
+    return Nulls.arePossible(clear)
+        ? input(Factor.Kind.FLAG, guard.protect(Nulls.isPresent(clear)))
+        : Polynomial.ONE;
+  }
+
+  private int position(Expression clear) {
+    return inputs.computeIfAbsent(clear, absent -> inputs.size());
   }
 }

@@ -48,8 +48,7 @@ public final class Measures {
     List<Integer> used =
         positions.keySet().stream()
             .flatMap(Polynomial::factors)
-            .filter(factor -> !factor.isProtected())
-            .map(Factor::source)
+            .flatMap(Factor::inputs)
             .distinct()
             .sorted()
             .toList();
@@ -66,11 +65,7 @@ public final class Measures {
                     new Monomial(
                         term.coefficient(),
                         term.factors().stream()
-                            .map(
-                                factor ->
-                                    factor.isProtected()
-                                        ? factor
-                                        : Factor.of(factor.kind(), used.indexOf(factor.source())))
+                            .map(factor -> factor.renumbered(used::indexOf))
                             .toList()))
             .toList());
   }

@@ -65,11 +65,17 @@ public record Polynomial(List<Monomial> terms) {
                     term ->
                         new Monomial(term.getValue().stripTrailingZeros(), List.of(term.getKey())))
                 .toList());
-    if (sum.terms.size() > MAX_TERMS || sum.degree() > MAX_DEGREE) {
+    if (sum.terms.size() > MAX_TERMS || sum.terms.stream().anyMatch(Polynomial::isTooLong)) {
       throw Refusal.ofQuery(
-          "an expression expands to over 512 products, or to one of over 8 protected columns",
+          "an expression expands to over 512 products, or to one of over 8 protected columns or"
+              + " over 8 comparisons",
           "Simplify it, or store columns without NULLs as such.");
     }
     return sum;
+  }
+
+  private static boolean isTooLong(Monomial term) {
+    long comparisons = term.factors().stream().filter(Factor::isComparison).count();
+    return Math.max(comparisons, term.protectedFactors().size() - comparisons) > MAX_DEGREE;
   }
 }

@@ -90,6 +90,13 @@ final class Disclosures {
     if (!byCategory.isEmpty()) {
       sentences.add("It sees which categories or buckets of " + list(byCategory) + " are used.");
     }
+    List<String> compared = columns(fragment, Factor::isComparison);
+    if (!compared.isEmpty()) {
+      sentences.add(
+          "It sees that the query compares "
+              + list(compared)
+              + ", but no clear value that it compares with, and no outcome.");
+    }
     sentences.add(
         "It sees which records the clear filters, joins and limits select"
             + (grouped ? ", and which of them share their clear keys." : "."));
@@ -107,9 +114,8 @@ final class Disclosures {
     List<Integer> ids =
         fragment.measures().stream()
             .flatMap(Polynomial::factors)
-            .filter(Factor::isProtected)
             .filter(test)
-            .map(Factor::source)
+            .flatMap(Factor::columns)
             .distinct()
             .toList();
     return fragment.scan().protectedColumns().values().stream()

@@ -36,9 +36,13 @@ import java.util.stream.Collectors;
  * follow from a selected one, unless the query cannot run that way. Each such part is an excess.
  */
 final class RecordSplit {
+  // Each comparison takes longer than opening its operand, so a function may have only a few.
+  private static final int MAX_COMPARISONS = 16;
+
   private final Pipeline pipeline;
   private final Lowering lowering;
   private final Categories categories;
+  private final Categories declared;
   private final Measures measures = new Measures();
   private final Sheet sheet = new Sheet(0, 1);
   private final Set<Expression> selected = new HashSet<>();
@@ -47,8 +51,9 @@ final class RecordSplit {
 
   RecordSplit(Pipeline pipeline, Folder folder) {
     this.pipeline = pipeline;
-    this.lowering = new Lowering(folder);
-    this.categories = new Categories(folder);
+    this.lowering = new Lowering(folder, MAX_COMPARISONS);
+    this.categories = new Categories(folder, MAX_COMPARISONS);
+    this.declared = new Categories(folder, 0);
   }
 
   Split split(Query query) {
@@ -148,12 +153,13 @@ final class RecordSplit {
         && !selected.contains(call)) {
       return atApplication(call, guard, true);
     }
-    Lowered lowered = lowering.lower(value, guard);
+    // A part in excess shows the records that it drops, so comparing in secret would hide little.
+    Lowered lowered = (inExcess ? lowering.withoutComparisons() : lowering).lower(value, guard);
     if (lowered instanceof Lowered.Operand operand) {
       return open(
           value, new Reading.Value(sum(operand.value()), sum(operand.presence()), Overflow.FAIL));
     }
-    Optional<Reading> choice = choice(value);
+    Optional<Reading> choice = choice(value, inExcess ? declared : categories);
     if (choice.isPresent()) {
       return open(value, choice.get());
     }
@@ -178,7 +184,7 @@ final class RecordSplit {
   }
 
   /** Reads text, or another function of categories, as its position among its possible values. */
-  private Optional<Reading> choice(Expression value) {
+  private Optional<Reading> choice(Expression value, Categories categories) {
     if (categories.obstacle(value).isPresent()) {
       return Optional.empty();
     }
@@ -213,7 +219,7 @@ final class RecordSplit {
             .map(column -> "'" + Sql.of(column) + "'")
             .distinct()
             .collect(Collectors.joining(" and "));
-    // Declared edges help a comparison, but would not help most functions of a number.
+    // Narrower bounds help a test, but would not help most functions of a number.
     String opening =
         obstacle.part().type().equals(Type.BOOLEAN) ? obstacle.remedy() + " Or select" : "Select";
     note(

@@ -5,7 +5,9 @@ import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowered;
 import io.authcsher.query.lower.Lowering;
 import io.authcsher.query.lower.Polynomial;
+import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Expression;
+import io.authcsher.query.plan.Expression.Call;
 import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation.Definition;
@@ -63,9 +65,16 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
     return new Variant(more, mask.times(narrower));
   }
 
-  private static Map<Literal, Polynomial> casesOf(
+  /** Returns each value that a protected expression can have, with what is 1 for its records. */
+  static Map<Literal, Polynomial> casesOf(
       Expression key, Lowering lowering, Categories categories) {
     Map<Literal, Polynomial> cases = new LinkedHashMap<>();
+    if (key instanceof Literal literal) {
+      return Map.of(withoutNegativeZero(literal), Polynomial.ONE);
+    }
+    if (!key.isProtected()) {
+      throw mixes(key);
+    }
     if (key.type().equals(Type.BOOLEAN)) {
       Lowered.Operand truth = lowering.lower(key, Guard.NONE).require();
       cases.put(new Literal(Type.BOOLEAN, false), truth.presence().minus(truth.value()));
@@ -74,6 +83,9 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
       return cases;
     }
     Optional<Lowered.Obstacle> obstacle = categories.obstacle(key);
+    if (obstacle.isPresent() && key instanceof Call call && call.function() == Builtin.CASE) {
+      return casesOfBranches(call, lowering, categories);
+    }
     if (obstacle.isPresent()) {
       throw obstacle.get().refusal();
     }
@@ -82,14 +94,36 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
         .forEach(
             (value, mask) -> {
               if (!(value instanceof Literal literal)) {
-                throw Refusal.of(
-                    Sql.of(key),
-                    "it mixes a protected column with clear ones",
-                    "Group by each of them apart.");
+                throw mixes(key);
               }
               cases.merge(withoutNegativeZero(literal), mask, Polynomial::plus);
             });
     return cases;
+  }
+
+  private static Map<Literal, Polynomial> casesOfBranches(
+      Call choice, Lowering lowering, Categories categories) {
+    List<Expression> parts = new ArrayList<>(choice.operands());
+    if (parts.size() % 2 == 0) {
+      parts.add(new Literal(choice.type(), null));
+    }
+    Map<Literal, Polynomial> cases = new LinkedHashMap<>();
+    Polynomial left = Polynomial.ONE;
+    for (int at = 0; at < parts.size(); at += 2) {
+      boolean last = at == parts.size() - 1;
+      Guard guard = Guard.NONE.ofOperand(choice, at);
+      Polynomial taken =
+          last ? left : left.times(lowering.lower(parts.get(at), guard).require().value());
+      casesOf(parts.get(last ? at : at + 1), lowering, categories)
+          .forEach((value, mask) -> cases.merge(value, mask.times(taken), Polynomial::plus));
+      left = left.minus(taken);
+    }
+    return cases;
+  }
+
+  private static Refusal mixes(Expression key) {
+    return Refusal.of(
+        Sql.of(key), "it mixes a protected column with clear ones", "Group by each of them apart.");
   }
 
   private static Literal withoutNegativeZero(Literal literal) {

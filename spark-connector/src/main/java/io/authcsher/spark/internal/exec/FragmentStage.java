@@ -145,8 +145,7 @@ record FragmentStage(
         new ArrayList<>(Collections.nCopies(schema.size() - first, null));
     input.measures().stream()
         .flatMap(Polynomial::factors)
-        .filter(factor -> !factor.isProtected())
-        .map(Factor::source)
+        .flatMap(Factor::inputs)
         .distinct()
         .forEach(at -> types.set(at, SparkTypes.toField(schema.fields()[first + at]).type()));
     return types;

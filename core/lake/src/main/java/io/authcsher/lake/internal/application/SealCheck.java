@@ -13,7 +13,8 @@ import java.util.List;
 
 /**
  * The verdict on one seal. Its range sums must be small. Its residuals must be near zero in CKKS,
- * and zero in BGV: in every slot for passes in stored order, and in total for arranged ones.
+ * and zero in BGV: in every slot for passes in stored order and for bits, and in total for the
+ * shares of arranged passes.
  */
 public final class SealCheck {
   private SealCheck() {}
@@ -56,7 +57,12 @@ public final class SealCheck {
 
   private static double residualRatio(SecretKey key, Seal seal, Ciphertext sum, int index) {
     if (seal.residuals() instanceof Seal.InnerProducts products) {
-      IntegerScheme prime = products.primes().get(index / Seal.InnerProducts.REPETITIONS);
+      int position = index / Seal.InnerProducts.REPETITIONS;
+      if (position >= products.primes().size()) {
+        IntegerScheme prime = products.bitPrimes().get(position - products.primes().size());
+        return ratioToZero(Arrays.stream(prime.decrypt(key, sum)).max().orElseThrow());
+      }
+      IntegerScheme prime = products.primes().get(position);
       return ratioToZero(Arrays.stream(prime.decrypt(key, sum)).reduce(0, prime::plus));
     }
     if (seal.target().isExact()) {

@@ -86,7 +86,7 @@ final class TotalAnswers {
 
   private static InvalidInputException lostInSoftSteps(Answer.Kind kind) {
     return new InvalidInputException(
-        "The %s of a soft comparison or tree is no larger than its error, since any number of records may lie near a threshold. Raise the degree and tighten the bounds, compare in SQL by buckets, or open the records' scores and aggregate those."
+        "The %s of a soft comparison or tree is no larger than its error, since any number of records may lie near a threshold. Raise the degree and tighten the bounds, compare in SQL, or open the records' scores and aggregate those."
             .formatted(nameOf(kind)));
   }
 

@@ -20,8 +20,7 @@ public record Fragment(
   public static List<Integer> columnsOf(List<Polynomial> measures) {
     return measures.stream()
         .flatMap(Polynomial::factors)
-        .filter(Factor::isProtected)
-        .map(Factor::source)
+        .flatMap(Factor::columns)
         .distinct()
         .toList();
   }

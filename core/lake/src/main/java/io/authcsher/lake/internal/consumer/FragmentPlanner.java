@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Chooses a fragment's primes, limbs and key from the bounds and the number of records. */
 record FragmentPlanner(Permission permission, KeyChooser keys) {
   private static final int MAX_RING_BITS = 16;
+  // A key for the next ring takes over a gigabyte in every task.
+  private static final int MAX_RING_BITS_OF_COMPARISONS = 15;
   // Only the widest tables and the longest keys fill a batch with less than these.
   private static final double FILES_PER_BATCH = 64;
   private static final double STORED_PER_BATCH = 1 << 18;
@@ -37,6 +39,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
       Snapshot snapshot, List<DataFile> files, Fragment fragment, long records, int tasks) {
     Columns columns = permission.admit(snapshot, files, Fragment.columnsOf(fragment.measures()));
     requireLevels(snapshot, files, fragment, columns);
+    requireAlike(snapshot, files, fragment);
     List<Measure> measures =
         fragment.measures().stream()
             .map(
@@ -110,10 +113,41 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     }
   }
 
+  /** Two columns are compared digit by digit, so each file must cut both into the same digits. */
+  private static void requireAlike(Snapshot snapshot, List<DataFile> files, Fragment fragment) {
+    for (List<Integer> ids :
+        fragment.measures().stream()
+            .flatMap(Polynomial::factors)
+            .map(factor -> factor.columns().toList())
+            .filter(each -> each.size() == 2)
+            .distinct()
+            .toList()) {
+      for (DataFile file : files) {
+        Encoding first = file.encodings().get(ids.get(0));
+        Encoding second = file.encodings().get(ids.get(1));
+        if (first != null && second != null && !first.hasDigitsOf(second)) {
+          throw new InvalidInputException(
+              "The query compares the protected columns %s, which are stored with different bounds or decimal places. Write both with the same type and the same option 'bounds.COLUMN', or store their difference as a protected column of its own."
+                  .formatted(
+                      quoteAll(
+                          ids.stream().map(id -> snapshot.schema().column(id).name()).toList())));
+        }
+      }
+    }
+  }
+
   /** Returns null if the ring is too small, or if the application's key is on a larger one. */
   private @Nullable Target targetOn(
       int ringBits, List<Measure> measures, Columns columns, double slots) {
     OptionalInt limbs = Flooding.limbsFor(measures, columns, ringBits, slots);
+    if (limbs.isEmpty()
+        && ringBits == MAX_RING_BITS_OF_COMPARISONS
+        && measures.stream().anyMatch(measure -> !measure.comparisons().isEmpty())) {
+      throw new InvalidInputException(
+          "The query joins too many comparisons of wide protected columns for the application's"
+              + " key. Test fewer columns at once, or write the table with buckets, with narrower"
+              + " bounds, or with fewer decimal places in the option 'scale.COLUMN'.");
+    }
     if (limbs.isEmpty()) {
       return null;
     }

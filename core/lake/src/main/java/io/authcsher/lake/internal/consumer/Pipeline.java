@@ -56,7 +56,10 @@ final class Pipeline implements AutoCloseable {
     retriever.endPass();
     List<Pairs> pairs =
         evaluations.stream()
-            .map(each -> retriever.retrieve(pass, each.targets(), each.digits(pass.files())))
+            .map(
+                each ->
+                    retriever.retrieve(
+                        pass, each.targets(), each.digits(pass.files()), each.bits(pass.files())))
             .toList();
     return Iterators.flatten(
         IntStream.range(0, pass.rows()).mapToObj(pass::row).iterator(),

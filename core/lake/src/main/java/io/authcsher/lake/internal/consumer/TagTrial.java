@@ -33,6 +33,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -156,7 +157,10 @@ public record TagTrial(TableReader reader, String application) {
         () -> {
           Pairs unused =
               retriever.retrieve(
-                  pass, targets, digits.stream().collect(Collectors.toMap(id -> id, id -> PRIMES)));
+                  pass,
+                  targets,
+                  digits.stream().collect(Collectors.toMap(id -> id, id -> PRIMES)),
+                  Map.of());
           retriever.endPass();
           return unused;
         });

@@ -77,6 +77,11 @@ public record Encoding(
     return Math.max(1, top.subtract(origin()).bitLength());
   }
 
+  /** Returns true if both store any value as the same digits. */
+  public boolean hasDigitsOf(Encoding other) {
+    return scale == other.scale && width() == other.width() && origin().equals(other.origin());
+  }
+
   public int valueDigits() {
     return (width() + DIGIT_BITS - 1) / DIGIT_BITS;
   }

@@ -12,6 +12,8 @@ import io.authcsher.lake.internal.shares.Stripe;
 import io.authcsher.lake.internal.store.Store;
 import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.wire.DigitBits;
+import io.authcsher.lake.internal.wire.Request;
 import io.authcsher.lake.internal.wire.StoredRows;
 import io.authcsher.lake.internal.wire.Target;
 import java.util.HashMap;
@@ -48,7 +50,7 @@ final class ArrangedShares implements Shares {
   }
 
   @Override
-  public ShareRow pair(int index) {
+  public PairSlots pair(int index) {
     if (digits.isEmpty()) {
       request.digits().forEach(digit -> digits.put(digit, new PackedRows(stored.rows())));
       Threads.map(
@@ -56,24 +58,33 @@ final class ArrangedShares implements Shares {
           IntStream.range(0, stored.sources().size()).boxed().toList(),
           this::load);
     }
-    ArrangedRequest.Channel channel = channelOf(index);
+    Request.Position position = request.positionOf(index);
+    int[] places = request.arrangement().row(position.row());
+    int beyond = position.channel() - request.channels().size();
+    if (beyond >= 0) {
+      ArrangedRequest.BitChannel channel = request.bitChannels().get(beyond);
+      return new BitRow(channel.bits(), channel.pair(), numbersOf(channel.bits(), places));
+    }
+    ArrangedRequest.Channel channel = request.channels().get(position.channel());
     // A digit's primes follow one another, and carry the same shares.
     if (current == null || channel.prime() == 0) {
-      current =
-          arranged(
-              requireNonNull(digits.get(channel.digit())),
-              request.arrangement().row(index / request.channels().size()));
+      current = arranged(channel.digit(), places);
     }
     return current;
   }
 
   @Override
   public Target targetOf(int index) {
-    return request.target().under(channelOf(index).prime());
+    return request.targetOf(index);
   }
 
-  private ArrangedRequest.Channel channelOf(int index) {
-    return request.channels().get(index % request.channels().size());
+  private long[] numbersOf(DigitBits bits, int[] places) {
+    ShareRow shares = arranged(bits.digit(), places);
+    ShareRow subtracted =
+        bits.minus() == null ? new ShareRow(places.length) : arranged(bits.minus(), places);
+    return IntStream.range(0, places.length)
+        .mapToLong(slot -> shares.rest(slot) - subtracted.rest(slot))
+        .toArray();
   }
 
   private int load(int position) {
@@ -100,7 +111,8 @@ final class ArrangedShares implements Shares {
     return position;
   }
 
-  private static ShareRow arranged(PackedRows digit, int[] places) {
+  private ShareRow arranged(DigitId id, int[] places) {
+    PackedRows digit = requireNonNull(digits.get(id));
     ShareRow row = new ShareRow(places.length);
     for (int slot = 0; slot < places.length; slot++) {
       int storedRow = StoredRows.rowOf(places[slot]);

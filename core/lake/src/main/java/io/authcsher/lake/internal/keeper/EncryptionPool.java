@@ -35,7 +35,7 @@ final class EncryptionPool {
 
   private EncryptionPool() {}
 
-  static CompletableFuture<byte[]> encrypt(Job job, ShareRow row, byte[] pair) {
+  static CompletableFuture<byte[]> encrypt(Job job, PairSlots row, byte[] pair) {
     return CompletableFuture.supplyAsync(
         () -> {
           Worker worker = workerFor(job);

@@ -7,9 +7,13 @@ import java.util.Arrays;
 /**
  * The shares that one pair of ciphertexts carries. Slots past the last, or of 0 bits, are unused.
  */
-record ShareRow(long[] shares, byte[] bits) {
+record ShareRow(long[] shares, byte[] bits) implements PairSlots {
   ShareRow(int lanes) {
     this(new long[lanes], new byte[lanes]);
+  }
+
+  long rest(int slot) {
+    return Sharing.rest(shares[slot], bits[slot]);
   }
 
   void put(Span span, int row, long[] stored) {
@@ -21,11 +25,12 @@ record ShareRow(long[] shares, byte[] bits) {
   }
 
   /** CKKS takes centred fractions of the range, and BGV the integers as they are in the value. */
-  double[] half(boolean carries, long modulus, double[] slots) {
+  @Override
+  public double[] half(boolean carries, long modulus, double[] slots) {
     Arrays.fill(slots, shares.length, slots.length, modulus == 0 ? -0.5 : 0);
     if (modulus != 0) {
       for (int slot = 0; slot < shares.length; slot++) {
-        long rest = Sharing.rest(shares[slot], bits[slot]);
+        long rest = rest(slot);
         long half = carries ? shares[slot] - rest : rest;
         slots[slot] = (double) (half < modulus ? half : half % modulus);
       }

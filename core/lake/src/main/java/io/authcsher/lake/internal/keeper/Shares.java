@@ -7,7 +7,7 @@ sealed interface Shares permits PassShares, ArrangedShares {
   /** Returns about the most heap that serving them takes. */
   long memoryBytes();
 
-  ShareRow pair(int index);
+  PairSlots pair(int index);
 
   /** Returns what that pair is to be encrypted under. */
   Target targetOf(int index);

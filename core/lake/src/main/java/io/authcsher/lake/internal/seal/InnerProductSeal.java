@@ -5,6 +5,7 @@ import io.authcsher.he.Engine;
 import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.PublicKey;
+import io.authcsher.he.SwitchKey;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.crypto.UniformResidues;
 import io.authcsher.lake.internal.plan.ExactPlanner;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A seal that arranged passes are still being folded into, under any number of primes. */
@@ -26,6 +28,7 @@ public final class InnerProductSeal implements AutoCloseable {
   private final Target target;
   private final Engine engine;
   private final Map<IntegerScheme, Fold> folds = new LinkedHashMap<>();
+  private final Map<IntegerScheme, BitResiduals> bits = new LinkedHashMap<>();
   private final Set<Tags> tags = new LinkedHashSet<>();
   private long ciphertexts;
 
@@ -60,6 +63,11 @@ public final class InnerProductSeal implements AutoCloseable {
             new Fold(key, target.limbs(), engine, prime.modulus(), Seal.InnerProducts.REPETITIONS));
   }
 
+  public BitResiduals bitResidualsFor(IntegerScheme prime, Supplier<SwitchKey> relinearization) {
+    return bits.computeIfAbsent(
+        prime, absent -> new BitResiduals(key, relinearization, prime, engine));
+  }
+
   /**
    * The primes share the five range sums. Each ciphertext enters them under a rotation of its own,
    * so one that is too large shows whatever the others hold.
@@ -79,15 +87,21 @@ public final class InnerProductSeal implements AutoCloseable {
             }
           }
         });
+    bits.values().forEach(residuals -> sums.addAll(residuals.finish()));
     sink.write(
         new Seal(
-            id, target, ciphertexts, tags, new Seal.InnerProducts(List.copyOf(folds.keySet()))),
+            id,
+            target,
+            ciphertexts,
+            tags,
+            new Seal.InnerProducts(List.copyOf(folds.keySet()), List.copyOf(bits.keySet()))),
         sums);
   }
 
   @Override
   public void close() {
     folds.values().forEach(Fold::close);
+    bits.values().forEach(BitResiduals::close);
   }
 
   /** Uniform slots are added, so that empty ones do not show. */

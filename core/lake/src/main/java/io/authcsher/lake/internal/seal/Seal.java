@@ -68,20 +68,27 @@ public record Seal(
   /**
    * Arranged passes have two residuals for each prime, and the sum of each one's slots must be
    * zero. Their range sums are multiplied by their primes already.
+   *
+   * @param bitPrimes those under which the keeper sent bits. Each has two more residuals after all
+   *     of the others, and every slot of these must be zero.
    */
-  public record InnerProducts(List<IntegerScheme> primes) implements Residuals {
+  public record InnerProducts(List<IntegerScheme> primes, List<IntegerScheme> bitPrimes)
+      implements Residuals {
     public static final int REPETITIONS = 2;
 
     public InnerProducts {
       primes = List.copyOf(primes);
-      if (primes.isEmpty() || !IntegerScheme.ALL.containsAll(primes)) {
+      bitPrimes = List.copyOf(bitPrimes);
+      if (primes.isEmpty()
+          || !IntegerScheme.ALL.containsAll(primes)
+          || !primes.containsAll(bitPrimes)) {
         throw new IllegalArgumentException("an unknown plaintext modulus");
       }
     }
 
     @Override
     public int count() {
-      return REPETITIONS * primes.size();
+      return REPETITIONS * (primes.size() + bitPrimes.size());
     }
   }
 
@@ -109,7 +116,11 @@ public record Seal(
               out.put("scheme", SCHEME, slots.scheme())
                   .put("gainBits", list(INT), slots.gainBits());
             } else if (seal.residuals instanceof InnerProducts products) {
-              out.put("primes", PRIMES, products.primes());
+              out.put("primes", PRIMES, products.primes())
+                  .optional(
+                      "bitPrimes",
+                      PRIMES,
+                      products.bitPrimes().isEmpty() ? null : products.bitPrimes());
             }
           },
           in -> {
@@ -120,7 +131,7 @@ public record Seal(
                 in.get("ciphertexts", LONG),
                 in.get("tags", set(Tags.CODEC)),
                 primes != null
-                    ? new InnerProducts(primes)
+                    ? new InnerProducts(primes, in.getOrDefault("bitPrimes", PRIMES, List.of()))
                     : new BySlot(in.get("scheme", SCHEME), in.get("gainBits", list(INT))),
                 in.optional("claim", BYTES));
           });

@@ -15,6 +15,8 @@ import io.authcsher.lake.internal.store.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,11 +27,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A request for shares in the slots that the consumer chose, under BGV. The reply has a pair for
- * each row of the arrangement, within a row for each digit, and within a digit for each prime.
+ * each row of the arrangement, within a row for each digit, and within a digit for each prime. In
+ * each chosen row, the bits of the digits that are compared follow those pairs.
  */
 public final class ArrangedRequest implements Request {
   /** The most that the packed shares may take, since the keeper holds them all while it serves. */
   public static final long MAX_HELD_BYTES = 256 << 20;
+
+  public static final int MAX_COMPARED_DIGITS = 64;
 
   private static final int MAX_DESCRIBED_DIGITS = 1 << 20;
   private static final int MIN_SLOTS = 1 << 14;
@@ -38,7 +43,12 @@ public final class ArrangedRequest implements Request {
   /** One digit under one of the plaintext primes, which are numbered from 0. */
   public record Channel(DigitId digit, int prime) {}
 
+  /** One of the pairs that carry some bits under one prime. */
+  public record BitChannel(DigitBits bits, int prime, int pair) {}
+
   private record Wanted(DigitId digit, int primes) {}
+
+  private record WantedBits(DigitBits bits, int primes) {}
 
   private record StripeName(int file, int stripe) {}
 
@@ -49,6 +59,7 @@ public final class ArrangedRequest implements Request {
       List<StripeName> stripes,
       int slots,
       List<Wanted> digits,
+      List<WantedBits> bits,
       int firstPair,
       UUID nonce) {}
 
@@ -57,6 +68,11 @@ public final class ArrangedRequest implements Request {
           (wanted, out) ->
               out.put("id", DigitId.CODEC, wanted.digit()).put("primes", INT, wanted.primes()),
           in -> new Wanted(in.get("id", DigitId.CODEC), in.get("primes", INT)));
+  private static final Codec<WantedBits> WANTED_BITS =
+      Codec.object(
+          (wanted, out) ->
+              out.put("of", DigitBits.CODEC, wanted.bits()).put("primes", INT, wanted.primes()),
+          in -> new WantedBits(in.get("of", DigitBits.CODEC), in.get("primes", INT)));
   private static final Codec<StripeName> STRIPE =
       Codec.object(
           (name, out) -> out.put("file", INT, name.file()).put("stripe", INT, name.stripe()),
@@ -70,6 +86,8 @@ public final class ArrangedRequest implements Request {
                   .put("stripes", list(STRIPE), header.stripes())
                   .put("slots", INT, header.slots())
                   .put("digits", list(WANTED), header.digits())
+                  .optional(
+                      "bits", list(WANTED_BITS), header.bits().isEmpty() ? null : header.bits())
                   .put("firstPair", INT, header.firstPair())
                   .put("nonce", ID, header.nonce()),
           in ->
@@ -80,12 +98,14 @@ public final class ArrangedRequest implements Request {
                   in.get("stripes", list(STRIPE)),
                   in.get("slots", INT),
                   in.get("digits", list(WANTED)),
+                  in.getOrDefault("bits", list(WANTED_BITS), List.of()),
                   in.get("firstPair", INT),
                   in.get("nonce", ID)));
 
   private final Header header;
   private final Arrangement arrangement;
   private final List<Channel> channels;
+  private final List<BitChannel> bitChannels = new ArrayList<>();
   private byte @Nullable [] bytes;
 
   private ArrangedRequest(Header header, Arrangement arrangement) {
@@ -98,6 +118,13 @@ public final class ArrangedRequest implements Request {
                     IntStream.range(0, wanted.primes())
                         .mapToObj(prime -> new Channel(wanted.digit(), prime)))
             .toList();
+    for (WantedBits wanted : header.bits()) {
+      for (int prime = 0; prime < wanted.primes(); prime++) {
+        for (int pair = 0; pair < wanted.bits().pairs(); pair++) {
+          bitChannels.add(new BitChannel(wanted.bits(), prime, pair));
+        }
+      }
+    }
   }
 
   /**
@@ -105,13 +132,15 @@ public final class ArrangedRequest implements Request {
    *
    * @param target the key and limbs, under the first prime
    * @param primes for each digit, in the order of the reply, how many of the first primes it needs
+   * @param bits the same for the bits of the digits that are compared
    */
   public static ArrangedRequest of(
       Location table,
       Target target,
       List<ShareLayout> files,
       Arrangement arrangement,
-      Map<DigitId, Integer> primes) {
+      Map<DigitId, Integer> primes,
+      Map<DigitBits, Integer> bits) {
     return new ArrangedRequest(
         new Header(
             table,
@@ -123,6 +152,9 @@ public final class ArrangedRequest implements Request {
             arrangement.slots(),
             primes.entrySet().stream()
                 .map(digit -> new Wanted(digit.getKey(), digit.getValue()))
+                .toList(),
+            bits.entrySet().stream()
+                .map(each -> new WantedBits(each.getKey(), each.getValue()))
                 .toList(),
             0,
             UUID.randomUUID()),
@@ -148,6 +180,12 @@ public final class ArrangedRequest implements Request {
           "it needs 1 to %s digits, each under 1 to %s primes"
               .formatted(MAX_DIGITS, IntegerScheme.ALL.size()));
     }
+    if (header.bits().size() > MAX_COMPARED_DIGITS
+        || !header.bits().stream().allMatch(bits -> hasDigitsOf(bits, header))) {
+      throw Request.invalid(
+          "it wants the bits of over %s digits, or of one that it does not read"
+              .formatted(MAX_COMPARED_DIGITS));
+    }
     StoredRows stored =
         new StoredRows(
             header.stripes().stream().map(name -> sourceOf(name, header.files())).toList());
@@ -166,9 +204,34 @@ public final class ArrangedRequest implements Request {
     return arrangement;
   }
 
-  /** Returns the pairs of one row, in their order. */
+  /** Returns the pairs that every row starts with, in their order. */
   public List<Channel> channels() {
     return channels;
+  }
+
+  /** Returns the pairs that follow those in a chosen row. */
+  public List<BitChannel> bitChannels() {
+    return bitChannels;
+  }
+
+  @Override
+  public Position positionOf(int pair) {
+    int chosen = arrangement.chosen().size();
+    int width = channels.size() + bitChannels.size();
+    int filler = pair - chosen * width;
+    return filler < 0
+        ? new Position(pair / width, pair % width)
+        : new Position(chosen + filler / channels.size(), filler % channels.size());
+  }
+
+  /** Returns what a pair of the reply is encrypted under. */
+  public Target targetOf(int pair) {
+    int channel = positionOf(pair).channel();
+    return target()
+        .under(
+            channel < channels.size()
+                ? channels.get(channel).prime()
+                : bitChannels.get(channel - channels.size()).prime());
   }
 
   /** Returns the size of the packed shares of all its digits and stripes. */
@@ -212,7 +275,7 @@ public final class ArrangedRequest implements Request {
 
   @Override
   public int pairs() {
-    return arrangement.rows() * channels.size();
+    return arrangement.rows() * channels.size() + arrangement.chosen().size() * bitChannels.size();
   }
 
   @Override
@@ -225,6 +288,7 @@ public final class ArrangedRequest implements Request {
             header.stripes(),
             header.slots(),
             header.digits(),
+            header.bits(),
             pair,
             UUID.randomUUID()),
         arrangement);
@@ -262,6 +326,20 @@ public final class ArrangedRequest implements Request {
     if (!stored.containsAll(digits())) {
       throw Request.invalid("it names a digit that none of its stripes has");
     }
+    Map<DigitId, Integer> widths = new HashMap<>();
+    header
+        .bits()
+        .forEach(
+            wanted ->
+                wanted
+                    .bits()
+                    .digits()
+                    .forEach(id -> widths.merge(id, wanted.bits().width(), Math::min)));
+    if (files().stream()
+        .flatMap(file -> file.digits().stream())
+        .anyMatch(digit -> digit.bits() > widths.getOrDefault(digit.id(), digit.bits()))) {
+      throw Request.invalid("it wants fewer bits of a digit than a file has");
+    }
     if (heldBytes() > MAX_HELD_BYTES) {
       throw Request.invalid("its shares take over 256 MB");
     }
@@ -273,6 +351,16 @@ public final class ArrangedRequest implements Request {
   @Override
   public InputStream sendTo(Keeper keeper) throws IOException {
     return keeper.arrangedPass(this);
+  }
+
+  private static boolean hasDigitsOf(WantedBits wanted, Header header) {
+    return wanted.primes() >= 1
+        && wanted.bits().digits().stream()
+            .allMatch(
+                id ->
+                    header.digits().stream()
+                        .anyMatch(
+                            read -> read.digit().equals(id) && read.primes() >= wanted.primes()));
   }
 
   private static StoredRows.Source sourceOf(StripeName name, List<ShareLayout> files) {

@@ -20,6 +20,9 @@ public sealed interface Request permits PassRequest, ArrangedRequest {
   int MAX_BYTES = 16 << 20;
   int MAX_DIGITS = 5120;
 
+  /** A pair's row, and its place among the pairs of that row. */
+  record Position(int row, int channel) {}
+
   Location table();
 
   /** Returns the key and the limbs of the reply. */
@@ -33,6 +36,10 @@ public sealed interface Request permits PassRequest, ArrangedRequest {
   int firstPair();
 
   int pairs();
+
+  default Position positionOf(int pair) {
+    return new Position(pair / digits().size(), pair % digits().size());
+  }
 
   /** Returns the same request from that pair on, with a fresh nonce. */
   Request from(int pair);

@@ -1,9 +1,11 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
+import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.piece.Ints;
 import io.authcsher.lake.internal.wire.Arrangement;
 import io.authcsher.lake.internal.wire.StoredRows;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -113,11 +115,21 @@ public final class ArrangedPass implements Pass {
         index,
         files,
         List.of(new Row.Slice(line.destination(), live, line.last())),
-        (input, prime) -> {
-          ClearColumn column = batch.inputs().get(input);
-          long[] residues = new long[places.length];
-          Arrays.setAll(residues, slot -> column.residue(line.entries()[slot], prime));
-          return residues;
-        });
+        new EntryWeights(batch.inputs(), line.entries()));
+  }
+
+  private record EntryWeights(List<ClearColumn> inputs, int[] entries) implements Row.Weights {
+    @Override
+    public long[] of(int input, IntegerScheme prime) {
+      ClearColumn column = inputs.get(input);
+      long[] residues = new long[entries.length];
+      Arrays.setAll(residues, slot -> column.residue(entries[slot], prime));
+      return residues;
+    }
+
+    @Override
+    public BigDecimal at(int input, int slot) {
+      return inputs.get(input).number(entries[slot]);
+    }
   }
 }

@@ -2,6 +2,7 @@ package io.authcsher.lake.internal.consumer.arrange;
 
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.InvalidInputException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,7 +54,7 @@ public final class ClearColumn {
   }
 
   public void add(double value) {
-    requireFits(Math.scalb(value, input.binaryPlaces()));
+    requireFits(Math.min(Math.scalb(Math.abs(value), input.binaryPlaces()), Double.MAX_VALUE));
     if (value != 0 && shiftOf(value) < 0) {
       throw changed();
     }
@@ -73,11 +74,9 @@ public final class ClearColumn {
     if (width == WIDE_BITS) {
       return prime.reduce(wide.get(entry));
     }
-    long at = (long) entry * width;
-    int word = (int) (at >>> 6);
-    long bits = packed[word] >>> at | packed[word + 1] << 1 << ~at;
+    long bits = unpack(entry);
     if (!input.floating()) {
-      return Math.floorMod(bits << -width >> -width, prime.modulus());
+      return Math.floorMod(bits, prime.modulus());
     }
     double value = Double.longBitsToDouble(bits);
     if (value == 0) {
@@ -87,6 +86,18 @@ public final class ClearColumn {
     return prime.times(
         mantissa % prime.modulus(),
         powersOfTwo.computeIfAbsent(prime, ClearColumn::powersOfTwo)[shiftOf(value)]);
+  }
+
+  /**
+   * Returns the value itself. A float gives the shortest digits that read back as the same double.
+   */
+  BigDecimal number(int entry) {
+    if (input.floating()) {
+      return BigDecimal.valueOf(Double.longBitsToDouble(unpack(entry)));
+    }
+    return width == WIDE_BITS
+        ? new BigDecimal(wide.get(entry), input.decimals())
+        : BigDecimal.valueOf(unpack(entry), input.decimals());
   }
 
   public static InvalidInputException changed() {
@@ -103,6 +114,13 @@ public final class ClearColumn {
     if (!(Math.abs(integer) <= input.magnitude())) {
       throw changed();
     }
+  }
+
+  private long unpack(int entry) {
+    long at = (long) entry * width;
+    int word = (int) (at >>> 6);
+    long bits = packed[word] >>> at | packed[word + 1] << 1 << ~at;
+    return bits << -width >> -width;
   }
 
   private void pack(long number) {

@@ -21,6 +21,7 @@ public record ClearInput(double magnitude, int decimals, int binaryPlaces, boole
   /** Takes the sizes of the largest value and of the smallest that is not zero. */
   public static ClearInput ofFloats(double largest, double smallest) {
     int places = largest == 0 ? 0 : Math.max(0, FRACTION_BITS - Math.getExponent(smallest));
-    return new ClearInput(Math.scalb(largest, places), 0, places, true);
+    // A float that is only compared may be of any size.
+    return new ClearInput(Math.min(Math.scalb(largest, places), Double.MAX_VALUE), 0, places, true);
   }
 }

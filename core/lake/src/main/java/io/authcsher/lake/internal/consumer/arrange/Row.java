@@ -1,6 +1,7 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
 import io.authcsher.he.IntegerScheme;
+import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.List;
 
@@ -27,5 +28,10 @@ public record Row(int index, int[] files, List<Slice> slices, Weights weights) {
 
     /** Returns one residue for each slot that holds a record. */
     long[] of(int input, IntegerScheme prime);
+
+    /** Returns one slot's number. */
+    default BigDecimal at(int input, int slot) {
+      throw new IllegalStateException("this pass has no clear inputs");
+    }
   }
 }

@@ -1,8 +1,13 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.consumer.arrange.Load;
 import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
+import io.authcsher.lake.internal.wire.DigitBits;
+import io.authcsher.query.lower.Factor;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +22,10 @@ public final class Chunks {
   // A native loop or a running sum takes a few megabytes.
   private static final int MAX_LOOPS = 96;
   private static final int MAX_BITS_PER_RECORD = 512;
+  // A measure cannot be cut, so it may exceed a chunk. This much is about two gigabytes.
+  private static final int MAX_LOOPS_OF_COMPARISONS = 512;
+  // Comparisons need a larger ring and more limbs, which makes every loop that much larger.
+  private static final int DEEP_LOOP = 3;
 
   private Chunks() {}
 
@@ -24,6 +33,7 @@ public final class Chunks {
   public static List<List<Integer>> of(List<Measure> measures, Columns columns, int ringSize) {
     List<List<Integer>> chunks = new ArrayList<>();
     Set<DigitId> digits = new HashSet<>();
+    Map<Factor, Integer> comparisons = new HashMap<>();
     int loops = 0;
     for (int at = 0; at < measures.size(); at++) {
       Measure measure = measures.get(at);
@@ -34,14 +44,19 @@ public final class Chunks {
       int ownLoops =
           measure.primes()
               * (int) Schedule.of(measure, columns, ringSize).leaves().distinct().count();
+      Map<Factor, Integer> ownComparisons = loopsOfComparisons(measure, columns);
+      ownLoops *= ownComparisons.isEmpty() ? 1 : DEEP_LOOP;
+      ownComparisons.forEach((factor, count) -> comparisons.merge(factor, count, Math::max));
       digits.addAll(own);
       loops += ownLoops;
       if (chunks.isEmpty()
-          || loops > MAX_LOOPS
+          || loops + comparisons.values().stream().mapToInt(Integer::intValue).sum() > MAX_LOOPS
           || digits.stream().mapToInt(digit -> columns.bits(digit) + 1).sum()
               > MAX_BITS_PER_RECORD) {
         chunks.add(new ArrayList<>());
         digits.retainAll(own);
+        comparisons.clear();
+        comparisons.putAll(ownComparisons);
         loops = ownLoops;
       }
       chunks.get(chunks.size() - 1).add(at);
@@ -68,5 +83,34 @@ public final class Chunks {
           .forEach(digit -> digits.merge(digit, measure.primes(), Math::max));
     }
     return digits;
+  }
+
+  /** Returns the same for the bits of the digits that are compared. */
+  static Map<DigitBits, Integer> bitsOf(List<Measure> measures, Columns columns) {
+    Map<DigitBits, Integer> bits = new LinkedHashMap<>();
+    for (Measure measure : measures) {
+      measure.comparisons().stream()
+          .flatMap(factor -> columns.bitsOf(factor).stream())
+          .forEach(each -> bits.merge(each, measure.primes(), Math::max));
+    }
+    return bits;
+  }
+
+  /** A comparison holds two ciphertexts for each level of its tree. */
+  private static Map<Factor, Integer> loopsOfComparisons(Measure measure, Columns columns) {
+    Map<Factor, Integer> loops = new HashMap<>();
+    for (Factor factor : measure.comparisons()) {
+      int levels =
+          Integer.SIZE - Integer.numberOfLeadingZeros(ComparisonTree.couplesOf(factor, columns));
+      loops.put(factor, 2 * levels * measure.primes());
+    }
+    if (loops.values().stream().mapToInt(Integer::intValue).sum() > MAX_LOOPS_OF_COMPARISONS
+        || bitsOf(List.of(measure), columns).size() > ArrangedRequest.MAX_COMPARED_DIGITS) {
+      throw new InvalidInputException(
+          "One of the query's sums makes too many comparisons of protected columns to fit in"
+              + " memory. Test ranges in place of single values, or declare categories or"
+              + " buckets.");
+    }
+    return loops;
   }
 }

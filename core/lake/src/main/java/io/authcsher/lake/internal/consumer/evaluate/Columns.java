@@ -7,7 +7,9 @@ import io.authcsher.lake.internal.encoding.Levels;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.query.lower.Factor;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +67,9 @@ public record Columns(
 
   /** Returns the digits that a factor is made of, in any of the files. */
   List<DigitId> digits(Factor factor) {
+    if (factor.isComparison()) {
+      return bitsOf(factor).stream().flatMap(bits -> bits.digits().stream()).toList();
+    }
     IntStream digits =
         switch (factor.kind()) {
           case LEVEL -> indicatorsInAnyFile(factor).stream().map(Encoding::indicator);
@@ -72,9 +77,29 @@ public record Columns(
           case VALUE, TRUE ->
               IntStream.range(
                   0, of(factor.source()).stream().mapToInt(Encoding::valueDigits).max().orElse(0));
-          case CLEAR, FLAG -> throw new IllegalArgumentException("a clear factor has no digit");
+          case BELOW, CLEAR, FLAG ->
+              throw new IllegalArgumentException("a clear factor has no digit");
         };
     return digits.mapToObj(digit -> new DigitId(factor.source(), digit)).toList();
+  }
+
+  /** Returns the bits that a comparison needs, from the most significant digit down. */
+  List<DigitBits> bitsOf(Factor comparison) {
+    List<Integer> compared = comparison.columns().toList();
+    int digits =
+        compared.stream()
+            .flatMap(id -> of(id).stream())
+            .mapToInt(Encoding::valueDigits)
+            .max()
+            .orElseThrow();
+    List<DigitBits> all = new ArrayList<>();
+    for (int digit = 0; digit < digits; digit++) {
+      DigitId own = new DigitId(compared.get(0), digit);
+      DigitId minus = compared.size() == 1 ? null : new DigitId(compared.get(1), digit);
+      int width = Math.max(bits(own), minus == null ? 0 : bits(minus));
+      all.add(new DigitBits(own, minus, width + width % 2));
+    }
+    return all;
   }
 
   /** Returns the size of the digit in the files where it is widest. */

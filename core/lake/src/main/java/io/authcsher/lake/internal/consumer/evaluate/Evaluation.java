@@ -6,6 +6,7 @@ import io.authcsher.lake.internal.consumer.retrieve.Pairs;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.lake.internal.wire.Target;
 import java.util.BitSet;
 import java.util.List;
@@ -39,6 +40,11 @@ public sealed interface Evaluation extends AutoCloseable
 
   /** Returns the digits to ask of those files, in order, each with its number of targets. */
   Map<DigitId, Integer> digits(List<DataFile> files);
+
+  /** Returns the same for the bits of the digits that are compared. */
+  default Map<DigitBits, Integer> bits(List<DataFile> files) {
+    return Map.of();
+  }
 
   Accumulator start();
 

@@ -16,6 +16,8 @@ import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.value.ExactBounds;
 import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
+import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.lake.internal.wire.Target;
 import io.authcsher.query.lower.Factor;
 import java.util.ArrayList;
@@ -41,7 +43,11 @@ import org.jspecify.annotations.Nullable;
 public final class ExactEvaluation implements Evaluation {
   /** The work under one prime. A measure that needs fewer primes has no schedule here. */
   private record UnderPrime(
-      Target target, Factors factors, Map<Integer, Schedule> schedules, Set<Step.Linear> leaves) {
+      Target target,
+      Factors factors,
+      Map<Integer, Schedule> schedules,
+      Set<Step.Linear> leaves,
+      Map<Factor, ComparisonTree> trees) {
     IntegerScheme prime() {
       return factors.prime();
     }
@@ -59,6 +65,8 @@ public final class ExactEvaluation implements Evaluation {
   private final List<Schedule> schedules;
   private final List<UnderPrime> primes = new ArrayList<>();
   private final Map<DigitId, Integer> digits;
+  private final Map<DigitBits, Integer> bits;
+  private final Set<DigitId> compared = new HashSet<>();
   private final Map<Factor, List<DigitId>> digitsOfFactor = new HashMap<>();
   private final Map<Weighted, DigitWeights> digitWeights = new HashMap<>();
   private final Loops loops;
@@ -82,19 +90,32 @@ public final class ExactEvaluation implements Evaluation {
             .map(measure -> Schedule.of(measure, columns, key.context().ringSize()))
             .toList();
     this.digits = Chunks.digitsOf(measures, columns);
+    this.bits = Chunks.bitsOf(measures, columns);
+    bits.keySet().forEach(each -> compared.addAll(each.digits()));
     this.loops = new Loops(key, engine);
+    StepBuilder builder = new StepBuilder(columns, key.context().ringSize());
     for (int prime = 0;
         prime < measures.stream().mapToInt(Measure::primes).max().orElse(0);
         prime++) {
       Factors factors = new Factors(IntegerScheme.ALL.get(prime), key.context(), target.limbs());
       UnderPrime under =
           new UnderPrime(
-              target.under(prime), factors, new LinkedHashMap<>(), new LinkedHashSet<>());
+              target.under(prime),
+              factors,
+              new LinkedHashMap<>(),
+              new LinkedHashSet<>(),
+              new LinkedHashMap<>());
       for (int at = 0; at < measures.size(); at++) {
         if (prime < measures.get(at).primes()) {
           Schedule schedule = schedules.get(at).under(factors);
           under.schedules().put(at, schedule);
           Stream.ofNullable(schedule.products()).flatMap(Step::leaves).forEach(under.leaves()::add);
+          for (Factor comparison : measures.get(at).comparisons()) {
+            under
+                .trees()
+                .computeIfAbsent(
+                    comparison, absent -> ComparisonTree.of(comparison, builder).under(factors));
+          }
         }
       }
       primes.add(under);
@@ -113,6 +134,14 @@ public final class ExactEvaluation implements Evaluation {
         .keySet()
         .removeIf(digit -> files.stream().noneMatch(file -> Columns.isStored(digit, file)));
     return stored;
+  }
+
+  @Override
+  public Map<DigitBits, Integer> bits(List<DataFile> files) {
+    Set<DigitId> stored = digits(files).keySet();
+    Map<DigitBits, Integer> wanted = new LinkedHashMap<>(bits);
+    wanted.keySet().removeIf(each -> !stored.containsAll(each.digits()));
+    return wanted;
   }
 
   @Override
@@ -141,19 +170,61 @@ public final class ExactEvaluation implements Evaluation {
         digitWeights.clear();
         weighted = pass;
       }
-      byPrime.forEach(SumsUnderPrime::startRow);
+      byPrime.forEach(sums -> sums.startRow(row, live));
       digits.forEach(
           (digit, count) -> {
             for (int prime = 0; prime < count; prime++) {
               Pairs.Pair pair =
-                  pairs.has(digit) ? pairs.receive(row.index(), digit, prime, again) : null;
+                  pairs.has(digit)
+                      ? pairs.receive(row.index(), digit, prime, again || compared.contains(digit))
+                      : null;
               if (pair != null) {
                 seals.add(pair.seal());
               }
               byPrime.get(prime).add(digit, pass, row, live, pair);
             }
           });
-      byPrime.forEach(SumsUnderPrime::endRow);
+      compareAndEndRow(pass, row, pairs);
+    }
+
+    private void compareAndEndRow(Pass pass, Row row, Pairs pairs) {
+      List<RowComparisons> comparisons =
+          primes.stream()
+              .map(
+                  under ->
+                      new RowComparisons(
+                          under.target(), loops, columns, under.trees(), relinearization))
+              .toList();
+      try {
+        bits.forEach(
+            (each, count) -> {
+              for (int prime = 0; prime < count; prime++) {
+                comparisons.get(prime).add(each, pass.files(), row, sourceOf(pairs, row, prime));
+              }
+            });
+        for (int prime = 0; prime < primes.size(); prime++) {
+          byPrime.get(prime).endRow(comparisons.get(prime));
+        }
+      } finally {
+        comparisons.forEach(RowComparisons::close);
+      }
+    }
+
+    private RowComparisons.Source sourceOf(Pairs pairs, Row row, int prime) {
+      return new RowComparisons.Source() {
+        @Override
+        public Pairs.@Nullable Pair shares(DigitId digit) {
+          return pairs.has(digit) ? pairs.receive(row.index(), digit, prime, true) : null;
+        }
+
+        @Override
+        public byte[] bits(DigitBits of, int pair) {
+          Pairs.Pair received =
+              pairs.receive(row.index(), new ArrangedRequest.BitChannel(of, prime, pair));
+          seals.add(received.seal());
+          return received.bytes();
+        }
+      };
     }
 
     @Override
@@ -186,7 +257,7 @@ public final class ExactEvaluation implements Evaluation {
       this.under = under;
     }
 
-    void startRow() {
+    void startRow(Row row, BitSet live) {
       uses.clear();
       under
           .schedules()
@@ -199,7 +270,21 @@ public final class ExactEvaluation implements Evaluation {
                 }
               });
       for (Step.Linear leaf : under.leaves()) {
-        register(leaf, leaves.computeIfAbsent(leaf, absent -> loops.borrow(under.target())));
+        Reconstruction sum = leaves.computeIfAbsent(leaf, absent -> loops.borrow(under.target()));
+        register(leaf, sum);
+        addClearTerms(leaf, sum, row, live);
+      }
+    }
+
+    /** Such terms are the weights of a comparison. */
+    private void addClearTerms(Step.Linear leaf, Reconstruction sum, Row row, BitSet live) {
+      List<Measure.Product> terms =
+          leaf.products().stream().filter(product -> product.factors().isEmpty()).toList();
+      if (!terms.isEmpty()) {
+        long[] weights = slotWeights(terms, row, under.prime());
+        double[] offsets = new double[loops.slots()];
+        live.stream().forEach(slot -> offsets[slot] = (double) weights[slot]);
+        sum.add(loops.zeroPair(under.target()), new double[offsets.length], 1, offsets);
       }
     }
 
@@ -224,10 +309,14 @@ public final class ExactEvaluation implements Evaluation {
       }
     }
 
-    void endRow() {
+    void endRow(RowComparisons comparisons) {
       try (StepRunner runner = new StepRunner(under.prime(), relinearization)) {
         leaves.forEach((leaf, sum) -> runner.know(leaf, loops.finish(under.target(), sum)));
         leaves.clear();
+        under.schedules().values().stream()
+            .flatMap(schedule -> schedule.whole().comparisons())
+            .distinct()
+            .forEach(step -> runner.know(step, comparisons.take(step.factor())));
         under
             .schedules()
             .forEach(
@@ -271,6 +360,7 @@ public final class ExactEvaluation implements Evaluation {
 
     private void register(Step.Linear step, Reconstruction sum) {
       step.products().stream()
+          .filter(product -> !product.factors().isEmpty())
           .collect(Collectors.groupingBy(product -> product.factors().get(0)))
           .forEach(
               (factor, terms) ->

@@ -11,7 +11,7 @@ import java.math.BigInteger;
  */
 record Factors(IntegerScheme prime, Context context, int limbs) {
   // The range check bounds doubled ciphertexts only, so reconstruction doubles them.
-  private static final long DOUBLED = 2;
+  static final long DOUBLED = 2;
 
   /** The parts of any sum in the step must have been aligned, or only the first one counts. */
   long of(Step step) {
@@ -29,6 +29,15 @@ record Factors(IntegerScheme prime, Context context, int limbs) {
    * Returns the step times a residue, with each part of a sum brought to the first one's factor.
    */
   Step aligned(Step step, long by) {
+    if (step instanceof Step.Compared) {
+      if (by != 1) {
+        throw new IllegalArgumentException("a comparison is shared, so it takes no weight");
+      }
+      return step;
+    }
+    if (step instanceof Step.Couple couple) {
+      return new Step.Couple(couple.position(), couple.equal(), prime.times(couple.weight(), by));
+    }
     if (step instanceof Step.Linear linear) {
       return new Step.Linear(
           linear.products().stream()

@@ -24,6 +24,11 @@ final class Loops implements AutoCloseable {
     this.engine = engine;
   }
 
+  /** Returns the number of slots under BGV. */
+  int slots() {
+    return key.context().ringSize();
+  }
+
   Reconstruction borrow(Target target) {
     Reconstruction loop = idleOf(target).poll();
     if (loop == null) {

@@ -87,6 +87,15 @@ public record Measure(
     return products.stream().anyMatch(product -> !product.factors().isEmpty());
   }
 
+  /** Returns each of its comparisons once. */
+  public List<Factor> comparisons() {
+    return products.stream()
+        .flatMap(product -> product.factors().stream())
+        .filter(Factor::isComparison)
+        .distinct()
+        .toList();
+  }
+
   private static Stream<ClearInput> inputsOf(Monomial term, List<ClearInput> inputs) {
     return term.clearFactors().stream().map(factor -> inputs.get(factor.source()));
   }

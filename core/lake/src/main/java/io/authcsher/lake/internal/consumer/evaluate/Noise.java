@@ -16,20 +16,27 @@ public record Noise(double honest, double worst) {
   // The noises of two operands share the secret key, and often a factor, so they are correlated.
   private static final double CORRELATION = 4;
 
+  // A couple has three ciphertexts, and the first of a digit also has two carries and a borrow.
+  private static final int PAIRS_PER_COUPLE = 3;
+
   static Noise of(Step step, Columns columns, int ringSize) {
     List<Noise> operands =
         step.operands().stream().map(operand -> of(operand, columns, ringSize)).toList();
     double rounding = ExactPlanner.roundingNoise(ringSize);
+    if (step instanceof Step.Compared compared) {
+      return compared.noise();
+    }
+    if (step instanceof Step.Couple) {
+      return ofPairs(PAIRS_PER_COUPLE, ringSize);
+    }
     if (step instanceof Step.Linear linear) {
       long pairs =
           linear.products().stream()
-              .map(product -> product.factors().get(0))
+              .flatMap(product -> product.factors().stream())
               .distinct()
               .mapToLong(factor -> columns.digits(factor).size())
               .sum();
-      // Each pair has a fresh encryption and fresh pads, so their honest noises are independent.
-      return new Noise(ExactPlanner.honestPairNoise(ringSize), ExactPlanner.pairNoise(ringSize))
-          .summed(Math.max(1, pairs));
+      return ofPairs(Math.max(1, pairs), ringSize);
     }
     if (step instanceof Step.Rescaled) {
       Noise before = operands.get(0);
@@ -51,5 +58,11 @@ public record Noise(double honest, double worst) {
   /** Returns the noise of a sum of that many independent ciphertexts. */
   public Noise summed(long count) {
     return new Noise(honest * Math.sqrt((double) count), worst * (double) count);
+  }
+
+  /** Each pair has a fresh encryption and fresh pads, so their honest noises are independent. */
+  private static Noise ofPairs(long pairs, int ringSize) {
+    return new Noise(ExactPlanner.honestPairNoise(ringSize), ExactPlanner.pairNoise(ringSize))
+        .summed(pairs);
   }
 }

@@ -1,12 +1,30 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
+import io.authcsher.query.lower.Factor;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A step of a measure's computation on one row. Equal steps are computed once. */
 sealed interface Step {
-  /** A sum of single protected factors. Reconstruction applies their clear weights for free. */
+  /**
+   * A sum of terms with at most one protected factor. Reconstruction applies their clear weights
+   * for free.
+   */
   record Linear(List<Measure.Product> products) implements Step {}
+
+  /**
+   * A comparison, which its {@link ComparisonTree} computes with that noise and at that cost in
+   * limbs.
+   */
+  record Compared(Factor factor, int limbs, Noise noise) implements Step {}
+
+  /**
+   * A leaf of a comparison's tree. It is the weight where two of the keeper's bits are below the
+   * consumer's, or where they equal them, and zero elsewhere.
+   *
+   * @param position counts the couples of all digits, from the most significant
+   */
+  record Couple(int position, boolean equal, long weight) implements Step {}
 
   /** Division by the last prime of the ciphertext modulus, which takes most of the noise off. */
   record Rescaled(Step of) implements Step {}
@@ -18,6 +36,9 @@ sealed interface Step {
 
   /** Returns how many limbs fewer than the keeper's ciphertexts its result has. */
   default int dropped() {
+    if (this instanceof Compared compared) {
+      return compared.limbs();
+    }
     int below = operands().stream().mapToInt(Step::dropped).max().orElse(0);
     return this instanceof Rescaled ? below + 1 : below;
   }
@@ -36,5 +57,11 @@ sealed interface Step {
     return this instanceof Linear linear
         ? Stream.of(linear)
         : operands().stream().flatMap(Step::leaves);
+  }
+
+  default Stream<Compared> comparisons() {
+    return this instanceof Compared compared
+        ? Stream.of(compared)
+        : operands().stream().flatMap(Step::comparisons);
   }
 }

@@ -1,11 +1,15 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.authcsher.he.Ciphertext;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SwitchKey;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Computes steps under one prime, each of them once. Closing it frees all their ciphertexts. */
@@ -13,6 +17,7 @@ final class StepRunner implements AutoCloseable {
   private final IntegerScheme prime;
   private final Supplier<SwitchKey> relinearization;
   private final Map<Step, Ciphertext> results = new HashMap<>();
+  private final Set<Step> advanced = new HashSet<>();
 
   StepRunner(IntegerScheme prime, Supplier<SwitchKey> relinearization) {
     this.prime = prime;
@@ -22,6 +27,30 @@ final class StepRunner implements AutoCloseable {
   /** Takes over a step's ciphertext. Every leaf must be given, unless a step above it is. */
   void know(Step step, Ciphertext result) {
     results.put(step, result);
+  }
+
+  /**
+   * Takes over a step's ciphertext, computes at once all that it completes, and frees every operand
+   * that has had its last use. A tree whose leaves come in order then holds few ciphertexts.
+   */
+  void advance(Step step, Ciphertext result, Map<Step, Set<Step>> users) {
+    results.put(step, result);
+    advanced.add(step);
+    for (Step operand : step.operands()) {
+      if (advanced.containsAll(requireNonNull(users.get(operand)))) {
+        requireNonNull(results.remove(operand)).close();
+      }
+    }
+    for (Step user : users.getOrDefault(step, Set.of())) {
+      if (!advanced.contains(user) && advanced.containsAll(user.operands())) {
+        advance(user, resultOf(user), users);
+      }
+    }
+  }
+
+  /** Hands over the ciphertext of a step that has been computed. */
+  Ciphertext take(Step step) {
+    return requireNonNull(results.remove(step));
   }
 
   Ciphertext resultOf(Step step) {

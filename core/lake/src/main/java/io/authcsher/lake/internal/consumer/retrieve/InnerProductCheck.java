@@ -5,8 +5,10 @@ import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.seal.InnerProductSeal;
 import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.wire.Arrangement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Folds one digit of an arranged pass, under one prime, into its seal. */
@@ -16,6 +18,7 @@ final class InnerProductCheck implements Check {
   private final UUID seal;
   private final Fold fold;
   private final List<InnerProduct> products;
+  private final List<Consumer<byte[]>> readers = new ArrayList<>();
 
   InnerProductCheck(
       Arrangement arrangement,
@@ -33,8 +36,16 @@ final class InnerProductCheck implements Check {
             .toList();
   }
 
+  /** Passes the pair of each chosen row on to another check. */
+  void shareWith(Consumer<byte[]> reader) {
+    readers.add(reader);
+  }
+
   @Override
   public void add(int row, byte[] pair) {
+    if (row < arrangement.chosen().size()) {
+      readers.forEach(reader -> reader.accept(pair));
+    }
     int[] places = arrangement.row(row);
     double[][] rests = new double[products.size()][arrangement.slots()];
     double[][] carries = new double[products.size()][arrangement.slots()];

@@ -21,6 +21,15 @@ public final class Pairs {
   private record Source(Retrieval retrieval, int position) {}
 
   private final Map<ArrangedRequest.Channel, Source> sources = new HashMap<>();
+  private final Map<ArrangedRequest.BitChannel, Source> bitSources = new HashMap<>();
+
+  void add(Retrieval retrieval, ArrangedRequest request) {
+    add(retrieval, request.channels());
+    int position = request.channels().size();
+    for (ArrangedRequest.BitChannel channel : request.bitChannels()) {
+      bitSources.put(channel, new Source(retrieval, position++));
+    }
+  }
 
   void add(Retrieval retrieval, List<ArrangedRequest.Channel> channels) {
     for (int position = 0; position < channels.size(); position++) {
@@ -42,5 +51,13 @@ public final class Pairs {
   public Pair receive(int row, DigitId digit, int target, boolean again) {
     Source source = requireNonNull(sources.get(new ArrangedRequest.Channel(digit, target)));
     return source.retrieval().receive(row, source.position(), again);
+  }
+
+  /**
+   * Takes a row's bits after its digits, in the same order. The pair is valid until the next call.
+   */
+  public Pair receive(int row, ArrangedRequest.BitChannel channel) {
+    Source source = requireNonNull(bitSources.get(channel));
+    return source.retrieval().receive(row, source.position(), false);
   }
 }

@@ -10,17 +10,17 @@ import java.util.Map;
 /** One request's reply as it arrives. Every pair is folded into its seal before anyone sees it. */
 final class Retrieval implements AutoCloseable {
   private final List<Check> checks;
-  private final int pairs;
+  private final Request request;
   private final PairStream stream;
   private final ScanMeter meter;
   private final Map<Integer, Pairs.Pair> kept = new HashMap<>();
   private int folded;
   private int keptRow = -1;
 
-  /** Takes a check for each pair of a row, in their order. */
+  /** Takes a check for each pair of a row that holds records, in their order. */
   Retrieval(Request request, List<Check> checks, Keeper keeper, Context context, ScanMeter meter) {
     this.checks = checks;
-    this.pairs = request.pairs();
+    this.request = request;
     this.meter = meter;
     this.stream = new PairStream(keeper, request, 2 * context.wireBytes(request.target().limbs()));
   }
@@ -45,7 +45,7 @@ final class Retrieval implements AutoCloseable {
 
   /** Folds all that is left, without which the pass must not be sealed. */
   void finish() {
-    foldUpTo(pairs);
+    foldUpTo(request.pairs());
     stream.requireEnd();
   }
 
@@ -66,8 +66,9 @@ final class Retrieval implements AutoCloseable {
   private byte[] foldNext() {
     long start = System.nanoTime();
     byte[] pair = stream.next();
-    int row = folded / checks.size();
-    Check check = checks.get(folded % checks.size());
+    Request.Position position = request.positionOf(folded);
+    int row = position.row();
+    Check check = checks.get(position.channel());
     meter.count(check.records(row), pair.length, System.nanoTime() - start);
     check.add(row, pair);
     folded++;

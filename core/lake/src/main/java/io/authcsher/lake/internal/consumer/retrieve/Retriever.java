@@ -22,6 +22,7 @@ import io.authcsher.lake.internal.seal.Seal;
 import io.authcsher.lake.internal.seal.SealWriter;
 import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.lake.internal.wire.Keeper;
 import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Request;
@@ -76,8 +77,10 @@ public final class Retriever implements AutoCloseable {
    *
    * @param targets one for CKKS, or the first few primes of BGV
    * @param digits for each digit, in the order of its use, how many of the targets it needs
+   * @param bits the same for the digits that are compared, which only an arranged pass can have
    */
-  public Pairs retrieve(Pass pass, List<Target> targets, Map<DigitId, Integer> digits) {
+  public Pairs retrieve(
+      Pass pass, List<Target> targets, Map<DigitId, Integer> digits, Map<DigitBits, Integer> bits) {
     Pairs pairs = new Pairs();
     if (digits.isEmpty()) {
       return pairs;
@@ -89,8 +92,8 @@ public final class Retriever implements AutoCloseable {
     if (pass instanceof ArrangedPass arranged) {
       ArrangedRequest request =
           ArrangedRequest.of(
-              table.location(), targets.get(0), layouts, arranged.arrangement(), digits);
-      pairs.add(start(request, checksOf(request, tableKeys)), request.channels());
+              table.location(), targets.get(0), layouts, arranged.arrangement(), digits, bits);
+      pairs.add(start(request, checksOf(request, tableKeys)), request);
       return pairs;
     }
     for (int target = 0; target < Collections.max(digits.values()); target++) {
@@ -171,17 +174,39 @@ public final class Retriever implements AutoCloseable {
     Arrangement arrangement = request.arrangement();
     Repeats repeats = new Repeats(arrangement);
     Map<DigitId, PlacedKeys> placed = new HashMap<>();
-    List<Check> checks = new ArrayList<>();
+    Map<ArrangedRequest.Channel, InnerProductCheck> ofShares = new LinkedHashMap<>();
     for (ArrangedRequest.Channel channel : request.channels()) {
       PlacedKeys digit =
           placed.computeIfAbsent(channel.digit(), id -> new PlacedKeys(request, id, tableKeys));
-      checks.add(
+      ofShares.put(
+          channel,
           new InnerProductCheck(
               arrangement,
               digit,
               repeats,
               IntegerScheme.ALL.get(channel.prime()),
               sealFor(request.target(), 2 * arrangement.rows(), digit.tags())));
+    }
+    List<Check> checks = new ArrayList<>(ofShares.values());
+    Target target = request.target();
+    for (ArrangedRequest.BitChannel channel : request.bitChannels()) {
+      if (channel.pair() == 0) {
+        DigitBits bits = channel.bits();
+        BitCheck check =
+            new BitCheck(
+                bits,
+                IntegerScheme.ALL.get(channel.prime()),
+                sealFor(
+                    target,
+                    2 * bits.pairs() * arrangement.chosen().size(),
+                    requireNonNull(placed.get(bits.digit())).tags()),
+                () -> applications.relinearizationKey(target.application(), target.key()));
+        for (DigitId digit : bits.digits()) {
+          requireNonNull(ofShares.get(new ArrangedRequest.Channel(digit, channel.prime())))
+              .shareWith(pair -> check.addShares(digit, pair));
+        }
+        checks.addAll(Collections.nCopies(bits.pairs(), check));
+      }
     }
     return checks;
   }

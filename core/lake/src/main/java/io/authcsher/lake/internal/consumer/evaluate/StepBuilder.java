@@ -1,0 +1,109 @@
+package io.authcsher.lake.internal.consumer.evaluate;
+
+import io.authcsher.lake.internal.plan.ExactPlanner;
+import io.authcsher.query.lower.Factor;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Arranges products into trees that take few limbs. */
+record StepBuilder(Columns columns, int ringSize) {
+  // A rescaling pays only while it takes off most of a prime's worth of noise.
+  private static final double WORTH_RESCALING = 0x1p30;
+  // The last product is flooded and not multiplied, so there it is the honest noise that counts.
+  private static final double WORTH_RESCALING_LAST = 0x1p40;
+  private static final double TOLERABLE_LAST = 0x1p70;
+
+  /** Returns the sum of the terms. Those with the same comparisons are multiplied by them once. */
+  Step of(List<Measure.Product> terms) {
+    Map<List<Factor>, List<Measure.Product>> byComparisons = new LinkedHashMap<>();
+    for (Measure.Product term : terms) {
+      byComparisons
+          .computeIfAbsent(
+              term.factors().stream().filter(Factor::isComparison).toList(),
+              absent -> new ArrayList<>())
+          .add(
+              new Measure.Product(
+                  term.coefficient(),
+                  term.inputs(),
+                  term.factors().stream().filter(factor -> !factor.isComparison()).toList()));
+    }
+    List<Step> parts = new ArrayList<>();
+    byComparisons.forEach((comparisons, rest) -> parts.add(times(sum(rest), comparisons)));
+    return parts.size() == 1 ? parts.get(0) : new Step.Plus(parts);
+  }
+
+  Step quiet(Step step) {
+    return Noise.of(step, columns, ringSize).worst()
+            > WORTH_RESCALING * ExactPlanner.roundingNoise(ringSize)
+        ? quiet(new Step.Rescaled(step))
+        : step;
+  }
+
+  /** Multiplies the two shallowest operands until one is left, and keeps the weighted one first. */
+  private Step times(Step weighted, List<Factor> comparisons) {
+    List<Step> operands = new ArrayList<>(List.of(weighted));
+    for (Factor comparison : comparisons) {
+      Step tree = ComparisonTree.of(comparison, this).root();
+      operands.add(
+          new Step.Compared(comparison, tree.dropped(), Noise.of(tree, columns, ringSize)));
+    }
+    while (operands.size() > 1) {
+      int[] two =
+          IntStream.range(0, operands.size())
+              .boxed()
+              .sorted(Comparator.comparingInt(at -> quiet(operands.get(at)).dropped()))
+              .limit(2)
+              .mapToInt(Integer::intValue)
+              .sorted()
+              .toArray();
+      UnaryOperator<Step> prepared = operands.size() == 2 ? this::quietForLast : this::quiet;
+      Step second = operands.remove(two[1]);
+      operands.set(
+          two[0], new Step.Times(prepared.apply(operands.get(two[0])), prepared.apply(second)));
+    }
+    return operands.get(0);
+  }
+
+  private Step quietForLast(Step step) {
+    Noise noise = Noise.of(step, columns, ringSize);
+    double rounding = ExactPlanner.roundingNoise(ringSize);
+    return noise.honest() > WORTH_RESCALING_LAST * rounding
+            || noise.worst() > TOLERABLE_LAST * rounding
+        ? quietForLast(new Step.Rescaled(step))
+        : step;
+  }
+
+  /** Terms that start with the same factors share their product. */
+  private Step sum(List<Measure.Product> terms) {
+    int half =
+        Integer.highestOneBit(
+            terms.stream().mapToInt(term -> term.factors().size() - 1).reduce(0, Math::max));
+    Map<List<Factor>, List<Measure.Product>> byStart = new LinkedHashMap<>();
+    for (Measure.Product term : terms) {
+      List<Factor> factors = term.factors();
+      int cut = Math.min(half, Math.max(0, factors.size() - 1));
+      byStart
+          .computeIfAbsent(factors.subList(0, cut), absent -> new ArrayList<>())
+          .add(
+              new Measure.Product(
+                  term.coefficient(), term.inputs(), factors.subList(cut, factors.size())));
+    }
+    List<Step> parts = new ArrayList<>();
+    byStart.forEach(
+        (start, ends) ->
+            parts.add(
+                start.isEmpty()
+                    ? quiet(new Step.Linear(ends))
+                    : new Step.Times(
+                        quiet(sum(ends)),
+                        quiet(
+                            sum(List.of(new Measure.Product(BigInteger.ONE, List.of(), start)))))));
+    return parts.size() == 1 ? parts.get(0) : new Step.Plus(parts);
+  }
+}

@@ -1,0 +1,96 @@
+package io.authcsher.lake.internal.consumer.evaluate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.internal.consumer.arrange.Row;
+import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.query.lower.Bound;
+import io.authcsher.query.lower.Factor;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Restates a comparison's bound in the terms of each record's own file: as the least stored integer
+ * that is not below it, cut into digits.
+ */
+final class Thresholds {
+  private static final BigDecimal HALF = new BigDecimal("0.5");
+
+  private Thresholds() {}
+
+  /** Returns what each slot's digit is compared with, which is from 0 up to the digit's range. */
+  static long[] of(Factor comparison, int digit, boolean lastDigit, List<DataFile> files, Row row) {
+    Bound bound = requireNonNull(comparison.bound());
+    long[] thresholds = new long[row.files().length];
+    if (bound.kind() == Bound.Kind.COLUMN) {
+      // Here it is the difference of the two digits that is compared.
+      Arrays.fill(thresholds, lastDigit && bound.orEqual() ? 1 : 0);
+      return thresholds;
+    }
+    List<Map<BigDecimal, Long>> known =
+        files.stream().<Map<BigDecimal, Long>>map(file -> new HashMap<>()).toList();
+    for (int slot = 0; slot < thresholds.length; slot++) {
+      DataFile file = files.get(row.files()[slot]);
+      Encoding encoding = file.encodings().get(comparison.source());
+      BigDecimal number =
+          bound.kind() == Bound.Kind.CONSTANT
+              ? bound.constant()
+              : row.weights().at(bound.source(), slot);
+      thresholds[slot] =
+          encoding == null || digit >= encoding.valueDigits()
+              ? 0
+              : known
+                  .get(row.files()[slot])
+                  .computeIfAbsent(
+                      number, absent -> digitOf(stored(number, bound, encoding), digit, encoding));
+    }
+    return thresholds;
+  }
+
+  /** Returns an integer from 0 to 2^width. Exactly the stored integers below it meet the bound. */
+  static BigInteger stored(BigDecimal number, Bound bound, Encoding encoding) {
+    BigInteger all = BigInteger.ONE.shiftLeft(encoding.width());
+    BigDecimal limit = number;
+    boolean orEqual = bound.orEqual();
+    if (bound.rounding() != Bound.Rounding.NONE) {
+      boolean single = bound.rounding() == Bound.Rounding.TO_FLOAT;
+      double above = leastNotBelow(number.doubleValue(), orEqual, single);
+      double below = single ? Math.nextDown((float) above) : Math.nextDown(above);
+      if (Double.isInfinite(above) || Double.isInfinite(below)) {
+        return above > 0 ? all : BigInteger.ZERO;
+      }
+      // A stored decimal reads back as the nearer of those two.
+      limit = new BigDecimal(above).add(new BigDecimal(below)).multiply(HALF);
+      orEqual = (single ? limit.floatValue() : limit.doubleValue()) < above;
+    }
+    BigInteger least =
+        orEqual
+            ? limit
+                .setScale(encoding.scale(), RoundingMode.FLOOR)
+                .unscaledValue()
+                .add(BigInteger.ONE)
+            : limit.setScale(encoding.scale(), RoundingMode.CEILING).unscaledValue();
+    return least.subtract(encoding.origin()).max(BigInteger.ZERO).min(all);
+  }
+
+  /** Returns the least float or double that fails the comparison. */
+  private static double leastNotBelow(double bound, boolean orEqual, boolean single) {
+    if (!single) {
+      return orEqual ? Math.nextUp(bound) : bound;
+    }
+    float nearest = (float) bound;
+    return nearest < bound || (orEqual && nearest == bound) ? Math.nextUp(nearest) : nearest;
+  }
+
+  /** The top digit keeps the bit above it, which is set if every value is below the bound. */
+  private static long digitOf(BigInteger stored, int digit, Encoding encoding) {
+    long shifted = stored.shiftRight(encoding.shift(digit)).longValue();
+    return digit == 0 ? shifted : shifted & ((1L << encoding.bits(digit)) - 1);
+  }
+}

@@ -1,0 +1,92 @@
+package io.authcsher.spark;
+
+import static io.authcsher.spark.LocalSpark.SPARK;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Comparisons of protected columns that have no buckets. */
+class ComparisonSqlTest {
+  @BeforeAll
+  static void store() {
+    Queries.store(
+        "claims",
+        SPARK
+            .range(400)
+            .selectExpr(
+                "int(id) AS id",
+                "if(id % 11 = 0, NULL, int(id % 7) - 2) AS quota",
+                "date_add(DATE '1970-01-01', int(id % 9)) AS due",
+                "if(id = 7, 1e308, (id % 10) / 10) AS cutoff",
+                "int(pmod(hash(id), 90)) AS age",
+                "if(id % 5 = 0, NULL, int(pmod(hash(id, 1), 4)) - 1) AS grade",
+                "int(pmod(hash(id, 2), 4)) - 1 AS mark",
+                "cast(if(id % 6 = 0, NULL, pmod(hash(id, 3), 40) / 4 - 3) AS decimal(8, 2)) AS"
+                    + " cost",
+                "date_add(DATE '1970-01-01', int(pmod(hash(id, 4), 9))) AS paid",
+                "timestamp_micros(1700000000000000 + id % 3) AS seen",
+                "pmod(hash(id, 5), 10) * 0.1d AS level",
+                "float(pmod(hash(id, 6), 10) / 10) AS dose",
+                "element_at(array('flu', 'cold', NULL), int(id % 3) + 1) AS illness"),
+        Map.of(
+            "clear",
+            "id,quota,due,cutoff",
+            "bounds.grade",
+            "-1..2",
+            "bounds.mark",
+            "-1..2",
+            "categories.illness",
+            "flu,cold,rare"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT count_if(grade <> 0), count_if(NOT grade <= quota), sum(abs(grade)) FROM claims"
+            + " WHERE id > 9",
+        "SELECT grade, max(illness) FROM claims GROUP BY grade ORDER BY grade"
+      })
+  void narrowColumnsAgreeWithSpark(String sql) {
+    assertThat(Queries.assertAgrees("claims", sql)).isNotEmpty();
+  }
+
+  /** The least byte rounds to -130 and the greatest to 130, and both wrap around. */
+  @Test
+  @Tag("slow")
+  void aFunctionThatWrapsAroundIsTestedAsSparkTestsIt() {
+    Queries.store("bytes", SPARK.range(-128, 128).selectExpr("tinyint(id) AS x"), Map.of());
+    Queries.withSettings(
+        Map.of("spark.sql.ansi.enabled", "false"),
+        () -> Queries.assertAgrees("bytes", "SELECT sum(x) FROM bytes WHERE round(x, -1) > 0"));
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id % 2 AS odd, count(*), sum(age) FROM claims WHERE age > 42 GROUP BY 1 ORDER BY 1",
+        "SELECT count_if(grade = mark OR quota IS NULL), min(mark), count(DISTINCT grade) FROM"
+            + " claims",
+        "SELECT id, sign(grade), least(grade, 1), CASE WHEN mark < 1 THEN 'low' END FROM claims"
+            + " WHERE id < 30 ORDER BY id",
+        "SELECT avg(cost) FROM claims WHERE cost BETWEEN -0.25 AND 4.501 AND NOT age IN (3, 17)",
+        "SELECT count_if(paid <= due), count_if(year(paid) = 1970 AND paid > DATE '1970-01-04'),"
+            + " count_if(cost <=> quota) FROM claims",
+        "SELECT count_if(seen > timestamp_micros(1700000000000001)) FROM claims",
+        "SELECT count_if(level <= 0.3), count_if(level < cutoff) FROM claims",
+        "SELECT count_if(dose > 0.1), count_if(dose >= cutoff) FROM claims",
+        "SELECT sum(greatest(grade, mark, quota)), sum(abs(grade - mark)), count_if(coalesce(grade,"
+            + " 2) > quota) FROM claims",
+        "SELECT age DIV 40 AS band, count(*) FROM claims GROUP BY 1 ORDER BY 1",
+        "SELECT CASE WHEN age < 30 AND grade > 0 THEN 'a' WHEN mark = 2 THEN illness END k,"
+            + " count(*) FROM claims GROUP BY 1 ORDER BY 1"
+      })
+  void everyKindOfComparisonAgreesWithSpark(String sql) {
+    assertThat(Queries.assertAgrees("claims", sql)).isNotEmpty();
+  }
+}
