@@ -186,6 +186,17 @@ def test_a_table_lives_in_the_catalog(spark):
     assert rows(spark, "SELECT * FROM u") == [("d", 2)]
 
 
+def test_a_stream_and_a_writer_fill_a_table_by_name(spark, tmp_path):
+    spark.sql("SELECT 'a' k, 17 x").write.parquet(str(tmp_path / "in"))
+    stream = spark.readStream.schema("k STRING, x INT").parquet(str(tmp_path / "in")).writeStream
+    stream.format("authcsher").trigger(availableNow=True).toTable(
+        "s", clear="k", checkpointLocation=str(tmp_path / "checkpoint")
+    ).awaitTermination()
+    spark.sql("SELECT 'b' k, 0.5 x, 1 y").writeTo("s").option("mergeSchema", True).append()
+    stored = spark.read.format("authcsher").option("view", "clear").load("s")
+    assert stored.collect() == [("a", 17, None), ("b", 0.5, 1)]
+
+
 def test_without_the_catalog_a_command_works_or_loses_nothing(spark):
     plain_session = spark.newSession()
     plain_session.conf.unset("spark.sql.catalog.spark_catalog")

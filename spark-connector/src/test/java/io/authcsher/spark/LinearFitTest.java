@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,6 +20,7 @@ import org.apache.spark.ml.regression.LinearRegressionSummary;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LinearFitTest {
@@ -182,5 +184,33 @@ class LinearFitTest {
   private static Dataset<Row> opened(Dataset<Row> query) {
     assertThat(AuthCsher.explain(query)).doesNotContain("Export:");
     return APPLICATION.open(AuthCsher.seal(query, DEFAULT));
+  }
+
+  @Test
+  @Tag("slow")
+  void aWideTableThatAllowsNullsIsFittedIfItHasNone() {
+    String[] features = IntStream.range(0, 7).mapToObj(at -> "f" + at).toArray(String[]::new);
+    Dataset<Row> wide =
+        SPARK
+            .range(0, 40, 1, 1)
+            .selectExpr(
+                Stream.concat(
+                        Stream.of("id"),
+                        Arrays.stream(features)
+                            .map(name -> "pmod(hash(id, '%s'), 9) AS %<s".formatted(name)))
+                    .toArray(String[]::new));
+    wide.selectExpr("*", "if(id = 0, NULL, 3 * f2 + 1) AS y")
+        .write()
+        .format("authcsher")
+        .option("clear", "id")
+        .save("wide_fit");
+    Dataset<Row> records = AuthCsher.table(SPARK, "wide_fit");
+    assertThat(
+            LinearFit.of(opened(LinearFit.moments(records.where("id > 0"), "y", features)), 0)
+                .coefficients()
+                .get(2))
+        .isCloseTo(3, within(1e-9));
+    assertThatThrownBy(() -> LinearFit.of(opened(LinearFit.moments(records, "y", features)), 0))
+        .hasMessageContaining("'y' has NULLs");
   }
 }

@@ -291,7 +291,11 @@ class RejectionTest {
             (stripe, digit, sink) -> {
               for (int row = 0; row < stripe.rows(); row++) {
                 long[] shares = file.rows(store, stripe.index(), digit, 0).read(row);
-                shares[0] ^= row == stripe.depth() ? 1L << (stripe.bits(row, digit.bits()) - 2) : 0;
+                // Wrong tags of two digits could cancel out, and the answer would then be right.
+                shares[0] ^=
+                    row == stripe.depth() && digit.id().digit() == 0
+                        ? 1L << (stripe.bits(row, digit.bits()) - 2)
+                        : 0;
                 sink.accept(row, shares);
               }
             });

@@ -9,13 +9,14 @@ import static org.apache.spark.sql.functions.lit;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.spark.internal.catalyst.DeclaredCategories;
+import io.authcsher.spark.internal.catalyst.SourceColumns;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -30,6 +31,9 @@ import org.apache.spark.sql.types.StringType;
 public final class Moments {
   private static final int MAX_TERMS = 100;
   private static final String RECORDS = "records";
+  private static final String GAPS = "nulls_in_";
+  // Each test for NULL is a factor of every product, and a product has at most eight.
+  private static final int MAX_NULL_TESTS = 7;
   private static final int NO_CATEGORY = -1;
 
   /** Indicators of one feature's categories share the position of that feature. */
@@ -48,6 +52,13 @@ public final class Moments {
           "A fit needs the opened moments of at least one record without a NULL. If a feature is"
               + " text without declared categories, list its categories.");
     }
+    for (String column : columns) {
+      if (column.startsWith(GAPS) && row.<Long>getAs(column) > 0) {
+        throw new InvalidInputException(
+            "Column %s has NULLs, and a fit can leave such records out for at most 7 protected columns. Use fewer, or write those without NULLs with nullable.COLUMN=false."
+                .formatted(quote(column.substring(GAPS.length()))));
+      }
+    }
   }
 
   public static Dataset<Row> query(
@@ -57,7 +68,8 @@ public final class Moments {
           "Categories are listed for a column that is no feature. Add it to the features.");
     }
     List<Term> terms = new ArrayList<>();
-    Column complete = numberOf(label).isNotNull();
+    List<String> untested = untestedOf(records, label, features);
+    Column complete = untested.contains(label) ? lit(true) : numberOf(label).isNotNull();
     for (int at = 0; at < features.size(); at++) {
       String feature = features.get(at);
       Column column = columnOf(feature);
@@ -70,8 +82,10 @@ public final class Moments {
             complete.and(
                 column.isin(categories.stream().map(value -> lit(value).cast(type)).toArray()));
       } else {
-        categories = type instanceof StringType ? DeclaredCategories.of(alone) : List.of();
-        complete = complete.and((categories.isEmpty() ? numberOf(feature) : column).isNotNull());
+        categories = type instanceof StringType ? SourceColumns.categoriesOf(alone) : List.of();
+        if (!untested.contains(feature)) {
+          complete = complete.and((categories.isEmpty() ? numberOf(feature) : column).isNotNull());
+        }
       }
       if (categories.isEmpty()) {
         terms.add(new Term(feature, numberOf(feature), NO_CATEGORY));
@@ -88,7 +102,24 @@ public final class Moments {
       throw new InvalidInputException(
           "A fit takes 1 to 100 features, where each category but the first counts as one.");
     }
-    return records.where(complete).select(aggregatesOf(numberOf(label), terms));
+    Stream<Column> gaps =
+        untested.stream().map(name -> count(lit(1)).minus(count(columnOf(name))).as(GAPS + name));
+    return records
+        .where(complete)
+        .select(
+            Stream.concat(Arrays.stream(aggregatesOf(numberOf(label), terms)), gaps)
+                .toArray(Column[]::new));
+  }
+
+  /** Returns the columns whose NULLs are only counted, since there are too many to test. */
+  private static List<String> untestedOf(
+      Dataset<Row> records, String label, List<String> features) {
+    List<String> nullable =
+        Stream.concat(Stream.of(label), features.stream())
+            .distinct()
+            .filter(name -> SourceColumns.hidesNulls(records.select(columnOf(name))))
+            .toList();
+    return nullable.size() > MAX_NULL_TESTS ? nullable : List.of();
   }
 
   int terms() {

@@ -39,7 +39,7 @@ class OperationTest {
       parties {'role':'KEEPER'} [$PARTY]
       party {'party':{'role':'PRODUCER','name':'p'}} $PARTY
       replaceSigningKey {'verifyingKey':$KEY}
-      retire {'key':$ID,'tags':[{'file':$ID,'epoch':1}]}
+      retire {'key':$ID,'tags':[{'file':$ID,'epoch':1}],'claims':[$KEY]}
       retirements {'skipped':1} [{'application':'a','key':$ID,'tags':[],'timeMillis':2}]
       revoke {'grant':$GRANT}
       rootKeys {} [{'number':1,'mask':$KEY,'mac':$KEY,'storage':$KEY}]

@@ -1,8 +1,10 @@
 package io.authcsher.spark.internal.catalyst;
 
+import io.authcsher.query.plan.Expression.Protected;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -11,12 +13,23 @@ import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-/** Finds the categories of a frame's column in the table that it comes from. It runs no job. */
-public final class DeclaredCategories {
-  private DeclaredCategories() {}
+/** Finds what its table says about a frame's first column, under whichever name. It runs no job. */
+public final class SourceColumns {
+  private SourceColumns() {}
 
-  /** Returns none unless the frame's first column is a protected one, under whichever name. */
-  public static List<String> of(Dataset<Row> frame) {
+  /** Returns none unless the column is protected. */
+  public static List<String> categoriesOf(Dataset<Row> frame) {
+    return describe(frame).stream()
+        .flatMap(column -> column.categories().stream())
+        .map(category -> String.valueOf(category.value()))
+        .toList();
+  }
+
+  public static boolean hidesNulls(Dataset<Row> frame) {
+    return describe(frame).filter(Protected::nullable).isPresent();
+  }
+
+  private static Optional<Protected> describe(Dataset<Row> frame) {
     LogicalPlan plan = frame.queryExecution().analyzed();
     Map<ExprId, ExprId> renamed = new HashMap<>();
     for (LogicalPlan node : Plans.nodesOf(plan).toList()) {
@@ -34,10 +47,7 @@ public final class DeclaredCategories {
                 leaf.protectedAttributes().stream()
                     .filter(column -> column.exprId().equals(source))
                     .map(leaf::describe))
-        .limit(1)
-        .flatMap(column -> column.categories().stream())
-        .map(category -> String.valueOf(category.value()))
-        .toList();
+        .findFirst();
   }
 
   /** Each step is used up, since an alias may keep the id of its child. */
