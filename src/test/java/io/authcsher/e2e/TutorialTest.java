@@ -38,8 +38,8 @@ class TutorialTest {
     }
     assertThat(printed).isEqualTo(blocksOf(page, "text").get(0));
     assertThat(Files.readString(folder.resolve("err")))
-        .contains("Verified, and exact.")
-        .hasLineCount(2);
+        .contains("Making a key", "Verified, and exact.")
+        .hasLineCount(3);
   }
 
   private static List<String> blocksOf(String page, String language) {
