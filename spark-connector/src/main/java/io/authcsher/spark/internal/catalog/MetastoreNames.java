@@ -143,7 +143,7 @@ public record MetastoreNames(SparkSession session, TableCatalog sparks) implemen
     // Spark 4 passes a source the options among the properties, and Spark 3.5 those of the storage.
     Map<String, String> properties = Trees.mapOf(entry.properties());
     properties.putAll(more);
-    Map<Object, Object> changed = new IdentityHashMap<>();
+    IdentityHashMap<Object, Object> changed = new IdentityHashMap<>();
     changed.put(entry.tableType(), CatalogTableType.EXTERNAL());
     changed.put(entry.storage(), storage);
     changed.put(entry.properties(), Trees.scalaMapOf(properties));
