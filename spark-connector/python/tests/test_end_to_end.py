@@ -226,8 +226,8 @@ def test_a_session_that_is_not_the_active_one_uses_its_own_home(spark, tmp_path)
 def test_failures_are_python_errors(spark):
     with pytest.raises(authcsher.InvalidInputError, match="outside its bounds"):
         spark.range(9).write.format("authcsher").option("bounds.id", "0..5").save("refused")
-    with pytest.raises(authcsher.InvalidInputError, match="buckets"):
-        authcsher.sql(spark, "SELECT max(age) FROM visits")
+    with pytest.raises(authcsher.InvalidInputError, match="not deterministic"):
+        authcsher.sql(spark, "SELECT sum(age) FROM visits WHERE rand() < 0.5")
     spark.range(9).write.format("authcsher").save("damaged")
     for shares in Path(spark.conf.get("spark.authcsher.home"), "lake/damaged").rglob("*.shares"):
         shares.write_bytes(shares.read_bytes()[:-1])

@@ -6,6 +6,7 @@ import io.authcsher.lake.Answer;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.SealedQuery;
@@ -13,6 +14,7 @@ import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.v1.Finished;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.spark.internal.catalyst.QueryAnswer;
+import io.authcsher.spark.internal.catalyst.remainder.SparkAnswer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -23,6 +25,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,14 +53,25 @@ final class AnswerOptions {
 
   /** The last argument is told what a signed result answers, before anything is decrypted. */
   void print(
-      Received result, Opener opener, PrintWriter out, PrintWriter err, Consumer<Origin> told)
+      Received result,
+      Opener opener,
+      Settings home,
+      PrintWriter out,
+      PrintWriter err,
+      Consumer<Origin> told)
       throws IOException {
     if (result instanceof SealedQuery pieces) {
       try (pieces) {
         Contents contents = opener.verify(pieces);
         told.accept(contents.head().origin());
-        if (contents.isQuery()) {
-          printQuery(QueryAnswer.open(contents, opener, bounds), out, err);
+        if (SparkAnswer.isNeededFor(contents)) {
+          try (SparkSession spark = LocalSession.start(home)) {
+            Dataset<Row> answer = SparkAnswer.open(spark, contents, opener, bounds);
+            printQuery(List.of(answer.columns()), SparkAnswer.valuesOf(answer), out, err);
+          }
+        } else if (contents.isQuery()) {
+          QueryAnswer answer = QueryAnswer.open(contents, opener, bounds);
+          printQuery(answer.fields().stream().map(Field::name).toList(), answer.values(), out, err);
         } else {
           printRows(opener.rowsOf(contents), opener, out, err);
         }
@@ -65,8 +81,10 @@ final class AnswerOptions {
     }
   }
 
-  private void printQuery(QueryAnswer answer, PrintWriter out, PrintWriter err) throws IOException {
-    format.output.print(out, answer.fields().stream().map(Field::name).toList(), answer.values());
+  private void printQuery(
+      List<String> names, Iterable<@Nullable Object[]> rows, PrintWriter out, PrintWriter err)
+      throws IOException {
+    format.output.print(out, names, rows);
     out.flush();
     err.println(EXACT);
   }

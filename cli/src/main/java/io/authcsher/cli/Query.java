@@ -90,7 +90,7 @@ final class Query extends Subcommand implements Callable<Integer> {
       }
       result = SealedFrames.isSigned(job) ? SealedFrames.toOpenHere(job) : SealedRows.collect(job);
     }
-    answer.print(result, opener, out(), err(), origin -> {});
+    answer.print(result, opener, home.settings(), out(), err(), origin -> {});
     return 0;
   }
 

@@ -79,6 +79,16 @@ class QueryTest {
   }
 
   @Test
+  void aRemainderRunsWhereTheResultIsOpened() {
+    String sql = "SELECT median(`net pay`) AS m, array(count(*)) AS n FROM pay";
+    String folder = cli.folder().resolve("median").toString();
+    assertThat(cli.run("query", sql, "--export", folder).err())
+        .contains("median(", "--release records");
+    assertThat(cli.run("query", sql, "--export", folder, "--release", "records").status()).isZero();
+    assertThat(cli.run("open", folder, "--format", "csv").out()).isEqualTo("m,n\n10.875,[3]\n");
+  }
+
+  @Test
   void operandsAreReleasedOnlyWithConsent() {
     String sql = "SELECT `net pay` % 100 > 11 AS high FROM pay ORDER BY high";
     assertThat(cli.run("query", sql, "--export", cli.folder().resolve("refused").toString()).err())
@@ -96,7 +106,7 @@ class QueryTest {
         "SELEC 1 | Syntax error",
         "SELECT sum(typo) FROM pay | typo",
         "SELECT * FROM nothing | nothing",
-        "SELECT max(`net pay`) FROM pay | buckets",
+        "SELECT sum(`net pay`) FROM pay WHERE rand() < 0.5 | not deterministic",
         "SELECT 1 / 0 | Division by zero"
       })
   void aMistakeGetsAMessageAndNoTrace(String sql, String cause) {

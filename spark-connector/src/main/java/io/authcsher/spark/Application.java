@@ -6,6 +6,7 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.seal.Contents;
@@ -20,8 +21,10 @@ import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableReads;
 import io.authcsher.spark.internal.catalyst.DepthCheck;
 import io.authcsher.spark.internal.catalyst.QueryAnswer;
+import io.authcsher.spark.internal.catalyst.remainder.SparkAnswer;
 import io.authcsher.spark.internal.exec.SealedFrames;
 import io.authcsher.spark.internal.sql.QueryCompiler;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -152,7 +155,7 @@ public final class Application {
     Opener opener = wiring.opener(name);
     Received result = opener.receive(wiring.stores().at(Location.parse(folder)));
     if (result instanceof SealedQuery pieces) {
-      return open(spark, pieces, opener, withBounds);
+      return open(spark, pieces, opener, withBounds, true);
     }
     LOG.warn(
         "The result was made at {} by release 0.1.0, which did not sign its query.", result.made());
@@ -169,7 +172,16 @@ public final class Application {
           "Opening on the driver joins consumer and application. That is for use on one machine.");
     }
     if (SealedFrames.isSigned(sealed)) {
-      return open(sealed.sparkSession(), SealedFrames.toOpenHere(sealed), opener, withBounds);
+      boolean ownsExecutors =
+          new Options(wiring.config().settings())
+              .choice("executors", List.of("consumer", "application"))
+              .equals("application");
+      return open(
+          sealed.sparkSession(),
+          SealedFrames.toOpenHere(sealed),
+          opener,
+          withBounds,
+          ownsExecutors);
     }
     if (TableReads.isUnsigned(sealed)) {
       requireUnsignedAllowed();
@@ -179,7 +191,11 @@ public final class Application {
   }
 
   private static Dataset<Row> open(
-      SparkSession spark, SealedQuery pieces, Opener opener, boolean withBounds) {
+      SparkSession spark,
+      SealedQuery pieces,
+      Opener opener,
+      boolean withBounds,
+      boolean ownsExecutors) {
     try (pieces) {
       Contents contents = opener.verify(pieces);
       Origin origin = contents.head().origin();
@@ -190,6 +206,17 @@ public final class Application {
           origin.sources().stream()
               .map(source -> "version %s of %s".formatted(source.version(), quote(source.table())))
               .toList());
+      if (SparkAnswer.isNeededFor(contents)) {
+        if (!ownsExecutors && !spark.sparkContext().isLocal()) {
+          throw new InvalidInputException(
+              "Spark runs the rest of this query on opened values, which this session's executors"
+                  + " would see. Export the result, and open it in the application's own session."
+                  + " If these executors may see what the application does, set"
+                  + " spark.authcsher.executors to 'application'.");
+        }
+        return Origins.attach(
+            SparkAnswer.open(spark, contents, opener, withBounds), contents.head().origin());
+      }
       return Origins.attach(
           contents.isQuery()
               ? QueryAnswer.open(contents, opener, withBounds).toFrame(spark)

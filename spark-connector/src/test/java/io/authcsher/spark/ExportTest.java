@@ -83,7 +83,7 @@ class ExportTest {
         "SELECT id, pay FROM wages ORDER BY pay DESC LIMIT 1 | LIMIT 1 | records",
         "SELECT id FROM wages WHERE senior | WHERE senior | records",
         "SELECT id FROM wages ORDER BY pay | ORDER BY pay | records",
-        "SELECT pay > 1100 FROM wages | pay > 1100 | records",
+        "SELECT pay % 7 FROM wages | pay % 7 | records",
         "SELECT team FROM wages GROUP BY team HAVING sum(pay) > 9999 | HAVING sum(pay) > 9999 |"
             + " groups",
         "SELECT team, sum(pay) FROM wages WHERE senior GROUP BY team HAVING count(*) > 4 | HAVING"

@@ -176,33 +176,42 @@ class SqlTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "SELECT max(age) FROM visits | max( | buckets",
+        "SELECT median(cost) FROM visits | median(cost) | derived protected column",
         "SELECT count(try_cast(cost AS DECIMAL(3, 2))) FROM visits | TRY_CAST | wider type",
-        "SELECT count(DISTINCT age) FROM visits | DISTINCT | Group by",
-        "SELECT count(*) FROM visits WHERE cost % 2 > 1 | change too often | bounds.cost",
-        "SELECT count(*) FROM visits WHERE cost * age > 30 | plain comparison | column of its own",
+        "SELECT count(DISTINCT cost) FROM visits | DISTINCT | release=records",
+        "SELECT count(*) FROM visits WHERE cost * age > 30 | cost * age | release=records",
         "SELECT sum(cost / age) FROM visits | / | aggregates",
-        "SELECT sum(s) FROM (SELECT sum(age) s FROM visits GROUP BY site) | over an aggregate |"
-            + " Open the inner",
-        "SELECT sum(a.age + b.age) FROM visits a JOIN visits b USING (id) | twice | combine",
-        "SELECT sum(age) FROM visits WHERE rand() < 0.5 | rand | lookup",
-        "SELECT hex(sum(age)) FROM visits | hex(sum(age)) | opened result",
+        "SELECT sum(s) FROM (SELECT sum(age) s FROM visits GROUP BY site) | sum(s) |"
+            + " release=groups",
+        "SELECT sum(a.age + b.age) FROM visits a JOIN visits b USING (id) | age + age |"
+            + " release=records",
+        "SELECT hex(sum(age)) FROM visits | hex(sum(age)) | release=groups",
         "SELECT sum(cost / 3) FROM visits | rounds it to DECIMAL | Cast an operand to DOUBLE",
         "SELECT sum(float(age) * float(level)) FROM visits | FLOAT | DOUBLE",
-        "SELECT max(day) FROM visits WHERE smoker | protected filter | buckets",
-        "SELECT array(sum(age)) FROM visits | its type | Cast it",
-        "SELECT id FROM visits WHERE id > (SELECT avg(age) FROM visits) | subquery | query of its"
-            + " own",
-        "SELECT id FROM visits v WHERE EXISTS (SELECT 1 FROM sites WHERE site = v.age) | subquery |"
-            + " clear columns",
-        "SELECT sum(age) OVER () FROM visits | Window | queries of their own",
-        "SELECT 1 UNION ALL SELECT age FROM visits | Union | queries of their own",
-        "SELECT sum(age) FROM sites LEFT JOIN visits USING (site) | left outer join | inner join"
+        "SELECT max(day) FROM visits WHERE smoker | protected filter | release=records",
+        "SELECT id FROM visits WHERE id > (SELECT avg(age) FROM visits) | (SELECT ...) |"
+            + " release=records",
+        "SELECT id FROM visits v WHERE EXISTS (SELECT 1 FROM sites WHERE site = v.age) | site = age"
+            + " | release=records",
+        "SELECT sum(age) OVER () FROM visits | sum(age) OVER | release=records"
+      })
+  void whatCannotStayEncryptedIsNamedWithAWayAround(String sql, String cause, String remedy) {
+    assertThatThrownBy(AuthCsher.sql(SPARK, sql, DEFAULT)::collectAsList)
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContainingAll("cannot leave the consumer", cause, remedy);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "SELECT sum(age) FROM visits WHERE rand() < 0.5 | rand | lookup",
+        "SELECT sum(typo) FROM visits | typo | Did you mean"
       })
   void whatCannotRunIsNamedWithAWayAround(String sql, String cause, String remedy) {
     assertThatThrownBy(() -> AuthCsher.sql(SPARK, sql, DEFAULT))
-        .isInstanceOf(InvalidInputException.class)
-        .hasMessageContainingAll(cause, remedy);
+        .hasMessageContainingAll(cause, remedy)
+        .hasMessageNotContaining("does not know");
   }
 
   @Test

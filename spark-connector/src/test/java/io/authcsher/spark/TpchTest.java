@@ -1,91 +1,131 @@
 package io.authcsher.spark;
 
 import static io.authcsher.spark.LocalSpark.SPARK;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Map;
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Queries 1 and 6 of TPC-H, with their validation parameters. */
+/** The queries of TPC-H with their validation parameters, on tables that declare nothing. */
 @Tag("heavy")
 class TpchTest {
+  private static final double SCALE = 0.01;
+  private static final Set<String> PROTECTED =
+      Set.of(
+          "l_quantity",
+          "l_extendedprice",
+          "l_discount",
+          "l_tax",
+          "o_totalprice",
+          "c_acctbal",
+          "s_acctbal",
+          "ps_availqty",
+          "ps_supplycost",
+          "p_retailprice");
+  private static final Set<Integer> OPENING_RECORDS = Set.of(2, 9, 10, 17, 18, 20, 22);
+  private static final SparkSession PLAIN = SPARK.newSession();
+
   @BeforeAll
   static void store() {
-    Queries.store(
-        "lineitem",
-        SPARK
-            .range(16_000)
-            .selectExpr(
-                "cast(1 + pmod(hash(id), 50) AS decimal(15, 2)) AS l_quantity",
-                "cast(900 + pmod(hash(id, 1), 10400000) / 100 AS decimal(15, 2)) AS"
-                    + " l_extendedprice",
-                "cast(pmod(hash(id, 2), 11) / 100 AS decimal(15, 2)) AS l_discount",
-                "cast(pmod(hash(id, 3), 9) / 100 AS decimal(15, 2)) AS l_tax",
-                "date_add(date '1992-01-02', int(pmod(hash(id, 4), 2526))) AS l_shipdate",
-                "id")
-            .selectExpr(
-                "*",
-                "if(l_shipdate > date '1995-06-01', 'N', if(id % 2 = 0, 'A', 'R')) AS l_returnflag",
-                "if(l_shipdate > date '1995-06-17', 'O', 'F') AS l_linestatus")
-            .drop("id"),
-        Map.of(
-            "clear",
-            "l_shipdate,l_returnflag,l_linestatus",
-            "buckets.l_discount",
-            "0.05,0.08",
-            "buckets.l_quantity",
-            "24"));
+    TpchTable.getTables().forEach(TpchTest::store);
   }
 
-  @Test
-  void pricingSummary() {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 15})
+  void givesSparksRows(int number) throws IOException {
+    String sql = textOf(number);
     assertThat(
             Queries.assertAgrees(
-                "lineitem",
-                """
-                select l_returnflag, l_linestatus, sum(l_quantity) as sum_qty, sum(l_extendedprice) as sum_base_price,
-                  sum(l_extendedprice * (1 - l_discount)) as sum_disc_price,
-                  sum(l_extendedprice * (1 - l_discount) * (1 + l_tax)) as sum_charge,
-                  avg(l_quantity) as avg_qty, avg(l_extendedprice) as avg_price, avg(l_discount) as avg_disc, count(*) as count_order
-                from lineitem
-                where l_shipdate <= date '1998-12-01' - interval '90' day
-                group by l_returnflag, l_linestatus
-                order by l_returnflag, l_linestatus
-                """))
-        .hasSize(4);
+                AuthCsher.sql(SPARK, sql, Queries.DEFAULT), PLAIN.sql(sql), "query " + number))
+        .anySatisfy(row -> assertThat(row.anyNull()).isFalse());
+    assertThat(AuthCsher.explain(SPARK, sql).contains("(protected)"))
+        .as("opens records")
+        .isEqualTo(OPENING_RECORDS.contains(number));
   }
 
-  @Test
-  void forecastingRevenueChange() {
-    Row revenue =
-        Queries.assertAgrees(
-                "lineitem",
-                """
-                select sum(l_extendedprice * l_discount) as revenue
-                from lineitem
-                where l_shipdate >= date '1994-01-01' and l_shipdate < date '1994-01-01' + interval '1' year
-                  and l_discount between .06 - 0.01 and .06 + 0.01 and l_quantity < 24
-                """)
-            .get(0);
-    assertThat(revenue.getDecimal(0)).isPositive();
-  }
-
-  @Test
+  @ParameterizedTest
   @Tag("slow")
-  void forecastingWithParametersThatNoEdgeForesaw() {
-    Row revenue =
-        Queries.assertAgrees(
-                "lineitem",
-                """
-                select sum(l_extendedprice * l_discount) as revenue
-                from lineitem
-                where l_shipdate >= date '1993-01-01' and l_shipdate < date '1993-01-01' + interval '1' year
-                    and l_discount between .03 - 0.01 and .03 + 0.01 and l_quantity < 25
-                """)
-            .get(0);
-    assertThat(revenue.getDecimal(0)).isPositive();
+  @ValueSource(ints = {2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22})
+  void theOthersGiveSparksRows(int number) throws IOException {
+    givesSparksRows(number);
+  }
+
+  /** Spark writes decimals bare. Query 15 first makes a view, which here is a WITH query. */
+  private static String textOf(int number) throws IOException {
+    try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+      return new String(text.readAllBytes(), UTF_8)
+          .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)")
+          .replaceAll("decimal '([\\d.]+)'", "$1")
+          .replace(";", "");
+    }
+  }
+
+  private static <E extends TpchEntity> void store(TpchTable<E> table) {
+    List<TpchColumn<E>> columns = table.getColumns();
+    List<Row> rows = new ArrayList<>();
+    table
+        .createGenerator(SCALE, 1, 1)
+        .forEach(
+            entity -> rows.add(RowFactory.create((Object[]) entity.toLine().split("\\|", -1))));
+    StructType text = new StructType();
+    for (TpchColumn<E> column : columns) {
+      text = text.add(column.getColumnName(), DataTypes.StringType, false);
+    }
+    StructType schema = text.add("rest", DataTypes.StringType);
+    String[] typed =
+        columns.stream()
+            .map(
+                column ->
+                    "CAST(%s AS %s) AS %1$s".formatted(column.getColumnName(), typeOf(column)))
+            .toArray(String[]::new);
+    PLAIN
+        .createDataFrame(rows, schema)
+        .selectExpr(typed)
+        .createOrReplaceTempView(table.getTableName());
+    Dataset<Row> records = SPARK.createDataFrame(rows, schema).selectExpr(typed);
+    if (Stream.of(records.columns()).noneMatch(PROTECTED::contains)) {
+      records.createOrReplaceTempView(table.getTableName());
+      return;
+    }
+    records
+        .coalesce(1)
+        .write()
+        .format("authcsher")
+        .option(
+            "clear",
+            columns.stream()
+                .map(TpchColumn::getColumnName)
+                .filter(name -> !PROTECTED.contains(name))
+                .collect(Collectors.joining(",")))
+        .save(table.getTableName());
+  }
+
+  private static String typeOf(TpchColumn<?> column) {
+    return switch (column.getType().getBase()) {
+      case IDENTIFIER -> "BIGINT";
+      case INTEGER -> "INT";
+      case DATE -> "DATE";
+      case DOUBLE -> "DECIMAL(15, 2)";
+      case VARCHAR -> "STRING";
+    };
   }
 }

@@ -59,12 +59,12 @@ class UndeclaredTablesTest {
   @Tag("heavy")
   void aHundredThousandGroupsEachGetTheirSum() {
     Queries.store(
-        "orders",
+        "purchases",
         SPARK.range(250_000).selectExpr("pmod(id * 7919, 100000) AS customer", "hash(id) AS cents"),
         Map.of("clear", "customer"));
     assertThat(
             Queries.assertAgrees(
-                "orders", "SELECT customer, sum(cents) FROM orders GROUP BY 1 ORDER BY 1"))
+                "purchases", "SELECT customer, sum(cents) FROM purchases GROUP BY 1 ORDER BY 1"))
         .hasSize(100_000);
   }
 

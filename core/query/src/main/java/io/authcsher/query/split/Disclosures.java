@@ -26,6 +26,7 @@ final class Disclosures {
       Steps steps) {
     List<Expression> keys = new ArrayList<>(grouping.clearKeys);
     keys.addAll(grouping.protectedKeys);
+    keys.removeIf(Expression.Literal.class::isInstance);
     List<String> learned = new ArrayList<>(sums);
     learned.addAll(texts(clearValues));
     String conditions = Sql.allOf(grouping.conditions);

@@ -1,5 +1,6 @@
 package io.authcsher.query.split;
 
+import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,10 +136,31 @@ final class Pipeline {
         steps.add(new Filter(scan, conjunct));
       } else if (conjunct.isProtected()) {
         protectedConditions.add(conjunct);
+        clearConsequenceOf(conjunct).ifPresent(clear -> records = new Filter(records, clear));
       } else {
         records = new Filter(records, conjunct);
       }
     }
+  }
+
+  /** Returns a clear condition that holds wherever this one does, such as a join in each OR. */
+  private static Optional<Expression> clearConsequenceOf(Expression condition) {
+    if (!condition.isProtected()) {
+      return Optional.of(condition);
+    }
+    if (!(condition instanceof Expression.Call call)
+        || (call.function() != Builtin.AND && call.function() != Builtin.OR)) {
+      return Optional.empty();
+    }
+    List<Expression> parts =
+        call.operands().stream()
+            .map(Pipeline::clearConsequenceOf)
+            .flatMap(Optional::stream)
+            .toList();
+    if (parts.size() == call.operands().size()) {
+      return Optional.of(call.withOperands(parts));
+    }
+    return call.function() == Builtin.AND ? parts.stream().findFirst() : Optional.empty();
   }
 
   private Pipeline join(Join join, Relation lookup, boolean protectedIsLeft) {

@@ -13,7 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Recognises built-in functions in Catalyst and makes them again, under one session's settings. */
-final class Builtins {
+public final class Builtins {
   record Match(Builtin function, boolean ansi) {}
 
   private final SQLConf ansi;
@@ -24,7 +24,7 @@ final class Builtins {
     this.lenient = settingsOf(dialect, false);
   }
 
-  static Dialect dialectOf(SQLConf session) {
+  public static Dialect dialectOf(SQLConf session) {
     return new Dialect(
         session.sessionLocalTimeZone(), session.decimalOperationsAllowPrecisionLoss());
   }

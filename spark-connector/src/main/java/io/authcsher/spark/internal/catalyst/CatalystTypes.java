@@ -14,10 +14,10 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between a plan's types and constants, and those of Catalyst and the lake. */
-final class CatalystTypes {
+public final class CatalystTypes {
   private CatalystTypes() {}
 
-  static Type fromSpark(DataType type) {
+  public static Type fromSpark(DataType type) {
     if (type instanceof DecimalType decimal) {
       return decimal.scale() < 0 ? Type.OTHER : Type.decimal(decimal.precision(), decimal.scale());
     }
@@ -29,7 +29,7 @@ final class CatalystTypes {
         .orElse(Type.OTHER);
   }
 
-  static DataType toSpark(Type type) {
+  public static DataType toSpark(Type type) {
     return SparkTypes.toSpark(toLake(type));
   }
 

@@ -39,15 +39,15 @@ public final class ImportedQuery implements Folder {
   }
 
   /**
-   * Returns nothing if the frame uses no protected column, so that Spark can run it as it is.
+   * Imports a plan without WITH queries, in the session of the frame. Returns nothing if it uses no
+   * protected column.
    *
    * @throws Refusal if a part of it has no place in a plan tree
    */
-  public static Optional<ImportedQuery> of(Dataset<Row> frame) {
+  public static Optional<ImportedQuery> of(Dataset<Row> frame, LogicalPlan plan) {
     return inSessionOf(
         frame,
         () -> {
-          LogicalPlan plan = Trees.withoutCtes(frame.queryExecution().analyzed());
           List<TableLeaf> leaves = ProtectedUse.leavesOf(plan);
           return leaves.isEmpty()
               ? Optional.empty()

@@ -17,8 +17,17 @@ import org.apache.spark.sql.catalyst.plans.logical.SetOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 
 /** Finds the tables whose protected columns a query uses. Spark can read the others by itself. */
-final class ProtectedUse {
+public final class ProtectedUse {
   private ProtectedUse() {}
+
+  /** Returns true if the plan or one of its subqueries uses a protected column. */
+  public static boolean isIn(LogicalPlan plan) {
+    try {
+      return !leavesOf(plan).isEmpty();
+    } catch (Refusal inSubquery) {
+      return true;
+    }
+  }
 
   /**
    * Returns the leaves of the query itself.

@@ -48,11 +48,13 @@ public final class QueryAnswer {
     try {
       Remainder decoded = RemainderCodec.decode(opened.plan());
       Remainder remainder = withBounds ? withErrorColumns(decoded) : decoded;
+      List<InternalRow> rows = new ArrayList<>();
+      RemainderRunner.run(remainder, opened::rows, rows::add);
       return new QueryAnswer(
           remainder.outputs().stream()
               .map(out -> new Field(out.name(), CatalystTypes.toLake(out.expression().type())))
               .toList(),
-          RemainderRunner.run(remainder, opened::rows));
+          rows);
     } catch (Refusal refusal) {
       throw forUser(refusal);
     } catch (RuntimeException failure) {
@@ -101,10 +103,15 @@ public final class QueryAnswer {
   }
 
   /** Spark's messages can quote an opened value, so only the name of its error is passed on. */
-  private static InvalidInputException withoutValues(RuntimeException failure) {
-    Matcher name = ERROR_CLASS.matcher(String.valueOf(failure.getMessage()));
+  public static InvalidInputException withoutValues(Throwable failure) {
     return new InvalidInputException(
         "The query fails on its opened values with %s, as it would in plain Spark. Use try_divide, try_cast or a wider type, or rule such values out with CASE or FILTER."
-            .formatted(name.lookingAt() ? name.group(1) : failure.getClass().getSimpleName()));
+            .formatted(nameOf(failure)));
+  }
+
+  /** Returns the name of one of Spark's errors, or else of the class. */
+  public static String nameOf(Throwable failure) {
+    Matcher name = ERROR_CLASS.matcher(String.valueOf(failure.getMessage()));
+    return name.lookingAt() ? name.group(1) : failure.getClass().getSimpleName();
   }
 }

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * Runs a remainder over opened rows. Spark's own expressions compute every value, but in this
  * thread, so no session or job is needed and no opened value goes to an executor.
  */
-final class RemainderRunner {
+public final class RemainderRunner {
   /** Rows that are made as they are consumed, so that only a sort or a join has to hold them. */
   private record Rows(List<Column> columns, Consumer<Consumer<InternalRow>> source) {}
 
@@ -49,20 +49,25 @@ final class RemainderRunner {
     this.fragments = fragments;
   }
 
-  /** Returns the answer's rows, given the opened rows of each fragment. */
-  static List<InternalRow> run(
-      Remainder remainder, IntFunction<Iterator<@Nullable Object[]>> fragments) {
+  /** Passes on the answer's rows, given the opened rows of each fragment. */
+  public static void run(
+      Remainder remainder,
+      IntFunction<Iterator<@Nullable Object[]>> fragments,
+      Consumer<UnsafeRow> sink) {
     RemainderRunner runner = new RemainderRunner(new Builtins(remainder.dialect()), fragments);
-    return runner.builtins.within(false, () -> runner.answer(remainder));
+    runner.builtins.within(
+        false,
+        () -> {
+          runner.answer(remainder, sink);
+          return remainder;
+        });
   }
 
-  private List<InternalRow> answer(Remainder remainder) {
+  private void answer(Remainder remainder, Consumer<UnsafeRow> sink) {
     Rows rows = rowsOf(remainder.rows());
     PackedRows outputs =
         packer(remainder.outputs().stream().map(Remainder.Output::expression).toList(), rows);
-    List<InternalRow> answer = new ArrayList<>();
-    rows.source.accept(row -> answer.add(outputs.pack(row)));
-    return answer;
+    rows.source.accept(row -> sink.accept(outputs.pack(row)));
   }
 
   private Rows rowsOf(Relation relation) {

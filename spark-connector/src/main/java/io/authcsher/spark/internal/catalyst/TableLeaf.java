@@ -23,9 +23,9 @@ import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 
 /** A leaf of Catalyst's plan that reads the records of one of our tables. */
-record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
+public record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
   /** Returns nothing for any other node, and for a table that nothing was written to yet. */
-  static Optional<TableLeaf> of(LogicalPlan node) {
+  public static Optional<TableLeaf> of(LogicalPlan node) {
     Object source =
         node instanceof DataSourceV2Relation relation
             ? relation.table()
@@ -45,7 +45,7 @@ record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
   }
 
   /** Returns the protected columns, without the leaf's clear ones. */
-  List<Attribute> protectedAttributes() {
+  public List<Attribute> protectedAttributes() {
     return attributes().stream()
         .filter(attribute -> !attribute.name().equals(ClearRows.FILE))
         .filter(attribute -> snapshot.schema().column(idOf(attribute)).encoding() != null)

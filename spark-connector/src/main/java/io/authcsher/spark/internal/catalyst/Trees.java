@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -163,13 +165,17 @@ public final class Trees {
 
   /** Replaces BETWEEN, NVL and the like by the expressions that they stand for. */
   public static Expression spelledOut(Expression expression) {
+    return spelledOut(expression, alias -> !(alias instanceof AggregateFunction));
+  }
+
+  /** Does the same for those that pass a test. */
+  public static Expression spelledOut(Expression expression, Predicate<Expression> wanted) {
     Expression replaced =
         expression.transformDown(
             rule(
                 part -> {
                   Expression current = part;
-                  while (current instanceof RuntimeReplaceable
-                      && !(current instanceof AggregateFunction)) {
+                  while (current instanceof RuntimeReplaceable && wanted.test(current)) {
                     current = part(current, "replacement", Expression.class);
                   }
                   return current;
@@ -269,11 +275,11 @@ public final class Trees {
                         || (types[at] == long.class && arguments[at] instanceof Long));
   }
 
-  private static boolean isSpark3() {
+  public static boolean isSpark3() {
     return org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("3.");
   }
 
-  private static Object singleton(String name) {
+  public static Object singleton(String name) {
     try {
       return Class.forName(name + "$").getField("MODULE$").get(null);
     } catch (ReflectiveOperationException e) {
@@ -281,7 +287,7 @@ public final class Trees {
     }
   }
 
-  static Object call(Object node, String name, Object... arguments) {
+  public static Object call(Object node, String name, Object... arguments) {
     try {
       Method method =
           arguments.length == 0
@@ -294,6 +300,12 @@ public final class Trees {
                   .orElseThrow(() -> new NoSuchMethodException(name));
       return method.invoke(node, arguments);
     } catch (ReflectiveOperationException e) {
+      if (e.getCause() instanceof AnalysisException mistake) {
+        return Sessions.unchecked(
+            () -> {
+              throw mistake;
+            });
+      }
       throw e instanceof InvocationTargetException
               && e.getCause() instanceof RuntimeException sparks
           ? sparks

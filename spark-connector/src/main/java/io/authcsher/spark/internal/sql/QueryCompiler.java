@@ -6,18 +6,15 @@ import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.query.plan.Refusal;
-import io.authcsher.query.plan.RemainderCodec;
 import io.authcsher.query.split.Disclosure;
 import io.authcsher.query.split.Release;
-import io.authcsher.query.split.Split;
-import io.authcsher.query.split.Splitter;
 import io.authcsher.spark.internal.BlockReads;
 import io.authcsher.spark.internal.EncryptedColumns;
 import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableReads;
-import io.authcsher.spark.internal.catalyst.ImportedQuery;
 import io.authcsher.spark.internal.catalyst.QueryAnswer;
+import io.authcsher.spark.internal.catalyst.cut.CutQuery;
 import io.authcsher.spark.internal.exec.CompiledQuery;
 import io.authcsher.spark.internal.exec.SealedFrames;
 import java.util.ArrayList;
@@ -26,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -73,18 +69,17 @@ public final class QueryCompiler {
   }
 
   private Optional<Dataset<Row>> sealedQuery(Dataset<Row> query) {
-    String text = Origins.textOf(query);
-    return withSplit(
-        query,
-        (imported, split) ->
-            SealedFrames.of(
-                query.sparkSession(),
-                new CompiledQuery(
-                    text,
-                    RemainderCodec.encode(split.remainder()),
-                    split.fragments().stream().map(imported::inputOf).toList(),
-                    withheld(split).orElse(null)),
-                application));
+    return cut(query)
+        .map(
+            cut ->
+                SealedFrames.of(
+                    query.sparkSession(),
+                    new CompiledQuery(
+                        Origins.textOf(query),
+                        cut.plan(),
+                        cut.inputs(),
+                        withheld(cut).orElse(null)),
+                    application));
   }
 
   /** Without a name there is no recipient yet, and open and export check the one that they have. */
@@ -103,21 +98,19 @@ public final class QueryCompiler {
           "The frame is encrypted already. Give explain a query over a table's records, before it"
               + " is sealed.");
     }
-    return withSplit(query, (imported, split) -> linesOf(split))
-        .orElse(Disclosure.CLEAR.lines())
-        .stream()
+    return cut(query).map(this::linesOf).orElse(Disclosure.CLEAR.lines()).stream()
         .map(line -> Text.printable(line, MAX_LINE))
         .collect(Collectors.joining("\n"));
   }
 
-  private List<String> linesOf(Split split) {
-    List<String> lines = new ArrayList<>(split.disclosure().lines());
-    withheld(split).ifPresent(refusal -> lines.addAll(List.of("Export:", "  " + refusal)));
+  private List<String> linesOf(CutQuery cut) {
+    List<String> lines = new ArrayList<>(cut.disclosure().lines());
+    withheld(cut).ifPresent(refusal -> lines.addAll(List.of("Export:", "  " + refusal)));
     return lines;
   }
 
-  private Optional<String> withheld(Split split) {
-    return split.beyond(release).map(excess -> Text.printable(excess.refusal(), MAX_LINE));
+  private Optional<String> withheld(CutQuery cut) {
+    return cut.beyond(release).map(excess -> Text.printable(excess.refusal(), MAX_LINE));
   }
 
   private static boolean isEncrypted(Dataset<Row> frame) {
@@ -125,11 +118,9 @@ public final class QueryCompiler {
         .anyMatch(field -> EncryptedColumns.isEncrypted(field.dataType()));
   }
 
-  private static <T> Optional<T> withSplit(
-      Dataset<Row> query, BiFunction<ImportedQuery, Split, T> use) {
+  private static Optional<CutQuery> cut(Dataset<Row> query) {
     try {
-      return ImportedQuery.of(query)
-          .map(imported -> use.apply(imported, Splitter.split(imported.query(), imported)));
+      return CutQuery.of(query);
     } catch (Refusal refusal) {
       throw QueryAnswer.forUser(refusal);
     }

@@ -30,6 +30,7 @@ public record Settings(String folder, Map<String, String> overrides, S3aSettings
       List.of(
           "authority",
           "engine",
+          "executors",
           "keeper",
           "keeper.token.file",
           "kms.endpoint",

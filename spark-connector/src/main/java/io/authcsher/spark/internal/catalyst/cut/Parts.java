@@ -1,0 +1,143 @@
+package io.authcsher.spark.internal.catalyst.cut;
+
+import static io.authcsher.spark.internal.catalyst.Nodes.alias;
+import static io.authcsher.spark.internal.catalyst.Nodes.childOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.expressionsOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.idsOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.project;
+import static io.authcsher.spark.internal.catalyst.Nodes.referencesOf;
+
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.spark.internal.catalyst.CatalystTypes;
+import io.authcsher.spark.internal.catalyst.Nodes;
+import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.catalyst.remainder.SparkRemainder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Pow;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+
+/** Decides which plans can be parts, and keeps those that a query uses. */
+final class Parts {
+  /**
+   * A leaf of the remainder.
+   *
+   * @param restricted the part without the rows that make no difference, or else the whole part
+   * @param shown true if the answer has all of its rows and columns
+   */
+  record Use(Part whole, Part restricted, boolean shown, Reason reason) {}
+
+  private final Dataset<Row> query;
+  private final Skeletons skeletons;
+  private final List<Use> uses = new ArrayList<>();
+
+  Parts(Dataset<Row> query, Skeletons skeletons) {
+    this.query = query;
+    this.skeletons = skeletons;
+  }
+
+  List<Use> uses() {
+    return uses;
+  }
+
+  boolean fits(LogicalPlan plan) {
+    return attempt(plan).isPresent();
+  }
+
+  /** Returns the leaf that stands for the plan in the remainder, if the plan can be a part. */
+  Optional<LogicalPlan> use(LogicalPlan plan, Demand demand) {
+    // A leaf cannot be cut further, so the reason that it does not fit is the query's.
+    Optional<Part> attempt =
+        Trees.childrenOf(plan).isEmpty() ? Optional.of(of(plan)) : attempt(plan);
+    return attempt.map(
+        whole -> {
+          LogicalPlan fewer = demand.restriction().applyTo(plan);
+          Part restricted = fewer.fastEquals(plan) ? whole : attempt(fewer).orElse(whole);
+          uses.add(
+              new Use(whole, restricted, isShown(whole.plan(), demand.shown()), demand.reason()));
+          return Demand.narrowed(
+              SparkRemainder.leaf(uses.size() - 1, outputOf(whole.plan())), idsOf(plan));
+        });
+  }
+
+  /**
+   * Returns the splitter's advice on an expression that keeps the plan from being a part, or "".
+   */
+  String adviceOn(LogicalPlan plan) {
+    try {
+      of(plan);
+      return "";
+    } catch (Refusal refusal) {
+      return refusal.advice();
+    }
+  }
+
+  /** A refusal only says that the plan must be cut further. Nothing has run yet. */
+  Optional<Part> attempt(LogicalPlan plan) {
+    try {
+      return Optional.of(of(plan)).filter(part -> !part.opensRecords() || !computesDoubles(plan));
+    } catch (Refusal refusal) {
+      return Optional.empty();
+    }
+  }
+
+  /** A constant, or a second name of a column that the answer has, tells nothing more. */
+  private static boolean isShown(LogicalPlan plan, Set<ExprId> shown) {
+    List<Expression> told =
+        outputOf(plan).stream()
+            .filter(column -> shown.contains(column.exprId()))
+            .map(column -> definitionOf(column, plan))
+            .toList();
+    return !told.isEmpty()
+        && outputOf(plan).stream()
+            .map(column -> definitionOf(column, plan))
+            .allMatch(value -> value instanceof Literal || told.contains(value));
+  }
+
+  private static Expression definitionOf(Expression value, LogicalPlan plan) {
+    return value instanceof Attribute column
+            && (plan instanceof Project || plan instanceof Aggregate || plan instanceof Filter)
+        ? definitionOf(Nodes.aliasesOf(plan).getOrDefault(column.exprId(), column), childOf(plan))
+        : value.canonicalized();
+  }
+
+  private Part of(LogicalPlan given) {
+    LogicalPlan plan =
+        outputOf(given).isEmpty()
+            ? project(List.of(alias(Literal.TrueLiteral(), "that it exists")), given)
+            : given;
+    return Part.encrypted(plan, query).orElseGet(() -> Part.clear(plan, query));
+  }
+
+  /**
+   * Ours may differ from Spark's in the last bit, which a comparison in the remainder could see.
+   */
+  private boolean computesDoubles(LogicalPlan plan) {
+    return Trees.walk(plan)
+        .filter(Project.class::isInstance)
+        .anyMatch(
+            node ->
+                expressionsOf(node).stream()
+                    .flatMap(Trees::walk)
+                    .anyMatch(
+                        part ->
+                            (part instanceof BinaryArithmetic || part instanceof Pow)
+                                && CatalystTypes.fromSpark(part.dataType()).isFloating()
+                                && !skeletons
+                                    .clearColumns(childOf(node))
+                                    .containsAll(referencesOf(part))));
+  }
+}

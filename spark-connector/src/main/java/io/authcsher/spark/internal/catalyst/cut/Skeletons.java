@@ -1,0 +1,186 @@
+package io.authcsher.spark.internal.catalyst.cut;
+
+import static io.authcsher.spark.internal.catalyst.Nodes.aliasAs;
+import static io.authcsher.spark.internal.catalyst.Nodes.childOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.conditionsOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.expressionsOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.filter;
+import static io.authcsher.spark.internal.catalyst.Nodes.idsOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.join;
+import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.project;
+import static io.authcsher.spark.internal.catalyst.Nodes.referencesOf;
+
+import io.authcsher.spark.internal.catalyst.Nodes;
+import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.TableLeaf;
+import io.authcsher.spark.internal.catalyst.Trees;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.analysis.MultiInstanceRelation;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AnyValue;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Offset;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sample;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+
+/**
+ * Tells what the consumer can know of a plan's rows. A plan's skeleton has those of its columns
+ * that need no protected value, and at least every combination of their values that the plan has.
+ */
+final class Skeletons {
+  private final IdentityHashMap<LogicalPlan, Optional<LogicalPlan>> known = new IdentityHashMap<>();
+
+  Optional<LogicalPlan> of(LogicalPlan node) {
+    Optional<LogicalPlan> skeleton = known.get(node);
+    if (skeleton == null) {
+      skeleton = make(node);
+      known.put(node, skeleton);
+    }
+    return skeleton;
+  }
+
+  /** Returns the columns of the skeleton, as a set that the caller may change. */
+  Set<ExprId> clearColumns(LogicalPlan node) {
+    return of(node).map(Nodes::idsOf).orElseGet(HashSet::new);
+  }
+
+  /** Returns the expressions that are made of the columns alone, row by row. */
+  static List<Expression> over(Set<ExprId> columns, List<Expression> expressions) {
+    return expressions.stream()
+        .filter(
+            expression ->
+                columns.containsAll(referencesOf(expression))
+                    && Trees.walk(expression)
+                        .noneMatch(
+                            part ->
+                                part instanceof SubqueryExpression
+                                    || part instanceof AggregateExpression))
+        .toList();
+  }
+
+  /** Returns false if two runs of the plan may differ, since it depends on an order of rows. */
+  static boolean isRepeatable(LogicalPlan plan) {
+    return Plans.nodesOf(plan)
+        .noneMatch(
+            node ->
+                node instanceof GlobalLimit
+                    || node instanceof Offset
+                    || node instanceof Sample
+                    || node instanceof Window
+                    || expressionsOf(node).stream()
+                        .flatMap(Trees::walk)
+                        .anyMatch(Skeletons::picksByOrder));
+  }
+
+  private static boolean picksByOrder(Expression part) {
+    return part instanceof First
+        || part instanceof Last
+        || part instanceof AnyValue
+        || part instanceof MaxMinBy
+        || part instanceof Mode
+        || part instanceof Collect;
+  }
+
+  private Optional<LogicalPlan> make(LogicalPlan node) {
+    if (Trees.childrenOf(node).isEmpty()) {
+      return Optional.of(TableLeaf.of(node).map(Skeletons::clearCopy).orElse(node));
+    }
+    if (node instanceof Join pair) {
+      return joined(pair);
+    }
+    Optional<LogicalPlan> below = of(childOf(node));
+    if (node instanceof Project) {
+      return below.map(rows -> project(over(idsOf(rows), expressionsOf(node)), rows));
+    }
+    if (node instanceof Filter) {
+      return below.map(rows -> filter(over(idsOf(rows), conditionsOf(node)), rows));
+    }
+    if (node instanceof Aggregate) {
+      return below.flatMap(
+          rows -> {
+            List<Expression> keys =
+                over(idsOf(rows), Trees.parts(node, "aggregateExpressions", Expression.class));
+            // An aggregate without keys has a row even if its input has none.
+            return keys.isEmpty()
+                    || Trees.parts(node, "groupingExpressions", Expression.class).isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Distinct(project(keys, rows)));
+          });
+    }
+    return node instanceof Sort
+            || node instanceof GlobalLimit
+            || node instanceof LocalLimit
+            || node instanceof Offset
+            || node instanceof Window
+        ? below
+        : Optional.empty();
+  }
+
+  private Optional<LogicalPlan> joined(Join node) {
+    Optional<LogicalPlan> left = of(node.left());
+    Optional<LogicalPlan> right = of(node.right());
+    JoinType type = node.joinType();
+    if (type instanceof FullOuter$) {
+      return Optional.empty();
+    }
+    if (type instanceof RightOuter$ || (type instanceof InnerLike && left.isEmpty())) {
+      return right;
+    }
+    if (left.isEmpty()
+        || right.isEmpty()
+        || !(type instanceof InnerLike || type instanceof LeftSemi$)) {
+      return left;
+    }
+    Set<ExprId> columns = idsOf(left.get());
+    columns.addAll(idsOf(right.get()));
+    List<Expression> conditions = over(columns, conditionsOf(node));
+    // A join on protected values alone must not become a product of the two sides.
+    return conditions.isEmpty() && !conditionsOf(node).isEmpty()
+        ? left
+        : Optional.of(join(left.get(), right.get(), type, conditions));
+  }
+
+  /**
+   * A fresh leaf keeps the skeleton from being taken for a use of the table's protected columns.
+   */
+  private static LogicalPlan clearCopy(TableLeaf leaf) {
+    LogicalPlan copy = ((MultiInstanceRelation) leaf.plan()).newInstance();
+    List<Attribute> columns = outputOf(leaf.plan());
+    List<Attribute> copies = outputOf(copy);
+    List<Attribute> hidden = leaf.protectedAttributes();
+    return project(
+        IntStream.range(0, columns.size())
+            .filter(at -> !hidden.contains(columns.get(at)))
+            .mapToObj(at -> aliasAs(copies.get(at), columns.get(at)))
+            .toList(),
+        copy);
+  }
+}

@@ -1,0 +1,80 @@
+package io.authcsher.spark.internal.catalyst.remainder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.query.plan.Refusal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The classes of Catalyst that a remainder may name, which admitted.txt lists. Each is built into
+ * Spark and has no side effect. None reads a file, or takes a class, a method or code as a field.
+ */
+final class Admitted {
+  /**
+   * Spark pastes some fields into the Java that it generates, so none may end a string or a
+   * comment.
+   */
+  private static final Pattern INERT = Pattern.compile("(?!.*//)[\\w+:./ -]{0,128}");
+
+  private static final String CATALYST = "org.apache.spark.sql.catalyst.";
+  private static final Set<String> NAMES = load();
+
+  private Admitted() {}
+
+  /** Returns the name under which a value's class travels, if it is admitted. */
+  static Optional<String> nameOf(Object value) {
+    return Optional.of(value.getClass().getName())
+        .filter(name -> name.startsWith(CATALYST))
+        .map(name -> name.substring(CATALYST.length()))
+        .filter(NAMES::contains);
+  }
+
+  /** Returns nothing if this Spark lacks the class. No other class is ever loaded by its name. */
+  static Optional<Class<?>> classOf(String name) {
+    if (!NAMES.contains(name)) {
+      throw new Refusal(
+          "The result's query plan uses '%s', which an application does not run. Upgrade authcsher if the consumer's is newer, and otherwise do not trust that consumer."
+              .formatted(Text.printable(name, 100)));
+    }
+    try {
+      return Optional.of(Class.forName(CATALYST + name));
+    } catch (ClassNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  static boolean isInert(String field) {
+    return INERT.matcher(field).matches();
+  }
+
+  private static Set<String> load() {
+    try (InputStream list = requireNonNull(Admitted.class.getResourceAsStream("admitted.txt"))) {
+      Set<String> names = new HashSet<>();
+      String prefix = "";
+      for (String line :
+          new String(list.readAllBytes(), UTF_8)
+              .lines()
+              .filter(text -> !text.isBlank() && !text.startsWith("#"))
+              .toList()) {
+        if (line.endsWith(".")) {
+          prefix = line;
+        } else {
+          for (String name : line.strip().split(" ", -1)) {
+            names.add(prefix + name);
+          }
+        }
+      }
+      return names;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package io.authcsher.spark.internal.catalyst.remainder;
+
+import static io.authcsher.spark.internal.catalyst.Nodes.alias;
+
+import io.authcsher.query.plan.RemainderCodec;
+import io.authcsher.spark.internal.catalyst.CaseClasses;
+import io.authcsher.spark.internal.catalyst.Nodes;
+import io.authcsher.spark.internal.catalyst.Trees;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.Tuple2;
+
+/** Reads one plan, and trusts no name, length or type in it. */
+final class PlanReader {
+  static final List<Object> MODES = List.of(EvalMode.LEGACY(), EvalMode.ANSI(), EvalMode.TRY());
+
+  private static final int MAX_DECIMAL_BYTES = 17;
+
+  private final Wire.In in;
+  private final String writer;
+  private final Map<Integer, ExprId> ids = new HashMap<>();
+  private final ColumnTypes types = new ColumnTypes();
+  private int values;
+
+  /** The writer is the version of the consumer's Spark, for messages. */
+  PlanReader(Wire.In in, String writer) {
+    this.in = in;
+    this.writer = writer;
+  }
+
+  LogicalPlan read() {
+    if (!(value(0) instanceof LogicalPlan plan)) {
+      throw RemainderCodec.damaged();
+    }
+    return plan;
+  }
+
+  private @Nullable Object value(int depth) {
+    Wire.require(depth <= Wire.MAX_NESTING && ++values <= Wire.MAX_VALUES);
+    return switch (in.tag()) {
+      case Tags.NULL -> null;
+      case Tags.BOOLEAN -> in.flag();
+      case Tags.BYTE -> (byte) in.wide();
+      case Tags.SHORT -> (short) in.wide();
+      case Tags.INT -> (int) in.wide();
+      case Tags.LONG -> in.wide();
+      case Tags.FLOAT -> Float.intBitsToFloat((int) in.wide());
+      case Tags.DOUBLE -> Double.longBitsToDouble(in.wide());
+      case Tags.CHARACTER -> (char) in.wide();
+      case Tags.WORD -> word();
+      case Tags.TEXT -> UTF8String.fromBytes(in.bytes());
+      case Tags.BYTES -> in.bytes();
+      case Tags.DECIMAL -> decimal();
+      case Tags.INTERVAL -> new CalendarInterval(in.integer(), in.integer(), in.wide());
+      case Tags.TYPE -> TypeCodec.read(in);
+      case Tags.ID -> id();
+      case Tags.NONE -> Option.empty();
+      case Tags.SOME -> Option.apply(value(depth + 1));
+      case Tags.LIST -> list(depth);
+      case Tags.PAIR -> new Tuple2<>(value(depth + 1), value(depth + 1));
+      case Tags.NO_OPTIONS -> Trees.scalaMapOf(Map.of());
+      case Tags.MODE -> mode(in.text());
+      case Tags.OBJECT -> object(in.text());
+      case Tags.NODE -> types.checked(node(in.text(), depth));
+      case Tags.COLUMN -> column();
+      case Tags.ALIAS -> types.checked(named(value(depth + 1), id()));
+      case Tags.LEAF -> SparkRemainder.leaf(in.integer(), in.list(this::column));
+      default -> throw RemainderCodec.damaged();
+    };
+  }
+
+  private Object list(int depth) {
+    List<Object> items = new ArrayList<>();
+    for (int left = in.length(); left > 0; left--) {
+      addAny(items, value(depth + 1));
+    }
+    return Trees.seqOf(items);
+  }
+
+  @SuppressWarnings("NullAway") // The values that a PIVOT lists may be NULL.
+  private static void addAny(List<Object> items, @Nullable Object item) {
+    items.add(item);
+  }
+
+  private Object node(String name, int depth) {
+    Wire.require(!name.endsWith("$"));
+    Class<?> type = Admitted.classOf(name).orElseThrow(() -> SparkRemainder.foreign(name, writer));
+    Map<String, @Nullable Object> fields = new HashMap<>();
+    for (int left = in.length(); left > 0; left--) {
+      fields.put(in.text(), value(depth + 1));
+    }
+    Object node;
+    try {
+      node = CaseClasses.fromFields(type, fields);
+    } catch (IllegalArgumentException e) {
+      throw SparkRemainder.foreign(name, writer);
+    }
+    // The analyser would coerce such a node, and so change a type that has been checked.
+    if ((node instanceof Expression expression && !expression.resolved())
+        || (node instanceof Union union && !union.resolved())) {
+      throw SparkRemainder.foreign(name, writer);
+    }
+    return node;
+  }
+
+  private Object object(String name) {
+    Wire.require(name.endsWith("$"));
+    String type =
+        Admitted.classOf(name).orElseThrow(() -> SparkRemainder.foreign(name, writer)).getName();
+    return Trees.singleton(type.substring(0, type.length() - 1));
+  }
+
+  private static Object mode(String name) {
+    return MODES.stream()
+        .filter(mode -> mode.toString().equals(name))
+        .findFirst()
+        .orElseThrow(RemainderCodec::damaged);
+  }
+
+  private String word() {
+    String word = in.text();
+    Wire.require(Admitted.isInert(word));
+    return word;
+  }
+
+  private Decimal decimal() {
+    byte[] unscaled = in.bytes();
+    DecimalType type = new DecimalType(Math.max(in.integer(), 1), 0);
+    int scale = in.integer();
+    Wire.require(
+        unscaled.length <= MAX_DECIMAL_BYTES && scale >= 0 && scale <= DecimalType.MAX_SCALE());
+    return Decimal.apply(
+        new BigDecimal(new BigInteger(unscaled), scale), Math.max(type.precision(), scale), scale);
+  }
+
+  private Attribute column() {
+    ExprId id = id();
+    return types.checked(Nodes.attribute(nameOf(id), TypeCodec.read(in), in.flag(), id));
+  }
+
+  private static Alias named(@Nullable Object value, ExprId id) {
+    if (!(value instanceof Expression definition)) {
+      throw RemainderCodec.damaged();
+    }
+    return alias(definition, nameOf(id), id);
+  }
+
+  private ExprId id() {
+    return ids.computeIfAbsent(in.integer(), absent -> NamedExpression.newExprId());
+  }
+
+  private static String nameOf(ExprId id) {
+    return "c" + id.id();
+  }
+}

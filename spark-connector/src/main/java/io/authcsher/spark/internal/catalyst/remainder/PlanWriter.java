@@ -1,0 +1,191 @@
+package io.authcsher.spark.internal.catalyst.remainder;
+
+import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
+
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.spark.internal.catalyst.CaseClasses;
+import io.authcsher.spark.internal.catalyst.Nodes;
+import io.authcsher.spark.internal.catalyst.Trees;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import scala.Product;
+import scala.Tuple2;
+
+/**
+ * Writes one plan as data. {@link PlanReader} mirrors it. A node's fields go by their names, and
+ * those that hold their defaults are left out, so that other versions of Spark can read most plans.
+ */
+final class PlanWriter {
+  private final Wire.Out out;
+  private final Map<ExprId, Integer> ids = new HashMap<>();
+  private int values;
+
+  PlanWriter(Wire.Out out) {
+    this.out = out;
+  }
+
+  void write(LogicalPlan plan) {
+    value(plan, plan, 0);
+  }
+
+  /** The owner is the nearest expression or plan, which a refusal names. */
+  private void value(@Nullable Object value, Object owner, int depth) {
+    Wire.Out.requireWithinLimits(depth <= Wire.MAX_NESTING && ++values <= Wire.MAX_VALUES);
+    if (value == null) {
+      out.tag(Tags.NULL);
+    } else if (value instanceof AttributeReference column) {
+      out.tag(Tags.COLUMN);
+      column(column);
+    } else if (value instanceof Alias alias) {
+      out.tag(Tags.ALIAS);
+      value(alias.child(), owner, depth + 1);
+      id(alias.exprId());
+    } else if (value instanceof CTERelationRef leaf) {
+      out.tag(Tags.LEAF);
+      out.integer((int) leaf.cteId());
+      out.list(outputOf(leaf), this::column);
+    } else if (value instanceof ExprId id) {
+      out.tag(Tags.ID);
+      id(id);
+    } else if (value instanceof DataType type) {
+      out.tag(Tags.TYPE);
+      TypeCodec.write(type, out);
+    } else if (value instanceof Option<?> option) {
+      out.tag(option.isDefined() ? Tags.SOME : Tags.NONE);
+      if (option.isDefined()) {
+        value(option.get(), owner, depth + 1);
+      }
+    } else if (value instanceof scala.collection.Seq<?>) {
+      out.tag(Tags.LIST);
+      out.list(Trees.parts(value, "toList", Object.class), item -> value(item, owner, depth + 1));
+    } else if (value instanceof Tuple2<?, ?> pair) {
+      out.tag(Tags.PAIR);
+      value(pair._1(), owner, depth + 1);
+      value(pair._2(), owner, depth + 1);
+    } else if (value instanceof scala.collection.Map<?, ?> options && options.isEmpty()) {
+      out.tag(Tags.NO_OPTIONS);
+    } else if (PlanReader.MODES.stream().anyMatch(mode -> mode.equals(value))) {
+      out.tag(Tags.MODE);
+      out.text(value.toString());
+    } else if (!constant(value)) {
+      node(
+          value,
+          value instanceof Expression || value instanceof LogicalPlan ? value : owner,
+          depth);
+    }
+  }
+
+  private boolean constant(Object value) {
+    if (value instanceof Boolean truth) {
+      out.tag(Tags.BOOLEAN);
+      out.flag(truth);
+    } else if (value instanceof Byte number) {
+      number(Tags.BYTE, number);
+    } else if (value instanceof Short number) {
+      number(Tags.SHORT, number);
+    } else if (value instanceof Integer number) {
+      number(Tags.INT, number);
+    } else if (value instanceof Long number) {
+      number(Tags.LONG, number);
+    } else if (value instanceof Float number) {
+      number(Tags.FLOAT, Float.floatToIntBits(number));
+    } else if (value instanceof Double number) {
+      number(Tags.DOUBLE, Double.doubleToLongBits(number));
+    } else if (value instanceof Character letter) {
+      number(Tags.CHARACTER, letter);
+    } else if (value instanceof String word && Admitted.isInert(word)) {
+      out.tag(Tags.WORD);
+      out.text(word);
+    } else if (value instanceof UTF8String text) {
+      out.tag(Tags.TEXT);
+      out.bytes(text.getBytes());
+    } else if (value instanceof byte[] bytes) {
+      out.tag(Tags.BYTES);
+      out.bytes(bytes);
+    } else if (value instanceof Decimal decimal) {
+      out.tag(Tags.DECIMAL);
+      out.bytes(decimal.toJavaBigDecimal().setScale(decimal.scale()).unscaledValue().toByteArray());
+      out.integer(decimal.precision());
+      out.integer(decimal.scale());
+    } else if (value instanceof CalendarInterval interval) {
+      out.tag(Tags.INTERVAL);
+      out.integer(interval.months);
+      out.integer(interval.days);
+      out.wide(interval.microseconds);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void node(Object value, Object owner, int depth) {
+    String name = Admitted.nameOf(value).orElseThrow(() -> notAdmitted(owner));
+    if (name.endsWith("$")) {
+      out.tag(Tags.OBJECT);
+      out.text(name);
+      return;
+    }
+    List<String> fields = CaseClasses.fieldNames(value.getClass());
+    if (!(value instanceof Product node) || node.productArity() != fields.size()) {
+      throw notAdmitted(owner);
+    }
+    out.tag(Tags.NODE);
+    out.text(name);
+    out.list(
+        IntStream.range(0, fields.size()).filter(at -> !holdsDefault(node, at)).boxed().toList(),
+        at -> {
+          out.text(fields.get(at));
+          value(node.productElement(at), owner, depth + 1);
+        });
+  }
+
+  /** A lambda's variable has a cell for its value, which is empty until it runs. */
+  private static boolean holdsDefault(Product node, int field) {
+    Object held = node.productElement(field);
+    return held instanceof AtomicReference<?>
+        || CaseClasses.defaultOf(node.getClass(), field)
+            .filter(usual -> usual.equals(held))
+            .isPresent();
+  }
+
+  private void number(int tag, long number) {
+    out.tag(tag);
+    out.wide(number);
+  }
+
+  private void column(Attribute column) {
+    id(column.exprId());
+    TypeCodec.write(column.dataType(), out);
+    out.flag(column.nullable());
+  }
+
+  private void id(ExprId id) {
+    out.integer(ids.computeIfAbsent(id, absent -> ids.size()));
+  }
+
+  private static Refusal notAdmitted(Object owner) {
+    return Refusal.of(
+        owner instanceof Expression expression
+            ? Nodes.textOf(expression)
+            : ((LogicalPlan) owner).nodeName(),
+        "the application would have to run it, and runs only those of Spark's own functions and"
+            + " steps that have no side effects",
+        "Select its operands, and apply it to the opened result.");
+  }
+}
