@@ -41,7 +41,7 @@ class TpchTest {
           "ps_availqty",
           "ps_supplycost",
           "p_retailprice");
-  private static final Set<Integer> OPENING_RECORDS = Set.of(2, 9, 10, 17, 18, 20, 22);
+  private static final Set<Integer> OPENING_RECORDS = Set.of(2, 9, 10, 17, 18, 19, 20, 22);
   private static final SparkSession PLAIN = SPARK.newSession();
 
   @BeforeAll
@@ -69,12 +69,16 @@ class TpchTest {
     givesSparksRows(number);
   }
 
-  /** Spark writes decimals bare. Query 15 first makes a view, which here is a WITH query. */
+  /**
+   * Spark writes decimals bare. Query 15 first makes a view, which here is a WITH query. At this
+   * scale no part has the container of query 17, so that gets another.
+   */
   private static String textOf(int number) throws IOException {
     try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
       return new String(text.readAllBytes(), UTF_8)
           .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)")
           .replaceAll("decimal '([\\d.]+)'", "$1")
+          .replace("p_container = 'MED BOX'", "p_container = 'MED DRUM'")
           .replace(";", "");
     }
   }
