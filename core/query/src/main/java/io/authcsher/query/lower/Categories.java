@@ -7,6 +7,8 @@ import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Expression.Protected;
 import io.authcsher.query.plan.Range;
 import io.authcsher.query.plan.Type;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -52,6 +54,14 @@ public final class Categories {
       return Optional.empty();
     }
     String name = columns.get(0).name();
+    if (columns.get(0).hasLongList()) {
+      return Optional.of(
+          new Obstacle(
+              expression,
+              "it changes too often along the long list of categories of '%s'".formatted(name),
+              "List the categories that belong together next to each other, or store their kind as"
+                  + " a column of its own."));
+    }
     return Optional.of(
         new Obstacle(
             expression,
@@ -69,7 +79,7 @@ public final class Categories {
       return false;
     }
     if (column.type().equals(Type.BOOLEAN) || !column.categories().isEmpty()) {
-      return true;
+      return !column.hasLongList();
     }
     Buckets buckets = new Buckets(column, folder);
     return !column.edges().isEmpty()
@@ -100,9 +110,24 @@ public final class Categories {
     return maxStretches == 1
         ? Optional.empty()
         : stretches.computeIfAbsent(
-            expression,
-            absent ->
-                new Stretches(columnsOf(expression).get(0), folder).of(expression, maxStretches));
+            expression, absent -> find(expression, columnsOf(expression).get(0)));
+  }
+
+  /** A long list's stretches are runs of its categories' numbers. */
+  private Optional<List<Stretch>> find(Expression expression, Protected column) {
+    if (!column.hasLongList()) {
+      return new Stretches(column, folder).of(expression, maxStretches);
+    }
+    List<Stretch> runs = new ArrayList<>();
+    for (int level = 0;
+        level < column.categories().size() && runs.size() <= maxStretches;
+        level++) {
+      Expression result = at(expression, column.categories().get(level));
+      if (runs.isEmpty() || !runs.get(runs.size() - 1).result().equals(result)) {
+        runs.add(new Stretch(BigDecimal.valueOf(level), result));
+      }
+    }
+    return runs.size() <= maxStretches ? Optional.of(runs) : Optional.empty();
   }
 
   private Map<Expression, Polynomial> byStretch(Expression expression, Protected column) {
@@ -137,7 +162,7 @@ public final class Categories {
     return cases;
   }
 
-  static Polynomial presence(Protected column) {
+  public static Polynomial presence(Protected column) {
     return column.nullable()
         ? Polynomial.of(Factor.of(Factor.Kind.PRESENT, column.id()))
         : Polynomial.ONE;

@@ -138,9 +138,17 @@ public sealed interface Expression {
       List<Literal> categories,
       List<Literal> edges)
       implements Expression {
+    // The table format fixes this number.
+    private static final int MAX_CATEGORIES_WITH_BITS = 256;
+
     public Protected {
       categories = List.copyOf(categories);
       edges = List.copyOf(edges);
+    }
+
+    /** Returns true if it is stored as its category's number alone, with no bit for each. */
+    public boolean hasLongList() {
+      return categories.size() > MAX_CATEGORIES_WITH_BITS;
     }
   }
 

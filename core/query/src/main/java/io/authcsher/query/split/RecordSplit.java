@@ -1,6 +1,7 @@
 package io.authcsher.query.split;
 
 import io.authcsher.query.lower.Categories;
+import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Folder;
 import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowered;
@@ -185,6 +186,9 @@ final class RecordSplit {
 
   /** Reads text, or another function of categories, as its position among its possible values. */
   private Optional<Reading> choice(Expression value, Categories categories) {
+    if (value instanceof Expression.Protected column && column.hasLongList()) {
+      return Optional.of(byNumber(column));
+    }
     if (categories.obstacle(value).isPresent()) {
       return Optional.empty();
     }
@@ -200,6 +204,17 @@ final class RecordSplit {
       choices.add(literal);
     }
     return Optional.of(new Reading.Choice(sum(position), choices));
+  }
+
+  /** NULL comes first, so a category's position is its number plus its presence. */
+  private Reading byNumber(Expression.Protected column) {
+    List<Literal> choices = new ArrayList<>(List.of(new Literal(column.type(), null)));
+    choices.addAll(column.categories());
+    return new Reading.Choice(
+        sum(
+            Polynomial.of(Factor.of(Factor.Kind.VALUE, column.id()))
+                .plus(Categories.presence(column))),
+        choices);
   }
 
   private Expression open(Expression value, Reading reading) {

@@ -85,7 +85,7 @@ public record Declaration(
    *
    * @param mayBeNull what the data's schema says, since the values themselves must not show
    */
-  public Fit fit(@Nullable Earlier table, Profile data, boolean mayBeNull, int indicators) {
+  public Fit fit(@Nullable Earlier table, Profile data, boolean mayBeNull, int levelCount) {
     Policy policy = over(table == null ? Policy.INFERRED : table.policy());
     int places =
         scale != null
@@ -103,7 +103,7 @@ public record Declaration(
         range,
         places,
         nullable != null ? nullable : mayBeNull && !policy.refusesNulls(),
-        indicators);
+        levelCount);
   }
 
   /** Bounds start from those of the newest file, so a small write shows nothing of its values. */

@@ -20,13 +20,13 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
    * @param places the scale of floats that are rounded, and otherwise the least that they need
    */
   static Fit of(
-      Field field, Policy policy, Range bounds, int places, boolean nullable, int indicators) {
+      Field field, Policy policy, Range bounds, int places, boolean nullable, int levels) {
     ValueType type = field.type();
     int scale = type.isFloatingPoint() ? floatScale(field, policy, bounds, places) : type.scale();
     Range range =
         type.isNumeric()
             ? bounds.within(type).outwardTo(scale)
-            : new Range(BigDecimal.ZERO, BigDecimal.valueOf(indicators - 1L));
+            : new Range(BigDecimal.ZERO, BigDecimal.valueOf(levels - 1L));
     return new Fit(
         field,
         policy,
@@ -35,12 +35,12 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
             range.min().setScale(scale).unscaledValue(),
             range.max().setScale(scale).unscaledValue(),
             nullable,
-            indicators));
+            !type.isNumeric() && levels > Levels.MAX_VALUES ? 0 : levels));
   }
 
   /** Returns the fit that holds what an encoding does, in a column's present type and levels. */
-  public static Fit like(Field field, Policy policy, Encoding stored, int indicators) {
-    return of(field, policy, stored.range(), stored.scale(), stored.nullable(), indicators);
+  public static Fit like(Field field, Policy policy, Encoding stored, int levels) {
+    return of(field, policy, stored.range(), stored.scale(), stored.nullable(), levels);
   }
 
   /** Returns the fit whose bounds are a whole number of bytes. */
@@ -51,7 +51,7 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
         encoding.range().inWholeBytes(field.type()),
         encoding.scale(),
         encoding.nullable(),
-        encoding.indicators());
+        levels());
   }
 
   /** Returns the fit that stores floats as they are, whatever the table does with new ones. */
@@ -71,7 +71,7 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
         encoding.range().span(other.range()),
         policy.rounds() ? encoding.scale() : Math.max(encoding.scale(), other.scale()),
         encoding.nullable() || other.nullable(),
-        encoding.indicators());
+        levels());
   }
 
   /** Grows to hold a value that the encoding refused, or throws if the user has ruled that out. */
@@ -82,14 +82,14 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
             "Column %s holds a NULL, but was declared without them. Write with the option %s set to true."
                 .formatted(quote(field.name()), quote("nullable." + field.name())));
       }
-      return of(field, policy, encoding.range(), encoding.scale(), true, encoding.indicators());
+      return of(field, policy, encoding.range(), encoding.scale(), true, levels());
     }
     Profile one = new Profile.Builder(field.name()).add(value).build();
     Range range = encoding.range();
     Range needed = range.span(requireNonNull(one.range()));
     if (needed.equals(range)) {
       int finer = Math.max(encoding.scale() + 1, one.places());
-      return of(field, policy, range, finer, encoding.nullable(), encoding.indicators());
+      return of(field, policy, range, finer, encoding.nullable(), levels());
     }
     if (policy.bounds() == Policy.Bounds.DECLARED) {
       throw new InvalidInputException(
@@ -106,11 +106,16 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
         needed.inWholeBytes(field.type()),
         encoding.scale(),
         encoding.nullable(),
-        encoding.indicators());
+        levels());
   }
 
   static boolean canHold(Range bounds, int places) {
     return places <= bounds.finestScale(Encoding.MAX_BITS);
+  }
+
+  /** Text is stored as the number of its level, so its bounds count the levels. */
+  private int levels() {
+    return field.type().isNumeric() ? encoding.indicators() : encoding.max().intValueExact() + 1;
   }
 
   private static int floatScale(Field field, Policy policy, Range bounds, int places) {

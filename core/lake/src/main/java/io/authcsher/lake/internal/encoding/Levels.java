@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -25,13 +26,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The declared categories of a protected column, or the edges of its buckets. Each record gets a
- * hidden bit for each level, by which it can be filtered and grouped.
+ * hidden bit for each level, by which it can be filtered and grouped. A long list of texts gets
+ * none, and is stored as one number.
  *
  * @param values as text, in the order in which they were added. An edge is the least value of the
  *     bucket above it. A file knows as many of the first as the table had when it was written.
  */
 public record Levels(boolean buckets, List<String> values) {
   static final int MAX_VALUES = 256;
+  private static final int MAX_TEXTS = 16_384;
   private static final int MAX_TEXT = 256;
 
   public static final Codec<Levels> CODEC =
@@ -42,8 +45,8 @@ public record Levels(boolean buckets, List<String> values) {
 
   public Levels {
     values = List.copyOf(values);
-    if (values.isEmpty() || values.size() > MAX_VALUES) {
-      throw new IllegalArgumentException("a column has 1 to 256 levels");
+    if (values.isEmpty() || values.size() > (buckets ? MAX_VALUES : MAX_TEXTS)) {
+      throw new IllegalArgumentException("too many levels, or none");
     }
   }
 
@@ -63,10 +66,11 @@ public record Levels(boolean buckets, List<String> values) {
               .formatted(option));
     }
     if (given.isEmpty()
-        || given.size() > MAX_VALUES
+        || given.size() > (type.isNumeric() ? MAX_VALUES : MAX_TEXTS)
         || given.stream().anyMatch(text -> text.length() > MAX_TEXT)) {
       throw new InvalidInputException(
-          "The option %s takes 1 to 256 values, each of at most 256 characters.".formatted(option));
+          "The option %s takes 1 to 256 values, or for text up to 16,384, each of at most 256 characters."
+              .formatted(option));
     }
     try {
       Stream<Object> values =
@@ -96,6 +100,11 @@ public record Levels(boolean buckets, List<String> values) {
     return values.size() + (buckets ? 1 : 0);
   }
 
+  /** Returns true for a list that is too long to have a bit for each of its values. */
+  public boolean isLong() {
+    return values.size() > MAX_VALUES;
+  }
+
   /** Returns the categories in their order, or the edges by size. */
   public List<Object> typed(ValueType type) {
     Stream<Object> typed = values.stream().map(text -> Values.fromText(type, text));
@@ -110,21 +119,25 @@ public record Levels(boolean buckets, List<String> values) {
 
   /** Returns these levels, followed by those of the others that are new. */
   public Levels and(Levels more, Field field) {
-    List<Object> known = typed(field.type());
+    Set<Object> known = Set.copyOf(typed(field.type()));
     List<String> all = new ArrayList<>(values);
     more.values.stream()
         .filter(text -> !known.contains(Values.fromText(field.type(), text)))
         .forEach(all::add);
-    if (more.buckets != buckets || all.size() > MAX_VALUES) {
+    // Files with a bit for each value and files without cannot be read together.
+    int most = isLong() ? MAX_TEXTS : MAX_VALUES;
+    if (more.buckets != buckets || all.size() > most) {
       throw new InvalidInputException(
-          "Column %s has %s, and can have at most 256 of those and none of the other kind. Change the option."
-              .formatted(quote(field.name()), buckets ? "bucket edges" : "categories"));
+          "Column %s has %s, and can have at most %s of those and none of the other kind. Change the option."
+              .formatted(quote(field.name()), buckets ? "bucket edges" : "categories", most));
     }
     return new Levels(buckets, all);
   }
 
   public boolean isExtensionOf(Levels old) {
-    return buckets == old.buckets && Collections.indexOfSubList(values, old.values) == 0;
+    return buckets == old.buckets
+        && isLong() == old.isLong()
+        && Collections.indexOfSubList(values, old.values) == 0;
   }
 
   /** Returns a function that gives a value's level. */

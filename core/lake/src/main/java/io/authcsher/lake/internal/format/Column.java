@@ -68,10 +68,10 @@ public record Column(
   public Column {
     Stream.of(name, storedName, type, role, policy, traits).forEach(Objects::requireNonNull);
     if (encoding != null
-        && (encoding.indicators() != (levels == null ? 0 : levels.count())
-            || (levels == null && !type.isNumeric()))) {
+        && (encoding.indicators() != (levels == null || levels.isLong() ? 0 : levels.count())
+            || (type.isNumeric() ? levels != null && levels.isLong() : levels == null))) {
       throw new IllegalArgumentException(
-          "a column has an indicator for each level, and text needs levels");
+          "a short list has an indicator for each level, and text needs levels");
     }
     if ((role == Role.PROTECTED) != (encoding != null)) {
       throw new IllegalArgumentException("exactly the protected columns have an encoding");
@@ -82,7 +82,7 @@ public record Column(
     return new Field(name, type);
   }
 
-  public int indicators() {
+  public int levelCount() {
     return levels == null ? 0 : levels.count();
   }
 
@@ -94,7 +94,7 @@ public record Column(
 
   /** Returns the fit that holds what one of its files does. */
   public Fit fitLike(Encoding stored) {
-    return Fit.like(field(), policy, stored, indicators());
+    return Fit.like(field(), policy, stored, levelCount());
   }
 
   public Column named(String other) {

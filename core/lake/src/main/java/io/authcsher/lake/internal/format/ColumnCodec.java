@@ -39,7 +39,9 @@ public final class ColumnCodec {
       return numbers.encode(value, digits, record);
     }
     int level = levelOf.applyAsInt(value);
-    digits[encoding.position(Encoding.indicator(level))][record] = 1;
+    if (encoding.indicators() > 0) {
+      digits[encoding.position(Encoding.indicator(level))][record] = 1;
+    }
     return numbers.encode(texts == null ? value : level, digits, record);
   }
 

@@ -167,7 +167,7 @@ public record DataFile(
     }
     return encoding != null
         && (encoding.nullable() || !column.added())
-        && encoding.indicators() <= column.indicators();
+        && encoding.indicators() <= column.levelCount();
   }
 
   /** Returns true if the table has gained levels that its records have no bits for. */
@@ -179,7 +179,9 @@ public record DataFile(
               Levels levels = schema.column(id).levels();
               int stored = encoding(id).indicators();
               // No record of a file can be in a category that was added after the others.
-              return levels != null && stored < (levels.buckets() ? levels.count() : 1);
+              return levels != null
+                  && !levels.isLong()
+                  && stored < (levels.buckets() ? levels.count() : 1);
             });
   }
 

@@ -210,7 +210,7 @@ public final class SchemaEditor {
                       new Declaration.Earlier(column.policy(), usual, null),
                       Profile.EMPTY,
                       usual.nullable(),
-                      column.indicators()));
+                      column.levelCount()));
         });
   }
 
