@@ -67,11 +67,14 @@ class LongListTest {
   }
 
   @Test
-  void aKeyWithAllOfItsValuesIsRefused() {
+  void aKeyWithAllOfItsValuesNeedsTheRecords() {
     assertThatThrownBy(
             () ->
                 AuthCsher.sql(
-                    SPARK, "SELECT code, count(*) FROM diagnoses GROUP BY code", Queries.DEFAULT))
-        .hasMessageContaining("long list of categories");
+                        SPARK,
+                        "SELECT code, count(*) FROM diagnoses GROUP BY code",
+                        Queries.DEFAULT)
+                    .collectAsList())
+        .hasMessageContaining("release=records");
   }
 }

@@ -3,6 +3,7 @@ package io.authcsher.query;
 import static io.authcsher.query.Sample.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.query.lower.Bound;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowered;
@@ -127,6 +128,18 @@ class LoweringTest {
     assertThat(between.degree()).isOne();
     assertThat(between.factors().map(factor -> factor.bound().constant().toPlainString()))
         .containsExactly("2.01", "5");
+  }
+
+  @Test
+  void twoColumnsWithTheSameBoundsShareTheirBitsInBothDirections() {
+    Protected other =
+        new Protected(7, "other", PRICE.type(), false, PRICE.bounds(), List.of(), List.of());
+    Polynomial less = lower(Sample.test(Builtin.LESS, PRICE, other)).require().value();
+
+    assertThat(less).isEqualTo(Polynomial.of(Factor.below(PRICE.id(), Bound.column(7, false))));
+    assertThat(lower(Sample.test(Builtin.GREATER, other, PRICE)).require().value()).isEqualTo(less);
+    assertThat(lower(Sample.test(Builtin.LESS_OR_EQUAL, other, PRICE)).require().value())
+        .isEqualTo(Polynomial.ONE.minus(less));
   }
 
   @Test

@@ -140,6 +140,13 @@ class SplitterTest {
   }
 
   @Test
+  void columnsThatAreStoredDifferentlyAreComparedByTheApplication() {
+    Split split = split(select(test(Builtin.LESS, Sample.SCORE, Sample.PRICE)));
+
+    assertThat(split.beyond(Release.GROUPS).orElseThrow().refusal()).contains("score < price");
+  }
+
+  @Test
   void aFunctionOfManyValuesNeedsItsOperandOrConsent() {
     Expression high = Call.of(Builtin.CAST, Sample.decimal(1), Sample.PRICE);
     Split split = split(select(high));

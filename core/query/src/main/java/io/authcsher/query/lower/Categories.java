@@ -47,8 +47,8 @@ public final class Categories {
           new Obstacle(
               expression,
               "it is neither a sum of products nor a plain comparison of protected columns",
-              "Compare a column as it is, or store the expression as a protected column of its"
-                  + " own."));
+              "Compare columns that have the same bounds as they are, or store the expression as a"
+                  + " protected column of its own."));
     }
     if (isDeclared(expression) || stretchesOf(expression).isPresent()) {
       return Optional.empty();

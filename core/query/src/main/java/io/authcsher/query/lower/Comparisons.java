@@ -6,6 +6,7 @@ import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;
 import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Expression.Protected;
+import io.authcsher.query.plan.Range;
 import io.authcsher.query.plan.Type;
 import java.util.Optional;
 import java.util.Set;
@@ -99,11 +100,19 @@ final class Comparisons {
         Polynomial.of(Factor.below(column, bound.apply(true))));
   }
 
-  /** Two columns are compared as they are stored, so a rounding must not merge their values. */
+  /** Two columns are compared digit by digit as they are stored, and without a rounding. */
   private static boolean areAlike(Side a, Side b) {
     return a.rounding() == b.rounding()
+        && a.column().type().scale() == b.column().type().scale()
+        && storedRange(a.column()).equals(storedRange(b.column()))
         && Stream.of(a, b)
             .allMatch(side -> side.rounding() == Bound.Rounding.of(side.column().type()));
+  }
+
+  /** A NULL is stored as zero. */
+  private static Range storedRange(Protected column) {
+    Range range = column.nullable() ? column.bounds().span(Range.of(0, 0)) : column.bounds();
+    return new Range(range.least().stripTrailingZeros(), range.most().stripTrailingZeros());
   }
 
   private static Optional<Side> sideOf(Expression expression) {

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Splits a query without an aggregate. The application opens only values that are selected or that
@@ -39,6 +40,7 @@ import java.util.stream.Collectors;
 final class RecordSplit {
   // Each comparison takes longer than opening its operand, so a function may have only a few.
   private static final int MAX_COMPARISONS = 16;
+  private static final int MAX_IN_A_PRODUCT = 2;
 
   private final Pipeline pipeline;
   private final Lowering lowering;
@@ -156,6 +158,9 @@ final class RecordSplit {
     }
     // A part in excess shows the records that it drops, so comparing in secret would hide little.
     Lowered lowered = (inExcess ? lowering.withoutComparisons() : lowering).lower(value, guard);
+    if (lowered instanceof Lowered.Operand operand && !isWithinReach(operand)) {
+      lowered = lowering.withoutComparisons().lower(value, guard);
+    }
     if (lowered instanceof Lowered.Operand operand) {
       return open(
           value, new Reading.Value(sum(operand.value()), sum(operand.presence()), Overflow.FAIL));
@@ -174,6 +179,15 @@ final class RecordSplit {
       noteOperandsOf(call, (Lowered.Obstacle) lowered);
     }
     return atApplication(call, guard, true);
+  }
+
+  /** The engine refuses deep products of comparisons, which the operands can still give. */
+  private static boolean isWithinReach(Lowered.Operand operand) {
+    return Stream.of(operand.value(), operand.presence())
+        .flatMap(polynomial -> polynomial.terms().stream())
+        .allMatch(
+            term ->
+                term.factors().stream().filter(Factor::isComparison).count() <= MAX_IN_A_PRODUCT);
   }
 
   private Expression atApplication(Call call, Guard guard, boolean inExcess) {
