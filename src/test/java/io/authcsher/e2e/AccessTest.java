@@ -92,7 +92,7 @@ class AccessTest {
         cases++;
       }
     }
-    assertThat(cases).isEqualTo(24 * 8);
+    assertThat(cases).isEqualTo(28 * 8);
     for (Service service : List.of(Service.KEEPER, Service.AUTHORITY)) {
       for (String open :
           List.of(
