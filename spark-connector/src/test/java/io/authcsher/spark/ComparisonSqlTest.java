@@ -55,6 +55,39 @@ class ComparisonSqlTest {
     assertThat(Queries.assertAgrees("claims", sql)).isNotEmpty();
   }
 
+  @Test
+  void aClearConditionSparesAComparisonItsDivisionByZero() {
+    Queries.withSettings(
+        Map.of("spark.sql.ansi.enabled", "true"),
+        () -> {
+          Queries.assertAgrees(
+              "claims",
+              "SELECT count_if(quota <> 0 AND mark IS NOT NULL AND grade < 2 DIV quota),"
+                  + " count_if(quota = 0 OR grade < 3 DIV quota), max(grade < 4 DIV quota) FILTER"
+                  + " (WHERE quota <> 0) FROM claims");
+          Queries.assertAgrees(
+              "claims",
+              "SELECT CASE WHEN quota <> 0 THEN CASE WHEN grade < 2 DIV quota THEN 'low' ELSE"
+                  + " 'high' END END k, count(*) FROM claims GROUP BY 1 ORDER BY 1");
+        });
+  }
+
+  /** At 00:01 on 7 November 2010, the clocks there went back to 23:01 on the day before. */
+  @Test
+  @Tag("slow")
+  void aDateThatRepeatsIsTestedAsSparkTestsIt() {
+    Queries.withSettings(
+        Map.of("spark.sql.session.timeZone", "America/St_Johns"),
+        () -> {
+          Queries.store(
+              "nights",
+              SPARK.range(-2, 3).selectExpr("timestamp_seconds(1289097030 + id * 2400) AS at"),
+              Map.of("buckets.at", "2010-11-06 12:00:00,2010-11-07 00:00:00,2010-11-07 12:00:00"));
+          Queries.assertAgrees(
+              "nights", "SELECT count_if(datediff(at, DATE '2010-11-07') >= 0) FROM nights");
+        });
+  }
+
   /** The least byte rounds to -130 and the greatest to 130, and both wrap around. */
   @Test
   @Tag("slow")

@@ -12,6 +12,8 @@ import io.authcsher.query.plan.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,10 +29,19 @@ final class Plain {
   static final Handle MAX = operands -> "max(" + operands.get(0) + ")";
 
   static final Folder FOLDER =
-      clear ->
-          clear.contains(Expression.Column.class::isInstance)
+      new Folder() {
+        @Override
+        public Expression fold(Expression clear) {
+          return clear.contains(Expression.Column.class::isInstance)
               ? clear
               : new Literal(clear.type(), value(clear, Map.of()));
+        }
+
+        @Override
+        public ZoneId timeZone() {
+          return ZoneOffset.UTC;
+        }
+      };
 
   @SuppressWarnings("unchecked") // Values of one expression have one class.
   private static final Comparator<Object> ORDER = (a, b) -> ((Comparable<Object>) a).compareTo(b);

@@ -9,9 +9,12 @@ import io.authcsher.query.plan.Range;
 import io.authcsher.query.plan.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Proves that an expression over one column has a single value throughout a range of it. */
@@ -160,13 +163,43 @@ record Buckets(Protected column, Folder folder) {
   private boolean keepsOrder(Call cast, Range bucket) {
     Type from = cast.operand(0).type();
     if (from.isDateOrTime() && cast.type().isDateOrTime()) {
-      // Local times repeat when the clocks go back, but dates do not.
-      return from.kind() == Type.Kind.DATE || cast.type().kind() == Type.Kind.DATE;
+      // Local times repeat when the clocks go back, and dates do if that crosses midnight.
+      return from.kind() == Type.Kind.DATE
+          || (cast.type().kind() == Type.Kind.DATE
+              && (from.kind() != Type.Kind.TIMESTAMP || datesOnlyRise(cast.operand(0), bucket)));
     }
     return from.isNumber()
         && cast.type().isNumber()
         && cannotWrap(cast, bucket)
         && staysFinite(cast, bucket);
+  }
+
+  private boolean datesOnlyRise(Expression timestamp, Range bucket) {
+    ZoneRules rules = folder.timeZone().getRules();
+    // A yearly rule has the same time of day in every year.
+    if (rules.getTransitionRules().stream()
+        .anyMatch(rule -> repeatsADate(rule.createTransition(2000)))) {
+      return false;
+    }
+    List<BigDecimal> repeats =
+        rules.getTransitions().stream()
+            .filter(Buckets::repeatsADate)
+            .map(change -> BigDecimal.valueOf(TimeUnit.SECONDS.toMicros(change.toEpochSecond())))
+            .toList();
+    // Both ends must lie after the same number of them.
+    return repeats.isEmpty()
+        || endsOf(timestamp, bucket)
+                .map(end -> repeats.stream().filter(moment -> moment.compareTo(end) <= 0).count())
+                .distinct()
+                .count()
+            <= 1;
+  }
+
+  private static boolean repeatsADate(ZoneOffsetTransition change) {
+    return change
+        .getDateTimeAfter()
+        .toLocalDate()
+        .isBefore(change.getDateTimeBefore().minusNanos(1).toLocalDate());
   }
 
   /** Outside ANSI mode an integer that overflows wraps around, and a decimal becomes NULL. */

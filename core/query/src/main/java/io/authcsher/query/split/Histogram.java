@@ -1,6 +1,7 @@
 package io.authcsher.query.split;
 
 import io.authcsher.query.lower.Categories;
+import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowering;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Builtin;
@@ -31,9 +32,13 @@ record Histogram(Total total, Map<Literal, Polynomial> cases) {
   /** Returns nothing if the argument is clear, or has too many values. */
   static Optional<Histogram> of(Total total, Lowering lowering, Categories categories) {
     Expression argument = total.arguments().get(0);
+    Guard guard = Guard.NONE;
+    for (Expression condition : total.conditions()) {
+      guard = guard.where(condition);
+    }
     return argument.isProtected()
             && (argument.type().equals(Type.BOOLEAN) || categories.obstacle(argument).isEmpty())
-        ? Optional.of(new Histogram(total, Variant.casesOf(argument, lowering, categories)))
+        ? Optional.of(new Histogram(total, Variant.casesOf(argument, guard, lowering, categories)))
         : Optional.empty();
   }
 

@@ -42,7 +42,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
     List<Variant> variants = List.of(new Variant(Map.of(), kept));
     for (Definition key : keys) {
       Sheet.requireOpenable(key.expression());
-      Map<Literal, Polynomial> cases = casesOf(key.expression(), lowering, categories);
+      Map<Literal, Polynomial> cases = casesOf(key.expression(), Guard.NONE, lowering, categories);
       List<Variant> finer = new ArrayList<>();
       for (Variant variant : variants) {
         cases.forEach((value, mask) -> finer.add(variant.with(key.column().id(), value, mask)));
@@ -67,7 +67,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
 
   /** Returns each value that a protected expression can have, with what is 1 for its records. */
   static Map<Literal, Polynomial> casesOf(
-      Expression key, Lowering lowering, Categories categories) {
+      Expression key, Guard guard, Lowering lowering, Categories categories) {
     Map<Literal, Polynomial> cases = new LinkedHashMap<>();
     if (key instanceof Literal literal) {
       return Map.of(withoutNegativeZero(literal), Polynomial.ONE);
@@ -76,7 +76,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
       throw mixes(key);
     }
     if (key.type().equals(Type.BOOLEAN)) {
-      Lowered.Operand truth = lowering.lower(key, Guard.NONE).require();
+      Lowered.Operand truth = lowering.lower(key, guard).require();
       cases.put(new Literal(Type.BOOLEAN, false), truth.presence().minus(truth.value()));
       cases.put(new Literal(Type.BOOLEAN, true), truth.value());
       cases.put(new Literal(Type.BOOLEAN, null), Polynomial.ONE.minus(truth.presence()));
@@ -84,7 +84,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
     }
     Optional<Lowered.Obstacle> obstacle = categories.obstacle(key);
     if (obstacle.isPresent() && key instanceof Call call && call.function() == Builtin.CASE) {
-      return casesOfBranches(call, lowering, categories);
+      return casesOfBranches(call, guard, lowering, categories);
     }
     if (obstacle.isPresent()) {
       throw obstacle.get().refusal();
@@ -102,7 +102,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
   }
 
   private static Map<Literal, Polynomial> casesOfBranches(
-      Call choice, Lowering lowering, Categories categories) {
+      Call choice, Guard guard, Lowering lowering, Categories categories) {
     List<Expression> parts = new ArrayList<>(choice.operands());
     if (parts.size() % 2 == 0) {
       parts.add(new Literal(choice.type(), null));
@@ -111,10 +111,13 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
     Polynomial left = Polynomial.ONE;
     for (int at = 0; at < parts.size(); at += 2) {
       boolean last = at == parts.size() - 1;
-      Guard guard = Guard.NONE.ofOperand(choice, at);
+      int result = last ? at : at + 1;
       Polynomial taken =
-          last ? left : left.times(lowering.lower(parts.get(at), guard).require().value());
-      casesOf(parts.get(last ? at : at + 1), lowering, categories)
+          last
+              ? left
+              : left.times(
+                  lowering.lower(parts.get(at), guard.ofOperand(choice, at)).require().value());
+      casesOf(parts.get(result), guard.ofOperand(choice, result), lowering, categories)
           .forEach((value, mask) -> cases.merge(value, mask.times(taken), Polynomial::plus));
       left = left.minus(taken);
     }

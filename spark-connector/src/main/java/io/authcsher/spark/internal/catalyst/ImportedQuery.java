@@ -9,6 +9,7 @@ import io.authcsher.query.plan.Relation;
 import io.authcsher.query.plan.Sql;
 import io.authcsher.query.split.Fragment;
 import io.authcsher.spark.internal.exec.Input;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** A frame's query as a plan tree, and the way back from its clear parts to Spark. */
@@ -80,6 +82,11 @@ public final class ImportedQuery implements Folder {
               + " column",
           "Make the expression work for every category and bound, as with try_cast or try_divide.");
     }
+  }
+
+  @Override
+  public ZoneId timeZone() {
+    return DateTimeUtils.getZoneId(query.dialect().timeZone());
   }
 
   /** Catalyst reads the settings of the thread's active session, which may be another one. */
