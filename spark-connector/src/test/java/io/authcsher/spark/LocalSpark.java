@@ -14,10 +14,10 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** One local session and one home for all tests. */
-final class LocalSpark {
+public final class LocalSpark {
   static final Path HOME = Path.of("target", "home-" + UUID.randomUUID()).toAbsolutePath();
   static final Application APPLICATION = Application.named("default");
-  static final SparkSession SPARK = start();
+  public static final SparkSession SPARK = start();
 
   private LocalSpark() {}
 

@@ -12,6 +12,8 @@ import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.store.LocalStore;
+import io.authcsher.query.split.Excess;
+import io.authcsher.query.split.Release;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.catalyst.cut.CutQuery;
 import io.authcsher.spark.internal.sql.BareNames;
@@ -19,6 +21,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -26,7 +30,9 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.util.QueryExecutionListener;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queries that are cut into several parts and a remainder that Spark runs. */
 class ManyPartsTest {
@@ -101,7 +108,7 @@ class ManyPartsTest {
     SELECT * FROM (SELECT town, born, hours FROM folk) PIVOT (sum(hours) FOR town IN (0, 1, NULL)) ORDER BY born | groups
     SELECT what, sum(n) FROM (SELECT hours, id FROM folk) UNPIVOT (n FOR what IN (hours, id)) GROUP BY what ORDER BY what | selected
     SELECT sum(hours) FROM folk UNION ALL SELECT sum(amount) FROM bills UNION ALL SELECT 7 | selected
-    SELECT job FROM folk WHERE town = 1 UNION SELECT name FROM towns ORDER BY 1 | groups
+    SELECT job FROM folk WHERE town = 1 UNION SELECT name FROM towns ORDER BY 1 | records
     SELECT job FROM folk WHERE town = 1 INTERSECT SELECT job FROM folk WHERE id < 4 ORDER BY 1 | groups
     SELECT hours % 5 FROM folk EXCEPT ALL SELECT amount % 5 FROM bills WHERE month = 0 ORDER BY 1 | records
     SELECT town, sum(wage), sum(amount) FROM folk JOIN bills ON id = payer GROUP BY town ORDER BY town | selected
@@ -172,6 +179,96 @@ class ManyPartsTest {
         opener.open(opener.verify((SealedQuery) opener.receive(new LocalStore(folder))));
     assertThat(IntStream.range(0, raw.inputs()).mapToObj(raw::count))
         .containsExactlyInAnyOrder(matching.getLong(0), matching.getLong(1));
+  }
+
+  @Test
+  void distinctRowsWithAClearKeyAreRecords() {
+    String cooks = "SELECT id, town FROM folk WHERE job = 'cook'";
+    Stream.of("EXCEPT", "INTERSECT", "UNION")
+        .map(
+            operator ->
+                "SELECT count(*) FROM (SELECT id, town FROM folk %s %s)".formatted(operator, cooks))
+        .forEach(
+            sql ->
+                assertThat(consentFor(BareNames.analyse(SPARK, sql)))
+                    .as(sql)
+                    .isEqualTo(Release.RECORDS));
+    Dataset<Row> distinct = BareNames.analyse(SPARK, cooks).dropDuplicates();
+    assertThat(consentFor(distinct)).isEqualTo(Release.RECORDS);
+    assertThat(consentFor(distinct.groupBy().count())).isEqualTo(Release.RECORDS);
+    assertThat(
+            consentFor(
+                BareNames.analyse(
+                    SPARK,
+                    "SELECT max(s) FROM (SELECT sum(wage) s FROM towns LEFT JOIN folk USING (town)"
+                        + " GROUP BY name)")))
+        .isEqualTo(Release.GROUPS);
+  }
+
+  @Test
+  void aWindowHidesTheInputsOfAUnion() {
+    String sql =
+        "SELECT n, rank() OVER (ORDER BY n) FROM (SELECT hours n FROM folk UNION ALL SELECT amount"
+            + " FROM bills)";
+    assertThat(consentFor(BareNames.analyse(SPARK, sql))).isEqualTo(Release.RECORDS);
+  }
+
+  private static Release consentFor(Dataset<Row> query) {
+    return CutQuery.of(query).orElseThrow().excesses().stream()
+        .map(Excess::needs)
+        .max(Release::compareTo)
+        .orElse(Release.SELECTED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT 2 AS c, born, id, (SELECT sum(hours) FROM folk) FROM folk ORDER BY c, id DESC LIMIT"
+            + " 3",
+        "SELECT 2024 AS y, median(hours), max(born) FROM folk GROUP BY 1"
+      })
+  void aConstantKeyIsNoPosition(String sql) {
+    agreesWithSpark(sql);
+  }
+
+  @Test
+  void aRecordThatAProtectedFilterDropsCannotFailAJoin() {
+    store(
+        "codes",
+        Map.of("clear", "code", "batched", "false"),
+        6,
+        "if(id % 2 = 0, string(id), 'n/a') AS code",
+        "id % 2 = 0 AS valid",
+        "int(id) AS bonus");
+    String sql =
+        "SELECT median(hours) FROM folk JOIN (SELECT CAST(code AS INT) k, bonus FROM codes WHERE"
+            + " valid) ON id = k WHERE hours > bonus";
+    Queries.withSettings(Map.of("spark.sql.ansi.enabled", "true"), () -> agreesWithSpark(sql));
+  }
+
+  @Test
+  void noListenerIsGivenTheOpenedParts() throws TimeoutException {
+    List<String> actions = new CopyOnWriteArrayList<>();
+    QueryExecutionListener listener =
+        new QueryExecutionListener() {
+          @Override
+          public void onSuccess(String action, QueryExecution query, long nanos) {
+            actions.add(action);
+          }
+
+          @Override
+          public void onFailure(String action, QueryExecution query, Exception failure) {
+            actions.add(action);
+          }
+        };
+    SPARK.listenerManager().register(listener);
+    try {
+      agreesWithSpark("SELECT median(hours) FROM folk");
+      SPARK.sparkContext().listenerBus().waitUntilEmpty();
+    } finally {
+      SPARK.listenerManager().unregister(listener);
+    }
+    assertThat(actions).contains("collectAsList").doesNotContain("localCheckpoint");
   }
 
   @Test

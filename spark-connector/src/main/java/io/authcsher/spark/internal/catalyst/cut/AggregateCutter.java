@@ -211,7 +211,9 @@ final class AggregateCutter {
   /** Returns the union of a part for each grouping set, all of which fit. */
   private LogicalPlan partsOf(Aggregate groups, Demand demand) {
     List<LogicalPlan> leaves =
-        setsOf(groups).stream().map(set -> cutter.parts().use(set, demand).orElseThrow()).toList();
+        setsOf(groups).stream()
+            .map(set -> cutter.parts().use(set, node, demand).orElseThrow())
+            .toList();
     return leaves.size() == 1 ? leaves.get(0) : CaseClasses.make(Union.class, Trees.seqOf(leaves));
   }
 

@@ -91,7 +91,7 @@ public record CutQuery(
     Parts parts = new Parts(query, skeletons);
     Optional<Part> whole = parts.attempt(plan).filter(part -> part.encrypted() && !names.isEmpty());
     if (whole.isPresent()) {
-      return ofOne(whole.get());
+      return ofOne(Parts.graded(whole.get(), plan));
     }
     LogicalPlan remainder =
         new Cutter(parts, skeletons)

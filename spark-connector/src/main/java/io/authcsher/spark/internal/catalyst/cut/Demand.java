@@ -108,9 +108,9 @@ record Demand(Set<ExprId> needed, Set<ExprId> shown, Restriction restriction, Re
           columns.add(column.exprId());
         }
       }
-    } else if (node instanceof Window
-        || (node instanceof Sort && Trees.walk(input).noneMatch(Union.class::isInstance))) {
-      // Sorting a union hides which input each row came from, which its parts would tell.
+    } else if ((node instanceof Window || node instanceof Sort)
+        && Trees.walk(input).noneMatch(Union.class::isInstance)) {
+      // Both sort a union's rows, which hides the input of each. Its parts would tell that.
       columns.addAll(shown);
     }
     return columns;

@@ -62,7 +62,7 @@ record Part(
    * @throws Refusal if the splitter does not take the plan
    */
   static Optional<Part> encrypted(LogicalPlan plan, Dataset<Row> query) {
-    return ImportedQuery.of(query, plan)
+    return ImportedQuery.of(query, Ordinals.avoidedIn(plan))
         .map(
             imported -> {
               Split split = Splitter.split(imported.query(), imported);
@@ -109,7 +109,7 @@ record Part(
                 .map(column -> new Remainder.Output(column.name(), column, false))
                 .toList(),
             Builtins.dialectOf(SQLConf.get())),
-        () -> List.of(new Input.Clear(Trees.frameOf(plan, query))),
+        () -> List.of(new Input.Clear(Trees.frameOf(Ordinals.avoidedIn(plan), query))),
         new Disclosure(
             Disclosure.CLEAR.keeper(),
             List.of(),
@@ -119,6 +119,22 @@ record Part(
         List.of(),
         grouped ? Release.GROUPS : Release.RECORDS,
         false);
+  }
+
+  /** Returns the part with the consent that it needs if each of its groups may be one record. */
+  Part asRecords() {
+    return new Part(
+        plan,
+        remainder,
+        inputs,
+        disclosure,
+        excesses.stream()
+            .map(
+                excess ->
+                    new Excess(Release.RECORDS, excess.clause(), excess.cause(), excess.remedy()))
+            .toList(),
+        Release.RECORDS,
+        encrypted);
   }
 
   boolean opensRecords() {

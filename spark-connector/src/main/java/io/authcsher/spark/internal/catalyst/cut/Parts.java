@@ -21,14 +21,18 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.DivModLike;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Pow;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Decides which plans can be parts, and keeps those that a query uses. */
 final class Parts {
@@ -59,6 +63,11 @@ final class Parts {
 
   /** Returns the leaf that stands for the plan in the remainder, if the plan can be a part. */
   Optional<LogicalPlan> use(LogicalPlan plan, Demand demand) {
+    return use(plan, plan, demand);
+  }
+
+  /** Does the same for a plan that gives the groups of another, which decides the consent. */
+  Optional<LogicalPlan> use(LogicalPlan plan, LogicalPlan origin, Demand demand) {
     // A leaf cannot be cut further, so the reason that it does not fit is the query's.
     Optional<Part> attempt =
         Trees.childrenOf(plan).isEmpty() ? Optional.of(of(plan)) : attempt(plan);
@@ -67,7 +76,11 @@ final class Parts {
           LogicalPlan fewer = demand.restriction().applyTo(plan);
           Part restricted = fewer.fastEquals(plan) ? whole : attempt(fewer).orElse(whole);
           uses.add(
-              new Use(whole, restricted, isShown(whole.plan(), demand.shown()), demand.reason()));
+              new Use(
+                  graded(whole, origin),
+                  graded(restricted, origin),
+                  isShown(whole.plan(), demand.shown()),
+                  demand.reason()));
           return Demand.narrowed(
               SparkRemainder.leaf(uses.size() - 1, outputOf(whole.plan())), idsOf(plan));
         });
@@ -88,10 +101,18 @@ final class Parts {
   /** A refusal only says that the plan must be cut further. Nothing has run yet. */
   Optional<Part> attempt(LogicalPlan plan) {
     try {
-      return Optional.of(of(plan)).filter(part -> !part.opensRecords() || !computesDoubles(plan));
+      return Optional.of(of(plan))
+          .filter(
+              part ->
+                  !part.opensRecords()
+                      || !(computesDoubles(plan) || mayFailForDroppedRecords(plan)));
     } catch (Refusal refusal) {
       return Optional.empty();
     }
+  }
+
+  static Part graded(Part part, LogicalPlan origin) {
+    return Deduplications.mayGiveRecords(origin) ? part.asRecords() : part;
   }
 
   /** A constant, or a second name of a column that the answer has, tells nothing more. */
@@ -139,5 +160,36 @@ final class Parts {
                                 && !skeletons
                                     .clearColumns(childOf(node))
                                     .containsAll(referencesOf(part))));
+  }
+
+  /** The consumer would compute it for the records that a protected filter drops as well. */
+  private boolean mayFailForDroppedRecords(LogicalPlan plan) {
+    return SQLConf.get().ansiEnabled()
+        && Trees.walk(plan)
+            .filter(
+                node ->
+                    node instanceof Project && Trees.walk(node).anyMatch(this::isProtectedFilter))
+            .anyMatch(
+                node ->
+                    expressionsOf(node).stream()
+                        .anyMatch(
+                            output -> mayFail(output, skeletons.clearColumns(childOf(node)))));
+  }
+
+  private boolean isProtectedFilter(LogicalPlan node) {
+    return node instanceof Filter
+        && !skeletons.clearColumns(childOf(node)).containsAll(referencesOf(expressionsOf(node)));
+  }
+
+  /** A user-defined function does not count, since only the consumer can run it. */
+  private static boolean mayFail(Expression output, Set<ExprId> clear) {
+    return Trees.walk(output).noneMatch(UserDefinedExpression.class::isInstance)
+        && Trees.walk(output)
+            .filter(part -> !part.foldable() && clear.containsAll(referencesOf(part)))
+            .anyMatch(
+                part ->
+                    part instanceof DivModLike
+                        || (part instanceof Cast cast
+                            && !Cast.canUpCast(cast.child().dataType(), cast.dataType())));
   }
 }

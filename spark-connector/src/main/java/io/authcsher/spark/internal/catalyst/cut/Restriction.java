@@ -12,6 +12,7 @@ import static io.authcsher.spark.internal.catalyst.Nodes.project;
 import static io.authcsher.spark.internal.catalyst.Nodes.referencesOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.substituted;
 import static io.authcsher.spark.internal.catalyst.Nodes.withChildren;
+import static io.authcsher.spark.internal.catalyst.cut.Skeletons.tried;
 
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.ArrayList;
@@ -87,7 +88,7 @@ record Restriction(Skeletons skeletons, List<LogicalPlan> others, List<Expressio
       return withChildren(plan, below(plan, 0).applyTo(childOf(plan)));
     }
     Set<ExprId> own = idsOf(plan);
-    LogicalPlan restricted = filter(Skeletons.over(own, conditions), plan);
+    LogicalPlan restricted = filter(tried(Skeletons.over(own, conditions)), plan);
     for (LogicalPlan partner : partners()) {
       Set<ExprId> columns = idsOf(partner);
       List<Expression> inner = Skeletons.over(columns, conditions);
@@ -96,7 +97,8 @@ record Restriction(Skeletons skeletons, List<LogicalPlan> others, List<Expressio
       links.removeAll(inner);
       links.removeAll(Skeletons.over(own, conditions));
       if (!links.isEmpty()) {
-        restricted = join(restricted, filter(inner, partner), LeftSemi$.MODULE$, links);
+        restricted =
+            join(restricted, filter(tried(inner), partner), LeftSemi$.MODULE$, tried(links));
       }
     }
     return restricted;

@@ -22,10 +22,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.analysis.MultiInstanceRelation;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.TryEval;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AnyValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
@@ -86,6 +95,31 @@ final class Skeletons {
         .toList();
   }
 
+  /**
+   * Returns the expressions with NULL in place of a failure. A skeleton has rows that its plan
+   * drops, and those must not fail the query.
+   */
+  static List<Expression> tried(List<Expression> expressions) {
+    return expressions.stream().map(Skeletons::tried).toList();
+  }
+
+  private static Expression tried(Expression part) {
+    if (part instanceof Attribute || part.foldable()) {
+      return part;
+    }
+    // These cannot fail, and Spark must see them to choose a join and to skip files.
+    return part instanceof Alias
+            || part instanceof BinaryComparison
+            || part instanceof And
+            || part instanceof Or
+            || part instanceof Not
+            || part instanceof In
+            || part instanceof IsNull
+            || part instanceof IsNotNull
+        ? part.mapChildren(Skeletons::tried)
+        : new TryEval(part);
+  }
+
   /** Returns false if two runs of the plan may differ, since it depends on an order of rows. */
   static boolean isRepeatable(LogicalPlan plan) {
     return Plans.nodesOf(plan)
@@ -118,10 +152,10 @@ final class Skeletons {
     }
     Optional<LogicalPlan> below = of(childOf(node));
     if (node instanceof Project) {
-      return below.map(rows -> project(over(idsOf(rows), expressionsOf(node)), rows));
+      return below.map(rows -> project(tried(over(idsOf(rows), expressionsOf(node))), rows));
     }
     if (node instanceof Filter) {
-      return below.map(rows -> filter(over(idsOf(rows), conditionsOf(node)), rows));
+      return below.map(rows -> filter(tried(over(idsOf(rows), conditionsOf(node))), rows));
     }
     if (node instanceof Aggregate) {
       return below.flatMap(
@@ -132,7 +166,7 @@ final class Skeletons {
             return keys.isEmpty()
                     || Trees.parts(node, "groupingExpressions", Expression.class).isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Distinct(project(keys, rows)));
+                : Optional.of(new Distinct(project(tried(keys), rows)));
           });
     }
     return node instanceof Sort
@@ -165,7 +199,7 @@ final class Skeletons {
     // A join on protected values alone must not become a product of the two sides.
     return conditions.isEmpty() && !conditionsOf(node).isEmpty()
         ? left
-        : Optional.of(join(left.get(), right.get(), type, conditions));
+        : Optional.of(join(left.get(), right.get(), type, tried(conditions)));
   }
 
   /**

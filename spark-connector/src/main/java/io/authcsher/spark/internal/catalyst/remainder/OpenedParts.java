@@ -4,7 +4,6 @@ import static io.authcsher.spark.internal.catalyst.Nodes.aliasAs;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.project;
 
-import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.spark.internal.catalyst.CaseClasses;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.RemainderRunner;
@@ -12,7 +11,11 @@ import io.authcsher.spark.internal.catalyst.Trees;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -26,55 +29,68 @@ import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gives Spark the opened rows of a query's parts. A large part goes to the block manager a few
- * megabytes at a time, which keeps on disk what does not fit in memory. Closing removes them.
+ * Gives Spark the opened rows of a query's parts, and opens each once. What exceeds the plan's few
+ * megabytes goes to the block manager, which keeps on disk what does not fit in memory. Closing
+ * removes it.
  */
 final class OpenedParts implements AutoCloseable {
   private static final int CHUNK_BYTES = 4 << 20;
 
   private final SparkSession spark;
-  private final OpenedQuery opened;
-  private final List<Broadcast<byte[]>> chunks = new ArrayList<>();
+  private final JavaSparkContext context;
+  private final IntFunction<Iterator<@Nullable Object[]>> inputs;
+  private final Map<SparkRemainder.Leaf, Chunks> parts = new HashMap<>();
+  private int localBytesLeft = CHUNK_BYTES;
 
-  OpenedParts(SparkSession spark, OpenedQuery opened) {
+  /** The rows of one part: those that the block manager has, and then the rest. */
+  private final class Chunks {
+    private final List<Broadcast<byte[]>> sent = new ArrayList<>();
+    private ByteArrayOutputStream rest = new ByteArrayOutputStream();
+
+    void add(UnsafeRow row) {
+      rest.writeBytes(ByteBuffer.allocate(Long.BYTES).putLong(row.getSizeInBytes()).array());
+      rest.writeBytes(row.getBytes());
+      if (rest.size() >= CHUNK_BYTES) {
+        send();
+      }
+    }
+
+    void send() {
+      if (rest.size() > 0) {
+        sent.add(context.broadcast(rest.toByteArray()));
+        rest = new ByteArrayOutputStream();
+      }
+    }
+  }
+
+  /** Takes a way to open each of the query's inputs. */
+  OpenedParts(SparkSession spark, IntFunction<Iterator<@Nullable Object[]>> inputs) {
     this.spark = spark;
-    this.opened = opened;
+    this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
+    this.inputs = inputs;
   }
 
   /** Returns true if all parts so far are local relations. */
   boolean areSmall() {
-    return chunks.isEmpty();
+    return parts.values().stream().allMatch(part -> part.sent.isEmpty());
   }
 
   LogicalPlan rowsOf(SparkRemainder.Leaf leaf, List<Attribute> columns) {
-    JavaSparkContext context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    int first = chunks.size();
-    ByteArrayOutputStream chunk = new ByteArrayOutputStream();
-    RemainderRunner.run(
-        leaf.remainder(),
-        fragment -> {
-          Wire.require(fragment < leaf.inputs().size());
-          return opened.rows(leaf.inputs().get(fragment));
-        },
-        row -> {
-          if (chunk.size() >= CHUNK_BYTES) {
-            chunks.add(context.broadcast(chunk.toByteArray()));
-            chunk.reset();
-          }
-          chunk.writeBytes(ByteBuffer.allocate(Long.BYTES).putLong(row.getSizeInBytes()).array());
-          chunk.writeBytes(row.getBytes());
-        });
+    Chunks part = open(leaf);
     int width = columns.size();
-    if (chunks.size() == first) {
+    // Spark copies a local relation's rows, so each use of a part counts.
+    if (part.sent.isEmpty() && part.rest.size() <= localBytesLeft) {
+      localBytesLeft -= part.rest.size();
       return CaseClasses.make(
           LocalRelation.class,
           Trees.seqOf(columns),
-          Trees.seqOf(rowsIn(chunk.toByteArray(), width)));
+          Trees.seqOf(rowsIn(part.rest.toByteArray(), width)));
     }
-    chunks.add(context.broadcast(chunk.toByteArray()));
-    List<Broadcast<byte[]>> own = new ArrayList<>(chunks.subList(first, chunks.size()));
+    part.send();
+    List<Broadcast<byte[]>> own = part.sent;
     LogicalPlan rows =
         frameOf(
                 spark,
@@ -103,7 +119,24 @@ final class OpenedParts implements AutoCloseable {
 
   @Override
   public void close() {
-    chunks.forEach(Broadcast::destroy);
+    parts.values().forEach(part -> part.sent.forEach(Broadcast::destroy));
+  }
+
+  private Chunks open(SparkRemainder.Leaf leaf) {
+    Chunks part = parts.get(leaf);
+    if (part == null) {
+      part = new Chunks();
+      // It is listed first, so that closing removes its chunks even if opening fails.
+      parts.put(leaf, part);
+      RemainderRunner.run(
+          leaf.remainder(),
+          fragment -> {
+            Wire.require(fragment < leaf.inputs().size());
+            return inputs.apply(leaf.inputs().get(fragment));
+          },
+          part::add);
+    }
+    return part;
   }
 
   private static List<InternalRow> rowsIn(byte[] chunk, int width) {

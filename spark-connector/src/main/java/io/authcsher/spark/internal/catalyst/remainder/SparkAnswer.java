@@ -59,6 +59,11 @@ public final class SparkAnswer {
       SparkRemainder remainder = withBounds ? ErrorColumns.addedTo(decoded) : decoded;
       SparkSession own = Trees.part(spark, "cloneSession", SparkSession.class);
       remainder.semantics().applyTo(own.sessionState().conf());
+      // The consumer has resolved every position, so an integer key is a constant.
+      own.conf().set("spark.sql.orderByOrdinal", "false");
+      own.conf().set("spark.sql.groupByOrdinal", "false");
+      // A listener would be given plans that hold the opened parts.
+      own.listenerManager().clear();
       OpenedQuery opened = opener.open(query);
       LogicalPlan answer = Sessions.within(own, () -> run(own, remainder, opened));
       List<Attribute> columns = outputOf(answer);
@@ -108,7 +113,7 @@ public final class SparkAnswer {
 
   /** Returns the leaf that holds the finished rows. */
   private static LogicalPlan run(SparkSession spark, SparkRemainder remainder, OpenedQuery opened) {
-    try (OpenedParts parts = new OpenedParts(spark, opened)) {
+    try (OpenedParts parts = new OpenedParts(spark, opened::rows)) {
       LogicalPlan plan =
           Plans.rewrite(
               remainder.plan(),
