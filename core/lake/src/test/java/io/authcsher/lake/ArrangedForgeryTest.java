@@ -294,10 +294,8 @@ class ArrangedForgeryTest {
     List<Long> totals = new ArrayList<>();
     for (int run = 0; run < 2; run++) {
       Format.Message<Seal> seal = query.sealOf(query.pieces(entries()));
-      List<byte[]> honest =
-          query(lake.wiring.localKeeper())
-              .sealOf(query(lake.wiring.localKeeper()).pieces(entries()))
-              .parts();
+      TestQuery plain = query(lake.wiring.localKeeper());
+      List<byte[]> honest = plain.sealOf(plain.pieces(entries())).parts();
       for (int at = Fold.RANGE_SUMS; at < Fold.RANGE_SUMS + 2; at++) {
         totals.add(
             Arrays.stream(prime.decrypt(secret, Ciphertext.read(secret, seal.parts().get(at))))
