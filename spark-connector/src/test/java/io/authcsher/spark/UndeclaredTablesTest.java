@@ -44,14 +44,14 @@ class UndeclaredTablesTest {
   @Test
   void aFewFlaggedRecordsKeepTheirCentsBesideALargeAmount() {
     Queries.store(
-        "claims",
+        "payouts",
         SPARK
             .range(5000)
             .selectExpr(
                 "id IN (1, 2001, 4999) AS flagged",
                 "cast(if(id = 7, 9876543210987654.32, id * 0.01) AS DECIMAL(18, 2)) AS amount"),
         Map.of());
-    assertThat(Queries.assertAgrees("claims", "SELECT sum(amount) FROM claims WHERE flagged"))
+    assertThat(Queries.assertAgrees("payouts", "SELECT sum(amount) FROM payouts WHERE flagged"))
         .containsExactly(RowFactory.create(new BigDecimal("70.01")));
   }
 
