@@ -111,6 +111,7 @@ class AuthorityFuzzTest {
     String name = method.getName();
     boolean isTable =
         name.startsWith("head")
+            || name.equals("moveName")
             || (name.equals("grants") && parameter.equals(method.getParameters()[1]));
     return switch (parameter.getType().getSimpleName()) {
       case "int", "long" -> 0;

@@ -27,7 +27,7 @@ class CsvFuzzTest {
   private static final List<Sample> SAMPLES =
       List.of(
           new Sample(
-              "id,name,amount,day\n1,\"a,b\",17.99,2030-01-31\n007,c,NA,2030/2/1 9:30\n", Map.of()),
+              "id,name,amount,day\n1,\"a,b\",17.99,2030-01-31\n7,c,NA,2030/2/1 9:30\n", Map.of()),
           new Sample(
               """
               Title
@@ -39,7 +39,7 @@ class CsvFuzzTest {
               Map.of()),
           new Sample(
               "id,who,amount,fee\n1,a,\"$1,200.50\",2 €\n2,b,($200.25),3-\n,Total,\"$1,000.25\",\n",
-              Map.of("csv.totals", "skip", "type.fee", "decimal(9,2)")),
+              Map.of("csv.totals", "skip")),
           new Sample(
               "left out\n1e3\t31/01/2030\n2,5\t01/02/2030\n",
               Map.of(

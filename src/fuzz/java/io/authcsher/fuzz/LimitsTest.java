@@ -109,7 +109,7 @@ class LimitsTest {
   void anEncodingWiderThanAnyType() {
     String header =
         "{\"scale\":0,\"min\":0,\"max\":%s,\"nullable\":false,\"indicators\":0}"
-            .formatted(BigInteger.TWO.pow(128));
+            .formatted(BigInteger.TWO.pow(320));
     byte[] message = new Frames(Format.COMMIT.prefix(), header, List.of()).toBytes();
     assertRefusedWithin(
         MEGABYTE, IntegrityException.class, () -> Format.COMMIT.decode(message, Encoding.CODEC));

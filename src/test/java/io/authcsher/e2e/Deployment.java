@@ -104,7 +104,8 @@ final class Deployment implements AutoCloseable {
 
   /** Records whose protected column and clear id both count from 0. */
   void write(String table, int records, String... options) {
-    Map<String, String> all = new HashMap<>(Map.of("clear", "id", "bounds.a", "0..9999999"));
+    Map<String, String> all =
+        new HashMap<>(Map.of("clear", "id", "bounds.a", "0..9999999", "nullable.a", "false"));
     Stream.of(options).map(pair -> pair.split("=")).forEach(pair -> all.put(pair[0], pair[1]));
     home("producer")
         .producer()

@@ -188,7 +188,10 @@ class ReaderFaultsTest {
     FaultProxy before = lake.own(new FaultProxy(doomed.url()));
     AtomicBoolean killed = once(before, () -> doomed.process().destroyForcibly().waitFor());
     spark.conf().set("spark.authcsher.keeper", before.url() + "," + lake.keeper.url());
-    assertThat(sum()).isEqualTo(SUM);
+    // An executor starts at a random replica, so a job of few passes may miss this one.
+    for (int job = 0; job < 4 && !killed.get(); job++) {
+      assertThat(sum()).isEqualTo(SUM);
+    }
     assertThat(killed).isTrue();
     assertThat(ended).noneMatch(task -> task.taskInfo().failed());
   }

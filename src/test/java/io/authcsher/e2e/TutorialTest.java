@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@Tag("heavy")
+@Tag("slow")
 class TutorialTest {
   @Test
   void itsFiveCommandsEndInTheAnswerThatItShows(@TempDir Path folder) throws Exception {

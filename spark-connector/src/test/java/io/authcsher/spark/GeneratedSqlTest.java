@@ -28,7 +28,7 @@ class GeneratedSqlTest {
   }
 
   @TestFactory
-  @Tag("heavy")
+  @Tag("slow")
   Stream<DynamicNode> moreQueriesAgreeWithSpark() {
     return new Round(twins, 2, 4).tests();
   }
