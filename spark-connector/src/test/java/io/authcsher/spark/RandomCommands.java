@@ -22,7 +22,7 @@ final class RandomCommands {
 
   static String create() {
     return "CREATE TABLE @ (k INT, p STRING, a INT, b DOUBLE) USING $ PARTITIONED BY (p)"
-               + " TBLPROPERTIES (clear = 'k')";
+        + " TBLPROPERTIES (clear = 'k')";
   }
 
   /** Every key that it writes or tests passes through the function, which may fail. */
