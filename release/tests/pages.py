@@ -174,17 +174,22 @@ PAGES = {
                 spark.readStream().schema("sensor STRING, level INT").parquet("arriving");
         """,
     ),
-    "spark": Page(given='{ trips = trips.drop("customer"); }'),
+    "spark": Page(before="authcsher init", given='{ trips = trips.drop("customer"); }'),
     "sql": Page(
         before="authcsher init",
         given=TRIPS
         + """
             Application application = Application.only();
+            Dataset<Row> houses;
             {
-              writer(numbers("id AS price", "id % 9 AS area", "id % 7 AS age")).save("houses");
+              writer(numbers("id AS price", "id % 9 AS area", "id % 7 AS age", "id % 3 + 1 AS zone",
+                      "if(id % 4 = 0, 'flat', if(id % 4 = 1, 'row', 'villa')) AS kind"))
+                  .option("categories.kind", "flat,row,villa").option("clear", "zone")
+                  .option("nullable.area", false).option("nullable.age", false).save("houses");
               writer(numbers("'flu' AS illness", "id % 90 AS age", "id % 2 = 0 AS smoker"))
                   .option("categories.illness", "flu,cold").option("buckets.age", "18,30,60")
                   .save("visits");
+              houses = AuthCsher.table(spark, "houses");
             }
         """,
     ),
