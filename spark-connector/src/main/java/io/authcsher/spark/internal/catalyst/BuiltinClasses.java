@@ -126,9 +126,9 @@ final class BuiltinClasses {
     binary(Builtin.TRY_SUBTRACT, Subtract.class, (a, b) -> new TrySubtract(a, b).replacement());
     binary(Builtin.TRY_MULTIPLY, Multiply.class, (a, b) -> new TryMultiply(a, b).replacement());
     binary(Builtin.TRY_DIVIDE, Divide.class, (a, b) -> new TryDivide(a, b).replacement());
-    // Later versions of Spark give these two an argument for ANSI mode.
-    unary(Builtin.FLOOR, Floor.class, a -> Trees.construct(Floor.class, a, isAnsi()));
-    unary(Builtin.CEIL, Ceil.class, a -> Trees.construct(Ceil.class, a, isAnsi()));
+    // Later versions of Spark give these two a field for ANSI mode, which defaults to the thread's.
+    unary(Builtin.FLOOR, Floor.class, a -> CaseClasses.make(Floor.class, a));
+    unary(Builtin.CEIL, Ceil.class, a -> CaseClasses.make(Ceil.class, a));
     variadic(Builtin.COALESCE, Coalesce.class);
     variadic(Builtin.GREATEST, Greatest.class);
     variadic(Builtin.LEAST, Least.class);
@@ -140,7 +140,7 @@ final class BuiltinClasses {
         Builtin.IN,
         In.class,
         (all, type) ->
-            Trees.construct(In.class, all.get(0), Trees.seqOf(all.subList(1, all.size()))));
+            CaseClasses.make(In.class, all.get(0), Trees.seqOf(all.subList(1, all.size()))));
     add(Builtin.CASE, If.class, BuiltinClasses::choice);
     add(Builtin.CAST, Cast.class, (all, type) -> new Cast(all.get(0), type, timeZone()));
     add(
@@ -173,10 +173,6 @@ final class BuiltinClasses {
     return result;
   }
 
-  private static boolean isAnsi() {
-    return SQLConf.get().ansiEnabled();
-  }
-
   private static Option<String> timeZone() {
     return Option.apply(SQLConf.get().sessionLocalTimeZone());
   }
@@ -192,7 +188,7 @@ final class BuiltinClasses {
   }
 
   private static void variadic(Builtin function, Class<? extends Expression> type) {
-    add(function, type, (all, unused) -> Trees.construct(type, Trees.seqOf(all)));
+    add(function, type, (all, unused) -> CaseClasses.make(type, Trees.seqOf(all)));
   }
 
   private static void add(

@@ -1,12 +1,14 @@
 package io.authcsher.spark.internal.catalyst;
 
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,22 +16,31 @@ import org.jspecify.annotations.Nullable;
  * defaults from one version to the next, so one jar cannot link against their constructors.
  */
 public final class CaseClasses {
-  /** The primary constructor is the one that takes what the method copy takes. */
-  private static final ClassValue<List<Constructor<?>>> PRIMARY =
+  /**
+   * What reflection finds out about a class, which takes too long to repeat for each node.
+   *
+   * @param defaults the companion's methods that give fields their defaults, by the fields'
+   *     positions
+   */
+  private record Shape(
+      @Nullable Constructor<?> primary, List<String> fields, Map<Integer, Method> defaults) {}
+
+  private static final String DEFAULT = "$lessinit$greater$default$";
+
+  private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
         @Override
-        protected List<Constructor<?>> computeValue(Class<?> type) {
+        protected Shape computeValue(Class<?> type) {
           return Arrays.stream(type.getConstructors())
-              .filter(
-                  constructor ->
-                      Arrays.stream(type.getDeclaredMethods())
-                          .anyMatch(
-                              method ->
-                                  method.getName().equals("copy")
-                                      && Arrays.equals(
-                                          method.getParameterTypes(),
-                                          constructor.getParameterTypes())))
-              .toList();
+              .filter(CaseClasses::isPrimary)
+              .findFirst()
+              .map(
+                  primary ->
+                      new Shape(
+                          primary,
+                          Arrays.stream(primary.getParameters()).map(Parameter::getName).toList(),
+                          defaultsOf(type)))
+              .orElse(new Shape(null, List.of(), Map.of()));
         }
       };
 
@@ -37,22 +48,16 @@ public final class CaseClasses {
 
   /** Returns none for a class that is no case class. */
   public static List<String> fieldNames(Class<?> type) {
-    return PRIMARY.get(type).stream()
-        .limit(1)
-        .flatMap(constructor -> Arrays.stream(constructor.getParameters()))
-        .map(Parameter::getName)
-        .toList();
+    return SHAPES.get(type).fields;
   }
 
   /** Returns what a field holds unless it is given, which may depend on the thread's settings. */
   public static Optional<Object> defaultOf(Class<?> type, int field) {
+    Method usual = SHAPES.get(type).defaults.get(field);
     try {
-      Object companion = Class.forName(type.getName() + "$").getField("MODULE$").get(null);
-      return Optional.ofNullable(
-          companion
-              .getClass()
-              .getMethod("$lessinit$greater$default$" + (field + 1))
-              .invoke(companion));
+      return usual == null
+          ? Optional.empty()
+          : Optional.ofNullable(usual.invoke(Trees.singleton(type.getName())));
     } catch (ReflectiveOperationException none) {
       return Optional.empty();
     }
@@ -75,7 +80,8 @@ public final class CaseClasses {
    */
   public static <T> T fromFields(Class<T> type, Map<String, @Nullable Object> fields) {
     List<String> names = fieldNames(type);
-    if (PRIMARY.get(type).isEmpty() || !names.containsAll(fields.keySet())) {
+    Constructor<?> primary = SHAPES.get(type).primary;
+    if (primary == null || !names.containsAll(fields.keySet())) {
       throw new IllegalArgumentException(type.getSimpleName() + " has other fields");
     }
     @Nullable Object[] arguments = new Object[names.size()];
@@ -89,9 +95,31 @@ public final class CaseClasses {
                       () -> new IllegalArgumentException(type.getSimpleName() + " needs " + name));
     }
     try {
-      return type.cast(PRIMARY.get(type).get(0).newInstance(arguments));
+      return type.cast(primary.newInstance(arguments));
     } catch (ReflectiveOperationException e) {
       throw new IllegalArgumentException(type.getSimpleName() + " refuses its fields", e);
+    }
+  }
+
+  /** The primary constructor is the one that takes what the method copy takes. */
+  private static boolean isPrimary(Constructor<?> constructor) {
+    return Arrays.stream(constructor.getDeclaringClass().getDeclaredMethods())
+        .anyMatch(
+            method ->
+                method.getName().equals("copy")
+                    && Arrays.equals(method.getParameterTypes(), constructor.getParameterTypes()));
+  }
+
+  private static Map<Integer, Method> defaultsOf(Class<?> type) {
+    try {
+      return Arrays.stream(Class.forName(type.getName() + "$").getMethods())
+          .filter(method -> method.getName().startsWith(DEFAULT) && method.getParameterCount() == 0)
+          .collect(
+              Collectors.toMap(
+                  method -> Integer.parseInt(method.getName().substring(DEFAULT.length())) - 1,
+                  method -> method));
+    } catch (ClassNotFoundException noCompanion) {
+      return Map.of();
     }
   }
 }

@@ -58,7 +58,7 @@ public final class Defaults {
     }
     return columns.size() == given.size()
         ? query
-        : Trees.construct(Project.class, Trees.seqOf(columns), query);
+        : CaseClasses.make(Project.class, Trees.seqOf(columns), query);
   }
 
   private static boolean isConstant(Expression part) {

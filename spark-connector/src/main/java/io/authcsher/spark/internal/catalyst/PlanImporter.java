@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
@@ -43,7 +42,6 @@ import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
-import org.apache.spark.sql.types.Metadata;
 
 /**
  * Reads the nodes of Catalyst's analysed plan that lie above a protected table.
@@ -190,14 +188,11 @@ record PlanImporter(
   }
 
   private static Attribute newColumn(Expression value) {
-    return Trees.construct(
-        AttributeReference.class,
+    return Nodes.attribute(
         value.transformUp(Trees.rule(PlanImporter::withoutQualifier)).sql(),
         value.dataType(),
         value.nullable(),
-        Metadata.empty(),
-        NamedExpression.newExprId(),
-        Trees.seqOf(List.of()));
+        NamedExpression.newExprId());
   }
 
   private static Expression withoutQualifier(Expression part) {

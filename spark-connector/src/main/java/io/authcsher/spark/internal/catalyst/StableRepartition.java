@@ -76,7 +76,7 @@ public final class StableRepartition extends Rule<LogicalPlan> {
         node instanceof Repartition repartition
             ? scala.Option.apply(repartition.numPartitions())
             : Trees.part(node, "optNumPartitions", scala.Option.class);
-    return Trees.construct(
+    return CaseClasses.make(
         RepartitionByExpression.class, Trees.seqOf(keys), child, count, scala.Option.empty());
   }
 
@@ -88,7 +88,7 @@ public final class StableRepartition extends Rule<LogicalPlan> {
   }
 
   private static Expression recordsOf(Expression bytes) {
-    return Trees.construct(
+    return CaseClasses.make(
         ApplyFunctionExpression.class, new RecordsOf(), Trees.seqOf(List.of(bytes)));
   }
 

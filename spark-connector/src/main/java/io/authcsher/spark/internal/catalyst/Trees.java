@@ -73,23 +73,6 @@ public final class Trees {
     return list;
   }
 
-  /** Calls a constructor with all of the arguments, or with as many of the first as one takes. */
-  static <T> T construct(Class<T> type, Object... arguments) {
-    try {
-      for (int count = arguments.length; count > 0; count--) {
-        Object[] leading = Arrays.copyOf(arguments, count);
-        for (Constructor<?> constructor : type.getConstructors()) {
-          if (accepts(constructor, leading)) {
-            return type.cast(constructor.newInstance(leading));
-          }
-        }
-      }
-      throw new NoSuchMethodException(type.getName());
-    } catch (ReflectiveOperationException e) {
-      throw unknownSpark(e);
-    }
-  }
-
   /** Returns the expression and all those below it. */
   public static Stream<Expression> walk(Expression expression) {
     return Stream.concat(
@@ -223,7 +206,8 @@ public final class Trees {
   /** Does the same for a case class that is no node. */
   @SuppressWarnings("unchecked") // A copy has the class of its original.
   public static <T extends Product> T copyOf(T original, UnaryOperator<Object> change) {
-    return (T) construct(original.getClass(), fieldsOf(original).stream().map(change).toArray());
+    return (T)
+        CaseClasses.make(original.getClass(), fieldsOf(original).stream().map(change).toArray());
   }
 
   public static void set(Object owner, String variable, Object value) {
