@@ -112,9 +112,9 @@ class ManyPartsTest {
     SELECT job FROM folk WHERE town = 1 INTERSECT SELECT job FROM folk WHERE id < 4 ORDER BY 1 | groups
     SELECT hours % 5 FROM folk EXCEPT ALL SELECT amount % 5 FROM bills WHERE month = 0 ORDER BY 1 | records
     SELECT town, sum(wage), sum(amount) FROM folk JOIN bills ON id = payer GROUP BY town ORDER BY town | selected
-    SELECT town, sum(wage * amount) FROM folk JOIN bills ON id = payer WHERE month = 1 GROUP BY town ORDER BY town | records
-    SELECT id, amount, hours FROM folk FULL JOIN bills ON id = payer AND month = 1 ORDER BY 1, 2 | records
-    SELECT id, amount, hours FROM folk LEFT JOIN bills ON id = payer WHERE coalesce(month, 1) = 1 ORDER BY 1, 2 | records
+    SELECT town, sum(wage * amount) FROM folk JOIN bills ON id = payer WHERE month = 1 GROUP BY town ORDER BY town | selected
+    SELECT id, amount, hours FROM folk FULL JOIN bills ON id = payer AND month = 1 ORDER BY 1, 2 | selected
+    SELECT id, amount, hours FROM folk LEFT JOIN bills ON id = payer WHERE coalesce(month, 1) = 1 ORDER BY 1, 2 | selected
     SELECT id, (SELECT count_if(month > 0 AND amount IS NOT NULL) + coalesce(sum(amount), 0) FROM bills WHERE payer = id) FROM folk ORDER BY id | records
     SELECT id FROM folk WHERE EXISTS (SELECT 1 FROM bills WHERE payer = id AND amount > hours) OR town = 2 ORDER BY id | records
     SELECT id FROM folk WHERE id NOT IN (SELECT payer FROM bills WHERE amount * amount % 7 > 2 AND payer > 0) ORDER BY id | records
@@ -159,7 +159,7 @@ class ManyPartsTest {
   @Test
   void recordsLeaveOnlyWithConsentAndOnlyThoseThatTheJoinKeeps() {
     String sql =
-        "SELECT sum(hours * amount) AS n FROM folk JOIN bills ON id = payer WHERE town = 1 AND"
+        "SELECT median(hours * amount) AS n FROM folk JOIN bills ON id = payer WHERE town = 1 AND"
             + " month = 2";
     Dataset<Row> withheld =
         AuthCsher.sql(SPARK, sql, Map.of("application", "default", "release", "groups"));
@@ -173,7 +173,7 @@ class ManyPartsTest {
     assertThat(APPLICATION.openExportedWithBounds(SPARK, folder.toString()).collectAsList())
         .containsExactly(RowFactory.create(PLAIN.sql(sql).first().get(0), 0.0));
     Row matching =
-        PLAIN.sql(sql.replace("sum(hours * amount)", "count(DISTINCT id), count(*)")).first();
+        PLAIN.sql(sql.replace("median(hours * amount)", "count(DISTINCT id), count(*)")).first();
     Opener opener = new Wiring(Sessions.settings(SPARK)).opener("default");
     OpenedQuery raw =
         opener.open(opener.verify((SealedQuery) opener.receive(new LocalStore(folder))));

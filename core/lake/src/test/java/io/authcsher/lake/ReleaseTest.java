@@ -267,7 +267,9 @@ class ReleaseTest {
             wanted,
             table.files(),
             new Selector(wanted, RecordFilter.ALL, reader.keeper(), reader.keys()));
-    Batch batch = new Batcher(table.schema(), selected, List.of(), Load.NONE, 9, true).next();
+    Batch batch =
+        new Batcher(List.of(table.schema()), selected, List.of(), List.of(Load.NONE), 9, true)
+            .next();
     ApplicationDirectory applications = lake.registry().applications();
     PublicKey key = applications.publicKey("default", target.key());
     SecretKey own = lake.applicationKeys().secretKey(target.key());
@@ -293,10 +295,7 @@ class ReleaseTest {
                 List.of(measure))) {
       Pairs pairs =
           retriever.retrieve(
-              pass,
-              evaluation.targets(),
-              evaluation.digits(pass.files()),
-              evaluation.bits(pass.files()));
+              pass, 0, evaluation.targets(), evaluation.digits(pass), evaluation.bits(pass));
       Evaluation.Accumulator sums = evaluation.start();
       IntStream.range(0, pass.rows())
           .mapToObj(pass::row)

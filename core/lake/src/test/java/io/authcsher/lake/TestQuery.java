@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,6 +48,9 @@ final class TestQuery {
   final List<Polynomial> measures;
   List<ClearInput> inputs = List.of();
   Keeper keeper;
+  // A join has a second table, and gives each entry its record there, or null.
+  TestLake joined;
+  UnaryOperator<Entry> partnerOf;
   boolean merged = true;
   int tasks = 1;
   int parts = 1;
@@ -85,12 +89,12 @@ final class TestQuery {
   }
 
   List<byte[]> pieces(List<Entry> entries) {
-    Snapshot table = lake.snapshot();
+    List<Snapshot> tables =
+        Stream.of(lake, joined).filter(Objects::nonNull).map(TestLake::snapshot).toList();
     TableReader reader = lake.wiring.tableReader(keeper);
     plan =
         reader.plan(
-            table,
-            table.files(),
+            tables.stream().map(table -> new Fragment.Side(table, table.files())).toList(),
             new Fragment(List.of(ValueType.LONG), measures, inputs, merged),
             "default",
             entries.size(),
@@ -101,7 +105,7 @@ final class TestQuery {
           entries.subList(task * entries.size() / tasks, (task + 1) * entries.size() / tasks);
       try (FragmentScan scan =
           reader.scan(
-              plan, recordsOf(table, own), new FragmentScan.Position(0, task, parts), meter)) {
+              plan, recordsOf(tables, own), new FragmentScan.Position(0, task, parts), meter)) {
         Stream.generate(scan::next).takeWhile(Objects::nonNull).forEach(parcels::add);
       }
     }
@@ -225,7 +229,7 @@ final class TestQuery {
     return Values.toDecimal(value).compareTo(Values.toDecimal(limit)) < (bound.orEqual() ? 1 : 0);
   }
 
-  private static Records recordsOf(Snapshot table, List<Entry> entries) {
+  private Records recordsOf(List<Snapshot> tables, List<Entry> entries) {
     return new Records() {
       int at = -1;
 
@@ -235,13 +239,19 @@ final class TestQuery {
       }
 
       @Override
-      public DataFile file() {
-        return table.files().get(entries.get(at).file());
+      public DataFile file(int side) {
+        Entry own = on(side);
+        return own == null ? null : tables.get(side).files().get(own.file());
       }
 
       @Override
-      public int record() {
-        return entries.get(at).record();
+      public int record(int side) {
+        Entry own = on(side);
+        return own == null ? 0 : own.record();
+      }
+
+      private Entry on(int side) {
+        return side == 0 ? entries.get(at) : partnerOf.apply(entries.get(at));
       }
 
       @Override

@@ -33,7 +33,9 @@ final class Sample {
           1, protect(PRICE, Range.of(0, 9), List.of(), List.of()),
           2, protect(KIND, Range.of(0, 6), KINDS, List.of()),
           3, protect(PAID, Range.of(0, 1), List.of(), List.of()));
-  static final Relation.Scan SCAN = new Relation.Scan(operands -> "sample", PROTECTED);
+  static final Relation.Scan SCAN =
+      new Relation.Scan(
+          operands -> "sample", 0, new Expression.Column(-1, "file", Type.LONG, true), PROTECTED);
 
   private final Random random;
 

@@ -124,7 +124,7 @@ public sealed interface Expression {
   /**
    * A protected column, with all that is public about it.
    *
-   * @param id its id in the table's schema
+   * @param id its id among the {@link Sides}
    * @param nullable false if no file can hold a NULL in it
    * @param categories its declared values, if it has any
    * @param edges the least value of each declared bucket but the first
@@ -144,6 +144,15 @@ public sealed interface Expression {
     public Protected {
       categories = List.copyOf(categories);
       edges = List.copyOf(edges);
+    }
+
+    public Protected orNull() {
+      return new Protected(id, name, type, true, bounds, categories, edges);
+    }
+
+    public Protected onSide(int side, String qualifiedName) {
+      return new Protected(
+          Sides.column(side, id), qualifiedName, type, nullable, bounds, categories, edges);
     }
 
     /** Returns true if it is stored as its category's number alone, with no bit for each. */

@@ -11,9 +11,12 @@ public sealed interface Relation {
   /**
    * The records of a table whose protected columns the query uses.
    *
+   * @param side its number among the query's {@link Sides}
+   * @param file a clear column that no record has NULL in, so that it shows where a join found none
    * @param protectedColumns what stands behind each of those, by its {@link Column#id}
    */
-  record Scan(Handle table, Map<Integer, Expression.Protected> protectedColumns)
+  record Scan(
+      Handle table, int side, Column file, Map<Integer, Expression.Protected> protectedColumns)
       implements Relation {}
 
   /** A subplan that uses no protected column, and that Spark runs as it is. */

@@ -101,6 +101,9 @@ final class Disclosures {
     sentences.add(
         "It sees which records the clear filters, joins and limits select"
             + (grouped ? ", and which of them share their clear keys." : "."));
+    if (fragment.scans().size() > 1) {
+      sentences.add("It sees which records of the protected tables are joined to each other.");
+    }
     sentences.add("The query shows it no protected value.");
     return sentences;
   }
@@ -119,7 +122,8 @@ final class Disclosures {
             .flatMap(Factor::columns)
             .distinct()
             .toList();
-    return fragment.scan().protectedColumns().values().stream()
+    return fragment.scans().stream()
+        .flatMap(scan -> scan.protectedColumns().values().stream())
         .filter(column -> ids.contains(column.id()))
         .sorted(Comparator.comparingInt(Expression.Protected::id))
         .map(Expression.Protected::name)

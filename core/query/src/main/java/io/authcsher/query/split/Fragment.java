@@ -13,11 +13,12 @@ public sealed interface Fragment {
   /**
    * Computes measures under encryption. An opened row has the keys and then the measures.
    *
+   * @param scans the tables that the records are joined from, by side
    * @param inputs the clear expressions that the measures' factors count
    * @param perRecord true for a row for each record, and false for sums over each distinct key
    */
   record Protected(
-      Relation.Scan scan,
+      List<Relation.Scan> scans,
       Relation records,
       List<Expression> keys,
       List<Expression> inputs,

@@ -139,7 +139,7 @@ final class GroupSplit {
     Measures.Collected collected = measures.collect(lowering.inputs());
     Fragment.Protected sums =
         new Fragment.Protected(
-            pipeline.scan(),
+            pipeline.scans(),
             records,
             sheet.keys(),
             collected.inputs(),

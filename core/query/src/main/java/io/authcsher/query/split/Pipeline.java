@@ -1,5 +1,6 @@
 package io.authcsher.query.split;
 
+import io.authcsher.query.lower.Nulls;
 import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Refusal;
@@ -12,38 +13,40 @@ import io.authcsher.query.plan.Relation.Limit;
 import io.authcsher.query.plan.Relation.Step;
 import io.authcsher.query.plan.Sql;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The path from a protected table to a query's result, sorted into what selects the records, at
+ * The path from the protected tables to a query's result, sorted into what selects the records, at
  * most one aggregate, and the steps after it. Every column that a projection defined is replaced by
  * its definition.
  */
 final class Pipeline {
   private static final int MAX_EXPRESSION_SIZE = 20_000;
 
-  private final Relation.Scan scan;
+  private final List<Relation.Scan> scans = new ArrayList<>();
+  private final List<Relation.Scan> scansInEveryRow = new ArrayList<>();
   private final Map<Integer, Expression> definitions = new HashMap<>();
   private final List<Expression> protectedConditions = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
   private Relation records;
   private @Nullable Aggregate aggregate;
 
-  private Pipeline(Relation.Scan scan) {
-    this.scan = scan;
-    this.records = scan;
-    definitions.putAll(scan.protectedColumns());
+  private Pipeline(Relation leaf) {
+    this.records = leaf;
+    if (leaf instanceof Relation.Scan scan) {
+      scans.add(scan);
+      scansInEveryRow.add(scan);
+      definitions.putAll(scan.protectedColumns());
+    }
   }
 
   static Pipeline of(Relation relation) {
-    if (relation instanceof Relation.Scan scan) {
-      return new Pipeline(scan);
-    }
+
     if (relation instanceof Relation.Project project) {
       return of(project.input()).define(project.definitions());
     }
@@ -53,25 +56,16 @@ final class Pipeline {
     if (relation instanceof Aggregate aggregate) {
       return of(aggregate.input()).group(aggregate);
     }
-    if (!(relation instanceof Join join)) {
-      throw new IllegalArgumentException("the query reads no protected table");
-    }
-    if (join.right() instanceof Relation.Clear) {
-      return of(join.left()).join(join, join.right(), true);
-    }
-    if (join.left() instanceof Relation.Clear) {
-      return of(join.right()).join(join, join.left(), false);
-    }
-    throw Refusal.ofQuery(
-        "it uses the protected columns of two tables, or of one table twice",
-        "Run a query for each, and combine their answers.");
+    return relation instanceof Join join
+        ? of(join.left()).join(join, of(join.right()))
+        : new Pipeline(relation);
   }
 
-  Relation.Scan scan() {
-    return scan;
+  List<Relation.Scan> scans() {
+    return scans.stream().sorted(Comparator.comparingInt(Relation.Scan::side)).toList();
   }
 
-  /** Returns the table after all the filters and joins on clear columns. */
+  /** Returns the tables after all the filters and joins on clear columns. */
   Relation records() {
     return records;
   }
@@ -123,9 +117,9 @@ final class Pipeline {
         && steps.get(steps.size() - 1) instanceof Limit inner
         && inner.count() == Limit.ALL
         && outer.skip() == 0) {
-      steps.set(steps.size() - 1, new Limit(scan, inner.skip(), outer.count()));
+      steps.set(steps.size() - 1, new Limit(records, inner.skip(), outer.count()));
     } else {
-      steps.add(step.over(scan, this::inline));
+      steps.add(step.over(records, this::inline));
     }
     return this;
   }
@@ -133,7 +127,7 @@ final class Pipeline {
   private void filter(Expression condition) {
     for (Expression conjunct : inline(condition).conjuncts()) {
       if (!isOverRecords()) {
-        steps.add(new Filter(scan, conjunct));
+        steps.add(new Filter(records, conjunct));
       } else if (conjunct.isProtected()) {
         protectedConditions.add(conjunct);
         clearConsequenceOf(conjunct).ifPresent(clear -> records = new Filter(records, clear));
@@ -163,31 +157,74 @@ final class Pipeline {
     return call.function() == Builtin.AND ? parts.stream().findFirst() : Optional.empty();
   }
 
-  private Pipeline join(Join join, Relation lookup, boolean protectedIsLeft) {
+  private Pipeline join(Join join, Pipeline right) {
     requireRecords("a join");
-    if (join.kind() == JoinKind.INNER) {
-      // Spark's optimiser moves the clear conditions back into the join.
-      records = new Join(JoinKind.INNER, records, lookup, List.of());
-      join.conditions().forEach(this::filter);
-      return this;
+    right.requireRecords("a join");
+    JoinKind kind = join.kind();
+    if ((kind == JoinKind.LEFT_SEMI || kind == JoinKind.LEFT_ANTI) && !right.scans.isEmpty()) {
+      throw Refusal.ofQuery(
+          "a protected value decides whether a record has a match",
+          "Join on clear columns, or use an inner join.");
     }
-    if (join.kind() == JoinKind.FULL_OUTER
-        || protectedIsLeft == (join.kind() == JoinKind.RIGHT_OUTER)) {
-      throw Refusal.of(
-          join.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ') + " join",
-          "the protected table must be the side whose records are kept",
-          "Use an inner join, or swap the sides.");
-    }
-    List<Expression> conditions = join.conditions().stream().map(this::inline).toList();
-    if (conditions.stream().anyMatch(Expression::isProtected)) {
+    List<Expression> conditions =
+        join.conditions().stream().map(right::inline).map(this::inline).toList();
+    if (kind != JoinKind.INNER && conditions.stream().anyMatch(Expression::isProtected)) {
       throw Refusal.of(
           Sql.allOf(conditions),
           "it is the condition of an outer join",
           "Join on clear columns, and move the rest to WHERE.");
     }
-    records =
-        new Join(protectedIsLeft ? join.kind() : JoinKind.LEFT_OUTER, records, lookup, conditions);
+    if (kind == JoinKind.RIGHT_OUTER || kind == JoinKind.FULL_OUTER) {
+      allowNoMatch();
+    }
+    if (kind == JoinKind.LEFT_OUTER || kind == JoinKind.FULL_OUTER) {
+      right.allowNoMatch();
+    }
+    scans.addAll(right.scans);
+    scansInEveryRow.addAll(right.scansInEveryRow);
+    definitions.putAll(right.definitions);
+    protectedConditions.addAll(right.protectedConditions);
+    if (kind == JoinKind.INNER) {
+      // Spark's optimiser moves the clear conditions back into the join.
+      records = new Join(kind, records, right.records, List.of());
+      conditions.forEach(this::filter);
+    } else {
+      records = new Join(kind, records, right.records, conditions);
+    }
     return this;
+  }
+
+  /** Makes every column NULL in the rows where an outer join finds no match on this side. */
+  private void allowNoMatch() {
+    if (!protectedConditions.isEmpty()) {
+      throw Refusal.of(
+          Sql.allOf(protectedConditions),
+          "it decides whether an outer join finds a match",
+          "Use an inner join, or move it into the aggregate as a FILTER.");
+    }
+    definitions.replaceAll((id, value) -> nullWithoutMatch(value));
+    scansInEveryRow.clear();
+  }
+
+  private Expression nullWithoutMatch(Expression definition) {
+    Expression value = definition.replace(Pipeline::nullableColumn);
+    if (value instanceof Expression.Column || value instanceof Expression.Protected) {
+      return value;
+    }
+    if (scansInEveryRow.isEmpty()) {
+      throw Refusal.of(
+          Sql.of(definition), "it lies between two outer joins", "Compute it after the joins.");
+    }
+    // A constant, or a function such as coalesce, would have a value without a record too.
+    return Expression.Call.of(
+        Builtin.CASE, value.type(), Nulls.isPresent(scansInEveryRow.get(0).file()), value);
+  }
+
+  private static @Nullable Expression nullableColumn(Expression part) {
+    if (part instanceof Expression.Column column) {
+      return new Expression.Column(column.id(), column.name(), column.type(), true);
+    }
+    return part instanceof Expression.Protected column ? column.orNull() : null;
   }
 
   private Pipeline group(Aggregate given) {
@@ -199,7 +236,7 @@ final class Pipeline {
           new Relation.Aggregated(
               next.column(), inline(next.call()), formula == null ? null : inline(formula)));
     }
-    aggregate = new Aggregate(scan, inlineAll(given.keys()), aggregates);
+    aggregate = new Aggregate(records, inlineAll(given.keys()), aggregates);
     definitions.clear();
     return this;
   }

@@ -71,7 +71,7 @@ final class RecordSplit {
     }
 
     List<Step> given = new ArrayList<>();
-    pipeline.protectedConditions().forEach(test -> given.add(new Filter(pipeline.scan(), test)));
+    pipeline.protectedConditions().forEach(test -> given.add(new Filter(pipeline.records(), test)));
     given.addAll(pipeline.steps());
     Steps steps = Steps.divide(given, part -> !part.isProtected(), true);
     noteExcessesOf(steps);
@@ -85,7 +85,12 @@ final class RecordSplit {
     Measures.Collected collected = measures.collect(lowering.inputs());
     Fragment.Protected fragment =
         new Fragment.Protected(
-            pipeline.scan(), records, sheet.keys(), collected.inputs(), collected.measures(), true);
+            pipeline.scans(),
+            records,
+            sheet.keys(),
+            collected.inputs(),
+            collected.measures(),
+            true);
     List<Expression> beyond = opened.stream().filter(value -> !isKnown(value)).toList();
     return new Split(
         List.of(fragment),

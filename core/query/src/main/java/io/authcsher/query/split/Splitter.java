@@ -1,8 +1,13 @@
 package io.authcsher.query.split;
 
+import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Folder;
+import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Query;
+import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
+import io.authcsher.query.plan.Sides;
+import io.authcsher.query.plan.Sql;
 
 /** Decides, before any work, who computes each part of a query and who learns what. */
 public final class Splitter {
@@ -16,8 +21,32 @@ public final class Splitter {
   public static Split split(Query query, Folder folder) {
     Pipeline pipeline = Pipeline.of(query.rows());
     Relation.Aggregate aggregate = pipeline.aggregate();
-    return aggregate == null
-        ? new RecordSplit(pipeline, folder).split(query)
-        : new GroupSplit(pipeline, aggregate, folder).split(query);
+    if (aggregate == null
+        && pipeline.scans().size() > 1
+        && !pipeline.protectedConditions().isEmpty()) {
+      // The application would open every pair of records, where each record once is enough.
+      throw Refusal.of(
+          Sql.allOf(pipeline.protectedConditions()),
+          "it filters the records of several tables",
+          "Aggregate, or filter by clear columns.");
+    }
+    Split split =
+        aggregate == null
+            ? new RecordSplit(pipeline, folder).split(query)
+            : new GroupSplit(pipeline, aggregate, folder).split(query);
+    for (Fragment fragment : split.fragments()) {
+      if (fragment instanceof Fragment.Protected sums
+          && sums.measures().stream().flatMap(Polynomial::factors).anyMatch(Splitter::spansSides)) {
+        throw Refusal.ofQuery(
+            "it compares protected columns of two different records",
+            "Store both values in one table.");
+      }
+    }
+    return split;
+  }
+
+  /** The keeper can send the bits of a difference only for two shares of one record. */
+  private static boolean spansSides(Factor factor) {
+    return factor.columns().map(Sides::sideOf).distinct().count() > 1;
   }
 }

@@ -10,6 +10,7 @@ import io.authcsher.spark.internal.ClearRows;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.exec.Input;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
@@ -44,12 +47,12 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
   }
 
   private Input protectedInput(Fragment.Protected fragment) {
-    List<Column> columns = new ArrayList<>(positions());
+    List<Column> columns = new ArrayList<>(positions(fragment.records()));
     columns.addAll(named("key", fragment.keys()));
     columns.addAll(named("input", fragment.inputs()));
     Dataset<Row> records = frameOf(fragment.records()).select(columns.toArray(Column[]::new));
     return new Input.Protected(
-        ((TableLeaf) fragment.scan().table()).snapshot(),
+        fragment.scans().stream().map(scan -> ((TableLeaf) scan.table()).snapshot()).toList(),
         records,
         fragment.keys().size(),
         fragment.measures(),
@@ -99,7 +102,7 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
 
   private Dataset<Row> frameOf(Relation relation) {
     if (relation instanceof Relation.Scan scan) {
-      return clearColumns((TableLeaf) scan.table());
+      return clearColumns(scan);
     }
     if (relation instanceof Relation.Clear clear) {
       return Trees.frameOf(((PlanImporter.ClearPlan) clear.plan()).plan(), query);
@@ -111,7 +114,7 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
       return recordsOf(kept);
     }
     Relation.Step step = (Relation.Step) relation;
-    return apply(step, frameOf(step.input()), this::columnOf, positions());
+    return apply(step, frameOf(step.input()), this::columnOf, positions(step.input()));
   }
 
   /** The last columns break ties, so that a limit picks the same rows every time. */
@@ -148,7 +151,8 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
   }
 
   /** Reads the leaf's version again, under the same attributes and with each record's position. */
-  private Dataset<Row> clearColumns(TableLeaf leaf) {
+  private Dataset<Row> clearColumns(Relation.Scan scan) {
+    TableLeaf leaf = (TableLeaf) scan.table();
     Map<String, ExprId> ids = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     leaf.attributes().forEach(attribute -> ids.put(attribute.name(), attribute.exprId()));
     LogicalPlan fresh =
@@ -162,16 +166,23 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
                     String.valueOf(leaf.snapshot().head().version())))
             .queryExecution()
             .analyzed();
-    return Trees.frameOf(
-        (LogicalPlan)
-            fresh.transformAllExpressions(
-                Trees.rule(
-                    part ->
-                        part instanceof AttributeReference attribute
-                                && ids.containsKey(attribute.name())
-                            ? attribute.withExprId(ids.get(attribute.name()))
-                            : part)),
-        query);
+    Dataset<Row> records =
+        Trees.frameOf(
+            (LogicalPlan)
+                fresh.transformAllExpressions(
+                    Trees.rule(
+                        part ->
+                            part instanceof AttributeReference attribute
+                                    && ids.containsKey(attribute.name())
+                                ? attribute.withExprId(ids.get(attribute.name()))
+                                : part)),
+            query);
+    Attribute file = (Attribute) expressions.export(scan.file());
+    return records.select(
+        col("*"),
+        Trees.columnOf(
+            Nodes.alias(UnresolvedAttribute.quoted(ClearRows.FILE), file.name(), file.exprId())),
+        col(ClearRows.RECORD).as(ClearRows.RECORD + scan.side()));
   }
 
   /** Spark runs subqueries as joins, and every limit here follows a sort. */
@@ -211,7 +222,24 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
     return Trees.columnOf(expressions.export(clear));
   }
 
-  private static List<Column> positions() {
-    return List.of(col(ClearRows.FILE), col(ClearRows.RECORD));
+  /** Returns the file and the record of each side. */
+  private List<Column> positions(Relation records) {
+    return scansOf(records)
+        .sorted(Comparator.comparingInt(Relation.Scan::side))
+        .flatMap(scan -> Stream.of(columnOf(scan.file()), col(ClearRows.RECORD + scan.side())))
+        .toList();
+  }
+
+  private static Stream<Relation.Scan> scansOf(Relation relation) {
+    if (relation instanceof Relation.Join join) {
+      return Stream.concat(scansOf(join.left()), scansOf(join.right()));
+    }
+    if (relation instanceof Relation.KeptGroups kept) {
+      return scansOf(kept.input());
+    }
+    if (relation instanceof Relation.Step step) {
+      return scansOf(step.input());
+    }
+    return relation instanceof Relation.Scan scan ? Stream.of(scan) : Stream.empty();
   }
 }

@@ -31,7 +31,11 @@ public final class ImportedQuery implements Folder {
     Builtins builtins = new Builtins(dialect);
     ExpressionImporter expressions = new ExpressionImporter(builtins);
     Relation rows =
-        new PlanImporter(leaves, expressions, new AggregateImporter(expressions, builtins))
+        new PlanImporter(
+                JoinedTables.bySide(leaves),
+                JoinedTables.namesIn(plan, leaves),
+                expressions,
+                new AggregateImporter(expressions, builtins))
             .read(plan);
     List<Expression.Column> outputs =
         Trees.parts(plan, "output", Attribute.class).stream().map(expressions::column).toList();

@@ -6,11 +6,13 @@ import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.query.plan.Relation.Definition;
 import io.authcsher.query.plan.Relation.JoinKind;
+import io.authcsher.spark.internal.ClearRows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -42,14 +44,19 @@ import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Reads the nodes of Catalyst's analysed plan that lie above a protected table.
  *
- * @param leaves the tables whose protected columns the query uses
+ * @param leaves the tables whose protected columns the query uses, by side
+ * @param names what to call a protected column in messages
  */
 record PlanImporter(
-    List<TableLeaf> leaves, ExpressionImporter expressions, AggregateImporter aggregates) {
+    List<TableLeaf> leaves,
+    Function<Attribute, String> names,
+    ExpressionImporter expressions,
+    AggregateImporter aggregates) {
   private static final Map<JoinType, JoinKind> OUTER_JOINS =
       Map.of(
           LeftOuter$.MODULE$, JoinKind.LEFT_OUTER,
@@ -112,11 +119,17 @@ record PlanImporter(
   }
 
   private Relation scan(TableLeaf leaf) {
+    int side = leaves.indexOf(leaf);
     Map<Integer, Protected> columns = new HashMap<>();
     for (Attribute attribute : leaf.protectedAttributes()) {
-      columns.put(expressions.track(attribute).id(), leaf.describe(attribute));
+      columns.put(
+          expressions.track(attribute).id(),
+          leaf.describe(attribute).onSide(side, names.apply(attribute)));
     }
-    return new Relation.Scan(leaf, columns);
+    Attribute file =
+        Nodes.attribute(
+            ClearRows.FILE + side, DataTypes.LongType, true, NamedExpression.newExprId());
+    return new Relation.Scan(leaf, side, expressions.column(file), columns);
   }
 
   private Relation project(Relation input, List<Expression> outputs) {

@@ -29,6 +29,11 @@ public final class ProtectedUse {
     }
   }
 
+  /** The plan must have no subquery that uses a protected column. */
+  public static boolean isInSeveralTablesOf(LogicalPlan plan) {
+    return leavesOf(plan).size() > 1;
+  }
+
   /**
    * Returns the leaves of the query itself.
    *

@@ -9,23 +9,18 @@ import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
 import io.authcsher.lake.internal.consumer.release.Outbox;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
-import io.authcsher.spark.internal.ClearRows;
-import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.SparkTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -36,13 +31,11 @@ record FragmentStage(
     SparkSession spark,
     Settings settings,
     FragmentPlan plan,
-    List<DataFile> files,
+    List<Fragment.Side> sides,
     List<@Nullable ValueType> inputTypes,
     JavaRDD<InternalRow> rows)
     implements Stage {
-  // Each task makes a seal, which is not worth it for fewer records.
-  private static final long MIN_TASK = 1 << 18;
-  private static final long MAX_TASK = 1 << 25;
+
   private static final int SUMS_BYTES = 420_000;
   private static final int SEAL_BYTES = 8 << 20;
   private static final int SLOTS = 1 << 14;
@@ -51,23 +44,27 @@ record FragmentStage(
   static FragmentStage of(
       SparkSession spark, Settings settings, Input.Protected input, String application) {
     TableReader reader = new Wiring(settings).tableReader();
-    Snapshot table = input.table();
+    List<Snapshot> tables = input.tables();
+    int firstKey = FragmentTask.firstKey(tables.size());
     StructType schema = input.records().schema();
-    int firstInput = FragmentTask.FIRST_KEY + input.keys();
+    int firstInput = firstKey + input.keys();
     List<@Nullable ValueType> types = usedInputs(input, firstInput);
-    JavaRDD<InternalRow> rows = byFile(spark, input);
+    JavaRDD<InternalRow> rows = RecordOrder.rowsOf(spark, input);
 
-    List<DataFile> files = table.files();
-    long records = table.records();
+    List<Fragment.Side> sides =
+        tables.stream().map(table -> new Fragment.Side(table, table.files())).toList();
+    long records = tables.get(0).records();
     List<ClearInput> inputs = new ArrayList<>(Collections.nCopies(types.size(), ClearInput.FLAG));
     if (input.reordered()
         || types.stream().anyMatch(FragmentStage::isNumber)
         || !reader
             .permission(application)
-            .allows(table, files, Fragment.columnsOf(input.measures()))) {
-      Survey survey = Survey.of(rows, firstInput, types);
-      files =
-          files.stream().filter(file -> survey.files().contains(ClearRows.numberOf(file))).toList();
+            .allows(tables.get(0), tables.get(0).files(), input.columnsOf(0))) {
+      Survey survey = Survey.of(rows, tables.size(), firstInput, types);
+      sides =
+          IntStream.range(0, tables.size())
+              .mapToObj(side -> survey.side(side, tables.get(side)))
+              .toList();
       records = survey.records();
       for (int at = 0; at < types.size(); at++) {
         if (isNumber(types.get(at))) {
@@ -77,15 +74,15 @@ record FragmentStage(
     }
     Fragment fragment =
         new Fragment(
-            KeyColumns.typesOf(schema, FragmentTask.FIRST_KEY, input.keys()),
+            KeyColumns.typesOf(schema, firstKey, input.keys()),
             input.measures(),
             inputs,
             !input.perRecord());
     return new FragmentStage(
         spark,
         settings,
-        reader.plan(table, files, fragment, application, records, rows.getNumPartitions()),
-        files,
+        reader.plan(sides, fragment, application, records, rows.getNumPartitions()),
+        sides,
         types,
         rows);
   }
@@ -108,34 +105,13 @@ record FragmentStage(
             .sum();
     return tallies * encrypted * SUMS_BYTES
         + groups * (GROUP_BYTES + Long.BYTES * listing.primes().length)
-        + (double) rows.getNumPartitions() * SEAL_BYTES;
+        + (double) rows.getNumPartitions() * sides.size() * SEAL_BYTES;
   }
 
   @Override
   public JavaRDD<Outbox.Parcel> parcels(int input, int parts) {
     return rows.mapPartitionsWithIndex(
-        new FragmentTask(spark, settings, plan, files, inputTypes, input, parts), false);
-  }
-
-  /** Returns the records with those of each file together and in order, in a few large tasks. */
-  private static JavaRDD<InternalRow> byFile(SparkSession spark, Input.Protected input) {
-    long stored = input.table().records();
-    int tasks =
-        (int)
-            Math.max(
-                Math.min(spark.sparkContext().defaultParallelism(), stored / MIN_TASK),
-                stored / MAX_TASK + 1);
-    Dataset<Row> records = input.records();
-    if (input.reordered()) {
-      Dataset<Row> named =
-          records.toDF(
-              IntStream.range(0, records.schema().size())
-                  .mapToObj(at -> "c" + at)
-                  .toArray(String[]::new));
-      records = named.repartition(tasks, named.col("c0")).sortWithinPartitions("c0", "c1");
-    }
-    JavaRDD<InternalRow> rows = Sessions.run(records.queryExecution()::toRdd).toJavaRDD();
-    return rows.getNumPartitions() > tasks ? rows.coalesce(tasks) : rows;
+        new FragmentTask(spark, settings, plan, sides, inputTypes, input, parts), false);
   }
 
   /** Returns each clear input's type, or null if no measure uses it. */

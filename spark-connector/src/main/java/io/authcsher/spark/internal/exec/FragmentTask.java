@@ -1,9 +1,8 @@
 package io.authcsher.spark.internal.exec;
 
-import static java.util.Objects.requireNonNull;
-
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.consumer.FragmentPlan;
 import io.authcsher.lake.internal.consumer.FragmentScan;
 import io.authcsher.lake.internal.consumer.arrange.ClearColumn;
@@ -16,6 +15,7 @@ import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.piece.KeyBytes;
 import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.spark.internal.ClearRows;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -36,15 +36,13 @@ import org.jspecify.annotations.Nullable;
 /** Retrieves and releases one task's records. It gets its keys from the authority itself. */
 final class FragmentTask
     implements Function2<Integer, Iterator<InternalRow>, Iterator<Outbox.Parcel>> {
-  /** The file's number and the record's come first. */
-  static final int FIRST_KEY = 2;
 
   private static final long serialVersionUID = 1;
 
   private final Settings settings;
   private final String plan;
   private final String inputTypes;
-  private final Broadcast<Map<Long, String>> files;
+  private final Broadcast<List<Map<Long, String>>> files;
   private final List<LongAccumulator> metrics;
   private final int input;
   private final int parts;
@@ -53,7 +51,7 @@ final class FragmentTask
       SparkSession spark,
       Settings settings,
       FragmentPlan plan,
-      List<DataFile> files,
+      List<Fragment.Side> sides,
       List<@Nullable ValueType> inputTypes,
       int input,
       int parts) {
@@ -62,10 +60,23 @@ final class FragmentTask
     this.inputTypes = Json.write(inputTypes);
     this.files =
         JavaSparkContext.fromSparkContext(spark.sparkContext())
-            .broadcast(files.stream().collect(Collectors.toMap(ClearRows::numberOf, Json::write)));
+            .broadcast(sides.stream().map(FragmentTask::described).collect(Collectors.toList()));
     this.metrics = ScanMeter.NAMES.stream().map(spark.sparkContext()::longAccumulator).toList();
     this.input = input;
     this.parts = parts;
+  }
+
+  /** A row starts with a file's number and a record's for each side. */
+  static int fileColumn(int side) {
+    return 2 * side;
+  }
+
+  static int firstKey(int sides) {
+    return fileColumn(sides);
+  }
+
+  private static Map<Long, String> described(Fragment.Side side) {
+    return side.files().stream().collect(Collectors.toMap(ClearRows::numberOf, Json::write));
   }
 
   @Override
@@ -95,11 +106,13 @@ final class FragmentTask
     private final KeyColumns keys;
     private final @Nullable ValueType[] types = Json.read(inputTypes, ValueType[].class);
     private InternalRow row = InternalRow.empty();
-    private @Nullable DataFile file;
+    private final List<Map<Long, DataFile>> parsed =
+        files.value().stream().<Map<Long, DataFile>>map(side -> new HashMap<>()).toList();
+    private final @Nullable DataFile[] current = new DataFile[parsed.size()];
 
     Rows(Iterator<InternalRow> rows, Listing listing) {
       this.rows = rows;
-      this.keys = new KeyColumns(listing.keys(), FIRST_KEY, listing.merged());
+      this.keys = new KeyColumns(listing.keys(), firstKey(current.length), listing.merged());
     }
 
     @Override
@@ -108,24 +121,35 @@ final class FragmentTask
         return false;
       }
       row = rows.next();
-      if (file == null || ClearRows.numberOf(file) != row.getLong(0)) {
-        String described = files.value().get(row.getLong(0));
-        if (described == null) {
-          throw ClearColumn.changed();
-        }
-        file = Json.read(described, DataFile.class);
+      for (int side = 0; side < current.length; side++) {
+        current[side] =
+            row.isNullAt(fileColumn(side)) ? null : fileOf(side, row.getLong(fileColumn(side)));
       }
       return true;
     }
 
-    @Override
-    public DataFile file() {
-      return requireNonNull(file);
+    private DataFile fileOf(int side, long number) {
+      DataFile last = current[side];
+      if (last != null && ClearRows.numberOf(last) == number) {
+        return last;
+      }
+      String described = files.value().get(side).get(number);
+      if (described == null) {
+        throw ClearColumn.changed();
+      }
+      return parsed
+          .get(side)
+          .computeIfAbsent(number, absent -> Json.read(described, DataFile.class));
     }
 
     @Override
-    public int record() {
-      return row.getInt(1);
+    public @Nullable DataFile file(int side) {
+      return current[side];
+    }
+
+    @Override
+    public int record(int side) {
+      return current[side] == null ? 0 : row.getInt(fileColumn(side) + 1);
     }
 
     @Override
@@ -137,7 +161,7 @@ final class FragmentTask
     public void putInputs(List<ClearColumn> inputs) {
       for (int at = 0; at < types.length; at++) {
         ValueType type = types[at];
-        int column = FIRST_KEY + keys.types().size() + at;
+        int column = keys.first() + keys.types().size() + at;
         if (type == null || row.isNullAt(column)) {
           inputs.get(at).addZero();
         } else if (type.isFloatingPoint()) {

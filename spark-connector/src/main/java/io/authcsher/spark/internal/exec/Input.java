@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.exec;
 
+import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.query.lower.Polynomial;
 import java.util.List;
@@ -12,15 +13,17 @@ public sealed interface Input {
   Dataset<Row> rows();
 
   /**
-   * Sums of polynomials of one table's records. An opened row has its keys, and then an exact
-   * decimal for each measure.
+   * Sums of polynomials of the records of one table, or of a join of several. An opened row has its
+   * keys, and then an exact decimal for each measure.
    *
-   * @param records by position: the file's number, the record's, the keys, and the clear inputs
+   * @param tables the table of each side
+   * @param records by position: each side's file number and record number, the keys, and the clear
+   *     inputs
    * @param perRecord true to give a row for each record, and false for each distinct key
    * @param reordered true if Spark may have repeated or reordered the records
    */
   record Protected(
-      Snapshot table,
+      List<Snapshot> tables,
       Dataset<Row> records,
       int keys,
       List<Polynomial> measures,
@@ -30,6 +33,11 @@ public sealed interface Input {
     @Override
     public Dataset<Row> rows() {
       return records;
+    }
+
+    /** Returns the ids of the protected columns that it uses of one side's table. */
+    List<Integer> columnsOf(int side) {
+      return Fragment.columnsOf(measures, side);
     }
   }
 

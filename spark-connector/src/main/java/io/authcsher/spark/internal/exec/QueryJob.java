@@ -149,11 +149,14 @@ final class QueryJob extends BaseRelation implements TableScan {
     for (int at = 0; at < stages.size(); at++) {
       if (stages.get(at) instanceof FragmentStage stage
           && query.inputs().get(at) instanceof Input.Protected input) {
-        all.add(
-            new TableReads.Read(
-                input.table(),
-                stage.files().stream().filter(file -> scanned.contains(file.id())).toList(),
-                Fragment.columnsOf(input.measures())));
+        for (int side = 0; side < stage.sides().size(); side++) {
+          Fragment.Side read = stage.sides().get(side);
+          all.add(
+              new TableReads.Read(
+                  read.table(),
+                  read.files().stream().filter(file -> scanned.contains(file.id())).toList(),
+                  input.columnsOf(side)));
+        }
       }
     }
     return Origins.ofRun(new Wiring(settings).tableReader(), application, query.text(), all);

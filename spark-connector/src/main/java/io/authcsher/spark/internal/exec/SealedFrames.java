@@ -1,8 +1,8 @@
 package io.authcsher.spark.internal.exec;
 
-import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.piece.Piece;
@@ -60,14 +60,15 @@ public final class SealedFrames {
     TableReads.sourcesOf(reads).forEach(permission::requireGrants);
     for (Input input : query.inputs()) {
       if (input instanceof Input.Protected fragment) {
-        // A filter may leave out all of a producer's files, so several are checked only later.
-        List<DataFile> files = fragment.table().files();
-        boolean oneProducer = files.stream().map(DataFile::producer).distinct().count() == 1;
-        permission.requireGrants(
-            Permission.sourceOf(
-                fragment.table(),
-                oneProducer ? files : List.of(),
-                Fragment.columnsOf(fragment.measures())));
+        for (int side = 0; side < fragment.tables().size(); side++) {
+          // A filter may leave out all of a producer's files, so several are checked only later.
+          Snapshot table = fragment.tables().get(side);
+          boolean oneProducer =
+              table.files().stream().map(DataFile::producer).distinct().count() == 1;
+          permission.requireGrants(
+              Permission.sourceOf(
+                  table, oneProducer ? table.files() : List.of(), fragment.columnsOf(side)));
+        }
       }
     }
     Sessions.addRule(spark, new StableRepartition());

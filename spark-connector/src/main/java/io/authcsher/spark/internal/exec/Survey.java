@@ -3,7 +3,10 @@ package io.authcsher.spark.internal.exec;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
+import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.spark.internal.ClearRows;
 import io.authcsher.spark.internal.Sessions;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -11,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -18,22 +22,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one pass over the clear columns shows of the records that a query selects.
  *
- * @param files the numbers of the files that they are in
+ * @param files for each side, the numbers of the files that they are in
  * @param largest each clear input's largest size
  * @param smallest each clear input's smallest size that is not zero
  */
-record Survey(long records, Set<Long> files, double[] largest, double[] smallest) {
+record Survey(long records, List<Set<Long>> files, double[] largest, double[] smallest) {
   /** Inputs without a type are not looked at. */
-  static Survey of(JavaRDD<InternalRow> rows, int firstInput, List<@Nullable ValueType> types) {
+  static Survey of(
+      JavaRDD<InternalRow> rows, int sides, int firstInput, List<@Nullable ValueType> types) {
     String described = Json.write(types);
     List<long[]> parts =
         Sessions.run(
             rows.mapPartitions(
                     own ->
-                        List.of(look(own, firstInput, Json.read(described, ValueType[].class)))
+                        List.of(
+                                look(
+                                    own,
+                                    sides,
+                                    firstInput,
+                                    Json.read(described, ValueType[].class)))
                             .iterator())
                 ::collect);
-    Survey all = empty(types.size());
+    Survey all = empty(sides, types.size());
     long records = 0;
     for (long[] part : parts) {
       records += part[0];
@@ -42,9 +52,19 @@ record Survey(long records, Set<Long> files, double[] largest, double[] smallest
         double least = Double.longBitsToDouble(part[2 + 2 * at]);
         all.smallest[at] = Math.min(all.smallest[at], least);
       }
-      Arrays.stream(part, 1 + 2 * types.size(), part.length).forEach(all.files::add);
+      for (int at = 1 + 2 * types.size(); at < part.length; at += 2) {
+        all.files.get((int) part[at]).add(part[at + 1]);
+      }
     }
     return new Survey(records, all.files, all.largest, all.smallest);
+  }
+
+  Fragment.Side side(int side, Snapshot table) {
+    return new Fragment.Side(
+        table,
+        table.files().stream()
+            .filter(file -> files.get(side).contains(ClearRows.numberOf(file)))
+            .toList());
   }
 
   ClearInput input(int at, ValueType type) {
@@ -59,14 +79,19 @@ record Survey(long records, Set<Long> files, double[] largest, double[] smallest
   }
 
   /** A task answers in longs, which every serializer of Spark's takes. */
-  private static long[] look(Iterator<InternalRow> rows, int first, @Nullable ValueType[] types) {
-    Survey own = empty(types.length);
+  private static long[] look(
+      Iterator<InternalRow> rows, int sides, int first, @Nullable ValueType[] types) {
+    Survey own = empty(sides, types.length);
     long records = 0;
-    for (long last = 0; rows.hasNext(); records++) {
+    for (long[] last = new long[sides]; rows.hasNext(); records++) {
       InternalRow row = rows.next();
-      if (records == 0 || row.getLong(0) != last) {
-        last = row.getLong(0);
-        own.files.add(last);
+      for (int side = 0; side < sides; side++) {
+        int column = FragmentTask.fileColumn(side);
+        Set<Long> seen = own.files.get(side);
+        if (!row.isNullAt(column) && (seen.isEmpty() || row.getLong(column) != last[side])) {
+          last[side] = row.getLong(column);
+          seen.add(last[side]);
+        }
       }
       for (int at = 0; at < types.length; at++) {
         ValueType type = types[at];
@@ -81,7 +106,11 @@ record Survey(long records, Set<Long> files, double[] largest, double[] smallest
           .add(Double.doubleToLongBits(own.largest[at]))
           .add(Double.doubleToLongBits(own.smallest[at]));
     }
-    own.files.forEach(answer::add);
+    for (int side = 0; side < sides; side++) {
+      for (long file : own.files.get(side)) {
+        answer.add(side).add(file);
+      }
+    }
     return answer.build().toArray();
   }
 
@@ -99,9 +128,13 @@ record Survey(long records, Set<Long> files, double[] largest, double[] smallest
     smallest[input] = size == 0 ? smallest[input] : Math.min(smallest[input], size);
   }
 
-  private static Survey empty(int inputs) {
+  private static Survey empty(int sides, int inputs) {
     double[] smallest = new double[inputs];
     Arrays.fill(smallest, Double.POSITIVE_INFINITY);
-    return new Survey(0, new HashSet<>(), new double[inputs], smallest);
+    return new Survey(
+        0,
+        Stream.<Set<Long>>generate(HashSet::new).limit(sides).toList(),
+        new double[inputs],
+        smallest);
   }
 }

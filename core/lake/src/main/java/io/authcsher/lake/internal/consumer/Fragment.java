@@ -2,12 +2,15 @@ package io.authcsher.lake.internal.consumer;
 
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
+import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
+import io.authcsher.query.plan.Sides;
 import java.util.List;
 
 /**
- * The sums that a query wants of one table's records.
+ * The sums that a query wants of the records of one table, or of a join of several.
  *
  * @param keys the types of the clear values that name a group
  * @param inputs the clear expressions that the measures' clear factors refer to
@@ -16,11 +19,16 @@ import java.util.List;
 public record Fragment(
     List<ValueType> keys, List<Polynomial> measures, List<ClearInput> inputs, boolean merged) {
 
-  /** Returns the ids of the protected columns that the measures use. */
-  public static List<Integer> columnsOf(List<Polynomial> measures) {
+  /** One of the {@link Sides}, with the files that its selected records are in. */
+  public record Side(Snapshot table, List<DataFile> files) {}
+
+  /** Returns the ids, in their table, of one side's protected columns that the measures use. */
+  public static List<Integer> columnsOf(List<Polynomial> measures, int side) {
     return measures.stream()
         .flatMap(Polynomial::factors)
         .flatMap(Factor::columns)
+        .filter(column -> Sides.sideOf(column) == side)
+        .map(Sides::idInTable)
         .distinct()
         .toList();
   }

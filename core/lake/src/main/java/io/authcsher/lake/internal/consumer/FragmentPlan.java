@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that the tasks of one {@link Fragment} must agree on. It holds no key.
  *
+ * @param tables the table of each side
  * @param target the key and limbs under the first prime, or null if no measure is encrypted
  * @param chunks the positions of the measures that share a pass
  */
 public record FragmentPlan(
-    Table table,
+    List<Table> tables,
     @Nullable Target target,
     Columns columns,
     List<ClearInput> inputs,
@@ -30,9 +31,9 @@ public record FragmentPlan(
     return chunk.stream().map(measures::get).toList();
   }
 
-  Load load() {
+  Load load(int side) {
     return chunks.stream()
-        .map(chunk -> Chunks.loadOf(measuresOf(chunk), columns))
+        .map(chunk -> Chunks.loadOf(measuresOf(chunk), columns, side))
         .reduce(Load.NONE, Load::max);
   }
 }

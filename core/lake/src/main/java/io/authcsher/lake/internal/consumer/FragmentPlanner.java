@@ -13,12 +13,13 @@ import io.authcsher.lake.internal.consumer.release.Flooding;
 import io.authcsher.lake.internal.consumer.release.MaskedBatch;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.wire.Target;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
+import io.authcsher.query.plan.Sides;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;
@@ -35,11 +36,18 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   private static final double STORED_PER_BATCH = 1 << 18;
 
   /** The records are at most that many, counting repeats, and come to that many tasks. */
-  FragmentPlan plan(
-      Snapshot snapshot, List<DataFile> files, Fragment fragment, long records, int tasks) {
-    Columns columns = permission.admit(snapshot, files, Fragment.columnsOf(fragment.measures()));
-    requireLevels(snapshot, files, fragment, columns);
-    requireAlike(snapshot, files, fragment);
+  FragmentPlan plan(List<Fragment.Side> sides, Fragment fragment, long records, int tasks) {
+    List<Columns> admitted = new ArrayList<>();
+    for (Fragment.Side side : sides) {
+      admitted.add(
+          permission.admit(
+              side.table(),
+              side.files(),
+              Fragment.columnsOf(fragment.measures(), admitted.size())));
+    }
+    Columns columns = Columns.joined(admitted);
+    requireLevels(sides, fragment, columns);
+    requireAlike(sides, fragment);
     List<Measure> measures =
         fragment.measures().stream()
             .map(
@@ -50,7 +58,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     Target target = null;
     List<List<Integer>> chunks = List.of();
     if (measures.stream().anyMatch(Measure::isEncrypted)) {
-      double batches = batchesOf(files, fragment, measures, records, tasks);
+      double batches = batchesOf(sides, fragment, measures, records, tasks);
       int ringBits = Planner.MIN_RING_BITS;
       for (; target == null; ringBits++) {
         if (ringBits > MAX_RING_BITS) {
@@ -64,7 +72,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
       chunks = Chunks.of(measures, columns, 1 << (ringBits - 1));
     }
     return new FragmentPlan(
-        snapshot.table(),
+        sides.stream().map(side -> side.table().table()).toList(),
         target,
         columns,
         fragment.inputs(),
@@ -87,24 +95,24 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   }
 
   /** Only its producer can give a file the bits of an edge that was added after it. */
-  private static void requireLevels(
-      Snapshot snapshot, List<DataFile> files, Fragment fragment, Columns columns) {
+  private static void requireLevels(List<Fragment.Side> sides, Fragment fragment, Columns columns) {
     for (Factor factor :
         fragment.measures().stream()
             .flatMap(Polynomial::factors)
             .filter(factor -> factor.kind() == Factor.Kind.LEVEL)
             .distinct()
             .toList()) {
-      int id = factor.source();
-      Set<Encoding> unfit = new HashSet<>(columns.of(id));
+      Fragment.Side side = sides.get(Sides.sideOf(factor.source()));
+      int id = Sides.idInTable(factor.source());
+      Set<Encoding> unfit = new HashSet<>(columns.of(factor.source()));
       unfit.removeIf(encoding -> columns.indicators(factor, encoding).isPresent());
       if (!unfit.isEmpty()) {
         throw new InvalidInputException(
             "The query needs bucket edges or categories of column %s that are newer than records of producer %s. Ask it to run 'authcsher rewrite'."
                 .formatted(
-                    quote(snapshot.schema().column(id).name()),
+                    quote(side.table().schema().column(id).name()),
                     quoteAll(
-                        files.stream()
+                        side.files().stream()
                             .filter(file -> unfit.contains(file.encodings().get(id)))
                             .map(DataFile::producer)
                             .distinct()
@@ -114,15 +122,17 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   }
 
   /** Two columns are compared digit by digit, so each file must cut both into the same digits. */
-  private static void requireAlike(Snapshot snapshot, List<DataFile> files, Fragment fragment) {
-    for (List<Integer> ids :
+  private static void requireAlike(List<Fragment.Side> sides, Fragment fragment) {
+    for (List<Integer> compared :
         fragment.measures().stream()
             .flatMap(Polynomial::factors)
             .map(factor -> factor.columns().toList())
             .filter(each -> each.size() == 2)
             .distinct()
             .toList()) {
-      for (DataFile file : files) {
+      Fragment.Side side = sides.get(Sides.sideOf(compared.get(0)));
+      List<Integer> ids = compared.stream().map(Sides::idInTable).toList();
+      for (DataFile file : side.files()) {
         Encoding first = file.encodings().get(ids.get(0));
         Encoding second = file.encodings().get(ids.get(1));
         if (first != null && second != null && !first.hasDigitsOf(second)) {
@@ -130,7 +140,9 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
               "The query compares the protected columns %s, which are stored with different bounds or decimal places. Write both with the same type and the same option 'bounds.COLUMN', or store their difference as a protected column of its own."
                   .formatted(
                       quoteAll(
-                          ids.stream().map(id -> snapshot.schema().column(id).name()).toList())));
+                          ids.stream()
+                              .map(id -> side.table().schema().column(id).name())
+                              .toList())));
         }
       }
     }
@@ -160,13 +172,32 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
 
   /** Returns a generous count of batches, with a term for each limit that can end one. */
   private static double batchesOf(
-      List<DataFile> files, Fragment fragment, List<Measure> measures, long records, int tasks) {
+      List<Fragment.Side> sides,
+      Fragment fragment,
+      List<Measure> measures,
+      long records,
+      int tasks) {
+    List<DataFile> files = sides.get(0).files();
+    // In a join, each combination of stripes may be a batch.
+    double combinations =
+        sides.size() == 1
+            ? 0
+            : sides.stream()
+                .mapToDouble(FragmentPlanner::stripesOf)
+                .reduce(1, (a, b) -> a * (b + 1));
     double stored = (double) files.stream().mapToLong(DataFile::records).sum();
     boolean oneGroup = fragment.merged() && fragment.keys().isEmpty();
     return tasks
+        + Math.min(combinations, (double) records)
         + files.size() / FILES_PER_BATCH
         + Math.max(stored, (double) records) / STORED_PER_BATCH
         + (double) records / Batcher.maxEntries(fragment.inputs())
         + (oneGroup ? 0 : (double) records / MaskedBatch.maxGroups(measures));
+  }
+
+  private static double stripesOf(Fragment.Side side) {
+    return side.files().stream()
+        .mapToDouble(file -> Math.ceil((double) file.records() / file.geometry().stripeRecords()))
+        .sum();
   }
 }

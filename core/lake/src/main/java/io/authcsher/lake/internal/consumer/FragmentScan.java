@@ -15,6 +15,7 @@ import io.authcsher.lake.internal.consumer.evaluate.Evaluation;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.MaskedBatch;
 import io.authcsher.lake.internal.consumer.release.Outbox;
+import io.authcsher.lake.internal.format.Table;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -55,10 +56,10 @@ public final class FragmentScan implements AutoCloseable {
     this.evaluations = evaluations;
     Batcher batches =
         new Batcher(
-            plan.table().schema(),
+            plan.tables().stream().map(Table::schema).toList(),
             records,
             plan.inputs(),
-            plan.load(),
+            IntStream.range(0, plan.tables().size()).mapToObj(plan::load).toList(),
             MaskedBatch.maxGroups(plan.measures()),
             plan.listing().merged());
     this.parcels = Iterators.inTurn(() -> Iterators.flatten(batches, this::run), this::finish);

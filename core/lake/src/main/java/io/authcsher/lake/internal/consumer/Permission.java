@@ -1,5 +1,6 @@
 package io.authcsher.lake.internal.consumer;
 
+import static io.authcsher.lake.internal.codec.Text.quote;
 import static io.authcsher.lake.internal.codec.Text.quoteAll;
 
 import io.authcsher.lake.DeniedException;
@@ -32,8 +33,8 @@ public record Permission(Registry registry, String application) {
     List<String> retired = retired(files);
     if (!retired.isEmpty()) {
       throw new RejectedException(
-          "The table's tags were retired when an answer was rejected, and producer %s has not renewed them. Have it run 'authcsher retag', or have the owner drop its files with 'authcsher delete --producer'."
-              .formatted(quoteAll(retired)));
+          "The tags of table %s were retired when an answer was rejected, and producer %s has not renewed them. Have it run 'authcsher retag', or have the owner drop its files with 'authcsher delete --producer'."
+              .formatted(quote(snapshot.head().location()), quoteAll(retired)));
     }
     requireGrants(sourceOf(snapshot, files, columns));
     Map<Integer, Set<Encoding>> encodings = new TreeMap<>();

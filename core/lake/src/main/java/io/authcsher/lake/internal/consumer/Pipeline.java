@@ -11,6 +11,8 @@ import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.evaluate.Evaluation;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
 import io.authcsher.lake.internal.consumer.retrieve.Retriever;
+import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.wire.DigitBits;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -41,11 +43,11 @@ final class Pipeline implements AutoCloseable {
     }
   }
 
-  private final Retriever retriever;
+  private final List<Retriever> sides;
   private final Map<Destination, Tally> open = new LinkedHashMap<>();
 
-  Pipeline(Retriever retriever) {
-    this.retriever = retriever;
+  Pipeline(List<Retriever> sides) {
+    this.sides = sides;
   }
 
   /**
@@ -53,14 +55,8 @@ final class Pipeline implements AutoCloseable {
    * asked for. A tally that stays open must meet the same evaluations in later passes.
    */
   Iterator<Tally> run(Pass pass, List<Evaluation> evaluations) {
-    retriever.endPass();
-    List<Pairs> pairs =
-        evaluations.stream()
-            .map(
-                each ->
-                    retriever.retrieve(
-                        pass, each.targets(), each.digits(pass.files()), each.bits(pass.files())))
-            .toList();
+    sides.forEach(Retriever::endPass);
+    List<Pairs> pairs = evaluations.stream().map(each -> retrieve(pass, each)).toList();
     return Iterators.flatten(
         IntStream.range(0, pass.rows()).mapToObj(pass::row).iterator(),
         row ->
@@ -78,12 +74,12 @@ final class Pipeline implements AutoCloseable {
 
   /** Completes the pass under way and writes every seal, so that the sums can be opened. */
   void finish() {
-    retriever.finish();
+    sides.forEach(Retriever::finish);
   }
 
   @Override
   public void close() {
-    retriever.close();
+    sides.forEach(Retriever::close);
   }
 
   /** Runs a step of a read, and blames the keeper for a ciphertext that cannot be parsed. */
@@ -95,6 +91,16 @@ final class Pipeline implements AutoCloseable {
           "The keeper sent a ciphertext with a word out of range. Check its log and the network,"
               + " and read again.");
     }
+  }
+
+  private Pairs retrieve(Pass pass, Evaluation evaluation) {
+    Map<DigitId, Integer> digits = evaluation.digits(pass);
+    Map<DigitBits, Integer> bits = evaluation.bits(pass);
+    return Pairs.joined(
+        IntStream.range(0, sides.size())
+            .mapToObj(
+                side -> sides.get(side).retrieve(pass, side, evaluation.targets(), digits, bits))
+            .toList());
   }
 
   private List<Tally> add(

@@ -78,7 +78,7 @@ public record ScanPlan(
         parts.size() == 1 && parts.get(0).target().isExact() && (sums || !twins)
             ? exactMeasures(parts.get(0))
             : measuresOf(columns).stream().map(this::exactly).toList();
-    return Chunks.loadOf(measures, stored());
+    return Chunks.loadOf(measures, stored(), 0);
   }
 
   Columns stored() {

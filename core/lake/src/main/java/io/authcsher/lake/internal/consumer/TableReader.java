@@ -97,14 +97,13 @@ public record TableReader(
 
   /** The records are at most that many, counting repeats, and come to that many tasks. */
   public FragmentPlan plan(
-      Snapshot snapshot,
-      List<DataFile> files,
+      List<Fragment.Side> sides,
       Fragment fragment,
       @Nullable String application,
       long records,
       int tasks) {
     return new FragmentPlanner(permission(application), keyChooser)
-        .plan(snapshot, files, fragment, records, tasks);
+        .plan(sides, fragment, records, tasks);
   }
 
   public Scan scan(ScanPlan plan, List<DataFile> files, RecordFilter filter, ScanMeter meter) {
@@ -117,10 +116,10 @@ public record TableReader(
       SelectedRecords records = new SelectedRecords(plan.wanted(), files, selector);
       Batcher batches =
           new Batcher(
-              plan.table().schema(),
+              List.of(plan.table().schema()),
               records,
               List.of(),
-              load,
+              List.of(load),
               ArrangedPass.MAX_SEPARATE_GROUPS,
               true);
       passes =
@@ -131,7 +130,7 @@ public record TableReader(
     }
     return new Scan(
         plan,
-        pipeline(plan.table(), seals.sinkFor(keys.signer()), meter),
+        pipeline(List.of(plan.table()), seals.sinkFor(keys.signer()), meter),
         plan.parts().stream()
             .map(
                 part ->
@@ -157,7 +156,7 @@ public record TableReader(
         position.input(),
         outbox,
         pipeline(
-            plan.table(),
+            plan.tables(),
             (seal, sums) ->
                 outbox.send(
                     new Piece.Evidence(seal.id(), seals.enclose(keys.signer(), seal, sums))),
@@ -197,9 +196,14 @@ public record TableReader(
         measures);
   }
 
-  private Pipeline pipeline(Table table, Seal.Sink sink, ScanMeter meter) {
+  private Pipeline pipeline(List<Table> tables, Seal.Sink sink, ScanMeter meter) {
     return new Pipeline(
-        new Retriever(table, keeper, keys, registry.applications(), engine, sink, meter));
+        tables.stream()
+            .map(
+                table ->
+                    new Retriever(
+                        table, keeper, keys, registry.applications(), engine, sink, meter))
+            .toList());
   }
 
   private PublicKey keyOf(Target target) {

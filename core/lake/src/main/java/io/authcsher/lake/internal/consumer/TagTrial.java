@@ -158,6 +158,7 @@ public record TagTrial(TableReader reader, String application) {
           Pairs unused =
               retriever.retrieve(
                   pass,
+                  0,
                   targets,
                   digits.stream().collect(Collectors.toMap(id -> id, id -> PRIMES)),
                   Map.of());
@@ -167,7 +168,7 @@ public record TagTrial(TableReader reader, String application) {
   }
 
   private static Iterator<DigitId> digitsOf(Pass pass, Snapshot table, List<Integer> columns) {
-    return pass.files().stream()
+    return pass.files(0).stream()
         .flatMap(file -> file.layout(table.tableId(), table.schema()).digits().stream())
         .map(ShareLayout.Digit::id)
         .filter(id -> columns.contains(id.column()))

@@ -6,6 +6,7 @@ import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.format.DigitId;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,11 @@ public record DigitBits(DigitId digit, @Nullable DigitId minus, int width) {
   /** Returns the one or two digits that the bits are made from. */
   public List<DigitId> digits() {
     return minus == null ? List.of(digit) : List.of(digit, minus);
+  }
+
+  public DigitBits renumbered(IntUnaryOperator columns) {
+    return new DigitBits(
+        digit.renumbered(columns), minus == null ? null : minus.renumbered(columns), width);
   }
 
   public int couples() {

@@ -11,6 +11,7 @@ import static io.authcsher.spark.internal.catalyst.Nodes.referencesOf;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
 import io.authcsher.spark.internal.catalyst.Nodes;
+import io.authcsher.spark.internal.catalyst.ProtectedUse;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.catalyst.remainder.SparkRemainder;
 import java.util.ArrayList;
@@ -105,7 +106,9 @@ final class Parts {
           .filter(
               part ->
                   !part.opensRecords()
-                      || !(computesDoubles(plan) || mayFailForDroppedRecords(plan)));
+                      || !(computesDoubles(plan)
+                          || mayFailForDroppedRecords(plan)
+                          || pairsRecords(plan)));
     } catch (Refusal refusal) {
       return Optional.empty();
     }
@@ -160,6 +163,11 @@ final class Parts {
                                 && !skeletons
                                     .clearColumns(childOf(node))
                                     .containsAll(referencesOf(part))));
+  }
+
+  /** A join may have far more rows than its tables, so each of those is better opened alone. */
+  private static boolean pairsRecords(LogicalPlan plan) {
+    return ProtectedUse.isInSeveralTablesOf(plan);
   }
 
   /** The consumer would compute it for the records that a protected filter drops as well. */

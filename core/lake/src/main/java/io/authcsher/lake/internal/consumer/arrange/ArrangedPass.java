@@ -24,20 +24,21 @@ public final class ArrangedPass implements Pass {
   /** The entry in each slot of a row. The slots that are used come first. */
   private record Line(int[] entries, Destination destination, boolean last) {}
 
+  /**
+   * What the keeper is asked of one side.
+   *
+   * @param rows the arrangement's row for each of the pass, or -1 if that has no record of the side
+   */
+  public record Placed(Arrangement arrangement, int[] rows) {}
+
   private final Batch batch;
   private final List<Line> lines;
-  private final Arrangement arrangement;
+  private final int slots;
 
   private ArrangedPass(Batch batch, List<Line> lines, int slots) {
     this.batch = batch;
     this.lines = lines;
-    this.arrangement =
-        new Arrangement(
-            batch.stored(),
-            slots,
-            lines.stream()
-                .map(line -> Arrays.stream(line.entries()).map(batch.places()::get).toArray())
-                .toList());
+    this.slots = slots;
   }
 
   /** Many groups share each ciphertext, so a record's cost does not depend on their number. */
@@ -86,13 +87,25 @@ public final class ArrangedPass implements Pass {
     return new ArrangedPass(batch, lines, slots);
   }
 
-  public Arrangement arrangement() {
-    return arrangement;
+  /** The side must have a file. */
+  public Placed placed(int side) {
+    Batch.Side own = batch.sides().get(side);
+    List<int[]> chosen = new ArrayList<>();
+    int[] rows = new int[lines.size()];
+    for (int row = 0; row < rows.length; row++) {
+      int[] places = Arrays.stream(lines.get(row).entries()).map(own.places()::get).toArray();
+      boolean empty = Arrays.stream(places).allMatch(place -> place == Arrangement.EMPTY);
+      rows[row] = empty ? -1 : chosen.size();
+      if (!empty) {
+        chosen.add(places);
+      }
+    }
+    return new Placed(new Arrangement(own.stored(), slots, chosen), rows);
   }
 
   @Override
-  public List<DataFile> files() {
-    return batch.files();
+  public List<DataFile> files(int side) {
+    return batch.sides().get(side).files();
   }
 
   @Override
@@ -103,19 +116,26 @@ public final class ArrangedPass implements Pass {
   @Override
   public Row row(int index) {
     Line line = lines.get(index);
-    StoredRows stored = batch.stored();
-    int[] places = arrangement.row(index);
-    int[] files = new int[places.length];
-    Arrays.setAll(
-        files,
-        slot -> stored.sources().get(stored.sourceOf(StoredRows.rowOf(places[slot]))).file());
+
     BitSet live = new BitSet();
-    live.set(0, places.length);
+    live.set(0, line.entries().length);
     return new Row(
         index,
-        files,
+        batch.sides().stream().map(side -> filesOf(line, side)).toList(),
         List.of(new Row.Slice(line.destination(), live, line.last())),
         new EntryWeights(batch.inputs(), line.entries()));
+  }
+
+  private static int[] filesOf(Line line, Batch.Side side) {
+    StoredRows stored = side.stored();
+    return Arrays.stream(line.entries())
+        .map(side.places()::get)
+        .map(
+            place ->
+                place == Arrangement.EMPTY
+                    ? side.files().size()
+                    : stored.sources().get(stored.sourceOf(StoredRows.rowOf(place))).file())
+        .toArray();
   }
 
   private record EntryWeights(List<ClearColumn> inputs, int[] entries) implements Row.Weights {

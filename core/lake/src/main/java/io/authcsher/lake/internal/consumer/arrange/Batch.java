@@ -3,20 +3,23 @@ package io.authcsher.lake.internal.consumer.arrange;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.piece.Ints;
 import io.authcsher.lake.internal.piece.KeyTable;
+import io.authcsher.lake.internal.wire.Arrangement;
 import io.authcsher.lake.internal.wire.StoredRows;
 import java.util.List;
 
 /**
- * Selected records that are arranged together. Each is an entry: a place in the stored rows, the
- * number of its group, and a value of each clear input.
+ * Selected records that are arranged together. Each is an entry: a place on each side, the number
+ * of its group, and a value of each clear input.
  */
-public record Batch(
-    List<DataFile> files,
-    StoredRows stored,
-    Ints places,
-    Ints groups,
-    KeyTable keys,
-    List<ClearColumn> inputs) {
+public record Batch(List<Side> sides, Ints groups, KeyTable keys, List<ClearColumn> inputs) {
+
+  /**
+   * What one table gives to the entries.
+   *
+   * @param places each entry's place in the stored rows, or {@link Arrangement#EMPTY} if it has no
+   *     record here
+   */
+  public record Side(List<DataFile> files, StoredRows stored, Ints places) {}
 
   /** Returns the number of entries of each group. */
   public int[] groupSizes() {

@@ -1,6 +1,7 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.query.plan.Sides;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.List;
@@ -8,10 +9,19 @@ import java.util.List;
 /**
  * One row of a pass.
  *
- * @param files for each slot that holds a record, its file's position in the pass
+ * @param files for each side, and each slot that is used, a position in {@link Pass#encodingsOf}
  * @param slices the selected records, by where they are to be added
  */
-public record Row(int index, int[] files, List<Slice> slices, Weights weights) {
+public record Row(int index, List<int[]> files, List<Slice> slices, Weights weights) {
+  /** Returns the number of slots that are used. They come first. */
+  public int width() {
+    return files.get(0).length;
+  }
+
+  public int[] filesOf(int column) {
+    return files.get(Sides.sideOf(column));
+  }
+
   /**
    * The slots of a row that are added to one destination.
    *

@@ -42,12 +42,12 @@ public final class SelectedRecords implements Records {
   }
 
   @Override
-  public DataFile file() {
+  public DataFile file(int side) {
     return requireNonNull(selection).file();
   }
 
   @Override
-  public int record() {
+  public int record(int side) {
     return record;
   }
 

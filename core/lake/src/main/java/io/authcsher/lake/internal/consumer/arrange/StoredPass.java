@@ -45,7 +45,7 @@ public final class StoredPass implements Pass {
   }
 
   @Override
-  public List<DataFile> files() {
+  public List<DataFile> files(int side) {
     return files;
   }
 
@@ -59,7 +59,7 @@ public final class StoredPass implements Pass {
   public Row row(int index) {
     return new Row(
         index,
-        fileOfSlot,
+        List.of(fileOfSlot),
         groups.apply(index).stream()
             .map(
                 group ->

@@ -9,7 +9,6 @@ import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
 import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.value.Bounds;
@@ -75,10 +74,10 @@ public final class ApproximateEvaluation implements Evaluation {
   }
 
   @Override
-  public Map<DigitId, Integer> digits(List<DataFile> files) {
+  public Map<DigitId, Integer> digits(Pass pass) {
     Map<DigitId, Integer> stored = new LinkedHashMap<>();
     digits.stream()
-        .filter(digit -> files.stream().anyMatch(file -> Columns.isStored(digit, file)))
+        .filter(digit -> Columns.isStored(digit, pass))
         .forEach(digit -> stored.put(digit, 1));
     return stored;
   }
@@ -108,14 +107,10 @@ public final class ApproximateEvaluation implements Evaluation {
       for (int measure = 0; measure < digits.size(); measure++) {
         DigitId digit = digits.get(measure);
         Affine[] affines =
-            pass.files().stream()
-                .map(
-                    file ->
-                        file.has(digit.column())
-                            ? affine(digit, file.encoding(digit.column()))
-                            : ABSENT)
+            pass.encodingsOf(digit.column()).stream()
+                .map(encoding -> encoding == null ? ABSENT : affine(digit, encoding))
                 .toArray(Affine[]::new);
-        if (pairs.has(digit)) {
+        if (pairs.has(row.index(), digit)) {
           Pairs.Pair pair = pairs.receive(row.index(), digit, 0, again);
           seals.add(pair.seal());
           addShares(measure, affines, row, live, pair);
@@ -142,8 +137,9 @@ public final class ApproximateEvaluation implements Evaluation {
       double widest = Arrays.stream(affines).mapToDouble(Affine::span).max().orElseThrow();
       double[] signs = new double[slots];
       double[] offsets = new double[slots];
+      int[] files = row.filesOf(digits.get(measure).column());
       for (int slot = live.nextSetBit(0); slot >= 0; slot = live.nextSetBit(slot + 1)) {
-        Affine affine = affines[row.files()[slot]];
+        Affine affine = affines[files[slot]];
         signs[slot] = affine.span() / widest * pair.masks().sign(slot);
         offsets[slot] = (affine.base() + affine.span() * (1 - pair.masks().fraction(slot))) / unit;
       }
@@ -154,7 +150,8 @@ public final class ApproximateEvaluation implements Evaluation {
     private void addKnown(int measure, Affine[] affines, Row row, BitSet live) {
       double unit = shapes.get(measure).unit();
       double[] offsets = new double[slots];
-      live.stream().forEach(slot -> offsets[slot] = affines[row.files()[slot]].base() / unit);
+      int[] files = row.filesOf(digits.get(measure).column());
+      live.stream().forEach(slot -> offsets[slot] = affines[files[slot]].base() / unit);
       sums.get(measure).add(loops.zeroPair(target), new double[slots], 1, offsets);
     }
   }

@@ -6,6 +6,7 @@ import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.query.lower.Factor;
+import io.authcsher.query.plan.Sides;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -64,8 +65,9 @@ public final class Chunks {
     return chunks;
   }
 
-  public static Load loadOf(List<Measure> chunk, Columns columns) {
+  public static Load loadOf(List<Measure> chunk, Columns columns, int side) {
     Map<DigitId, Integer> digits = digitsOf(chunk, columns);
+    digits.keySet().removeIf(digit -> Sides.sideOf(digit.column()) != side);
     return new Load(
         digits.size(),
         digits.keySet().stream().mapToInt(columns::bits).sum(),

@@ -2,13 +2,14 @@ package io.authcsher.lake.internal.consumer.evaluate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.query.lower.Factor;
+import io.authcsher.query.plan.Sides;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -35,6 +36,23 @@ public record Columns(
       }
     }
     return new Columns(encodings, ranks);
+  }
+
+  /** Returns the columns of all sides, under their ids among the {@link Sides}. */
+  public static Columns joined(List<Columns> sides) {
+    Columns all = new Columns(new TreeMap<>(), new TreeMap<>());
+    for (int at = 0; at < sides.size(); at++) {
+      int side = at;
+      sides
+          .get(side)
+          .encodings
+          .forEach((id, own) -> all.encodings.put(Sides.column(side, id), own));
+      sides
+          .get(side)
+          .edgeRanks
+          .forEach((id, own) -> all.edgeRanks.put(Sides.column(side, id), own));
+    }
+    return all;
   }
 
   /** Returns the indicators that add up to a level factor in files of that encoding, if any do. */
@@ -110,11 +128,13 @@ public record Columns(
         .orElseThrow();
   }
 
-  static boolean isStored(DigitId digit, DataFile file) {
-    if (!file.has(digit.column())) {
-      return false;
-    }
-    Encoding encoding = file.encoding(digit.column());
+  /** Returns true if any file of the pass stores the digit. */
+  static boolean isStored(DigitId digit, Pass pass) {
+    return pass.encodingsOf(digit.column()).stream()
+        .anyMatch(encoding -> encoding != null && isStored(digit, encoding));
+  }
+
+  private static boolean isStored(DigitId digit, Encoding encoding) {
     return digit.digit() == Encoding.PRESENCE
         ? encoding.nullable()
         : digit.digit() < encoding.valueDigits()

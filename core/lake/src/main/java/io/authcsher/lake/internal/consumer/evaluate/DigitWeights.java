@@ -2,10 +2,9 @@ package io.authcsher.lake.internal.consumer.evaluate;
 
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.Reconstruction;
-import io.authcsher.lake.internal.consumer.arrange.Row;
+import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.retrieve.Masks;
 import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.query.lower.Factor;
 import java.math.BigInteger;
@@ -13,6 +12,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one digit is worth in each file of a pass, under one prime. A factor is the sum, over its
@@ -20,14 +20,16 @@ import java.util.Map;
  */
 record DigitWeights(long[] weights, long[] bases) {
   static DigitWeights of(
-      Factor factor, DigitId digit, List<DataFile> files, Columns columns, IntegerScheme prime) {
+      Factor factor, DigitId digit, Pass pass, Columns columns, IntegerScheme prime) {
+    List<@Nullable Encoding> files = pass.encodingsOf(digit.column());
     DigitWeights all = new DigitWeights(new long[files.size()], new long[files.size()]);
     Map<Encoding, long[]> known = new HashMap<>();
     for (int at = 0; at < files.size(); at++) {
-      if (files.get(at).has(digit.column())) {
+      Encoding stored = files.get(at);
+      if (stored != null) {
         long[] pair =
             known.computeIfAbsent(
-                files.get(at).encoding(digit.column()),
+                stored,
                 encoding ->
                     factor.kind() == Factor.Kind.LEVEL
                         ? levelWeight(digit, columns.indicators(factor, encoding).orElseThrow())
@@ -39,19 +41,22 @@ record DigitWeights(long[] weights, long[] bases) {
     return all;
   }
 
-  /** Adds the digit of the live slots to a sum, each times its own weight. */
+  /**
+   * Adds the digit of the live slots to a sum, each times its own weight. It takes each slot's
+   * file.
+   */
   void addTo(
       Reconstruction sum,
       byte[] pair,
       Masks masks,
-      Row row,
+      int[] files,
       BitSet live,
       long[] slotWeights,
       IntegerScheme prime) {
     double[] signs = new double[masks.slots()];
     double[] offsets = new double[signs.length];
     for (int slot = live.nextSetBit(0); slot >= 0; slot = live.nextSetBit(slot + 1)) {
-      int file = row.files()[slot];
+      int file = files[slot];
       long weight = prime.times(weights[file], slotWeights[slot]);
       signs[slot] = (double) weight * masks.sign(slot);
       offsets[slot] =

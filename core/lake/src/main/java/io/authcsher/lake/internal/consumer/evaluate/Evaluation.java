@@ -3,7 +3,6 @@ package io.authcsher.lake.internal.consumer.evaluate;
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.value.Term;
 import io.authcsher.lake.internal.wire.DigitBits;
@@ -38,11 +37,11 @@ public sealed interface Evaluation extends AutoCloseable
   /** Returns one target for CKKS, or one for each prime of BGV. */
   List<Target> targets();
 
-  /** Returns the digits to ask of those files, in order, each with its number of targets. */
-  Map<DigitId, Integer> digits(List<DataFile> files);
+  /** Returns the digits to ask for in that pass, in order, each with its number of targets. */
+  Map<DigitId, Integer> digits(Pass pass);
 
   /** Returns the same for the bits of the digits that are compared. */
-  default Map<DigitBits, Integer> bits(List<DataFile> files) {
+  default Map<DigitBits, Integer> bits(Pass pass) {
     return Map.of();
   }
 

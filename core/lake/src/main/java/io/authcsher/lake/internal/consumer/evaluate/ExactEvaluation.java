@@ -12,7 +12,6 @@ import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.retrieve.Masks;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.value.ExactBounds;
 import io.authcsher.lake.internal.value.Term;
@@ -128,17 +127,15 @@ public final class ExactEvaluation implements Evaluation {
   }
 
   @Override
-  public Map<DigitId, Integer> digits(List<DataFile> files) {
+  public Map<DigitId, Integer> digits(Pass pass) {
     Map<DigitId, Integer> stored = new LinkedHashMap<>(digits);
-    stored
-        .keySet()
-        .removeIf(digit -> files.stream().noneMatch(file -> Columns.isStored(digit, file)));
+    stored.keySet().removeIf(digit -> !Columns.isStored(digit, pass));
     return stored;
   }
 
   @Override
-  public Map<DigitBits, Integer> bits(List<DataFile> files) {
-    Set<DigitId> stored = digits(files).keySet();
+  public Map<DigitBits, Integer> bits(Pass pass) {
+    Set<DigitId> stored = digits(pass).keySet();
     Map<DigitBits, Integer> wanted = new LinkedHashMap<>(bits);
     wanted.keySet().removeIf(each -> !stored.containsAll(each.digits()));
     return wanted;
@@ -175,7 +172,7 @@ public final class ExactEvaluation implements Evaluation {
           (digit, count) -> {
             for (int prime = 0; prime < count; prime++) {
               Pairs.Pair pair =
-                  pairs.has(digit)
+                  pairs.has(row.index(), digit)
                       ? pairs.receive(row.index(), digit, prime, again || compared.contains(digit))
                       : null;
               if (pair != null) {
@@ -199,7 +196,7 @@ public final class ExactEvaluation implements Evaluation {
         bits.forEach(
             (each, count) -> {
               for (int prime = 0; prime < count; prime++) {
-                comparisons.get(prime).add(each, pass.files(), row, sourceOf(pairs, row, prime));
+                comparisons.get(prime).add(each, pass, row, sourceOf(pairs, row, prime));
               }
             });
         for (int prime = 0; prime < primes.size(); prime++) {
@@ -214,7 +211,9 @@ public final class ExactEvaluation implements Evaluation {
       return new RowComparisons.Source() {
         @Override
         public Pairs.@Nullable Pair shares(DigitId digit) {
-          return pairs.has(digit) ? pairs.receive(row.index(), digit, prime, true) : null;
+          return pairs.has(row.index(), digit)
+              ? pairs.receive(row.index(), digit, prime, true)
+              : null;
         }
 
         @Override
@@ -288,13 +287,13 @@ public final class ExactEvaluation implements Evaluation {
       }
     }
 
-    /** Without a pair, no file of the pass stores the digit, and only its base counts. */
+    /** Without a pair, no record of the row stores the digit, and only its base counts. */
     void add(DigitId digit, Pass pass, Row row, BitSet live, Pairs.@Nullable Pair pair) {
       for (Use use : uses.getOrDefault(digit, List.of())) {
         DigitWeights weights =
             digitWeights.computeIfAbsent(
                 new Weighted(use.factor(), digit, under.prime()),
-                key -> DigitWeights.of(key.factor(), digit, pass.files(), columns, key.prime()));
+                key -> DigitWeights.of(key.factor(), digit, pass, columns, key.prime()));
         if (pair == null && Arrays.stream(weights.bases()).allMatch(base -> base == 0)) {
           continue;
         }
@@ -302,7 +301,7 @@ public final class ExactEvaluation implements Evaluation {
             use.sum(),
             pair == null ? loops.zeroPair(under.target()) : pair.bytes(),
             pair == null ? new Masks(key.context().ringSize()) : pair.masks(),
-            row,
+            row.filesOf(digit.column()),
             live,
             slotWeights(use.products(), row, under.prime()),
             under.prime());
@@ -375,7 +374,7 @@ public final class ExactEvaluation implements Evaluation {
 
   /** Returns, for each slot, the sum of the terms' coefficients times their clear inputs. */
   private static long[] slotWeights(List<Measure.Product> terms, Row row, IntegerScheme prime) {
-    long[] sums = new long[row.files().length];
+    long[] sums = new long[row.width()];
     long[] weights = new long[sums.length];
     for (Measure.Product term : terms) {
       Arrays.fill(weights, term.coefficient().longValueExact());

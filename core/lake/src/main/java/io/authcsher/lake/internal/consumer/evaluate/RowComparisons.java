@@ -7,10 +7,10 @@ import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.Reconstruction;
 import io.authcsher.he.SwitchKey;
 import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.retrieve.Masks;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.lake.internal.wire.Target;
@@ -47,7 +47,7 @@ final class RowComparisons implements AutoCloseable {
 
   /** Gives the row's pairs under this prime. Each is valid until the next is asked for. */
   interface Source {
-    /** Returns null if no file of the pass has the digit. */
+    /** Returns null if the keeper sends no such digit for the row. */
     Pairs.@Nullable Pair shares(DigitId digit);
 
     byte[] bits(DigitBits bits, int pair);
@@ -74,18 +74,16 @@ final class RowComparisons implements AutoCloseable {
     trees.keySet().forEach(factor -> runners.put(factor, new StepRunner(prime, relinearization)));
   }
 
-  void add(DigitBits bits, List<DataFile> files, Row row, Source source) {
+  void add(DigitBits bits, Pass pass, Row row, Source source) {
     List<Pairs.Pair> shares =
         bits.digits().stream().map(source::shares).filter(Objects::nonNull).toList();
     // Where a digit is missing, the keeper sends no bits, and they count as zeros.
     boolean sent = shares.size() == bits.digits().size();
     List<Masks> masks =
-        sent
-            ? shares.stream().map(Pairs.Pair::masks).toList()
-            : List.of(new Masks(row.files().length));
+        sent ? shares.stream().map(Pairs.Pair::masks).toList() : List.of(new Masks(row.width()));
     List<Single> carries =
         sent ? shares.stream().map(pair -> Single.of(pair.bytes(), 1)).toList() : List.of();
-    List<Use> uses = usesOf(bits, files, row, masks);
+    List<Use> uses = usesOf(bits, pass, row, masks);
     Iterator<Single> singles =
         Iterators.flatten(
             IntStream.range(0, sent ? bits.pairs() : 0).iterator(),
@@ -121,7 +119,7 @@ final class RowComparisons implements AutoCloseable {
     runners.values().forEach(StepRunner::close);
   }
 
-  private List<Use> usesOf(DigitBits bits, List<DataFile> files, Row row, List<Masks> masks) {
+  private List<Use> usesOf(DigitBits bits, Pass pass, Row row, List<Masks> masks) {
     List<Use> uses = new ArrayList<>();
     trees.forEach(
         (factor, tree) -> {
@@ -134,7 +132,7 @@ final class RowComparisons implements AutoCloseable {
                     requireNonNull(runners.get(factor)),
                     all.stream().limit(digit).mapToInt(DigitBits::couples).sum(),
                     new Edges(
-                        masks, Thresholds.of(factor, digit, digit == all.size() - 1, files, row))));
+                        masks, Thresholds.of(factor, digit, digit == all.size() - 1, pass, row))));
           }
         });
     return uses;

@@ -2,9 +2,9 @@ package io.authcsher.lake.internal.consumer.evaluate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.query.lower.Bound;
 import io.authcsher.query.lower.Factor;
 import java.math.BigDecimal;
@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Restates a comparison's bound in the terms of each record's own file: as the least stored integer
@@ -25,19 +26,20 @@ final class Thresholds {
   private Thresholds() {}
 
   /** Returns what each slot's digit is compared with, which is from 0 up to the digit's range. */
-  static long[] of(Factor comparison, int digit, boolean lastDigit, List<DataFile> files, Row row) {
+  static long[] of(Factor comparison, int digit, boolean lastDigit, Pass pass, Row row) {
     Bound bound = requireNonNull(comparison.bound());
-    long[] thresholds = new long[row.files().length];
+    long[] thresholds = new long[row.width()];
     if (bound.kind() == Bound.Kind.COLUMN) {
       // Here it is the difference of the two digits that is compared.
       Arrays.fill(thresholds, lastDigit && bound.orEqual() ? 1 : 0);
       return thresholds;
     }
+    List<@Nullable Encoding> files = pass.encodingsOf(comparison.source());
+    int[] fileOfSlot = row.filesOf(comparison.source());
     List<Map<BigDecimal, Long>> known =
         files.stream().<Map<BigDecimal, Long>>map(file -> new HashMap<>()).toList();
     for (int slot = 0; slot < thresholds.length; slot++) {
-      DataFile file = files.get(row.files()[slot]);
-      Encoding encoding = file.encodings().get(comparison.source());
+      Encoding encoding = files.get(fileOfSlot[slot]);
       BigDecimal number =
           bound.kind() == Bound.Kind.CONSTANT
               ? bound.constant()
@@ -46,7 +48,7 @@ final class Thresholds {
           encoding == null || digit >= encoding.valueDigits()
               ? 0
               : known
-                  .get(row.files()[slot])
+                  .get(fileOfSlot[slot])
                   .computeIfAbsent(
                       number, absent -> digitOf(stored(number, bound, encoding), digit, encoding));
     }

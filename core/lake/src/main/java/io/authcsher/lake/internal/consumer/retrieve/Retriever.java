@@ -28,6 +28,7 @@ import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Request;
 import io.authcsher.lake.internal.wire.Span;
 import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.query.plan.Sides;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,12 +37,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 
 /**
- * Asks the keeper for one task's passes, and keeps the seals that they are folded into. A seal is
- * written only between passes, when all that it covers is whole.
+ * Asks the keeper for one task's passes over one table, and keeps the seals that they are folded
+ * into. A seal is written only between passes, when all that it covers is whole.
  */
 public final class Retriever implements AutoCloseable {
   private final Table table;
@@ -73,27 +76,35 @@ public final class Retriever implements AutoCloseable {
   }
 
   /**
-   * Starts to retrieve a pass under one scheme.
+   * Starts to retrieve one side of a pass under one scheme. The digits of other sides are ignored.
    *
    * @param targets one for CKKS, or the first few primes of BGV
-   * @param digits for each digit, in the order of its use, how many of the targets it needs
-   * @param bits the same for the digits that are compared, which only an arranged pass can have
+   * @param allDigits for each digit, in the order of its use, how many of the targets it needs
+   * @param allBits the same for the digits that are compared, which only an arranged pass can have
    */
   public Pairs retrieve(
-      Pass pass, List<Target> targets, Map<DigitId, Integer> digits, Map<DigitBits, Integer> bits) {
+      Pass pass,
+      int side,
+      List<Target> targets,
+      Map<DigitId, Integer> allDigits,
+      Map<DigitBits, Integer> allBits) {
+    Map<DigitId, Integer> digits = inTable(allDigits, side, id -> id, DigitId::renumbered);
+    Map<DigitBits, Integer> bits = inTable(allBits, side, DigitBits::digit, DigitBits::renumbered);
     Pairs pairs = new Pairs();
     if (digits.isEmpty()) {
       return pairs;
     }
-    sink.expect(pass.files());
+    List<DataFile> files = pass.files(side);
+    sink.expect(files);
     List<ShareLayout> layouts =
-        pass.files().stream().map(file -> file.layout(table.id(), table.schema())).toList();
-    Function<ShareLayout, TableKeys> tableKeys = keysOf(pass.files());
+        files.stream().map(file -> file.layout(table.id(), table.schema())).toList();
+    Function<ShareLayout, TableKeys> tableKeys = keysOf(files);
     if (pass instanceof ArrangedPass arranged) {
+      ArrangedPass.Placed placed = arranged.placed(side);
       ArrangedRequest request =
           ArrangedRequest.of(
-              table.location(), targets.get(0), layouts, arranged.arrangement(), digits, bits);
-      pairs.add(start(request, checksOf(request, tableKeys)), request);
+              table.location(), targets.get(0), layouts, placed.arrangement(), digits, bits);
+      pairs.add(start(request, checksOf(request, tableKeys)), request, side, placed.rows());
       return pairs;
     }
     for (int target = 0; target < Collections.max(digits.values()); target++) {
@@ -143,6 +154,22 @@ public final class Retriever implements AutoCloseable {
     slotSeals.values().forEach(SealWriter::close);
     productSeals.forEach(InnerProductSeal::close);
     productSeals.clear();
+  }
+
+  /** Keeps what is wanted of one side, in its order and under the ids of that side's table. */
+  private static <T> Map<T, Integer> inTable(
+      Map<T, Integer> wanted,
+      int side,
+      Function<T, DigitId> digitOf,
+      BiFunction<T, IntUnaryOperator, T> renumbered) {
+    Map<T, Integer> own = new LinkedHashMap<>();
+    wanted.forEach(
+        (each, targets) -> {
+          if (Sides.sideOf(digitOf.apply(each).column()) == side) {
+            own.put(renumbered.apply(each, Sides::idInTable), targets);
+          }
+        });
+    return own;
   }
 
   private Retrieval start(Request request, List<Check> checks) {
