@@ -13,7 +13,6 @@ import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.v1.Finished;
 import io.authcsher.lake.internal.value.Value;
-import io.authcsher.spark.internal.catalyst.QueryAnswer;
 import io.authcsher.spark.internal.catalyst.remainder.SparkAnswer;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -25,9 +24,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -64,14 +60,13 @@ final class AnswerOptions {
       try (pieces) {
         Contents contents = opener.verify(pieces);
         told.accept(contents.head().origin());
-        if (SparkAnswer.isNeededFor(contents)) {
-          try (SparkSession spark = LocalSession.start(home)) {
-            Dataset<Row> answer = SparkAnswer.open(spark, contents, opener, bounds);
-            printQuery(List.of(answer.columns()), SparkAnswer.valuesOf(answer), out, err);
+        if (contents.isQuery()) {
+          try (LocalSession spark = new LocalSession(home)) {
+            SparkAnswer answer = SparkAnswer.open(spark, false, contents, opener, bounds);
+            format.output.print(out, answer.names(), answer.values());
           }
-        } else if (contents.isQuery()) {
-          QueryAnswer answer = QueryAnswer.open(contents, opener, bounds);
-          printQuery(answer.fields().stream().map(Field::name).toList(), answer.values(), out, err);
+          out.flush();
+          err.println(EXACT);
         } else {
           printRows(opener.rowsOf(contents), opener, out, err);
         }
@@ -79,14 +74,6 @@ final class AnswerOptions {
     } else {
       printRows((SealedResult) result, opener, out, err);
     }
-  }
-
-  private void printQuery(
-      List<String> names, Iterable<@Nullable Object[]> rows, PrintWriter out, PrintWriter err)
-      throws IOException {
-    format.output.print(out, names, rows);
-    out.flush();
-    err.println(EXACT);
   }
 
   private void printRows(SealedResult rows, Opener opener, PrintWriter out, PrintWriter err)

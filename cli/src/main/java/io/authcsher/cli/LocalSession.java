@@ -7,17 +7,45 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** Spark in this process, on loopback. */
-public final class LocalSession {
-  private LocalSession() {}
+public final class LocalSession implements Supplier<SparkSession>, AutoCloseable {
+  private final Settings home;
+  private @Nullable SparkSession session;
+
+  /** Makes the session for opened values. It starts only if it is asked for. */
+  LocalSession(Settings home) {
+    this.home = home;
+  }
 
   public static SparkSession start(Settings settings) {
     return start(settings, "*");
   }
 
   public static SparkSession start(Settings settings, String cores) {
+    return builder(settings, cores).getOrCreate();
+  }
+
+  @Override
+  public SparkSession get() {
+    if (session == null) {
+      // Spark writes to disk what it shuffles and what does not fit in memory.
+      session = builder(home, "*").config("spark.io.encryption.enabled", true).getOrCreate();
+    }
+    return session;
+  }
+
+  @Override
+  public void close() {
+    if (session != null) {
+      session.stop();
+    }
+  }
+
+  private static SparkSession.Builder builder(Settings settings, String cores) {
     SparkSession.Builder builder =
         SparkSession.builder()
             .appName("authcsher")
@@ -33,7 +61,7 @@ public final class LocalSession {
             .config("spark.sql.extensions", AuthCsherExtensions.class.getName())
             .config("spark.authcsher.home", settings.folder());
     settings.overrides().forEach((name, value) -> builder.config("spark.authcsher." + name, value));
-    return builder.getOrCreate();
+    return builder;
   }
 
   /** Spark makes this folder with its catalog, by default in the user's working directory. */

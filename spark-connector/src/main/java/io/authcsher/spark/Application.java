@@ -20,7 +20,6 @@ import io.authcsher.spark.internal.SealedRows;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableReads;
 import io.authcsher.spark.internal.catalyst.DepthCheck;
-import io.authcsher.spark.internal.catalyst.QueryAnswer;
 import io.authcsher.spark.internal.catalyst.remainder.SparkAnswer;
 import io.authcsher.spark.internal.exec.SealedFrames;
 import io.authcsher.spark.internal.sql.QueryCompiler;
@@ -206,20 +205,10 @@ public final class Application {
           origin.sources().stream()
               .map(source -> "version %s of %s".formatted(source.version(), quote(source.table())))
               .toList());
-      if (SparkAnswer.isNeededFor(contents)) {
-        if (!ownsExecutors && !spark.sparkContext().isLocal()) {
-          throw new InvalidInputException(
-              "Spark runs the rest of this query on opened values, which this session's executors"
-                  + " would see. Export the result, and open it in the application's own session."
-                  + " If these executors may see what the application does, set"
-                  + " spark.authcsher.executors to 'application'.");
-        }
-        return Origins.attach(
-            SparkAnswer.open(spark, contents, opener, withBounds), contents.head().origin());
-      }
+      boolean inDriver = !ownsExecutors && !spark.sparkContext().isLocal();
       return Origins.attach(
           contents.isQuery()
-              ? QueryAnswer.open(contents, opener, withBounds).toFrame(spark)
+              ? SparkAnswer.open(() -> spark, inDriver, contents, opener, withBounds).toFrame(spark)
               : SealedRows.open(spark, opener.rowsOf(contents), opener, withBounds),
           origin);
     }

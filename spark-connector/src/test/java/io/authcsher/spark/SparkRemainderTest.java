@@ -112,7 +112,7 @@ class SparkRemainderTest {
     for (int depth = 0; depth < 300; depth++) {
       deep = new Filter(Literal.TrueLiteral(), deep);
     }
-    assertThatThrownBy(SparkRemainder.of(deep, read.names(), read.leaves())::toBytes)
+    assertThatThrownBy(SparkRemainder.of(deep, read.outputs(), read.leaves())::toBytes)
         .hasMessageContaining("nested over 300");
 
     int plan = new String(honest, ISO_8859_1).indexOf(framed("plans.logical.Project")) - 1;

@@ -8,8 +8,6 @@ import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.OpenedRow;
 import io.authcsher.query.plan.Reading;
 import io.authcsher.query.plan.Relation;
-import io.authcsher.query.plan.Remainder;
-import io.authcsher.query.plan.RemainderCodec;
 import io.authcsher.query.split.Fragment;
 import io.authcsher.query.split.Split;
 import java.math.BigDecimal;
@@ -24,10 +22,8 @@ final class Parties {
   private Parties() {}
 
   static List<List<Object>> answer(Split split, List<Map<Integer, Object>> table) {
-    Remainder remainder = RemainderCodec.decode(RemainderCodec.encode(split.remainder()));
-    List<Expression> outputs =
-        remainder.outputs().stream().map(Remainder.Output::expression).toList();
-    return Plain.rows(remainder.rows(), leaf -> read((Relation.Opened) leaf, split, table)).stream()
+    List<Expression> outputs = split.outputs().stream().map(Split.Output::expression).toList();
+    return Plain.rows(split.rows(), leaf -> read((Relation.Opened) leaf, split, table)).stream()
         .map(row -> Plain.values(outputs, row))
         .toList();
   }

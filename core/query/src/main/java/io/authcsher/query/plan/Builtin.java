@@ -1,8 +1,8 @@
 package io.authcsher.query.plan;
 
 /**
- * The closed list of functions that the planner understands, and that an application will run. None
- * has a side effect. Each means what Spark's function of that name means.
+ * The functions whose meaning the planner knows, so that it can compute them under encryption or
+ * tell what they disclose. Each means what Spark's function of that name means.
  */
 public enum Builtin {
   ADD("+", 2),
@@ -76,7 +76,6 @@ public enum Builtin {
     this.mostOperands = mostOperands;
   }
 
-  /** Returns the name in SQL, which encoded plans use too. */
   public String sqlName() {
     return sqlName;
   }

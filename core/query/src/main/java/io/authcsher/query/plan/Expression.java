@@ -189,7 +189,7 @@ public sealed interface Expression {
     }
   }
 
-  /** Any other function of its operands. Only the consumer's Spark can evaluate it. */
+  /** Any other function of its operands. Only Spark can evaluate it. */
   record Opaque(Handle handle, List<Expression> operands, Type type, boolean nullable)
       implements Expression {
     public Opaque {

@@ -25,7 +25,6 @@ import io.authcsher.query.plan.Relation.Definition;
 import io.authcsher.query.plan.Relation.Filter;
 import io.authcsher.query.plan.Relation.Limit;
 import io.authcsher.query.plan.Relation.Step;
-import io.authcsher.query.plan.Remainder;
 import io.authcsher.query.plan.Sql;
 import io.authcsher.query.plan.Type;
 import java.math.BigDecimal;
@@ -93,11 +92,10 @@ final class GroupSplit {
     clearKeys.values().forEach(sheet::key);
     clearKeys.values().forEach(clearSheet::key);
     List<Expression> keys = sheet.keys();
-    List<Remainder.Output> outputs = new ArrayList<>();
+    List<Split.Output> outputs = new ArrayList<>();
     for (Column column : query.outputs()) {
       Expression output = place(pipeline.inline(column));
-      outputs.add(
-          new Remainder.Output(column.name(), output, output.contains(encrypted::contains)));
+      outputs.add(new Split.Output(output, output.contains(encrypted::contains)));
     }
 
     Steps steps = Steps.divide(steps(), this::needsNoCiphertext, global || !masked);
@@ -149,7 +147,8 @@ final class GroupSplit {
         clearValues.isEmpty()
             ? List.of(sums)
             : List.of(sums, new Fragment.Clear(selected, keys, clearValues, keeping)),
-        new Remainder(rows, outputs, query.dialect()),
+        rows,
+        outputs,
         Disclosures.ofGroups(
             sums,
             new Disclosures.Grouping(
@@ -237,13 +236,25 @@ final class GroupSplit {
     if (aggregate != null && (!isClear(aggregate) || isSumOfExactValues(aggregate))) {
       return fromTotals(aggregate);
     }
-    if (usesOnly(value, id -> !aggregates.containsKey(id) || isClear(aggregates.get(id)))) {
+    if (usesOnlyClearAggregates(value)) {
       return clearSheet.keyColumn(overRecords(value, Map.of()));
+    }
+    // An opaque function may hide most of a clear aggregate, which the application must not get.
+    if (value.operands().stream().noneMatch(this::isOfClearAggregates)) {
+      return value.withOperands(value.operands().stream().map(this::place).toList());
     }
     throw Refusal.of(
         Sql.of(value),
-        "it is not among the functions that the application runs",
+        "the application would learn the clear aggregates in it",
         "Select its operands, and apply it to the opened result.");
+  }
+
+  private boolean usesOnlyClearAggregates(Expression value) {
+    return usesOnly(value, id -> !aggregates.containsKey(id) || isClear(aggregates.get(id)));
+  }
+
+  private boolean isOfClearAggregates(Expression value) {
+    return usesOnlyClearAggregates(value) && !usesOnly(value, id -> !aggregates.containsKey(id));
   }
 
   private Reading key(Expression clear) {

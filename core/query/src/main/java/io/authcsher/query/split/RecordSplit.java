@@ -19,7 +19,6 @@ import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.query.plan.Relation.Filter;
 import io.authcsher.query.plan.Relation.Step;
-import io.authcsher.query.plan.Remainder;
 import io.authcsher.query.plan.Sql;
 import io.authcsher.query.plan.Type;
 import java.math.BigDecimal;
@@ -61,13 +60,11 @@ final class RecordSplit {
 
   Split split(Query query) {
     query.outputs().stream().map(pipeline::inline).forEach(this::select);
-    List<Remainder.Output> outputs = new ArrayList<>();
+    List<Split.Output> outputs = new ArrayList<>();
     for (Expression.Column column : query.outputs()) {
       Expression output = pipeline.inline(column);
       Sheet.requireOpenable(output);
-      outputs.add(
-          new Remainder.Output(
-              column.name(), place(output, Guard.NONE, false), output.isProtected()));
+      outputs.add(new Split.Output(place(output, Guard.NONE, false), output.isProtected()));
     }
 
     List<Step> given = new ArrayList<>();
@@ -94,7 +91,8 @@ final class RecordSplit {
     List<Expression> beyond = opened.stream().filter(value -> !isKnown(value)).toList();
     return new Split(
         List.of(fragment),
-        new Remainder(rows, outputs, query.dialect()),
+        rows,
+        outputs,
         Disclosures.ofRecords(fragment, List.copyOf(opened), beyond, steps),
         excesses);
   }

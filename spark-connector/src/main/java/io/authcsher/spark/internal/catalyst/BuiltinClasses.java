@@ -9,10 +9,12 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BRound;
+import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Cbrt;
 import org.apache.spark.sql.catalyst.expressions.Ceil;
@@ -69,11 +71,9 @@ import org.apache.spark.sql.catalyst.expressions.Year;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import scala.Option;
+import scala.Tuple2;
 
-/**
- * The class of Catalyst behind each built-in function. An application builds expressions from this
- * table alone, so a plan can name no other code.
- */
+/** The class of Catalyst behind each function that the planner knows. */
 final class BuiltinClasses {
   private record Entry(
       Class<? extends Expression> type, BiFunction<List<Expression>, DataType, Expression> make) {}
@@ -165,12 +165,18 @@ final class BuiltinClasses {
   }
 
   private static Expression choice(List<Expression> parts, DataType type) {
-    Expression result =
+    Expression otherwise =
         parts.size() % 2 == 1 ? parts.get(parts.size() - 1) : new Literal(null, type);
-    for (int branch = parts.size() / 2 - 1; branch >= 0; branch--) {
-      result = new If(parts.get(2 * branch), parts.get(2 * branch + 1), result);
+    if (parts.size() <= 3) {
+      return new If(parts.get(0), parts.get(1), otherwise);
     }
-    return result;
+    return CaseClasses.make(
+        CaseWhen.class,
+        Trees.seqOf(
+            IntStream.range(0, parts.size() / 2)
+                .mapToObj(branch -> new Tuple2<>(parts.get(2 * branch), parts.get(2 * branch + 1)))
+                .toList()),
+        Option.apply(otherwise));
   }
 
   private static Option<String> timeZone() {

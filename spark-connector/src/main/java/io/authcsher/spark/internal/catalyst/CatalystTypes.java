@@ -33,7 +33,7 @@ public final class CatalystTypes {
     return SparkTypes.toSpark(toLake(type));
   }
 
-  static ValueType toLake(Type type) {
+  public static ValueType toLake(Type type) {
     ValueType.Kind kind =
         switch (type.kind()) {
           case BOOLEAN -> ValueType.Kind.BOOLEAN;
@@ -77,7 +77,7 @@ public final class CatalystTypes {
   }
 
   /** Returns Catalyst's form of a value that a {@link Literal} could hold. */
-  static @Nullable Object toInternal(@Nullable Object value, Type type) {
+  public static @Nullable Object toInternal(@Nullable Object value, Type type) {
     if (value == null) {
       return null;
     }

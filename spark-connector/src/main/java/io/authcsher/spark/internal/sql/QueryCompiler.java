@@ -13,8 +13,8 @@ import io.authcsher.spark.internal.EncryptedColumns;
 import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableReads;
-import io.authcsher.spark.internal.catalyst.QueryAnswer;
 import io.authcsher.spark.internal.catalyst.cut.CutQuery;
+import io.authcsher.spark.internal.catalyst.remainder.Failures;
 import io.authcsher.spark.internal.exec.CompiledQuery;
 import io.authcsher.spark.internal.exec.SealedFrames;
 import java.util.ArrayList;
@@ -122,7 +122,7 @@ public final class QueryCompiler {
     try {
       return CutQuery.of(query);
     } catch (Refusal refusal) {
-      throw QueryAnswer.forUser(refusal);
+      throw Failures.forUser(refusal);
     }
   }
 }

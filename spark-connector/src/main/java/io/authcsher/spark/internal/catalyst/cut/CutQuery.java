@@ -6,16 +6,14 @@ import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.project;
 
 import io.authcsher.query.plan.Refusal;
-import io.authcsher.query.plan.RemainderCodec;
 import io.authcsher.query.split.Disclosure;
 import io.authcsher.query.split.Excess;
 import io.authcsher.query.split.Release;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
-import io.authcsher.spark.internal.catalyst.remainder.SparkRemainder;
+import io.authcsher.spark.internal.catalyst.remainder.RemainderBuilder;
 import io.authcsher.spark.internal.exec.Input;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +65,7 @@ public record CutQuery(
 
   private static CutQuery ofOne(Part part) {
     return new CutQuery(
-        RemainderCodec.encode(part.remainder()),
+        RemainderBuilder.ofOne(part.remainder(), outputOf(part.plan())).toBytes(),
         part.inputs().get(),
         part.disclosure(),
         part.excesses());
@@ -115,16 +113,16 @@ public record CutQuery(
         .filter(use -> use.restricted().equals(use.whole()))
         .forEach(use -> inputs.add(inputsOf.apply(use.whole())));
 
-    List<SparkRemainder.Leaf> leaves = new ArrayList<>();
+    RemainderBuilder builder = new RemainderBuilder();
     Explanation explanation = new Explanation();
     for (Parts.Use use : uses) {
       // Fewer rows of a part would disclose no less where another leaf needs all of them.
       Part part = inputs.has(inputsOf.apply(use.whole())) ? use.whole() : use.restricted();
-      leaves.add(new SparkRemainder.Leaf(part.remainder(), inputs.add(inputsOf.apply(part))));
+      builder.add(part.remainder(), inputs.add(inputsOf.apply(part)));
       explanation.add(part, use);
     }
     return new CutQuery(
-        SparkRemainder.of(remainder, names, leaves).toBytes(),
+        builder.build(remainder, names).toBytes(),
         inputs.all(),
         explanation.disclosure(),
         explanation.excesses());

@@ -7,7 +7,6 @@ import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Reading;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
-import io.authcsher.query.plan.Remainder;
 import io.authcsher.query.plan.Type;
 import io.authcsher.query.split.Disclosure;
 import io.authcsher.query.split.Excess;
@@ -15,10 +14,11 @@ import io.authcsher.query.split.Fragment;
 import io.authcsher.query.split.Release;
 import io.authcsher.query.split.Split;
 import io.authcsher.query.split.Splitter;
-import io.authcsher.spark.internal.catalyst.Builtins;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
 import io.authcsher.spark.internal.catalyst.ImportedQuery;
+import io.authcsher.spark.internal.catalyst.PartPlan;
 import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.catalyst.remainder.RemainderBuilder;
 import io.authcsher.spark.internal.exec.Input;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * A plan whose rows the consumer computes and the application opens: one that the splitter takes,
@@ -49,7 +48,7 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 record Part(
     LogicalPlan plan,
-    Remainder remainder,
+    PartPlan remainder,
     Supplier<List<Input>> inputs,
     Disclosure disclosure,
     List<Excess> excesses,
@@ -72,7 +71,7 @@ record Part(
                           next -> next instanceof Fragment.Protected sums && sums.perRecord());
               return new Part(
                   plan,
-                  split.remainder(),
+                  admitted(new PartPlan(split.rows(), split.outputs()), plan),
                   () -> split.fragments().stream().map(imported::inputOf).toList(),
                   split.disclosure(),
                   split.excesses(),
@@ -103,12 +102,9 @@ record Part(
     boolean grouped = isGrouped(plan);
     return new Part(
         plan,
-        new Remainder(
+        new PartPlan(
             new Relation.Opened(0, columns.size(), columns, List.of(readings), false),
-            columns.stream()
-                .map(column -> new Remainder.Output(column.name(), column, false))
-                .toList(),
-            Builtins.dialectOf(SQLConf.get())),
+            columns.stream().map(column -> new Split.Output(column, false)).toList()),
         () -> List.of(new Input.Clear(Trees.frameOf(Ordinals.avoidedIn(plan), query))),
         new Disclosure(
             Disclosure.CLEAR.keeper(),
@@ -161,6 +157,14 @@ record Part(
         "the application runs that, so it would learn %s for every %s that it is given"
             .formatted(columnsOf(plan), grain == Release.GROUPS ? "group" : "clear row"),
         "Select those in a query of their own.");
+  }
+
+  /** Refuses a function that no application runs, so that the plan is cut below it. */
+  private static PartPlan admitted(PartPlan remainder, LogicalPlan plan) {
+    if (remainder.hasOpaqueFunction()) {
+      RemainderBuilder.ofOne(remainder, outputOf(plan)).toBytes();
+    }
+    return remainder;
   }
 
   private static String columnsOf(LogicalPlan plan) {

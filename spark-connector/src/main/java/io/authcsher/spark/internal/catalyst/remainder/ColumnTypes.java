@@ -2,6 +2,7 @@ package io.authcsher.spark.internal.catalyst.remainder;
 
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 
+import io.authcsher.query.plan.Wire;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.Arrays;
 import java.util.HashMap;

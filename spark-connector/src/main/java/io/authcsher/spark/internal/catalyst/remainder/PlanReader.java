@@ -2,7 +2,7 @@ package io.authcsher.spark.internal.catalyst.remainder;
 
 import static io.authcsher.spark.internal.catalyst.Nodes.alias;
 
-import io.authcsher.query.plan.RemainderCodec;
+import io.authcsher.query.plan.Wire;
 import io.authcsher.spark.internal.catalyst.CaseClasses;
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.Trees;
@@ -48,7 +48,7 @@ final class PlanReader {
 
   LogicalPlan read() {
     if (!(value(0) instanceof LogicalPlan plan)) {
-      throw RemainderCodec.damaged();
+      throw Wire.damaged();
     }
     return plan;
   }
@@ -83,7 +83,7 @@ final class PlanReader {
       case Tags.COLUMN -> column();
       case Tags.ALIAS -> types.checked(named(value(depth + 1), id()));
       case Tags.LEAF -> SparkRemainder.leaf(in.integer(), in.list(this::column));
-      default -> throw RemainderCodec.damaged();
+      default -> throw Wire.damaged();
     };
   }
 
@@ -132,7 +132,7 @@ final class PlanReader {
     return MODES.stream()
         .filter(mode -> mode.toString().equals(name))
         .findFirst()
-        .orElseThrow(RemainderCodec::damaged);
+        .orElseThrow(Wire::damaged);
   }
 
   private String word() {
@@ -158,7 +158,7 @@ final class PlanReader {
 
   private static Alias named(@Nullable Object value, ExprId id) {
     if (!(value instanceof Expression definition)) {
-      throw RemainderCodec.damaged();
+      throw Wire.damaged();
     }
     return alias(definition, nameOf(id), id);
   }

@@ -3,6 +3,7 @@ package io.authcsher.spark.internal.catalyst.remainder;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 
 import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.plan.Wire;
 import io.authcsher.spark.internal.catalyst.CaseClasses;
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.Trees;

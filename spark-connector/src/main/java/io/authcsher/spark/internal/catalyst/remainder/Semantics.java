@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.catalyst.remainder;
 
+import io.authcsher.query.plan.Wire;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.HashMap;
 import java.util.List;

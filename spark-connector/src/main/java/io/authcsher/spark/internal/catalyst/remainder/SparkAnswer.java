@@ -1,13 +1,13 @@
 package io.authcsher.spark.internal.catalyst.remainder;
 
-import static io.authcsher.spark.internal.catalyst.Nodes.alias;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
-import static io.authcsher.spark.internal.catalyst.Nodes.project;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.Field;
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Type;
@@ -15,150 +15,218 @@ import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.SparkTypes;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
 import io.authcsher.spark.internal.catalyst.Plans;
-import io.authcsher.spark.internal.catalyst.QueryAnswer;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.spark.SparkThrowable;
-import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.TaskContext$;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
-/** Opens a query of several parts, and runs its remainder in the application's Spark. */
+/**
+ * The finished answer to a query. It lies in the driver if it needed no job, and otherwise in the
+ * block managers of the session's executors, in memory or on disk.
+ */
 public final class SparkAnswer {
-  private SparkAnswer() {}
+  private final SparkRemainder remainder;
+  private final LogicalPlan rows;
 
-  /** Returns false for a result that opens without Spark. */
-  public static boolean isNeededFor(Contents result) {
-    return result.isQuery() && SparkRemainder.starts(result.head().plan());
+  private SparkAnswer(SparkRemainder remainder, LogicalPlan rows) {
+    this.remainder = remainder;
+    this.rows = rows;
   }
 
   /**
    * Checks the remainder, accepts the seals, decrypts, and runs the remainder, so that whatever can
-   * fail does so now. The answer lies with the session's executors, in memory or on disk.
+   * fail does so now.
    *
+   * @param spark gives one and the same session, and is not asked for a small and simple answer
+   * @param inDriver true if that session's executors must not see opened values
    * @param withBounds true to add a column NAME_error, of zeros, after each encrypted one
    */
-  public static Dataset<Row> open(
-      SparkSession spark, Contents query, Opener opener, boolean withBounds) {
+  public static SparkAnswer open(
+      Supplier<SparkSession> spark,
+      boolean inDriver,
+      Contents query,
+      Opener opener,
+      boolean withBounds) {
     try {
       SparkRemainder decoded = SparkRemainder.fromBytes(query.head().plan());
-      SparkRemainder remainder = withBounds ? ErrorColumns.addedTo(decoded) : decoded;
-      SparkSession own = Trees.part(spark, "cloneSession", SparkSession.class);
-      remainder.semantics().applyTo(own.sessionState().conf());
-      // The consumer has resolved every position, so an integer key is a constant.
-      own.conf().set("spark.sql.orderByOrdinal", "false");
-      own.conf().set("spark.sql.groupByOrdinal", "false");
-      // A listener would be given plans that hold the opened parts.
-      own.listenerManager().clear();
+      decoded.leaves().forEach(leaf -> new LeafRows(leaf).requireAmong(query.head().inputs()));
+      if (inDriver && !LocalSteps.suffice(decoded.plan())) {
+        throw needsExecutors();
+      }
+      SparkRemainder remainder = withBounds ? decoded.withErrorColumns() : decoded;
       OpenedQuery opened = opener.open(query);
-      LogicalPlan answer = Sessions.within(own, () -> run(own, remainder, opened));
-      List<Attribute> columns = outputOf(answer);
-      return OpenedParts.frameOf(
-          spark,
-          Trees.part(answer, "rdd", Object.class),
-          IntStream.range(0, columns.size())
-              .mapToObj(
-                  at ->
-                      DataTypes.createStructField(
-                          remainder.names().get(at), columns.get(at).dataType(), true))
-              .toList());
+      try (OpenedParts parts = new OpenedParts(spark, opened::rows, inDriver)) {
+        LogicalPlan plan = folded(remainder, parts);
+        if (plan instanceof LocalRelation) {
+          return new SparkAnswer(remainder, plan);
+        }
+        if (inDriver) {
+          throw needsExecutors();
+        }
+        return new SparkAnswer(remainder, run(spark.get(), remainder, plan, parts.areSmall()));
+      }
     } catch (Refusal refusal) {
-      throw QueryAnswer.forUser(refusal);
+      throw Failures.forUser(refusal);
     }
   }
 
+  public List<String> names() {
+    return remainder.outputs().stream().map(SparkRemainder.Output::name).toList();
+  }
+
+  /** Returns a frame that shares the rows. Collecting those that the driver holds runs no job. */
+  public Dataset<Row> toFrame(SparkSession spark) {
+    List<String> names = names();
+    List<Attribute> columns = outputOf(rows);
+    List<StructField> fields =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                at -> DataTypes.createStructField(names.get(at), columns.get(at).dataType(), true))
+            .toList();
+    return rows instanceof LocalRelation
+        ? Plans.localFrame(spark, fields, LocalSteps.rowsOf(rows))
+        : OpenedParts.frameOf(spark, stored(), fields);
+  }
+
   /**
-   * Returns an answer's rows as the lake's values, a partition at a time. Other types become text.
+   * Returns the rows as the lake's values, and other types as text. They are read one at a time,
+   * and can be iterated more than once.
    */
-  public static Iterable<@Nullable Object[]> valuesOf(Dataset<Row> answer) {
-    LogicalPlan plan = answer.queryExecution().analyzed();
-    Option<String> zone =
-        Option.apply(answer.sparkSession().sessionState().conf().sessionLocalTimeZone());
-    Dataset<Row> flat =
-        Trees.frameOf(
-            project(
-                outputOf(plan).stream()
-                    .<Expression>map(
-                        column ->
-                            CatalystTypes.fromSpark(column.dataType()).equals(Type.OTHER)
-                                ? alias(new Cast(column, DataTypes.StringType, zone), column.name())
-                                : column)
-                    .toList(),
-                plan),
-            answer);
-    List<Field> fields = Arrays.stream(flat.schema().fields()).map(SparkTypes::toField).toList();
-    JavaRDD<InternalRow> rows = flat.queryExecution().toRdd().toJavaRDD().map(InternalRow::copy);
-    return () -> {
-      Iterator<InternalRow> all = rows.toLocalIterator();
-      return Stream.generate(all::hasNext)
-          .takeWhile(more -> more)
-          .<@Nullable Object[]>map(more -> SparkTypes.valuesOf(all.next(), fields))
-          .iterator();
-    };
+  public Iterable<@Nullable Object[]> values() {
+    List<Attribute> columns = outputOf(rows);
+    List<Expression> cells =
+        remainder
+            .semantics()
+            .within(
+                () ->
+                    IntStream.range(0, columns.size())
+                        .mapToObj(at -> printable(at, columns.get(at).dataType()))
+                        .toList());
+    List<Field> fields =
+        cells.stream()
+            .map(
+                cell ->
+                    new Field("", CatalystTypes.toLake(CatalystTypes.fromSpark(cell.dataType()))))
+            .toList();
+    return () ->
+        Iterators.map(
+            each(),
+            row ->
+                SparkTypes.valuesOf(
+                    new GenericInternalRow(cells.stream().map(cell -> cell.eval(row)).toArray()),
+                    fields));
+  }
+
+  /** A job would bring a whole partition into the driver's memory, so this reads the blocks. */
+  private Iterator<InternalRow> each() {
+    if (rows instanceof LocalRelation) {
+      return LocalSteps.rowsOf(rows).iterator();
+    }
+    RDD<InternalRow> stored = stored();
+    return Iterators.flatten(
+        Arrays.asList(stored.partitions()).iterator(),
+        partition -> stored.toJavaRDD().iterator(partition, TaskContext$.MODULE$.empty()));
+  }
+
+  @SuppressWarnings("unchecked") // A checkpoint holds rows.
+  private RDD<InternalRow> stored() {
+    return Trees.part(rows, "rdd", RDD.class);
+  }
+
+  private static Expression printable(int position, DataType type) {
+    Expression cell = new BoundReference(position, type, true);
+    return CatalystTypes.fromSpark(type).equals(Type.OTHER)
+        ? new Cast(cell, DataTypes.StringType, Option.apply(SQLConf.get().sessionLocalTimeZone()))
+        : cell;
+  }
+
+  private static LogicalPlan folded(SparkRemainder remainder, OpenedParts parts) {
+    LogicalPlan plan =
+        withoutValues(
+            () ->
+                Plans.rewrite(
+                    remainder.plan(),
+                    node ->
+                        node instanceof CTERelationRef
+                            ? parts.rowsOf(
+                                remainder.leaves().get(SparkRemainder.numberOf(node)),
+                                outputOf(node))
+                            : node),
+            Failures::ofJob);
+    return withoutValues(
+        () -> remainder.semantics().within(() -> LocalSteps.fold(plan)), Failures::ofExpression);
   }
 
   /** Returns the leaf that holds the finished rows. */
-  private static LogicalPlan run(SparkSession spark, SparkRemainder remainder, OpenedQuery opened) {
-    try (OpenedParts parts = new OpenedParts(spark, opened::rows)) {
-      LogicalPlan plan =
-          Plans.rewrite(
-              remainder.plan(),
-              node ->
-                  node instanceof CTERelationRef
-                      ? parts.rowsOf(
-                          remainder.leaves().get(SparkRemainder.partOf(node)), outputOf(node))
-                      : node);
-      if (parts.areSmall()) {
-        // Compiling code for each step would take longer than running it.
-        spark.conf().set("spark.sql.codegen.wholeStage", "false");
-        spark.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
-      }
-      return analysed(spark, plan, remainder.writer()).localCheckpoint().queryExecution().logical();
+  private static LogicalPlan run(
+      SparkSession spark, SparkRemainder remainder, LogicalPlan plan, boolean small) {
+    SparkSession own = Trees.part(spark, "cloneSession", SparkSession.class);
+    remainder.semantics().applyTo(own.sessionState().conf());
+    // The consumer has resolved every position, so an integer key is a constant.
+    own.conf().set("spark.sql.orderByOrdinal", "false");
+    own.conf().set("spark.sql.groupByOrdinal", "false");
+    // A listener would be given plans that hold the opened parts.
+    own.listenerManager().clear();
+    if (small) {
+      // Compiling code for each step would take longer than running it.
+      own.conf().set("spark.sql.codegen.wholeStage", "false");
+      own.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
+    }
+    return Sessions.within(
+        own,
+        () -> {
+          Dataset<Row> frame =
+              withoutValues(
+                  () -> Trees.frameOf(plan, own.emptyDataFrame()),
+                  failure ->
+                      SparkRemainder.foreign(Failures.nameOfRoot(failure), remainder.writer()));
+          return withoutValues(
+              () -> frame.localCheckpoint().queryExecution().logical(), Failures::ofJob);
+        });
+  }
+
+  private static <T> T withoutValues(
+      Supplier<T> step, Function<Exception, RuntimeException> reworded) {
+    try {
+      return step.get();
     } catch (Refusal | AuthCsherException ours) {
       throw ours;
     } catch (Exception failure) { // Scala throws checked exceptions undeclared.
       if (failure instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
-      throw withoutValues(failure);
+      throw reworded.apply(failure);
     }
   }
 
-  private static Dataset<Row> analysed(SparkSession spark, LogicalPlan plan, String writer) {
-    try {
-      return Trees.frameOf(plan, spark.emptyDataFrame());
-    } catch (Exception failure) { // Scala throws checked exceptions undeclared.
-      throw SparkRemainder.foreign(QueryAnswer.nameOf(rootOf(failure)), writer);
-    }
-  }
-
-  /** Spark's messages can quote an opened value, so only the name of its error is passed on. */
-  private static AuthCsherException withoutValues(Exception failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SparkThrowable && cause instanceof RuntimeException) {
-        return QueryAnswer.withoutValues(cause);
-      }
-    }
-    return new AuthCsherException(
-        "The application's Spark failed with %s while it ran the rest of the query. Its log has the details."
-            .formatted(QueryAnswer.nameOf(rootOf(failure))));
-  }
-
-  private static Throwable rootOf(Throwable failure) {
-    return failure.getCause() == null ? failure : rootOf(failure.getCause());
+  private static InvalidInputException needsExecutors() {
+    return new InvalidInputException(
+        "Spark runs the rest of this query on opened values, which this session's executors"
+            + " would see. Export the result, and open it in the application's own session."
+            + " If these executors may see what the application does, set"
+            + " spark.authcsher.executors to 'application'.");
   }
 }

@@ -3,58 +3,69 @@ package io.authcsher.spark.internal.catalyst.remainder;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.authcsher.query.plan.OpenedCodec;
 import io.authcsher.query.plan.Refusal;
-import io.authcsher.query.plan.Remainder;
-import io.authcsher.query.plan.RemainderCodec;
+import io.authcsher.query.plan.Relation;
+import io.authcsher.query.plan.Wire;
 import io.authcsher.spark.internal.catalyst.CaseClasses;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
+import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
- * What the application's Spark runs on the opened parts of a query. docs/format.md specifies its
- * bytes.
+ * What the application runs on the opened rows of a query. docs/format.md specifies its bytes.
  *
  * @param plan a plan of admitted nodes, whose leaves are made by {@link #leaf}
- * @param names those of the answer's columns
+ * @param leaves how to read the rows of each leaf. A fragment is a position among the query's
+ *     inputs.
  * @param writer the version of the consumer's Spark
  */
 public record SparkRemainder(
-    LogicalPlan plan, List<String> names, List<Leaf> leaves, Semantics semantics, String writer) {
+    LogicalPlan plan,
+    List<Output> outputs,
+    List<Relation.Opened> leaves,
+    Semantics semantics,
+    String writer) {
   private static final byte[] MAGIC = "ACQS".getBytes(UTF_8);
   private static final int VERSION = 1;
 
   /**
-   * How to get the rows of one part.
+   * A column of the answer.
    *
-   * @param inputs for each of its fragments, the position among the query's inputs
+   * @param encrypted true if it depends on a number that was computed under encryption
    */
-  public record Leaf(Remainder remainder, List<Integer> inputs) {}
+  public record Output(String name, boolean encrypted) {}
 
   /** Takes the settings of the thread's session. */
-  public static SparkRemainder of(LogicalPlan plan, List<String> names, List<Leaf> leaves) {
-    return new SparkRemainder(plan, names, leaves, Semantics.of(SQLConf.get()), sparkVersion());
+  public static SparkRemainder of(
+      LogicalPlan plan, List<Output> outputs, List<Relation.Opened> leaves) {
+    return new SparkRemainder(plan, outputs, leaves, Semantics.of(SQLConf.get()), sparkVersion());
   }
 
   /**
-   * Returns the node that stands for the rows of a part. Every real WITH query has been inlined.
+   * Returns a node that stands for rows by their number. Every real WITH query has been inlined.
    */
-  public static LogicalPlan leaf(int part, List<Attribute> columns) {
+  public static LogicalPlan leaf(int number, List<Attribute> columns) {
     return CaseClasses.make(
         CTERelationRef.class,
-        (long) part,
+        (long) number,
         true,
         Trees.seqOf(columns.stream().map(column -> column.withNullability(true)).toList()),
         false);
   }
 
-  public static boolean starts(byte[] bytes) {
+  private static boolean starts(byte[] bytes) {
     return Arrays.equals(bytes, 0, Math.min(bytes.length, MAGIC.length), MAGIC, 0, MAGIC.length);
   }
 
@@ -71,13 +82,13 @@ public record SparkRemainder(
     out.tag(VERSION);
     out.text(writer);
     semantics.write(out);
-    out.list(names, out::text);
     out.list(
-        leaves,
-        leaf -> {
-          out.bytes(RemainderCodec.encode(leaf.remainder));
-          out.list(leaf.inputs, out::integer);
+        outputs,
+        output -> {
+          out.text(output.name);
+          out.flag(output.encrypted);
         });
+    out.list(leaves, leaf -> OpenedCodec.write(leaf, out));
     return semantics.within(
         () -> {
           new PlanWriter(out).write(plan);
@@ -98,8 +109,24 @@ public record SparkRemainder(
       throw refusal;
     } catch (Exception
         | AssertionError e) { // Spark's nodes throw both, and checked exceptions too.
-      throw RemainderCodec.damaged();
+      throw Wire.damaged();
     }
+  }
+
+  /** Adds a column NAME_error, of zeros, after each encrypted one. */
+  SparkRemainder withErrorColumns() {
+    List<Attribute> given = outputOf(plan);
+    List<Expression> columns = new ArrayList<>();
+    List<Output> wider = new ArrayList<>();
+    for (int at = 0; at < given.size(); at++) {
+      columns.add(given.get(at));
+      wider.add(outputs.get(at));
+      if (outputs.get(at).encrypted) {
+        columns.add(Nodes.alias(new Literal(0.0, DataTypes.DoubleType), "error"));
+        wider.add(new Output(outputs.get(at).name + "_error", false));
+      }
+    }
+    return new SparkRemainder(Nodes.project(columns, plan), wider, leaves, semantics, writer);
   }
 
   /** Returns the refusal of something that the consumer's Spark has in another form than ours. */
@@ -120,28 +147,27 @@ public record SparkRemainder(
     String writer = in.text();
     Wire.require(version == VERSION && Admitted.isInert(writer));
     Semantics semantics = Semantics.read(in);
-    List<String> names = in.list(in::text);
-    List<Leaf> leaves =
-        in.list(() -> new Leaf(RemainderCodec.decode(in.bytes()), in.list(in::integer)));
+    List<Output> outputs = in.list(() -> new Output(in.text(), in.flag()));
+    List<Relation.Opened> leaves = in.list(() -> OpenedCodec.read(in));
     return semantics.within(
         () -> {
           LogicalPlan plan = new PlanReader(in, writer).read();
           in.requireEnd();
-          Wire.require(outputOf(plan).size() == names.size());
+          Wire.require(outputOf(plan).size() == outputs.size());
           Plans.nodesOf(plan)
               .filter(CTERelationRef.class::isInstance)
               .forEach(
                   node ->
                       ColumnTypes.requireSame(
                           ColumnTypes.typesOf(outputOf(node)),
-                          leaves.get(partOf(node)).remainder.outputs().stream()
-                              .map(output -> CatalystTypes.toSpark(output.expression().type()))
+                          leaves.get(numberOf(node)).columns().stream()
+                              .map(column -> CatalystTypes.toSpark(column.type()))
                               .toList()));
-          return new SparkRemainder(plan, names, leaves, semantics, writer);
+          return new SparkRemainder(plan, outputs, leaves, semantics, writer);
         });
   }
 
-  static int partOf(LogicalPlan leaf) {
+  static int numberOf(LogicalPlan leaf) {
     return (int) ((CTERelationRef) leaf).cteId();
   }
 

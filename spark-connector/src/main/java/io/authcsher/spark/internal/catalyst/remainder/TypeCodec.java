@@ -1,7 +1,7 @@
 package io.authcsher.spark.internal.catalyst.remainder;
 
 import io.authcsher.query.plan.Refusal;
-import io.authcsher.query.plan.RemainderCodec;
+import io.authcsher.query.plan.Wire;
 import io.authcsher.spark.internal.catalyst.Plans;
 import java.util.List;
 import org.apache.spark.sql.types.ArrayType;
@@ -102,7 +102,7 @@ final class TypeCodec {
           SIMPLE.stream()
               .filter(type -> type.typeName().equals(name))
               .findFirst()
-              .orElseThrow(RemainderCodec::damaged);
+              .orElseThrow(Wire::damaged);
     };
   }
 }

@@ -3,11 +3,9 @@ package io.authcsher.spark.internal.catalyst.remainder;
 import static io.authcsher.spark.LocalSpark.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.authcsher.query.plan.Dialect;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Reading;
 import io.authcsher.query.plan.Relation;
-import io.authcsher.query.plan.Remainder;
 import io.authcsher.query.plan.Type;
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.Trees;
@@ -29,11 +27,12 @@ class OpenedPartsTest {
     List<Integer> opened = new ArrayList<>();
     try (OpenedParts parts =
         new OpenedParts(
-            SPARK,
+            () -> SPARK,
             input -> {
               opened.add(input);
               return Collections.singleton(new Object[] {text}).iterator();
-            })) {
+            },
+            false)) {
       LogicalPlan first = parts.rowsOf(leaf(), columns);
       assertThat(parts.areSmall()).isTrue();
       LogicalPlan second = parts.rowsOf(leaf(), columns);
@@ -44,13 +43,8 @@ class OpenedPartsTest {
     }
   }
 
-  private static SparkRemainder.Leaf leaf() {
+  private static Relation.Opened leaf() {
     Expression.Column note = new Expression.Column(0, "note", Type.STRING, true);
-    return new SparkRemainder.Leaf(
-        new Remainder(
-            new Relation.Opened(0, 1, List.of(note), List.of(List.of(new Reading.Key(0))), false),
-            List.of(new Remainder.Output("note", note, false)),
-            new Dialect("UTC", true)),
-        List.of(0));
+    return new Relation.Opened(0, 1, List.of(note), List.of(List.of(new Reading.Key(0))), false);
   }
 }

@@ -1,59 +1,40 @@
 package io.authcsher.spark.internal.catalyst.remainder;
 
-import static io.authcsher.spark.internal.catalyst.Nodes.alias;
 import static io.authcsher.spark.internal.catalyst.Nodes.aliasesOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.idsOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
-import static io.authcsher.spark.internal.catalyst.Nodes.project;
 
 import io.authcsher.spark.internal.catalyst.Trees;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
-import org.apache.spark.sql.types.DataTypes;
 
-/** Adds a column NAME_error, of zeros, after each that depends on an encrypted number. */
-final class ErrorColumns {
-  private final SparkRemainder remainder;
+/** Finds the columns of an answer that depend on a number that was computed under encryption. */
+final class EncryptedOutputs {
+  private final BiPredicate<Integer, Integer> ofParts;
   private final Set<ExprId> encrypted = new HashSet<>();
 
-  private ErrorColumns(SparkRemainder remainder) {
-    this.remainder = remainder;
+  private EncryptedOutputs(BiPredicate<Integer, Integer> ofParts) {
+    this.ofParts = ofParts;
   }
 
-  static SparkRemainder addedTo(SparkRemainder remainder) {
-    ErrorColumns analysis = new ErrorColumns(remainder);
-    analysis.follow(remainder.plan());
-    List<Attribute> given = outputOf(remainder.plan());
-    List<Expression> columns = new ArrayList<>();
-    List<String> names = new ArrayList<>();
-    for (int at = 0; at < given.size(); at++) {
-      columns.add(given.get(at));
-      names.add(remainder.names().get(at));
-      if (analysis.encrypted.contains(given.get(at).exprId())) {
-        columns.add(alias(new Literal(0.0, DataTypes.DoubleType), "error"));
-        names.add(remainder.names().get(at) + "_error");
-      }
-    }
-    return new SparkRemainder(
-        project(columns, remainder.plan()),
-        names,
-        remainder.leaves(),
-        remainder.semantics(),
-        remainder.writer());
+  /** Returns a flag for each of the plan's columns, given a test of a part and a column of it. */
+  static List<Boolean> of(LogicalPlan plan, BiPredicate<Integer, Integer> ofParts) {
+    EncryptedOutputs analysis = new EncryptedOutputs(ofParts);
+    analysis.follow(plan);
+    return outputOf(plan).stream().map(analysis::isEncrypted).toList();
   }
 
   private void follow(LogicalPlan node) {
@@ -67,14 +48,7 @@ final class ErrorColumns {
       ExprId id = columns.get(at).exprId();
       boolean depends;
       if (node instanceof CTERelationRef) {
-        depends =
-            remainder
-                .leaves()
-                .get(SparkRemainder.partOf(node))
-                .remainder()
-                .outputs()
-                .get(at)
-                .encrypted();
+        depends = ofParts.test(SparkRemainder.numberOf(node), at);
       } else if (node instanceof Union) {
         depends = children.stream().anyMatch(child -> isEncrypted(outputOf(child).get(position)));
       } else if (node instanceof Expand) {

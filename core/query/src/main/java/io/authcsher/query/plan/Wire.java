@@ -1,9 +1,7 @@
-package io.authcsher.spark.internal.catalyst.remainder;
+package io.authcsher.query.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.query.plan.Refusal;
-import io.authcsher.query.plan.RemainderCodec;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -14,59 +12,63 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The numbers, texts and lists that a remainder is written in, and its limits. */
-final class Wire {
-  static final int MAX_BYTES = 16 << 20;
-  static final int MAX_NESTING = 300;
-  static final int MAX_VALUES = 500_000;
+public final class Wire {
+  private static final int MAX_BYTES = 16 << 20;
+  public static final int MAX_NESTING = 300;
+  public static final int MAX_VALUES = 500_000;
 
   private Wire() {}
 
-  static void require(boolean valid) {
+  public static void require(boolean valid) {
     if (!valid) {
-      throw RemainderCodec.damaged();
+      throw damaged();
     }
   }
 
-  static final class Out {
+  public static Refusal damaged() {
+    return new Refusal("The result's query plan is damaged. Run the query again.");
+  }
+
+  public static final class Out {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
-    void tag(int tag) {
+    public void tag(int tag) {
       bytes.write(tag);
     }
 
-    void flag(boolean flag) {
+    public void flag(boolean flag) {
       bytes.write(flag ? 1 : 0);
     }
 
-    void integer(int number) {
+    public void integer(int number) {
       bytes.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt(number).array());
     }
 
-    void wide(long number) {
+    public void wide(long number) {
       bytes.writeBytes(ByteBuffer.allocate(Long.BYTES).putLong(number).array());
     }
 
-    void bytes(byte[] some) {
+    public void bytes(byte[] some) {
       integer(some.length);
       bytes.writeBytes(some);
       requireWithinLimits(bytes.size() <= MAX_BYTES);
     }
 
-    void text(String text) {
+    public void text(String text) {
       bytes(text.getBytes(UTF_8));
     }
 
-    <T> void list(Collection<T> items, Consumer<T> item) {
+    public <T> void list(Collection<T> items, Consumer<T> item) {
       integer(items.size());
       items.forEach(item);
     }
 
-    byte[] toBytes() {
+    public byte[] toBytes() {
       requireWithinLimits(bytes.size() <= MAX_BYTES);
       return bytes.toByteArray();
     }
 
-    static void requireWithinLimits(boolean within) {
+    public static void requireWithinLimits(boolean within) {
       if (!within) {
         throw Refusal.ofQuery(
             "what is left for the application takes over 16 MB, has over 500,000 items, or is"
@@ -77,43 +79,43 @@ final class Wire {
   }
 
   /** Trusts no length. It throws {@link BufferUnderflowException} at the end of the bytes. */
-  static final class In {
+  public static final class In {
     private final ByteBuffer buffer;
 
-    In(byte[] bytes) {
+    public In(byte[] bytes) {
       require(bytes.length <= MAX_BYTES);
       this.buffer = ByteBuffer.wrap(bytes);
     }
 
-    int tag() {
+    public int tag() {
       return Byte.toUnsignedInt(buffer.get());
     }
 
-    boolean flag() {
+    public boolean flag() {
       int flag = tag();
       require(flag <= 1);
       return flag == 1;
     }
 
-    int integer() {
+    public int integer() {
       return buffer.getInt();
     }
 
-    long wide() {
+    public long wide() {
       return buffer.getLong();
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
       byte[] bytes = new byte[length()];
       buffer.get(bytes);
       return bytes;
     }
 
-    String text() {
+    public String text() {
       return new String(bytes(), UTF_8);
     }
 
-    <T extends @Nullable Object> List<T> list(Supplier<T> item) {
+    public <T extends @Nullable Object> List<T> list(Supplier<T> item) {
       List<T> items = new ArrayList<>();
       for (int left = length(); left > 0; left--) {
         items.add(item.get());
@@ -122,13 +124,13 @@ final class Wire {
     }
 
     /** Every item takes at least a byte, so no honest length exceeds what is left. */
-    int length() {
+    public int length() {
       int length = integer();
       require(length >= 0 && length <= buffer.remaining());
       return length;
     }
 
-    void requireEnd() {
+    public void requireEnd() {
       require(!buffer.hasRemaining());
     }
   }

@@ -1,0 +1,76 @@
+package io.authcsher.spark.internal.catalyst.remainder;
+
+import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
+
+import io.authcsher.query.plan.Relation;
+import io.authcsher.spark.internal.catalyst.PartPlan;
+import io.authcsher.spark.internal.catalyst.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** Joins the steps that end each part of a query, and those that follow the parts, in one plan. */
+public final class RemainderBuilder {
+  private record Part(PartPlan plan, IntUnaryOperator inputs) {}
+
+  private final List<Part> parts = new ArrayList<>();
+
+  /** Returns the remainder of a query that is one part, and has these columns. */
+  public static SparkRemainder ofOne(PartPlan part, List<Attribute> columns) {
+    RemainderBuilder builder = new RemainderBuilder();
+    builder.parts.add(new Part(part, IntUnaryOperator.identity()));
+    return builder.build(
+        SparkRemainder.leaf(0, columns.stream().map(Attribute::newInstance).toList()),
+        columns.stream().map(Attribute::name).toList());
+  }
+
+  /** Adds the next part, given the position of each of its fragments among the query's inputs. */
+  public void add(PartPlan part, List<Integer> inputs) {
+    parts.add(new Part(part, inputs::get));
+  }
+
+  /**
+   * Takes the settings of the thread's session.
+   *
+   * @param plan one in which a {@link SparkRemainder#leaf} stands for each part
+   */
+  public SparkRemainder build(LogicalPlan plan, List<String> names) {
+    List<Boolean> encrypted =
+        EncryptedOutputs.of(
+            plan, (part, column) -> parts.get(part).plan.outputs().get(column).encrypted());
+    List<Relation.Opened> leaves = new ArrayList<>();
+    LogicalPlan whole =
+        Plans.rewrite(
+            plan,
+            node ->
+                node instanceof CTERelationRef
+                    ? export(parts.get(SparkRemainder.numberOf(node)), outputOf(node), leaves)
+                    : node);
+    return SparkRemainder.of(
+        whole,
+        IntStream.range(0, names.size())
+            .mapToObj(at -> new SparkRemainder.Output(names.get(at), encrypted.get(at)))
+            .toList(),
+        leaves);
+  }
+
+  private static LogicalPlan export(
+      Part part, List<Attribute> columns, List<Relation.Opened> leaves) {
+    return part.plan.export(
+        columns,
+        (opened, attributes) -> {
+          leaves.add(
+              new Relation.Opened(
+                  part.inputs.applyAsInt(opened.fragment()),
+                  opened.keys(),
+                  opened.columns(),
+                  opened.variants(),
+                  opened.neverEmpty()));
+          return SparkRemainder.leaf(leaves.size() - 1, attributes);
+        });
+  }
+}
