@@ -54,6 +54,8 @@ def shell(archive, tmp_path):
         "SPARK_HOME": str(PIP / "pyspark"),
         "SPARK_CONF_DIR": str(tools),
         "SPARK_LOCAL_IP": "127.0.0.1",
+        # The optimising compiler would double the CPU time of these short programs.
+        "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1",
         "AWS_EC2_METADATA_DISABLED": "true",
         "AUTHCSHER_HOME": str(tmp_path / "home"),
     }

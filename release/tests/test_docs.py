@@ -43,7 +43,13 @@ def runnable(script):
     return "" if re.search(NOT_RUN, script, re.MULTILINE) else script
 
 
-@pytest.mark.parametrize("path", list(filter(snippets, MANUAL)), ids=lambda path: path.stem)
+def case_of(path):
+    """Pages that start a service on its usual port must not run at the same time."""
+    serves = any("authcsher serve" in code for _, code in snippets(path))
+    return pytest.param(path, id=path.stem, marks=[pytest.mark.xdist_group("ports")] * serves)
+
+
+@pytest.mark.parametrize("path", [case_of(path) for path in MANUAL if snippets(path)])
 def test_snippets_run(path, shell, archive, tmp_path):
     page = PAGES.get(path.stem, Page())
     for name in ("authcsher", "examples", "release", "spark-connector"):

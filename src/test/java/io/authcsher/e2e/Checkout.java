@@ -16,6 +16,9 @@ final class Checkout {
 
   static final Path S3_CLASS_PATH = ROOT.resolve("examples/s3-server/target/classpath.txt");
 
+  // The optimising compiler would double the CPU time of a process that does little.
+  static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1";
+
   private Checkout() {}
 
   /** Of the connector's one jar, or of all else. */
@@ -50,6 +53,7 @@ final class Checkout {
     return java(
         Stream.concat(
                 Stream.of(
+                    SHORT_LIVED,
                     "-Dauthcsher.service.jar=" + SERVICE_JAR,
                     "-Dauthcsher.s3.classpath=" + S3_CLASS_PATH,
                     "-jar",

@@ -54,7 +54,7 @@ final class Deployment implements AutoCloseable {
                 s3.path("state"),
                 "passphrase.file",
                 folder.resolve("passphrase").toString())));
-    this.authority = serve(Service.AUTHORITY, "authority");
+    this.authority = serve(Service.AUTHORITY, "authority", Checkout.SHORT_LIVED);
     enrol(Role.KEEPER, "keeper", Map.of());
     this.keeper = serve(Service.KEEPER, "keeper", keeperFlags);
     enrol(Role.PRODUCER, "producer", Map.of());

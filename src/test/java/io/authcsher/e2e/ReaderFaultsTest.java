@@ -128,7 +128,7 @@ class ReaderFaultsTest {
         Checkout.java(
             Stream.concat(
                     Stream.of(
-                        "-XX:TieredStopAtLevel=1",
+                        Checkout.SHORT_LIVED,
                         "-Dspark.master.rest.enabled=false",
                         "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
                         "-cp",

@@ -178,7 +178,11 @@ class WriterFaultsTest {
   void anAuthorityWhoseOwnRepliesFromS3AreLostAcknowledgesOnce() throws Exception {
     lake.write("state", 1);
     Server replica =
-        lake.serve(Service.AUTHORITY, "authority", "-Dauthcsher.s3.endpoint=" + s3.url());
+        lake.serve(
+            Service.AUTHORITY,
+            "authority",
+            Checkout.SHORT_LIVED,
+            "-Dauthcsher.s3.endpoint=" + s3.url());
     Set<String> lost = ConcurrentHashMap.newKeySet();
     s3.gate =
         (request, replied) -> replied != 0 || !request.startsWith("PUT ") || !lost.add(request);
