@@ -16,6 +16,7 @@ import io.authcsher.query.split.Excess;
 import io.authcsher.query.split.Release;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.catalyst.cut.CutQuery;
+import io.authcsher.spark.internal.exec.Input;
 import io.authcsher.spark.internal.sql.BareNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -93,6 +95,7 @@ class ManyPartsTest {
     SELECT id FROM folk f WHERE wage > (SELECT avg(wage) FROM folk WHERE town = f.town) ORDER BY id | records
     SELECT town, sum(wage) s, rank() OVER (ORDER BY sum(wage)) FROM folk GROUP BY town ORDER BY s | selected
     SELECT name, sum(wage), count(wage), count(*) FROM towns LEFT JOIN folk USING (town) GROUP BY name ORDER BY name | selected
+    SELECT town, hours, sum(amount), count(*) FROM folk JOIN bills ON town = month GROUP BY town, hours ORDER BY 1, 2 | records
     """
         .lines();
   }
@@ -124,6 +127,16 @@ class ManyPartsTest {
     SELECT hex(hours), twice(id) FROM folk ORDER BY id LIMIT 3 OFFSET 1 | records
     SELECT sum(hours), count(*) FROM (SELECT hours FROM folk ORDER BY id LIMIT 5) | records
     SELECT max(born) FROM folk WHERE job = 'cook' | records
+    SELECT name, hours % 700 + month, sum(amount), count(amount) FILTER (WHERE born > 1952) FROM bills JOIN folk ON town <=> nullif(month, 2) JOIN towns t ON t.town <= month GROUP BY 1, 2 ORDER BY 1, 2 | records
+    SELECT sum(wage), count(*) FROM folk WHERE town IN (SELECT month FROM bills GROUP BY month HAVING sum(amount) > 50000) | records
+    SELECT sum(wage), count(*) FROM folk WHERE town IN (SELECT month FROM bills GROUP BY month HAVING sum(amount) < 0) | records
+    SELECT born, sum(wage) FROM folk WHERE id NOT IN (SELECT payer FROM bills WHERE payer > 0 GROUP BY payer HAVING sum(amount) > 5000) GROUP BY born ORDER BY born | records
+    SELECT name, sum(n), count(n) FROM (SELECT town, wage n FROM folk UNION ALL SELECT month, amount FROM bills UNION ALL SELECT 8, NULL) JOIN towns USING (town) GROUP BY name ORDER BY name | groups
+    SELECT k, sum(n), grouping(k) g FROM (SELECT town k, hours n FROM folk UNION ALL SELECT month, amount FROM bills) GROUP BY ROLLUP(k) ORDER BY g, k | groups
+    SELECT name, median(n) FROM (SELECT town, hours n FROM folk UNION ALL SELECT month, amount FROM bills) JOIN towns USING (town) GROUP BY name ORDER BY name | records
+    SELECT town, job, sum(wage), count(*), grouping_id() g FROM folk GROUP BY CUBE(town, job) ORDER BY g, town, job | selected
+    SELECT town, sum(wage) s, grouping_id() g FROM folk GROUP BY ROLLUP(town, born) ORDER BY g, town, s | groups
+    SELECT sum(wage) FROM folk WHERE town IN (SELECT town FROM (SELECT town, rank() OVER (ORDER BY sum(hours)) r FROM folk GROUP BY town) WHERE r < 3) | records
     SELECT transform(array(sum(hours), 1), x -> x + 1), named_struct('a b', sum(wage)), base64(string(sum(hours))), format_number(sum(wage), 1), date_add(DATE '2020-01-01', int(sum(hours))) + INTERVAL 1 MONTH, nullif(sum(hours), 0) BETWEEN 1 AND 5, to_date(string(sum(hours) % 9 + 2001), 'yyyy'), to_json(map('n', sum(hours))) FROM folk | groups
     """
         .lines();
@@ -205,6 +218,26 @@ class ManyPartsTest {
         .isEqualTo(Release.GROUPS);
   }
 
+  /** A pass opens groups (g) or records (r) of its table. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "SELECT hours, sum(amount) FROM folk JOIN bills ON id = payer GROUP BY hours | gr",
+        "SELECT sum(wage) FROM folk WHERE town IN (SELECT month FROM bills GROUP BY month HAVING"
+            + " sum(amount) > 9) | gg",
+        "SELECT name, sum(n) FROM (SELECT town, hours n FROM folk UNION ALL SELECT month, amount"
+            + " FROM bills) JOIN towns USING (town) GROUP BY name | gg",
+        "SELECT town, born, sum(wage) FROM folk GROUP BY CUBE(town, born) | g"
+      })
+  void sumsStayEncryptedBelowWhatTheApplicationRuns(String sql, String passes) {
+    assertThat(
+            CutQuery.of(BareNames.analyse(SPARK, sql)).orElseThrow().inputs().stream()
+                .map(input -> ((Input.Protected) input).perRecord() ? "r" : "g")
+                .collect(Collectors.joining()))
+        .isEqualTo(passes);
+  }
+
   @Test
   void aWindowHidesTheInputsOfAUnion() {
     String sql =
@@ -241,8 +274,8 @@ class ManyPartsTest {
         "id % 2 = 0 AS valid",
         "int(id) AS bonus");
     String sql =
-        "SELECT median(hours) FROM folk JOIN (SELECT CAST(code AS INT) k, bonus FROM codes WHERE"
-            + " valid) ON id = k WHERE hours > bonus";
+        "SELECT median(hours) FROM folk JOIN (SELECT CAST(code AS INT) + 1 k, CAST(code AS INT) * 2"
+            + " l, bonus FROM codes WHERE valid) ON id >= k AND id > l WHERE hours > bonus";
     Queries.withSettings(Map.of("spark.sql.ansi.enabled", "true"), () -> agreesWithSpark(sql));
   }
 

@@ -26,6 +26,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
 import scala.Option;
@@ -59,6 +60,11 @@ public final class Nodes {
 
   public static List<Expression> expressionsOf(LogicalPlan node) {
     return Trees.parts(node, "expressions", Expression.class);
+  }
+
+  public static List<Expression> concat(
+      List<? extends Expression> first, List<? extends Expression> second) {
+    return Stream.<Expression>concat(first.stream(), second.stream()).toList();
   }
 
   public static LogicalPlan childOf(LogicalPlan node) {
@@ -156,6 +162,11 @@ public final class Nodes {
   public static Aggregate aggregate(
       List<? extends Expression> keys, List<? extends Expression> outputs, LogicalPlan child) {
     return CaseClasses.make(Aggregate.class, Trees.seqOf(keys), Trees.seqOf(outputs), child);
+  }
+
+  /** Returns the rows of all the plans, under the columns of the first. */
+  public static LogicalPlan union(List<? extends LogicalPlan> inputs) {
+    return inputs.size() == 1 ? inputs.get(0) : CaseClasses.make(Union.class, Trees.seqOf(inputs));
   }
 
   public static LogicalPlan withChildren(LogicalPlan node, LogicalPlan... children) {

@@ -10,7 +10,6 @@ import static io.authcsher.spark.internal.catalyst.Nodes.project;
 import static io.authcsher.spark.internal.catalyst.Nodes.referencesOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.withChildren;
 
-import io.authcsher.spark.internal.catalyst.CaseClasses;
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.ArrayList;
@@ -33,12 +32,11 @@ import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
 
 /**
  * Cuts an aggregate that cannot be one part. Each of its functions is computed in the way that
- * discloses least: from encrypted sums, from encrypted counts of each value, or else from records.
- * The application joins the results on the keys.
+ * discloses least: from encrypted sums, from encrypted counts of each value, from the encrypted
+ * sums of finer groups, or else from records. The application joins the results on the keys.
  */
 final class AggregateCutter {
   /** Functions that are computed together, from these rows. */
@@ -90,6 +88,10 @@ final class AggregateCutter {
   }
 
   private LogicalPlan compute(List<Alias> calls, Demand demand) {
+    Optional<LogicalPlan> rolledUp = fromFinestSet(calls, demand);
+    if (rolledUp.isPresent()) {
+      return rolledUp.get();
+    }
     Batch whole = new Batch(node.child(), calls);
     if (fits(whole)) {
       return fromSums(whole, demand);
@@ -118,7 +120,7 @@ final class AggregateCutter {
     }
     List<LogicalPlan> complete = new ArrayList<>();
     if (!rest.isEmpty() || !divisible) {
-      complete.add(fromRecords(rest, demand));
+      complete.add(fromPartialSums(rest, demand).orElseGet(() -> fromRecords(rest, demand)));
     }
     counted.values().forEach(same -> complete.add(fromCounts(same, demand)));
     List<Batch> partial =
@@ -173,6 +175,55 @@ final class AggregateCutter {
         top, partsOf(histogram.counts(), demand.because(clauseOf(calls)).below(top, 0)));
   }
 
+  private Optional<LogicalPlan> fromPartialSums(List<Alias> calls, Demand demand) {
+    return canMerge(calls)
+        ? belowUnion(calls)
+            .or(() -> belowJoin(calls, node.child()))
+            .map(merged -> cutter.leftToApplication(merged, demand.because(clauseOf(calls))))
+        : Optional.empty();
+  }
+
+  /** A restriction may spare the finest set's groups, all of which the other sets would need. */
+  private Optional<LogicalPlan> fromFinestSet(List<Alias> calls, Demand demand) {
+    if (!canMerge(calls) || !demand.restriction().conditions().isEmpty()) {
+      return Optional.empty();
+    }
+    return FinestSet.of(calls, keyColumns, node.child())
+        .map(
+            set ->
+                withChildren(
+                    set.merged(),
+                    withChildren(
+                        set.merged().child(), cutter.cut(set.groups(), set.below(demand)))));
+  }
+
+  /** Without a column among them, constant keys still make an empty input give no group. */
+  private boolean canMerge(List<Alias> calls) {
+    return repeatable
+        && !calls.isEmpty()
+        && calls.stream().allMatch(Merges::allows)
+        && keyColumns.isEmpty() == keys.isEmpty();
+  }
+
+  private Optional<Aggregate> belowJoin(List<Alias> calls, LogicalPlan rows) {
+    return PartialSums.of(calls, keyColumns, rows, cutter.skeletons())
+        .filter(cutter.parts()::admit)
+        .map(PartialSums::merged);
+  }
+
+  /** It pays if that keeps one input's records closed. */
+  private Optional<Aggregate> belowUnion(List<Alias> calls) {
+    return UnionSums.of(calls, keyColumns, node.child())
+        .filter(
+            sums ->
+                sums.partials().stream()
+                    .anyMatch(
+                        input ->
+                            cutter.parts().staysEncrypted(input)
+                                || belowJoin(calls, input.child()).isPresent()))
+        .map(UnionSums::merged);
+  }
+
   /** Each argument gets a column, so that the application need not be given its operands. */
   private LogicalPlan fromRecords(List<Alias> calls, Demand demand) {
     List<Expression> columns = new ArrayList<>(outputOf(node.child()));
@@ -210,11 +261,10 @@ final class AggregateCutter {
 
   /** Returns the union of a part for each grouping set, all of which fit. */
   private LogicalPlan partsOf(Aggregate groups, Demand demand) {
-    List<LogicalPlan> leaves =
+    return Nodes.union(
         setsOf(groups).stream()
             .map(set -> cutter.parts().use(set, node, demand).orElseThrow())
-            .toList();
-    return leaves.size() == 1 ? leaves.get(0) : CaseClasses.make(Union.class, Trees.seqOf(leaves));
+            .toList());
   }
 
   private List<LogicalPlan> setsOf(Aggregate groups) {

@@ -60,6 +60,7 @@ final class Normaliser {
   private static final List<String> PUSHING =
       List.of(
           "optimizer.ReorderJoin",
+          "optimizer.EliminateOuterJoin",
           "optimizer.PushDownPredicates",
           "optimizer.ColumnPruning",
           "optimizer.CollapseProject",

@@ -15,7 +15,11 @@ import io.authcsher.spark.internal.catalyst.ProtectedUse;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.catalyst.remainder.SparkRemainder;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.Dataset;
@@ -48,6 +52,8 @@ final class Parts {
   private final Dataset<Row> query;
   private final Skeletons skeletons;
   private final List<Use> uses = new ArrayList<>();
+  private final Map<LogicalPlan, Optional<Part>> attempts = new HashMap<>();
+  private final Set<ExprId> partialSums = new HashSet<>();
 
   Parts(Dataset<Row> query, Skeletons skeletons) {
     this.query = query;
@@ -60,6 +66,19 @@ final class Parts {
 
   boolean fits(LogicalPlan plan) {
     return attempt(plan).isPresent();
+  }
+
+  boolean staysEncrypted(Aggregate groups) {
+    return attempt(groups).filter(Part::encrypted).isPresent();
+  }
+
+  /** Returns true if the finer groups can stay encrypted, and then notes what they may disclose. */
+  boolean admit(PartialSums sums) {
+    boolean fits = staysEncrypted(sums.partial());
+    if (fits) {
+      partialSums.addAll(Nodes.aliasesOf(sums.partial()).keySet());
+    }
+    return fits;
   }
 
   /** Returns the leaf that stands for the plan in the remainder, if the plan can be a part. */
@@ -76,10 +95,12 @@ final class Parts {
         whole -> {
           LogicalPlan fewer = demand.restriction().applyTo(plan);
           Part restricted = fewer.fastEquals(plan) ? whole : attempt(fewer).orElse(whole);
+          // The user did not ask for those groups, and each may be a single record.
+          boolean finer = !Collections.disjoint(partialSums, idsOf(plan));
           uses.add(
               new Use(
-                  graded(whole, origin),
-                  graded(restricted, origin),
+                  finer ? whole.asRecords() : graded(whole, origin),
+                  finer ? restricted.asRecords() : graded(restricted, origin),
                   isShown(whole.plan(), demand.shown()),
                   demand.reason()));
           return Demand.narrowed(
@@ -101,6 +122,10 @@ final class Parts {
 
   /** A refusal only says that the plan must be cut further. Nothing has run yet. */
   Optional<Part> attempt(LogicalPlan plan) {
+    return attempts.computeIfAbsent(plan, this::firstAttempt);
+  }
+
+  private Optional<Part> firstAttempt(LogicalPlan plan) {
     try {
       return Optional.of(of(plan))
           .filter(
@@ -190,7 +215,7 @@ final class Parts {
   }
 
   /** A user-defined function does not count, since only the consumer can run it. */
-  private static boolean mayFail(Expression output, Set<ExprId> clear) {
+  static boolean mayFail(Expression output, Set<ExprId> clear) {
     return Trees.walk(output).noneMatch(UserDefinedExpression.class::isInstance)
         && Trees.walk(output)
             .filter(part -> !part.foldable() && clear.containsAll(referencesOf(part)))

@@ -67,7 +67,7 @@ record Reorderings(Skeletons skeletons) {
   }
 
   /** Returns true if dropping a row of the child drops just the node's rows that come from it. */
-  private static boolean passesOn(LogicalPlan node, int child) {
+  static boolean passesOn(LogicalPlan node, int child) {
     if (node instanceof Join pair) {
       JoinType type = pair.joinType();
       return type instanceof InnerLike

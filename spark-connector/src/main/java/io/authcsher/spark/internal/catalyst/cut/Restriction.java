@@ -18,6 +18,7 @@ import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +41,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 
 /**
  * What the rest of a query demands of a plan's rows in clear values. A row makes no difference to
@@ -61,6 +63,13 @@ record Restriction(Skeletons skeletons, List<LogicalPlan> others, List<Expressio
     if (node instanceof Filter) {
       return and(conditionsOf(node)).on(childOf(node));
     }
+    if (node instanceof Union) {
+      LogicalPlan input = Trees.childrenOf(node).get(child);
+      Map<ExprId, Expression> columns = new HashMap<>();
+      Iterator<Attribute> given = outputOf(input).iterator();
+      outputOf(node).forEach(column -> columns.put(column.exprId(), given.next()));
+      return restated(columns).on(input);
+    }
     // A test of an aggregate's keys drops whole groups. A limit or a window needs all of its rows.
     boolean passes =
         node instanceof Project
@@ -70,10 +79,12 @@ record Restriction(Skeletons skeletons, List<LogicalPlan> others, List<Expressio
     if (!passes) {
       return none();
     }
-    Map<ExprId, Expression> aliases = aliasesOf(node);
+    return restated(aliasesOf(node)).on(childOf(node));
+  }
+
+  private Restriction restated(Map<ExprId, Expression> columns) {
     return new Restriction(
-            skeletons, others, conditions.stream().map(test -> substituted(test, aliases)).toList())
-        .on(childOf(node));
+        skeletons, others, conditions.stream().map(test -> substituted(test, columns)).toList());
   }
 
   /** Returns the plan with filters and semi-joins below its aggregate, or else the plan itself. */

@@ -36,10 +36,7 @@ final class Rollups {
       return List.of(groups);
     }
     List<Attribute> columns = outputOf(copies);
-    List<List<Expression>> sets =
-        Trees.parts(copies, "projections", Object.class).stream()
-            .map(set -> Trees.parts(set, "toList", Expression.class))
-            .toList();
+    List<List<Expression>> sets = projectionsOf(copies);
     Set<ExprId> keys =
         Trees.parts(groups, "groupingExpressions", Expression.class).stream()
             .filter(Attribute.class::isInstance)
@@ -68,6 +65,12 @@ final class Rollups {
                             .mapToObj(at -> aliasAs(set.get(at), columns.get(at)))
                             .toList(),
                         copies.child())))
+        .toList();
+  }
+
+  static List<List<Expression>> projectionsOf(Expand copies) {
+    return Trees.parts(copies, "projections", Object.class).stream()
+        .map(set -> Trees.parts(set, "toList", Expression.class))
         .toList();
   }
 

@@ -15,6 +15,7 @@ import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.TableLeaf;
 import io.authcsher.spark.internal.catalyst.Trees;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -28,13 +29,19 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
+import org.apache.spark.sql.catalyst.expressions.RankLike;
+import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
+import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.TryEval;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AnyValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
@@ -58,6 +65,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Offset;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 
 /**
@@ -108,16 +116,22 @@ final class Skeletons {
       return part;
     }
     // These cannot fail, and Spark must see them to choose a join and to skip files.
-    return part instanceof Alias
-            || part instanceof BinaryComparison
-            || part instanceof And
-            || part instanceof Or
-            || part instanceof Not
-            || part instanceof In
-            || part instanceof IsNull
-            || part instanceof IsNotNull
-        ? part.mapChildren(Skeletons::tried)
-        : new TryEval(part);
+    if (part instanceof Alias
+        || part instanceof BinaryComparison
+        || part instanceof And
+        || part instanceof Or
+        || part instanceof Not
+        || part instanceof In
+        || part instanceof IsNull
+        || part instanceof IsNotNull) {
+      return part.mapChildren(Skeletons::tried);
+    }
+    // Spark computes an operand that two expressions share ahead of both, so it needs its own
+    // guard.
+    return new TryEval(
+        part instanceof HigherOrderFunction || part instanceof RuntimeReplaceable
+            ? part
+            : part.mapChildren(Skeletons::tried));
   }
 
   /** Returns false if two runs of the plan may differ, since it depends on an order of rows. */
@@ -128,13 +142,19 @@ final class Skeletons {
                 node instanceof GlobalLimit
                     || node instanceof Offset
                     || node instanceof Sample
-                    || node instanceof Window
                     || expressionsOf(node).stream()
                         .flatMap(Trees::walk)
                         .anyMatch(Skeletons::picksByOrder));
   }
 
   private static boolean picksByOrder(Expression part) {
+    if (part instanceof WindowExpression window) {
+      // Rows that tie have one rank, and a frame of a range or of all rows takes them together.
+      return !(window.windowFunction() instanceof RankLike
+          || (window.windowFunction() instanceof AggregateExpression
+              && window.windowSpec().frameSpecification() instanceof SpecifiedWindowFrame frame
+              && (frame.frameType() instanceof RangeFrame$ || frame.isUnbounded())));
+    }
     return part instanceof First
         || part instanceof Last
         || part instanceof AnyValue
@@ -149,6 +169,9 @@ final class Skeletons {
     }
     if (node instanceof Join pair) {
       return joined(pair);
+    }
+    if (node instanceof Union) {
+      return united(node);
     }
     Optional<LogicalPlan> below = of(childOf(node));
     if (node instanceof Project) {
@@ -176,6 +199,29 @@ final class Skeletons {
             || node instanceof Window
         ? below
         : Optional.empty();
+  }
+
+  /** A union's column is clear if it is clear in every input. */
+  private Optional<LogicalPlan> united(LogicalPlan node) {
+    List<LogicalPlan> inputs = Trees.childrenOf(node);
+    List<Integer> clear =
+        new ArrayList<>(IntStream.range(0, outputOf(node).size()).boxed().toList());
+    for (LogicalPlan input : inputs) {
+      Set<ExprId> own = clearColumns(input);
+      List<Attribute> columns = outputOf(input);
+      clear.removeIf(at -> !own.contains(columns.get(at).exprId()));
+    }
+    return clear.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Nodes.union(
+                inputs.stream()
+                    .map(
+                        input ->
+                            project(
+                                clear.stream().map(outputOf(input)::get).toList(),
+                                of(input).orElseThrow()))
+                    .toList()));
   }
 
   private Optional<LogicalPlan> joined(Join node) {
