@@ -10,17 +10,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.TestQuery.Entry;
+import io.authcsher.lake.internal.wire.ArrangedRequest;
 import io.authcsher.lake.internal.wire.Arrangement;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Sides;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,6 +115,37 @@ class JoinedTest {
     other.grants("prices").withColumns(List.of("price")).allowReading("default");
     assertThat(query.run(TestQuery.all(3, 1)).get(0L))
         .containsExactly(BigDecimal.valueOf(-7 * 1 + -5 * 7));
+  }
+
+  @Test
+  @Tag("heavy")
+  @Timeout(120)
+  void aKeeperWithRoomForOneRequestServesBothSidesInTurn() {
+    Semaphore room = new Semaphore(1, true);
+    AtomicInteger requests = new AtomicInteger();
+    // The coefficient takes five primes, so that no row fits in the consumer's buffers.
+    BigDecimal large = BigDecimal.TEN.pow(55).add(BigDecimal.ONE);
+    TestQuery query =
+        query(TestQuery.sum(TestQuery.term(large.toString(), value(0), value(PRICE))));
+    query.keeper =
+        new CheatingKeeper(lake) {
+          @Override
+          public InputStream arrangedPass(ArrangedRequest request) throws IOException {
+            room.acquireUninterruptibly();
+            requests.incrementAndGet();
+            return new FilterInputStream(honest.arrangedPass(request)) {
+              @Override
+              public void close() throws IOException {
+                super.close();
+                room.release();
+              }
+            };
+          }
+        };
+
+    assertThat(query.run(TestQuery.all(3, 1)).get(0L))
+        .containsExactly(large.multiply(BigDecimal.valueOf(-42)));
+    assertThat(requests).hasValueGreaterThan(2);
   }
 
   /** Each even record is joined to the price with its number. */

@@ -97,7 +97,11 @@ record FragmentStage(
     Listing listing = plan.listing();
     double records = (double) listing.mostRecords();
     double groups = listing.merged() && listing.keys().isEmpty() ? 0 : records;
-    double tallies = rows.getNumPartitions() + groups / SLOTS + records / Batcher.MAX_ENTRIES;
+    double tallies =
+        rows.getNumPartitions()
+            + groups / SLOTS
+            + records / Batcher.MAX_ENTRIES
+            + Math.min(records, RecordOrder.blocksOfJoin(sides));
     int encrypted =
         listing.measures().stream()
             .filter(Listing.Sum::encrypted)

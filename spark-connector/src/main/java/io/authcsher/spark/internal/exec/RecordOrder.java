@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.shiftright;
 import static org.apache.spark.sql.functions.udf;
 
+import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.spark.internal.ClearRows;
@@ -57,6 +58,17 @@ final class RecordOrder {
     }
     JavaRDD<InternalRow> rows = Sessions.run(records.queryExecution()::toRdd).toJavaRDD();
     return rows.getNumPartitions() > tasks ? rows.coalesce(tasks) : rows;
+  }
+
+  /** Returns how many combinations of blocks a join has, each of which may end a batch. */
+  static double blocksOfJoin(List<Fragment.Side> sides) {
+    return sides.size() == 1
+        ? 0
+        : sides.stream()
+            .mapToDouble(
+                side ->
+                    1 + (side.files().stream().mapToLong(DataFile::records).sum() >> BLOCK_BITS))
+            .reduce(1, (a, b) -> a * b);
   }
 
   /**

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ final class PairStream implements AutoCloseable {
   private static final int BUFFERS = 3;
   private static final int ATTEMPTS_WITHOUT_PROGRESS = 3;
   private static final long FIRST_PAUSE_MILLIS = 100;
+  private static final long IDLE_SECONDS = 10;
   private static final byte[] END = new byte[0];
 
   private final Keeper keeper;
@@ -91,8 +93,10 @@ final class PairStream implements AutoCloseable {
   private void receiveAll() throws InterruptedException {
     for (int stalled = 0; received < request.pairs(); ) {
       int before = received;
+      receiving = receiving == END ? free.take() : receiving;
       try {
         receive(request.from(received));
+        stalled = 0;
       } catch (IOException e) {
         stalled = received > before ? 1 : stalled + 1;
         if (stalled == ATTEMPTS_WITHOUT_PROGRESS) {
@@ -114,7 +118,13 @@ final class PairStream implements AutoCloseable {
         throw misbehaved("answered another request than the one it was sent");
       }
       for (int pairs = request.pairs(); received < pairs; received++) {
-        receiving = receiving == END ? free.take() : receiving;
+        byte[] buffer = receiving == END ? free.poll(IDLE_SECONDS, TimeUnit.SECONDS) : receiving;
+        if (buffer == null) {
+          // The task may be waiting for another request, which a full keeper admits only after this
+          // one.
+          return;
+        }
+        receiving = buffer;
         in.readFully(receiving);
         filled.add(receiving);
         receiving = END;
