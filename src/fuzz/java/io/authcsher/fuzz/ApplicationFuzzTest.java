@@ -78,12 +78,13 @@ class ApplicationFuzzTest {
           pieces.set(changed, damage.message(pieces.get(changed)));
           List<byte[]> signed = Samples.signed(pieces);
           Opener opener = new Recipient().opener(folder);
-          OpenedQuery opened =
+          try (OpenedQuery opened =
               opener.open(
                   opener.verify(
-                      new SealedQuery(signed.size(), signed::get, Instant.EPOCH, () -> {})));
-          for (int at = 0; at < opened.inputs(); at++) {
-            assertThat(Iterators.stream(opened.rows(at)).count()).isEqualTo(opened.count(at));
+                      new SealedQuery(signed.size(), signed::get, Instant.EPOCH, () -> {})))) {
+            for (int at = 0; at < opened.inputs(); at++) {
+              assertThat(Iterators.stream(opened.rows(at)).count()).isEqualTo(opened.count(at));
+            }
           }
         });
   }

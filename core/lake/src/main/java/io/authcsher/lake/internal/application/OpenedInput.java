@@ -1,6 +1,7 @@
 package io.authcsher.lake.internal.application;
 
-import io.authcsher.he.Ciphertext;
+import static java.util.Objects.requireNonNull;
+
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.InvalidInputException;
@@ -16,136 +17,149 @@ import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The groups of one input of a query. A group's sum is that of its slots, less that of its masks.
+ *
+ * <p>Groups are listed by piece, but ciphertexts hold slots by batch, and a piece's groups may lie
+ * in every batch. So the slots' places, and later their totals, go through the disk. Memory holds
+ * one batch or one piece at a time.
  */
 final class OpenedInput {
-  // No batch has more records, and no ring more slots.
-  private static final int MAX_BATCH_SLOTS = 1 << 22;
-  private static final long MAX_TOTALS = 1 << 30;
+  /** A piece of groups, by its position in the result, and where its portions' totals are kept. */
+  private record Listed(int index, List<Integer> totals) {}
 
-  /**
-   * The group of each slot of a batch, plus one, and for each measure the slots that were added.
-   */
-  private static final class Slots {
-    int[] groups = {};
-    int used;
-    final Map<Integer, BitSet> added = new HashMap<>();
-  }
+  /** The groups of one piece that have slots in one batch, and where their runs are kept. */
+  private record Portion(Listed piece, int runs) {}
 
+  private final Contents contents;
+  private final int input;
+  private final Scratch scratch;
   private final Listing listing;
   private final IntegerScheme[] primes;
   private final int[] firstTotals;
-  private final List<Piece.Groups> pieces;
-  private final Map<UUID, Slots> batches = new HashMap<>();
-  private final long[] totals;
-  private int count;
+  private final Map<Long, Listed> pieces = new TreeMap<>();
+  private final Map<UUID, List<Portion>> batches = new HashMap<>();
+  private long count;
+  private long records;
 
-  OpenedInput(Listing listing, List<Piece.Groups> pieces) {
-    this.listing = listing;
+  OpenedInput(Contents contents, int input, Scratch scratch) {
+    this.contents = contents;
+    this.input = input;
+    this.scratch = scratch;
+    this.listing = contents.head().inputs().get(input);
     this.primes = listing.primes();
     this.firstTotals = listing.firstTotals();
-    this.pieces = pieces.stream().sorted(Comparator.comparingLong(Piece.Groups::order)).toList();
-    if (pieces.stream().mapToLong(Piece.Groups::order).distinct().count() != pieces.size()) {
-      throw Contents.incomplete();
-    }
-    if (listing.merged()
-        && pieces.stream().mapToLong(Piece.Groups::records).sum() > listing.mostRecords()) {
-      throw new InvalidInputException(
-          "A lookup table or a clock changed while the query ran, so its sums could wrap around."
-              + " Run it again.");
-    }
-    long size = 0;
-    for (Piece.Groups piece : pieces) {
-      long own = (long) piece.count() * primes.length;
-      require(own >= 0 && own * Long.BYTES <= piece.bytes().length);
-      size += own;
-    }
-    if (size > MAX_TOTALS) {
-      throw new InvalidInputException(
-          "The query's rows times its sums come to over a billion. Group more coarsely, or split it"
-              + " with WHERE.");
-    }
-    this.totals = new long[(int) size];
-    this.pieces.forEach(this::addGroups);
   }
 
   long count() {
     return count;
   }
 
-  /** The caller must have accepted the seals of these sums. */
-  void add(Piece.Sums sums, SecretKey key) {
-    Slots batch = batches.get(sums.batch());
-    require(sums.measure() >= 0 && sums.measure() < firstTotals.length);
-    Listing.Sum measure = listing.measures().get(sums.measure());
-    require(measure.encrypted() && sums.factors().size() == measure.primes());
-    require(sums.firstSlot() >= 0 && sums.slots() >= 0 && sums.slots() <= key.context().ringSize());
-    if (batch == null || sums.slots() > batch.groups.length - sums.firstSlot()) {
+  /** Checks a piece of groups, given its position in the result, and notes their slots. */
+  void list(int index, Piece.Groups piece) {
+    Listed listed = new Listed(index, new ArrayList<>());
+    if (pieces.put(piece.order(), listed) != null) {
       throw Contents.incomplete();
     }
-    BitSet added = batch.added.computeIfAbsent(sums.measure(), absent -> new BitSet());
-    int end = sums.firstSlot() + sums.slots();
-    if (!added.get(sums.firstSlot(), end).isEmpty()
-        || Arrays.stream(batch.groups, sums.firstSlot(), end).anyMatch(group -> group == 0)) {
-      throw Contents.incomplete();
+    records += piece.records();
+    if (listing.merged() && records > listing.mostRecords()) {
+      throw new InvalidInputException(
+          "A lookup table or a clock changed while the query ran, so its sums could wrap around."
+              + " Run it again.");
     }
-    added.set(sums.firstSlot(), end);
-    for (int index = 0; index < measure.primes(); index++) {
-      IntegerScheme prime = IntegerScheme.ALL.get(index);
-      require(sums.factors().get(index) % prime.modulus() != 0);
-      long inverse = prime.inverse(sums.factors().get(index));
-      long[] slots;
-      try (Ciphertext ciphertext = Ciphertext.read(key, sums.ciphertexts().get(index))) {
-        slots = prime.decrypt(key, ciphertext);
+    Map<UUID, ByteBuffer> runs = new HashMap<>();
+    GroupReader in = new GroupReader(piece, primes.length);
+    for (int group = 0; in.next(); group++, count++) {
+      for (int at = 0; at < primes.length; at++) {
+        require(in.total(at) >= 0 && in.total(at) < primes[at].modulus());
       }
-      for (int slot = 0; slot < sums.slots(); slot++) {
-        int group = batch.groups[sums.firstSlot() + slot] - 1;
-        int total = group * primes.length + firstTotals[sums.measure()] + index;
-        totals[total] = prime.plus(totals[total], prime.times(slots[slot], inverse));
+      require((in.runs() > 0) == (listing.key() != null));
+      for (int run = 0; run < in.runs(); run++) {
+        ByteBuffer known = runs.computeIfAbsent(in.batch(run), absent -> ByteBuffer.allocate(0));
+        runs.put(
+            in.batch(run), BatchTotals.withRun(known, group, in.firstSlot(run), in.slots(run)));
       }
     }
+    runs.forEach(
+        (batch, own) ->
+            batches
+                .computeIfAbsent(batch, absent -> new ArrayList<>())
+                .add(new Portion(listed, scratch.put(bytesIn(own)))));
   }
 
-  /** A total without all of its slots would be a random number. */
-  void requireWhole() {
-    long encrypted = listing.measures().stream().filter(Listing.Sum::encrypted).count();
-    for (Slots batch : batches.values()) {
-      if (batch.added.values().stream().filter(slots -> slots.cardinality() == batch.used).count()
-          != encrypted) {
-        throw Contents.incomplete();
-      }
-    }
-    batches.clear();
+  /** Returns the batches in which its groups have slots. */
+  Set<UUID> batches() {
+    return batches.keySet();
+  }
+
+  /** The caller must have listed all groups, and accepted every seal. */
+  void decrypt(Map<UUID, SecretKey> secrets) {
+    batches.forEach(
+        (batch, portions) -> {
+          BatchTotals totals =
+              new BatchTotals(
+                  listing,
+                  Iterators.map(portions.iterator(), portion -> scratch.get(portion.runs)));
+          for (int index : contents.sums().getOrDefault(batch, List.of())) {
+            Piece.Sums sums = (Piece.Sums) contents.pieces().piece(index);
+            if (sums.input() != input) {
+              throw Contents.incomplete();
+            }
+            totals.add(sums, requireNonNull(secrets.get(listing.key())));
+          }
+          totals.requireWhole();
+          for (int at = 0; at < portions.size(); at++) {
+            portions.get(at).piece.totals.add(scratch.put(totals.totalsOf(at)));
+          }
+        });
   }
 
   Iterator<@Nullable Object[]> rows() {
     Remainders remainders = new Remainders();
-    Iterator<Integer> numbers = IntStream.range(0, count).iterator();
     return Iterators.flatten(
-        pieces.iterator(),
-        piece -> {
+        pieces.values().iterator(),
+        listed -> {
+          Piece.Groups piece = (Piece.Groups) contents.pieces().piece(listed.index);
+          long[] totals = totalsOf(piece, listed);
           GroupReader groups = new GroupReader(piece, primes.length);
-          return Stream.generate(groups::next)
-              .takeWhile(more -> more)
-              .<@Nullable Object[]>map(more -> rowOf(groups.key(), numbers.next(), remainders))
+          return IntStream.iterate(0, group -> groups.next(), group -> group + 1)
+              .<@Nullable Object[]>mapToObj(group -> rowOf(groups.key(), totals, group, remainders))
               .iterator();
         });
   }
 
-  private @Nullable Object[] rowOf(ByteBuffer key, int group, Remainders remainders) {
+  private long[] totalsOf(Piece.Groups piece, Listed listed) {
+    long[] totals = new long[piece.count() * primes.length];
+    GroupReader masks = new GroupReader(piece, primes.length);
+    for (int first = 0; masks.next(); first += primes.length) {
+      for (int at = 0; at < primes.length; at++) {
+        totals[first + at] = primes[at].minus(0, masks.total(at));
+      }
+    }
+    for (int portion : listed.totals) {
+      for (ByteBuffer slots = scratch.get(portion); slots.hasRemaining(); ) {
+        int first = slots.getInt() * primes.length;
+        for (int at = 0; at < primes.length; at++) {
+          totals[first + at] = primes[at].plus(totals[first + at], slots.getLong());
+        }
+      }
+    }
+    return totals;
+  }
+
+  private @Nullable Object[] rowOf(
+      ByteBuffer key, long[] totals, int group, Remainders remainders) {
     int keys = listing.keys().size();
     @Nullable Object[] row = new Object[keys + firstTotals.length];
     try {
@@ -167,37 +181,13 @@ final class OpenedInput {
     return row;
   }
 
-  private void addGroups(Piece.Groups piece) {
-    for (GroupReader in = new GroupReader(piece, primes.length); in.next(); count++) {
-      for (int at = 0; at < primes.length; at++) {
-        require(in.total(at) >= 0 && in.total(at) < primes[at].modulus());
-        totals[count * primes.length + at] = primes[at].minus(0, in.total(at));
-      }
-      require((in.runs() > 0) == (listing.key() != null));
-      for (int run = 0; run < in.runs(); run++) {
-        claim(
-            batches.computeIfAbsent(in.batch(run), absent -> new Slots()),
-            in.firstSlot(run),
-            in.slots(run));
-      }
-    }
+  private static byte[] bytesIn(ByteBuffer written) {
+    byte[] bytes = new byte[written.position()];
+    written.get(0, bytes);
+    return bytes;
   }
 
-  private void claim(Slots batch, int first, int slots) {
-    require(first >= 0 && slots > 0 && slots <= MAX_BATCH_SLOTS - first);
-    if (first + slots > batch.groups.length) {
-      batch.groups = Arrays.copyOf(batch.groups, Math.max(first + slots, 2 * batch.groups.length));
-    }
-    for (int slot = first; slot < first + slots; slot++) {
-      if (batch.groups[slot] != 0) {
-        throw Contents.incomplete();
-      }
-      batch.groups[slot] = count + 1;
-    }
-    batch.used += slots;
-  }
-
-  private static void require(boolean wellFormed) {
+  static void require(boolean wellFormed) {
     if (!wellFormed) {
       throw Format.PIECE.damaged();
     }

@@ -15,7 +15,6 @@ import io.authcsher.lake.internal.authority.Retirements;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.keys.ApplicationKeys;
 import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.lake.internal.piece.Piece;
 import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.ResultFile;
@@ -41,8 +40,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The application's side: the only way to plaintext, which passes through every seal. */
 public final class Opener {
@@ -85,9 +82,11 @@ public final class Opener {
     return RowPieces.read(contents);
   }
 
-  /** Accepts every seal that any of the query's sums depends on, and only then decrypts. */
+  /**
+   * Accepts every seal that any of the query's sums depends on, and only then decrypts. The rows
+   * can be read for as long as the pieces are kept.
+   */
   public OpenedQuery open(Contents contents) {
-    SealedQuery query = contents.pieces();
     List<Listing> listings = contents.head().inputs();
     Map<UUID, Set<UUID>> sealsByKey = new LinkedHashMap<>();
     contents
@@ -100,29 +99,14 @@ public final class Opener {
               }
               sealsByKey.computeIfAbsent(key, absent -> new LinkedHashSet<>()).addAll(ids);
             });
-    Map<Integer, List<Piece.Groups>> groups =
-        contents.groups().stream()
-            .map(index -> (Piece.Groups) query.piece(index))
-            .collect(Collectors.groupingBy(Piece.Groups::input));
-    List<OpenedInput> inputs =
-        IntStream.range(0, listings.size())
-            .mapToObj(
-                input ->
-                    new OpenedInput(listings.get(input), groups.getOrDefault(input, List.of())))
-            .toList();
-    return withAcceptedKeys(
-        sealsByKey,
-        contents::envelope,
-        secrets -> {
-          for (int index : contents.sums()) {
-            Piece.Sums sums = (Piece.Sums) query.piece(index);
-            inputs
-                .get(sums.input())
-                .add(sums, requireNonNull(secrets.get(listings.get(sums.input()).key())));
-          }
-          inputs.forEach(OpenedInput::requireWhole);
-          return new OpenedQuery(contents.head().plan(), inputs);
-        });
+    OpenedQuery opened = new OpenedQuery(contents);
+    try {
+      opened.listGroups();
+      return withAcceptedKeys(sealsByKey, contents::envelope, opened::decrypted);
+    } catch (RuntimeException failure) {
+      opened.close();
+      throw failure;
+    }
   }
 
   /** For the result of a compiled query. */

@@ -2,11 +2,11 @@ package io.authcsher.lake.internal.piece;
 
 import java.nio.ByteBuffer;
 
-final class Buffers {
+public final class Buffers {
   private Buffers() {}
 
   /** Returns the buffer, or a larger copy if that many more bytes would not fit. */
-  static ByteBuffer withRoom(ByteBuffer buffer, int more) {
+  public static ByteBuffer withRoom(ByteBuffer buffer, int more) {
     return buffer.remaining() >= more
         ? buffer
         : ByteBuffer.allocate(

@@ -21,13 +21,14 @@ import java.util.UUID;
  *
  * @param seals the position of each seal that it carries
  * @param needed the seals that its sums depend on, by the position of their input
+ * @param sums the positions of its sums, by their batch
  */
 public record Contents(
     SealedQuery pieces,
     Piece.Head head,
     Map<UUID, Integer> seals,
     Map<Integer, Set<UUID>> needed,
-    List<Integer> sums,
+    Map<UUID, List<Integer>> sums,
     List<Integer> groups,
     List<Integer> rows) {
 
@@ -38,7 +39,7 @@ public record Contents(
     List<byte[]> tails = new ArrayList<>();
     Map<UUID, Integer> seals = new HashMap<>();
     Map<Integer, Set<UUID>> needed = new TreeMap<>();
-    List<Integer> sums = new ArrayList<>();
+    Map<UUID, List<Integer>> sums = new HashMap<>();
     List<Integer> groups = new ArrayList<>();
     List<Integer> rows = new ArrayList<>();
     for (int index = 0; index < query.size(); index++) {
@@ -56,7 +57,7 @@ public record Contents(
         seals.put(evidence.id(), index);
       } else if (piece instanceof Piece.Sums some) {
         needed.computeIfAbsent(some.input(), absent -> new LinkedHashSet<>()).addAll(some.seals());
-        sums.add(index);
+        sums.computeIfAbsent(some.batch(), absent -> new ArrayList<>()).add(index);
       } else if (piece instanceof Piece.Groups) {
         groups.add(index);
       } else if (piece instanceof Piece.Rows) {

@@ -77,8 +77,8 @@ public final class SparkAnswer {
         throw needsExecutors();
       }
       SparkRemainder remainder = withBounds ? decoded.withErrorColumns() : decoded;
-      OpenedQuery opened = opener.open(query);
-      try (OpenedParts parts = new OpenedParts(spark, opened::rows, inDriver)) {
+      try (OpenedQuery opened = opener.open(query);
+          OpenedParts parts = new OpenedParts(spark, opened::rows, inDriver)) {
         LogicalPlan plan = folded(remainder, parts);
         if (plan instanceof LocalRelation) {
           return new SparkAnswer(remainder, plan);
