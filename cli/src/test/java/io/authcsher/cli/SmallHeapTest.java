@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.cli.process.Children;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -18,9 +19,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the widest queries in a child process, where all parties share a heap of 1 GB. */
+/** Runs the widest queries in a child process, where all parties share a small heap. */
 @Tag("slow")
 class SmallHeapTest {
+  // Spark refuses to start with much less.
+  private static final String SMALLER_HEAP = "-Xmx512m";
+
   private static Cli cli;
 
   @TempDir Path scratch;
@@ -92,6 +96,35 @@ class SmallHeapTest {
                 .toList());
   }
 
+  /** The answer takes over 600 MB, as text and as Spark's rows. */
+  @Test
+  void anAnswerLargerThanTheHeap() throws IOException, InterruptedException {
+    int groups = 600_000;
+    String padding = "x".repeat(1000);
+    put("tall", "k,x", groups, at -> at + "," + valueOf(at), "--clear", "k");
+    String sql =
+        "SELECT concat(k, repeat('x', 1000)) AS name, sum(x) AS s FROM tall GROUP BY 1 ORDER BY s";
+    String export = scratch.resolve("export").toString();
+
+    run(SMALLER_HEAP, "query", sql, "--export", export);
+    for (List<String> command : List.of(List.of("open", export), List.of("query", sql))) {
+      Path out = run(SMALLER_HEAP, command.get(0), command.get(1), "--format", "csv");
+
+      assertThat(Files.size(out)).isGreaterThan(600_000_000);
+      try (BufferedReader lines = Files.newBufferedReader(out)) {
+        assertThat(lines.readLine()).isEqualTo("name,s");
+        for (int group = groups - 1; group >= 0; group--) {
+          assertThat(lines.readLine()).isEqualTo(group + padding + "," + valueOf(group));
+        }
+        assertThat(lines.readLine()).isNull();
+      }
+    }
+  }
+
+  private static int valueOf(int group) {
+    return 1000 - 7 * group;
+  }
+
   private static void put(
       String table, String header, int records, IntFunction<String> record, String... flags)
       throws IOException {
@@ -102,19 +135,25 @@ class SmallHeapTest {
 
   /** Returns the lines of the answer after its header. */
   private List<String> query(String sql) throws IOException, InterruptedException {
+    List<String> lines = Files.readAllLines(run("-Xmx1g", "query", sql, "--format", "csv"));
+    return lines.subList(1, lines.size());
+  }
+
+  /** Returns the file that has what the command printed. */
+  private Path run(String heap, String... arguments) throws IOException, InterruptedException {
     Path out = scratch.resolve("out");
     Path err = scratch.resolve("err");
-    Path temporary = Files.createDirectory(scratch.resolve("temporary"));
+    Path temporary = Files.createDirectories(scratch.resolve("temporary"));
     List<String> command = new ArrayList<>();
     command.add(Children.tool("java"));
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> option.startsWith("--add-opens"))
         .forEach(command::add);
     // Spark runs a task on each processor, and every task takes its share of the heap.
-    command.addAll(List.of("-Xmx1g", "-XX:ActiveProcessorCount=2", "-XX:+ExitOnOutOfMemoryError"));
+    command.addAll(List.of(heap, "-XX:ActiveProcessorCount=2", "-XX:+ExitOnOutOfMemoryError"));
     command.add("-Djava.io.tmpdir=" + temporary);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-    command.addAll(List.of("query", sql, "--format", "csv"));
+    command.addAll(List.of(arguments));
     command.addAll(List.of("--home", cli.folder().resolve("home").toString()));
     Process child =
         new ProcessBuilder(command)
@@ -127,7 +166,6 @@ class SmallHeapTest {
       child.destroyForcibly();
     }
     assertThat(temporary).isEmptyDirectory();
-    List<String> lines = Files.readAllLines(out);
-    return lines.subList(1, lines.size());
+    return out;
   }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import scala.Product;
 
 /**
  * Makes and takes apart Scala's case classes by the names of their fields. Spark adds fields with
@@ -101,13 +102,18 @@ public final class CaseClasses {
     }
   }
 
-  /** The primary constructor is the one that takes what the method copy takes. */
+  /**
+   * The primary constructor takes what the method copy takes. A variadic class has no such method.
+   */
   private static boolean isPrimary(Constructor<?> constructor) {
-    return Arrays.stream(constructor.getDeclaringClass().getDeclaredMethods())
-        .anyMatch(
-            method ->
-                method.getName().equals("copy")
-                    && Arrays.equals(method.getParameterTypes(), constructor.getParameterTypes()));
+    Class<?> type = constructor.getDeclaringClass();
+    return (Product.class.isAssignableFrom(type) && type.getConstructors().length == 1)
+        || Arrays.stream(type.getDeclaredMethods())
+            .anyMatch(
+                method ->
+                    method.getName().equals("copy")
+                        && Arrays.equals(
+                            method.getParameterTypes(), constructor.getParameterTypes()));
   }
 
   private static Map<Integer, Method> defaultsOf(Class<?> type) {

@@ -24,6 +24,14 @@ final class Admitted {
    */
   private static final Pattern INERT = Pattern.compile("(?!.*//)[\\w+:./ -]{0,128}");
 
+  /** These options of JSON, CSV and XML only shape text. Some others name a class or a file. */
+  private static final Pattern OPTION =
+      Pattern.compile(
+          "(?i)(date|time|timestamp|timestampNTZ)Format|timeZone|locale|mode|columnNameOfCorruptRecord"
+              + "|sep|delimiter|quote|quoteAll|escape|escapeQuotes|(null|empty|nan)Value|ignore(NullFields|LeadingWhiteSpace|TrailingWhiteSpace)"
+              + "|pretty|primitivesAsString|prefersDecimal|allow(Comments|UnquotedFieldNames|SingleQuotes|NumericLeadingZeros|NonNumericNumbers)"
+              + "|rowTag|attributePrefix|valueTag|excludeAttribute");
+
   private static final String CATALYST = "org.apache.spark.sql.catalyst.";
   private static final Set<String> NAMES = load();
 
@@ -49,6 +57,10 @@ final class Admitted {
     } catch (ClassNotFoundException e) {
       return Optional.empty();
     }
+  }
+
+  static boolean isOption(String name) {
+    return OPTION.matcher(name).matches();
   }
 
   static boolean isInert(String field) {

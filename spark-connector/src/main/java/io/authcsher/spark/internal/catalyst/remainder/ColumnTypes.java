@@ -8,12 +8,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.HigherOrderFunction;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.ExistenceJoin;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
@@ -28,6 +30,9 @@ import scala.Tuple2;
  * takes that for granted, and its compact rows would read memory that is not theirs without it.
  */
 final class ColumnTypes {
+  private static final Set<DataType> MICROSECONDS =
+      Set.of(DataTypes.LongType, DataTypes.TimestampType, DataTypes.TimestampNTZType);
+
   private final Map<ExprId, DataType> types = new HashMap<>();
 
   /** Checks a node whose children have been checked. */
@@ -51,6 +56,8 @@ final class ColumnTypes {
           typesOf(Trees.parts(rows, "generatorOutput", Expression.class)));
     } else if (node instanceof ExistenceJoin exists) {
       note(exists.exists().exprId(), DataTypes.BooleanType);
+    } else if (node instanceof PreciseTimestampConversion same) {
+      Wire.require(MICROSECONDS.containsAll(List.of(same.child().dataType(), same.toType())));
     } else if (node instanceof HigherOrderFunction function) {
       checkLambdas(function);
     }

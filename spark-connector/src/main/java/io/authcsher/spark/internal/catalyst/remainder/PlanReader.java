@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -30,7 +29,6 @@ import scala.Tuple2;
 
 /** Reads one plan, and trusts no name, length or type in it. */
 final class PlanReader {
-  static final List<Object> MODES = List.of(EvalMode.LEGACY(), EvalMode.ANSI(), EvalMode.TRY());
 
   private static final int MAX_DECIMAL_BYTES = 17;
 
@@ -76,7 +74,7 @@ final class PlanReader {
       case Tags.SOME -> Option.apply(value(depth + 1));
       case Tags.LIST -> list(depth);
       case Tags.PAIR -> new Tuple2<>(value(depth + 1), value(depth + 1));
-      case Tags.NO_OPTIONS -> Trees.scalaMapOf(Map.of());
+      case Tags.OPTIONS -> options();
       case Tags.MODE -> mode(in.text());
       case Tags.OBJECT -> object(in.text());
       case Tags.NODE -> types.checked(node(in.text(), depth));
@@ -109,7 +107,7 @@ final class PlanReader {
     }
     Object node;
     try {
-      node = CaseClasses.fromFields(type, fields);
+      node = CaseClasses.fromFields(type, EvalModes.suiting(type, fields));
     } catch (IllegalArgumentException e) {
       throw SparkRemainder.foreign(name, writer);
     }
@@ -129,10 +127,20 @@ final class PlanReader {
   }
 
   private static Object mode(String name) {
-    return MODES.stream()
+    return EvalModes.ALL.stream()
         .filter(mode -> mode.toString().equals(name))
         .findFirst()
         .orElseThrow(Wire::damaged);
+  }
+
+  private Object options() {
+    Map<String, String> options = new HashMap<>();
+    for (int left = in.length(); left > 0; left--) {
+      String name = in.text();
+      Wire.require(Admitted.isOption(name));
+      options.put(name, in.text());
+    }
+    return Trees.scalaMapOf(options);
   }
 
   private String word() {

@@ -10,6 +10,7 @@ import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
@@ -33,6 +35,9 @@ import scala.Tuple2;
  * those that hold their defaults are left out, so that other versions of Spark can read most plans.
  */
 final class PlanWriter {
+  /** Spark merges sessions only for a column with this metadata, and no metadata travels. */
+  private static final String SESSION_WINDOW = "spark.sessionWindow";
+
   private final Wire.Out out;
   private final Map<ExprId, Integer> ids = new HashMap<>();
   private int values;
@@ -48,6 +53,12 @@ final class PlanWriter {
   /** The owner is the nearest expression or plan, which a refusal names. */
   private void value(@Nullable Object value, Object owner, int depth) {
     Wire.Out.requireWithinLimits(depth <= Wire.MAX_NESTING && ++values <= Wire.MAX_VALUES);
+    if (value instanceof NamedExpression column && column.metadata().contains(SESSION_WINDOW)) {
+      throw Refusal.of(
+          "session_window",
+          "the application does not merge sessions",
+          "Group by window, or number the sessions with lag and sum.");
+    }
     if (value == null) {
       out.tag(Tags.NULL);
     } else if (value instanceof AttributeReference column) {
@@ -79,9 +90,15 @@ final class PlanWriter {
       out.tag(Tags.PAIR);
       value(pair._1(), owner, depth + 1);
       value(pair._2(), owner, depth + 1);
-    } else if (value instanceof scala.collection.Map<?, ?> options && options.isEmpty()) {
-      out.tag(Tags.NO_OPTIONS);
-    } else if (PlanReader.MODES.stream().anyMatch(mode -> mode.equals(value))) {
+    } else if (value instanceof scala.collection.Map<?, ?> options && areAdmitted(options)) {
+      out.tag(Tags.OPTIONS);
+      out.list(
+          Trees.mapOf(options).entrySet(),
+          option -> {
+            out.text(option.getKey());
+            out.text(option.getValue());
+          });
+    } else if (EvalModes.ALL.stream().anyMatch(mode -> mode.equals(value))) {
       out.tag(Tags.MODE);
       out.text(value.toString());
     } else if (!constant(value)) {
@@ -151,9 +168,18 @@ final class PlanWriter {
     out.list(
         IntStream.range(0, fields.size()).filter(at -> !holdsDefault(node, at)).boxed().toList(),
         at -> {
-          out.text(fields.get(at));
-          value(node.productElement(at), owner, depth + 1);
+          Optional<Object> mode = EvalModes.modeIn(node.productElement(at));
+          out.text(mode.isPresent() ? EvalModes.FIELD : fields.get(at));
+          value(mode.orElse(node.productElement(at)), owner, depth + 1);
         });
+  }
+
+  private static boolean areAdmitted(scala.collection.Map<?, ?> options) {
+    return options.forall(
+        pair ->
+            pair._1() instanceof String name
+                && Admitted.isOption(name)
+                && pair._2() instanceof String);
   }
 
   /** A lambda's variable has a cell for its value, which is empty until it runs. */

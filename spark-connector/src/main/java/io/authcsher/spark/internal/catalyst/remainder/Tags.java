@@ -22,7 +22,7 @@ final class Tags {
   static final int SOME = 17;
   static final int LIST = 18;
   static final int PAIR = 19;
-  static final int NO_OPTIONS = 20;
+  static final int OPTIONS = 20;
   static final int MODE = 21;
   static final int OBJECT = 22;
   static final int NODE = 23;

@@ -3,7 +3,9 @@ package io.authcsher.spark.internal.catalyst.remainder;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Wire;
 import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -11,6 +13,7 @@ import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.UserDefinedType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
 /** Writes and reads Spark's types. Spark's own JSON for them could name a class to load. */
@@ -32,6 +35,9 @@ final class TypeCodec {
           DataTypes.TimestampType,
           DataTypes.TimestampNTZType,
           DataTypes.CalendarIntervalType);
+
+  /** Spark 3 has no classes for these, so they go by their names in SQL. */
+  private static final Pattern OF_SPARK_4 = Pattern.compile("variant|string collate \\w{1,64}");
 
   private TypeCodec() {}
 
@@ -77,6 +83,9 @@ final class TypeCodec {
           });
     } else if (SIMPLE.contains(type)) {
       out.text(SIMPLE.get(SIMPLE.indexOf(type)).typeName());
+    } else if (!(type instanceof UserDefinedType<?>)
+        && OF_SPARK_4.matcher(type.typeName()).matches()) {
+      out.text(type.typeName());
     } else {
       throw Refusal.of(
           type.simpleString(),
@@ -99,10 +108,20 @@ final class TypeCodec {
               in.list(
                   () -> DataTypes.createStructField(in.text(), read(in, depth + 1), in.flag())));
       default ->
-          SIMPLE.stream()
-              .filter(type -> type.typeName().equals(name))
-              .findFirst()
-              .orElseThrow(Wire::damaged);
+          OF_SPARK_4.matcher(name).matches()
+              ? parsed(name)
+              : SIMPLE.stream()
+                  .filter(type -> type.typeName().equals(name))
+                  .findFirst()
+                  .orElseThrow(Wire::damaged);
     };
+  }
+
+  private static DataType parsed(String name) {
+    if (Trees.isSpark3()) {
+      throw new Refusal(
+          "The result's query plan has the type '%s'. Open it with Spark 4.".formatted(name));
+    }
+    return DataType.fromDDL(name);
   }
 }

@@ -1,0 +1,89 @@
+package io.authcsher.spark;
+
+import static io.authcsher.spark.LocalSpark.APPLICATION;
+import static io.authcsher.spark.LocalSpark.SPARK;
+import static io.authcsher.spark.Queries.DEFAULT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.authcsher.lake.InvalidInputException;
+import java.util.Map;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Whether a remainder runs in the driver or on executors, and what may follow an aggregate. */
+class RemainderPlaceTest {
+  private static final String EXECUTORS = "spark.authcsher.executors";
+
+  @BeforeAll
+  static void store() {
+    Queries.store(
+        "shelves",
+        SPARK
+            .range(30)
+            .selectExpr(
+                "if(id % 4 = 0, NULL, int(id % 4)) AS aisle",
+                "int(id) AS id", "int(id * 997) AS n"),
+        Map.of("clear", "aisle,id", "batched", "false"));
+  }
+
+  @Test
+  void onAClusterOnePartOpensInTheDriver() {
+    String sql =
+        "SELECT aisle, sum(n) s, hex(sum(n)), max(id), CASE WHEN sum(n) < 0 THEN 1 WHEN sum(n) <"
+            + " 110000 THEN 2 END FROM shelves GROUP BY aisle HAVING s > 0 ORDER BY s DESC LIMIT 2"
+            + " OFFSET 1";
+    asCluster(
+        () -> {
+          Dataset<Row> answer = APPLICATION.open(AuthCsher.sql(SPARK, sql, DEFAULT));
+          assertThat(answer.isLocal()).isTrue();
+          assertThat(answer.collectAsList())
+              .hasSize(2)
+              .isEqualTo(Queries.plain("shelves", sql).collectAsList());
+        });
+  }
+
+  @Test
+  void onAClusterAJobNeedsTheApplicationsOwnExecutors() {
+    String sql = "SELECT median(n) FROM shelves";
+    Dataset<Row> sealed = AuthCsher.sql(SPARK, sql, Queries.RELEASED).cache();
+    try {
+      asCluster(
+          () -> {
+            assertThatThrownBy(() -> APPLICATION.open(sealed))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(EXECUTORS);
+            SPARK.conf().set(EXECUTORS, "application");
+            Queries.assertAgrees(sealed, Queries.plain("shelves", sql), sql);
+          });
+    } finally {
+      SPARK.conf().unset(EXECUTORS);
+      sealed.unpersist();
+    }
+  }
+
+  @Test
+  void anyFunctionOfASumLeavesTheQueryOnePart() {
+    String limited = "SELECT aisle, sum(n), %s FROM shelves GROUP BY aisle ORDER BY aisle LIMIT 2";
+    assertThat(AuthCsher.explain(SPARK, limited.formatted("format_number(sum(n), 1)")))
+        .doesNotContain("Export:");
+    assertThat(AuthCsher.explain(SPARK, limited.formatted("concat(sum(n), hash(max(id)))")))
+        .contains("release=groups");
+  }
+
+  /** The context tells a cluster by this setting alone, so the jobs still run in this process. */
+  private static void asCluster(Runnable checks) {
+    SparkConf conf = SPARK.sparkContext().conf();
+    String master = conf.get("spark.master");
+    conf.set("spark.master", "local-cluster[1,1,1024]");
+    try {
+      assertThat(SPARK.sparkContext().isLocal()).isFalse();
+      checks.run();
+    } finally {
+      conf.set("spark.master", master);
+    }
+  }
+}
