@@ -13,6 +13,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whether a remainder runs in the driver or on executors, and what may follow an aggregate. */
 class RemainderPlaceTest {
@@ -72,6 +74,24 @@ class RemainderPlaceTest {
         .doesNotContain("Export:");
     assertThat(AuthCsher.explain(SPARK, limited.formatted("concat(sum(n), hash(max(id)))")))
         .contains("release=groups");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT CAST(array(id, 1) AS ARRAY<BIGINT>), CAST(struct(id) AS STRUCT<a: BIGINT>), tags, s"
+            + " FROM (SELECT aisle, sum(n) s FROM shelves GROUP BY 1) JOIN aisle_tags ON aisle = id"
+            + " ORDER BY s",
+        "SELECT window(timestamp_seconds(id), '20 seconds').start t, sum(n) FROM shelves GROUP BY"
+            + " window(timestamp_seconds(id), '20 seconds') ORDER BY t"
+      })
+  void nestedTypesOfClearColumnsAreMadeAgain(String sql) {
+    SPARK.sql(
+        "CREATE OR REPLACE TEMP VIEW aisle_tags AS SELECT id, array(id, 1) AS tags FROM range(3)");
+
+    assertThat(APPLICATION.open(AuthCsher.sql(SPARK, sql, DEFAULT)).collectAsList())
+        .hasSize(2)
+        .isEqualTo(Queries.plain("shelves", sql).collectAsList());
   }
 
   /** The context tells a cluster by this setting alone, so the jobs still run in this process. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.query.plan.Refusal;
+import io.authcsher.spark.internal.catalyst.Trees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -84,6 +85,8 @@ final class Admitted {
           }
         }
       }
+      // Spark 3's library of sketches does not check bounds while it reads a sketch's bytes.
+      names.removeIf(name -> Trees.isSpark3() && name.contains(".Hll"));
       return names;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -5,13 +5,17 @@ import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.spark.internal.catalyst.PartPlan;
 import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.AtomicType;
+import org.apache.spark.sql.types.DataType;
 
 /** Joins the steps that end each part of a query, and those that follow the parts, in one plan. */
 public final class RemainderBuilder {
@@ -51,11 +55,26 @@ public final class RemainderBuilder {
                     ? export(parts.get(SparkRemainder.numberOf(node)), outputOf(node), leaves)
                     : node);
     return SparkRemainder.of(
-        whole,
+        Plans.rewrite(whole, RemainderBuilder::withNullableCasts),
         IntStream.range(0, names.size())
             .mapToObj(at -> new SparkRemainder.Output(names.get(at), encrypted.get(at)))
             .toList(),
         leaves);
+  }
+
+  /**
+   * Opened columns allow NULL, so Spark would refuse to cast an array of them to one that does not.
+   */
+  private static LogicalPlan withNullableCasts(LogicalPlan node) {
+    return (LogicalPlan)
+        node.transformExpressionsUp(
+            Trees.rule(
+                part ->
+                    part instanceof Cast cast && !(cast.dataType() instanceof AtomicType)
+                        ? Trees.copyOf(
+                            cast,
+                            field -> field instanceof DataType type ? type.asNullable() : field)
+                        : part));
   }
 
   private static LogicalPlan export(

@@ -5,7 +5,6 @@ import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.authcsher.query.plan.Expression.Column;
 import io.authcsher.query.plan.Refusal;
@@ -43,28 +42,29 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import scala.util.Try;
 
 /** Takes the examples of every function in Spark's registry through a remainder's bytes. */
 class BuiltInFunctionsTest {
   /** The functions that no remainder has, by the reason. docs/parts.md lists them too. */
   private static final Map<String, String> REFUSED =
       Map.of(
-          "calls a method by its name", "java_method reflect try_reflect",
+          "calls a method by its name",
+          "java_method reflect try_reflect",
           "is not deterministic",
-              "rand randn random randstr shuffle uniform uuid monotonically_increasing_id"
-                  + " spark_partition_id input_file_name input_file_block_start"
-                  + " input_file_block_length",
+          "rand randn random randstr shuffle uniform uuid monotonically_increasing_id"
+              + " spark_partition_id input_file_name input_file_block_start"
+              + " input_file_block_length",
           "would tell of the application's session",
-              "current_catalog current_database current_schema current_user session_user user"
-                  + " version",
+          "current_catalog current_database current_schema current_user session_user user"
+              + " version",
           "parses XML with a DTD, which may be fetched",
-              "xpath xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number"
-                  + " xpath_short xpath_string",
-          "reads a sketch's bytes, in Spark 3.5 without checking bounds",
-              "hll_sketch_agg hll_sketch_estimate hll_union hll_union_agg",
+          "xpath xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number"
+              + " xpath_short xpath_string",
           "is in a jar that Spark does not ship",
-              "from_avro to_avro schema_of_avro from_protobuf to_protobuf",
-          "needs a column's metadata", "session_window");
+          "from_avro to_avro schema_of_avro from_protobuf to_protobuf",
+          "needs a column's metadata",
+          "session_window");
 
   private static final Pattern EXAMPLE =
       Pattern.compile("(?ims)^\\s*> ((?:SELECT|WITH)\\b.*?);\\s*$");
@@ -113,7 +113,7 @@ class BuiltInFunctionsTest {
                 example ->
                     Plans.nodesOf(example.queryExecution().analyzed())
                         .noneMatch(BuiltInFunctionsTest::isStoodInFor))
-            .filter(example -> catchThrowable(example::collectAsList) == null)
+            .filter(example -> Try.apply(example::collectAsList).isSuccess())
             .toList();
 
     assertThat(repeatable).hasSizeGreaterThan(700).allSatisfy(BuiltInFunctionsTest::assertSameRows);
@@ -241,7 +241,7 @@ class BuiltInFunctionsTest {
       EXAMPLE
           .matcher(text)
           .results()
-          .forEach(example -> catchThrowable(() -> own.add(SESSION.sql(example.group(1)))));
+          .forEach(example -> Try.apply(() -> SESSION.sql(example.group(1))).foreach(own::add));
       examples.put(function.funcName(), own);
     }
     assertThat(examples).hasSizeGreaterThan(400);
