@@ -127,6 +127,9 @@ class ManyPartsTest {
     SELECT hex(hours), twice(id) FROM folk ORDER BY id LIMIT 3 OFFSET 1 | records
     SELECT sum(hours), count(*) FROM (SELECT hours FROM folk ORDER BY id LIMIT 5) | records
     SELECT max(born) FROM folk WHERE job = 'cook' | records
+    SELECT town, max(job) FILTER (WHERE born < 1951), count(DISTINCT job) FILTER (WHERE id < 3), min(job) FROM folk GROUP BY town ORDER BY town | groups
+    SELECT max(1), count(DISTINCT 1), median(2), sum(hours) FROM folk WHERE job = 'cook' AND id < 0 | groups
+    SELECT town, listagg(DISTINCT job, ',') WITHIN GROUP (ORDER BY job) FROM folk GROUP BY town ORDER BY town | groups
     SELECT name, hours % 700 + month, sum(amount), count(amount) FILTER (WHERE born > 1952) FROM bills JOIN folk ON town <=> nullif(month, 2) JOIN towns t ON t.town <= month GROUP BY 1, 2 ORDER BY 1, 2 | records
     SELECT sum(wage), count(*) FROM folk WHERE town IN (SELECT month FROM bills GROUP BY month HAVING sum(amount) > 50000) | records
     SELECT sum(wage), count(*) FROM folk WHERE town IN (SELECT month FROM bills GROUP BY month HAVING sum(amount) < 0) | records

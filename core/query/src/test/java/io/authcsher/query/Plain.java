@@ -251,9 +251,6 @@ final class Plain {
     Type type = total.type();
     return switch (total.kind()) {
       case COUNT -> count;
-      case MIN -> counted.stream().map(values -> values.get(0)).min(ORDER).orElse(null);
-      case MAX -> counted.stream().map(values -> values.get(0)).max(ORDER).orElse(null);
-      case COUNT_DISTINCT -> BigDecimal.valueOf(counted.stream().distinct().count());
       case SUM -> counted.isEmpty() ? null : sum(counted, 0).setScale(type.scale());
       case MEAN ->
           counted.isEmpty()

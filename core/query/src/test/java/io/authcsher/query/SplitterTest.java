@@ -159,23 +159,6 @@ class SplitterTest {
   }
 
   @Test
-  void anExtremeDisclosesItsHistogramAndSaysSo() {
-    List<Relation.Aggregated> max =
-        aggregated(Stream.of(total(Total.Kind.MAX, List.of(Sample.SCORE), List.of())));
-    Split split =
-        split(
-            new Query(
-                new Relation.Aggregate(Sample.SCAN, List.of(), max),
-                List.of(max.get(0).column()),
-                DIALECT));
-
-    assertThat(split.beyond(Release.SELECTED).orElseThrow().refusal())
-        .contains("max(score)", "release=groups");
-    assertThat(split.disclosure().application())
-        .contains("- the number of records with each value of score");
-  }
-
-  @Test
   void equalSumsAreComputedOnceAndNoCountIsAddedNeedlessly() {
     Expression twice = Call.of(Builtin.MULTIPLY, Sample.decimal(2), Sample.PRICE, whole(2));
     List<Relation.Aggregated> sums =
@@ -244,10 +227,6 @@ class SplitterTest {
         total(Total.Kind.SUM, List.of(sample.number(2)), filter),
         total(Total.Kind.MEAN, List.of(sample.number(1)), filter),
         total(
-            sample.any(Total.Kind.MIN, Total.Kind.MAX, Total.Kind.COUNT_DISTINCT),
-            List.of(sample.any(Sample.SCORE, Sample.KIND, Sample.PAID)),
-            filter),
-        total(
             sample.any(Total.Kind.COMOMENT, Total.Kind.INTERCEPT),
             List.of(sample.number(0), sample.number(1)),
             filter),
@@ -259,8 +238,7 @@ class SplitterTest {
   private static Total total(Total.Kind kind, List<Expression> arguments, List<Expression> filter) {
     Type type =
         switch (kind) {
-          case COUNT, COUNT_DISTINCT -> Type.LONG;
-          case MIN, MAX -> arguments.get(0).type();
+          case COUNT -> Type.LONG;
           case SUM -> Sample.decimal(arguments.get(0).type().scale());
           case MEAN -> Sample.decimal(arguments.get(0).type().scale() + 4);
           case COMOMENT, INTERCEPT -> Type.DOUBLE;

@@ -220,15 +220,7 @@ public sealed interface Expression {
       /** The sum of the products of two arguments' distances from their means. */
       COMOMENT,
       /** Where the least-squares line of the second argument over the first meets its axis. */
-      INTERCEPT,
-      MIN,
-      MAX,
-      COUNT_DISTINCT;
-
-      /** Returns true if it takes the number of records with each value of its argument. */
-      public boolean needsHistogram() {
-        return this == MIN || this == MAX || this == COUNT_DISTINCT;
-      }
+      INTERCEPT
     }
 
     public Total {

@@ -32,12 +32,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Splits a query with an aggregate. Sums go into a protected fragment, the aggregates of clear
@@ -56,8 +54,6 @@ final class GroupSplit {
   private final List<Definition> protectedKeys = new ArrayList<>();
   private final Map<Integer, Aggregated> aggregates = new HashMap<>();
   private final Set<Expression> encrypted = new HashSet<>();
-  private final Set<Excess> histogramExcesses = new LinkedHashSet<>();
-  private final Categories fewValues;
   private final List<Definition> keyDefinitions;
   private final List<Variant> variants;
   private final boolean masked;
@@ -70,7 +66,6 @@ final class GroupSplit {
     this.folder = folder;
     this.lowering = new Lowering(folder);
     this.totals = new Totals(lowering, measures);
-    this.fewValues = new Categories(folder, Histogram.MAX_COMPARISONS);
     for (Definition key : aggregate.keys()) {
       if (key.expression().isProtected()) {
         protectedKeys.add(key);
@@ -158,7 +153,7 @@ final class GroupSplit {
             totals.disclosed(),
             clearValues.stream().filter(value -> !(value instanceof Literal)).toList(),
             steps),
-        Stream.concat(excesses.stream(), histogramExcesses.stream()).toList());
+        excesses);
   }
 
   /** Leaves out the sorts and limits that cannot change the only row of a query without keys. */
@@ -264,12 +259,6 @@ final class GroupSplit {
 
   private Expression fromTotals(Aggregated aggregate) {
     Expression formula = aggregate.formula();
-    if (formula instanceof Total total && total.kind().needsHistogram()) {
-      formula =
-          Histogram.of(total, lowering, fewValues)
-              .map(histogram -> fromCounts(histogram, aggregate))
-              .orElse(null);
-    }
     if (formula == null) {
       throw Refusal.of(
           Sql.of(aggregate.call()),
@@ -277,24 +266,11 @@ final class GroupSplit {
               ? "it cannot be had from sums"
               : "it cannot be had from sums, and the query has a protected filter or key",
           "Use count, sum, avg, variance, stddev, covar, corr or a regr_ function, without"
-              + " DISTINCT. Only a protected value with categories, or with at most 129 values"
+              + " DISTINCT. Only a protected value with categories, or with at most 257 values"
               + " within its bounds, has min, max and count(DISTINCT). Group by buckets of it to"
               + " get its distribution.");
     }
     return formula.replace(part -> part instanceof Total total ? total(total) : null);
-  }
-
-  private Expression fromCounts(Histogram histogram, Aggregated aggregate) {
-    histogramExcesses.add(histogram.excess(aggregate.call()));
-    return histogram.formula(
-        records -> {
-          Column count =
-              sheet.column(
-                  COUNT,
-                  variant -> totals.read(histogram, records.times(variants.get(variant).mask())));
-          encrypted.add(count);
-          return count;
-        });
   }
 
   private Expression total(Total total) {
@@ -313,7 +289,6 @@ final class GroupSplit {
   /** Such an aggregate rides along with the protected sums, and so saves a scan. */
   private static boolean isSumOfExactValues(Aggregated aggregate) {
     return aggregate.formula() instanceof Total total
-        && !total.kind().needsHistogram()
         && (total.kind() == Total.Kind.COUNT
             || total.arguments().stream().allMatch(argument -> argument.type().isExact()));
   }

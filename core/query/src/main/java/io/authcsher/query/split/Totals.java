@@ -8,19 +8,14 @@ import io.authcsher.query.lower.Nulls;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Total;
-import io.authcsher.query.plan.Overflow;
 import io.authcsher.query.plan.Reading;
 import io.authcsher.query.plan.Reading.Sum;
 import io.authcsher.query.plan.Sql;
-import io.authcsher.query.plan.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** Reads each {@link Total} from the fewest sums that give it, and keeps a list of those sums. */
 final class Totals {
@@ -31,7 +26,6 @@ final class Totals {
   private final Measures measures;
   private final Map<Total, Parts> lowered = new HashMap<>();
   private final Map<Polynomial, String> disclosed = new LinkedHashMap<>();
-  private final Set<String> histograms = new LinkedHashSet<>();
 
   Totals(Lowering lowering, Measures measures) {
     this.lowering = lowering;
@@ -40,7 +34,7 @@ final class Totals {
 
   /** Returns a phrase for each sum that the application learns of a group. */
   List<String> disclosed() {
-    return Stream.concat(disclosed.values().stream(), histograms.stream()).toList();
+    return List.copyOf(disclosed.values());
   }
 
   /** Returns true if the total cannot be had from clear values and the absence of NULLs. */
@@ -76,17 +70,7 @@ final class Totals {
               sum(total, 0, mask),
               sum(total, 1, mask),
               count);
-      case MIN, MAX, COUNT_DISTINCT -> throw new IllegalArgumentException("it takes a histogram");
     };
-  }
-
-  /** Returns how to read one of a histogram's counts: that of the records where the mask is 1. */
-  Reading read(Histogram histogram, Polynomial mask) {
-    histograms.add(histogram.disclosed());
-    Total all =
-        new Total(
-            Total.Kind.COUNT, List.of(), histogram.total().conditions(), Type.LONG, Overflow.FAIL);
-    return new Reading.Count(measures.add(partsOf(all).kept.times(mask)));
   }
 
   /** Sums the first of two arguments times either, over the records in which neither is NULL. */

@@ -66,7 +66,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
   }
 
   /** Returns each value that a protected expression can have, with what is 1 for its records. */
-  static Map<Literal, Polynomial> casesOf(
+  private static Map<Literal, Polynomial> casesOf(
       Expression key, Guard guard, Lowering lowering, Categories categories) {
     Map<Literal, Polynomial> cases = new LinkedHashMap<>();
     if (key instanceof Literal literal) {

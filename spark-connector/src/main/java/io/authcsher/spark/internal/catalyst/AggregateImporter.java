@@ -21,8 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CountIf;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
 import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
 import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
@@ -37,8 +35,7 @@ record AggregateImporter(ExpressionImporter expressions, Builtins builtins) {
   /** Returns null if sums cannot give the aggregate. */
   @Nullable Expression formulaOf(AggregateExpression aggregate) {
     Type type = ExpressionImporter.typeOf(aggregate);
-    Total.Kind ofCounts = kindFromCounts(aggregate);
-    if (ofCounts == null && (aggregate.isDistinct() || !type.isNumber())) {
+    if (aggregate.isDistinct() || !type.isNumber()) {
       return null;
     }
     List<Expression> conditions = new ArrayList<>();
@@ -56,9 +53,6 @@ record AggregateImporter(ExpressionImporter expressions, Builtins builtins) {
     }
     List<Expression> arguments =
         Trees.childrenOf(function).stream().map(expressions::read).toList();
-    if (ofCounts != null) {
-      return new Total(ofCounts, arguments, conditions, type, Overflow.FAIL);
-    }
     if (function instanceof Count) {
       return new Total(Total.Kind.COUNT, arguments, conditions, type, Overflow.FAIL);
     }
@@ -82,18 +76,6 @@ record AggregateImporter(ExpressionImporter expressions, Builtins builtins) {
     }
     return function instanceof RegrSlope
         ? statistic((DeclarativeAggregate) function, arguments.get(1), arguments.get(0), conditions)
-        : null;
-  }
-
-  private static Total.@Nullable Kind kindFromCounts(AggregateExpression aggregate) {
-    AggregateFunction function = aggregate.aggregateFunction();
-    if (function instanceof Min || function instanceof Max) {
-      return function instanceof Min ? Total.Kind.MIN : Total.Kind.MAX;
-    }
-    return function instanceof Count
-            && aggregate.isDistinct()
-            && Trees.childrenOf(function).size() == 1
-        ? Total.Kind.COUNT_DISTINCT
         : null;
   }
 

@@ -30,8 +30,10 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import scala.Option;
 
 /**
  * Cuts an aggregate that cannot be one part. Each of its functions is computed in the way that
@@ -96,25 +98,12 @@ final class AggregateCutter {
     if (fits(whole)) {
       return fromSums(whole, demand);
     }
-    List<Batch> batches = new ArrayList<>();
-    Map<List<Expression>, List<Alias>> counted = new LinkedHashMap<>();
+    List<Batch> summed = new ArrayList<>();
+    List<Batch> counted = new ArrayList<>();
     List<Alias> rest = new ArrayList<>();
     boolean divisible = repeatable && fits(new Batch(node.child(), List.of()));
     for (Alias call : calls) {
-      if (divisible
-          && (add(call, node.child(), batches)
-              || OuterJoins.matchedFor(call, node.child())
-                  .filter(rows -> add(call, rows, batches))
-                  .isPresent())) {
-        continue;
-      }
-      Optional<Histogram> counts =
-          Histogram.of(List.of(call), keys, node.child(), cutter.skeletons());
-      if (divisible && counts.filter(this::fits).isPresent()) {
-        counted
-            .computeIfAbsent(counts.orElseThrow().values(), absent -> new ArrayList<>())
-            .add(call);
-      } else {
+      if (!divisible || !(addToSums(call, summed) || addToCounts(call, counted))) {
         rest.add(call);
       }
     }
@@ -122,38 +111,81 @@ final class AggregateCutter {
     if (!rest.isEmpty() || !divisible) {
       complete.add(fromPartialSums(rest, demand).orElseGet(() -> fromRecords(rest, demand)));
     }
-    counted.values().forEach(same -> complete.add(fromCounts(same, demand)));
-    List<Batch> partial =
-        batches.stream().filter(batch -> !batch.rows.fastEquals(node.child())).toList();
-    batches.stream()
-        .filter(batch -> !partial.contains(batch))
-        .forEach(batch -> complete.add(fromSums(batch, demand)));
+    // A batch of fewer rows may lack some of the groups.
+    Map<Batch, LogicalPlan> partial = new LinkedHashMap<>();
+    for (Batch batch : Stream.concat(counted.stream(), summed.stream()).toList()) {
+      LogicalPlan results =
+          counted.contains(batch) ? fromCounts(batch, demand) : fromSums(batch, demand);
+      if (batch.rows.fastEquals(node.child())) {
+        complete.add(results);
+      } else {
+        partial.put(batch, results);
+      }
+    }
     if (complete.isEmpty()) {
       complete.add(fromSums(new Batch(node.child(), List.of()), demand));
     }
     LogicalPlan rows = complete.stream().reduce(this::joined).orElseThrow();
-    for (Batch batch : partial) {
-      rows = OuterJoins.withZeroCounts(batch.calls, fromSums(batch, demand), rows, this::joined);
+    for (Map.Entry<Batch, LogicalPlan> next : partial.entrySet()) {
+      rows = OuterJoins.withZeroCounts(next.getKey().calls, next.getValue(), rows, this::joined);
     }
     return rows;
   }
 
-  /** Puts the call into the first batch that still fits with it, or into one of its own. */
-  private boolean add(Alias call, LogicalPlan rows, List<Batch> batches) {
-    Batch alone = new Batch(rows, List.of(call));
-    if (!fits(alone)) {
-      return false;
+  private boolean addToSums(Alias call, List<Batch> batches) {
+    Optional<Batch> alone =
+        Stream.concat(Stream.of(node.child()), OuterJoins.matchedFor(call, node.child()).stream())
+            .map(rows -> new Batch(rows, List.of(call)))
+            .filter(this::fits)
+            .findFirst();
+    alone.ifPresent(batch -> add(batch, batches, this::fits));
+    return alone.isPresent();
+  }
+
+  /** Calls share counts only if they are of the same values, since joint counts would tell more. */
+  private boolean addToCounts(Alias call, List<Batch> batches) {
+    Option<Expression> filter = ((AggregateExpression) call.child()).filter();
+    Optional<Batch> alone =
+        filter.isEmpty()
+            ? Optional.of(new Batch(node.child(), List.of(call)))
+            : Histogram.unfiltered(call)
+                .map(bare -> new Batch(new Filter(filter.get(), node.child()), List.of(bare)));
+    Optional<List<Expression>> values =
+        alone.flatMap(this::histogramOf).filter(this::fits).map(Histogram::values);
+    if (values.isPresent()) {
+      add(
+          alone.orElseThrow(),
+          batches,
+          larger ->
+              larger.calls.stream()
+                  .allMatch(
+                      next ->
+                          histogramOf(new Batch(larger.rows, List.of(next)))
+                              .map(Histogram::values)
+                              .equals(values)));
     }
+    return values.isPresent();
+  }
+
+  /**
+   * Puts the call into the first batch of the same rows that can take it, or into one of its own.
+   */
+  private static void add(Batch alone, List<Batch> batches, Predicate<Batch> works) {
     for (int at = 0; at < batches.size(); at++) {
       Batch larger =
-          new Batch(rows, Stream.concat(batches.get(at).calls.stream(), Stream.of(call)).toList());
-      if (batches.get(at).rows.fastEquals(rows) && fits(larger)) {
+          new Batch(
+              alone.rows,
+              Stream.concat(batches.get(at).calls.stream(), alone.calls.stream()).toList());
+      if (batches.get(at).rows.fastEquals(alone.rows) && works.test(larger)) {
         batches.set(at, larger);
-        return true;
+        return;
       }
     }
     batches.add(alone);
-    return true;
+  }
+
+  private Optional<Histogram> histogramOf(Batch batch) {
+    return Histogram.of(batch.calls, keys, batch.rows, cutter.skeletons());
   }
 
   private boolean fits(Batch batch) {
@@ -168,11 +200,11 @@ final class AggregateCutter {
     return partsOf(grouped(batch.calls, batch.rows), demand);
   }
 
-  private LogicalPlan fromCounts(List<Alias> calls, Demand demand) {
-    Histogram histogram = Histogram.of(calls, keys, node.child(), cutter.skeletons()).orElseThrow();
+  private LogicalPlan fromCounts(Batch batch, Demand demand) {
+    Histogram histogram = histogramOf(batch).orElseThrow();
     Aggregate top = grouped(histogram.calls(), histogram.counts());
     return withChildren(
-        top, partsOf(histogram.counts(), demand.because(clauseOf(calls)).below(top, 0)));
+        top, partsOf(histogram.counts(), demand.because(clauseOf(batch.calls)).below(top, 0)));
   }
 
   private Optional<LogicalPlan> fromPartialSums(List<Alias> calls, Demand demand) {

@@ -119,7 +119,7 @@ public record CutQuery(
       // Fewer rows of a part would disclose no less where another leaf needs all of them.
       Part part = inputs.has(inputsOf.apply(use.whole())) ? use.whole() : use.restricted();
       builder.add(part.remainder(), inputs.add(inputsOf.apply(part)));
-      explanation.add(part, use);
+      explanation.add(part, inputsOf.apply(part), use);
     }
     return new CutQuery(
         builder.build(remainder, names).toBytes(),

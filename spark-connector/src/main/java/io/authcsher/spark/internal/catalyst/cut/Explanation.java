@@ -2,6 +2,7 @@ package io.authcsher.spark.internal.catalyst.cut;
 
 import io.authcsher.query.split.Disclosure;
 import io.authcsher.query.split.Excess;
+import io.authcsher.spark.internal.exec.Input;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -20,14 +21,26 @@ final class Explanation {
   private final List<Excess> ofClearRows = new ArrayList<>();
   private int parts;
 
-  void add(Part part, Parts.Use use) {
+  void add(Part part, List<Input> inputs, Parts.Use use) {
     keeper.addAll(part.disclosure().keeper());
     consumer.addAll(part.disclosure().consumer());
     parts++;
-    application.add(
-        part.opensRecords() && !use.shown()
-            ? "Part %s opens records, because of %s:".formatted(parts, use.reason().clause())
-            : "Part %s:".formatted(parts));
+    if (part.opensRecords() && !use.shown()) {
+      boolean perRecord =
+          inputs.stream()
+              .anyMatch(input -> input instanceof Input.Protected pass && pass.perRecord());
+      application.add(
+          "Part %s opens %s, because of %s:"
+              .formatted(
+                  parts,
+                  perRecord ? "records" : "groups that may be single records",
+                  use.reason().clause()));
+      if (!use.reason().advice().isEmpty()) {
+        application.add("  " + use.reason().advice());
+      }
+    } else {
+      application.add("Part %s:".formatted(parts));
+    }
     part.disclosure().application().forEach(sentence -> application.add("  " + sentence));
     if (!use.shown()) {
       (part.encrypted() ? excesses : ofClearRows).add(part.hiddenBy(use.reason()));

@@ -26,6 +26,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
@@ -37,6 +38,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataTypes;
+import scala.Option;
 
 /**
  * Aggregates that follow from how often each value occurs, such as max or the median.
@@ -67,10 +69,16 @@ record Histogram(List<Expression> values, Aggregate counts, List<Alias> calls) {
     List<Alias> restated = new ArrayList<>();
     for (Alias named : calls) {
       AggregateExpression call = (AggregateExpression) named.child();
-      Expression function = plain(call.aggregateFunction()).mapChildren(counted::apply);
       if (call.filter().isDefined() || hasSubquery(call)) {
         return Optional.empty();
       }
+      Expression function =
+          plain(call.aggregateFunction())
+              .mapChildren(
+                  operand ->
+                      operand instanceof SortOrder
+                          ? operand.mapChildren(counted::apply)
+                          : counted.apply(operand));
       if (!call.isDistinct()
           && !(function instanceof Min
               || function instanceof Max
@@ -94,6 +102,10 @@ record Histogram(List<Expression> values, Aggregate counts, List<Alias> calls) {
     }
     List<Expression> finer = new ArrayList<>(keys);
     values.values().forEach(value -> finer.add(value.toAttribute()));
+    if (finer.isEmpty()) {
+      // Without a key, no records would still give a row, and its constants would be counted.
+      finer.add(Literal.TrueLiteral());
+    }
     return Optional.of(
         new Histogram(
             List.copyOf(values.keySet()),
@@ -110,13 +122,25 @@ record Histogram(List<Expression> values, Aggregate counts, List<Alias> calls) {
             restated));
   }
 
+  /** Returns the call without its FILTER, if it gives NULL or a count of 0 for no rows. */
+  static Optional<Alias> unfiltered(Alias named) {
+    AggregateExpression call = (AggregateExpression) named.child();
+    Expression function = plain(call.aggregateFunction());
+    return function instanceof Min
+            || function instanceof Max
+            || function instanceof Count
+            || function instanceof Percentile
+        ? Optional.of(alias(withFunction(call, function), named.name(), named.exprId()))
+        : Optional.empty();
+  }
+
   private static Expression withFunction(AggregateExpression call, Expression function) {
     return CaseClasses.make(
         AggregateExpression.class,
         function,
         call.mode(),
         call.isDistinct(),
-        call.filter(),
+        Option.empty(),
         NamedExpression.newExprId());
   }
 
