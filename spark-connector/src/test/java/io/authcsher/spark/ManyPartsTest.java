@@ -127,6 +127,7 @@ class ManyPartsTest {
     SELECT hex(hours), twice(id) FROM folk ORDER BY id LIMIT 3 OFFSET 1 | records
     SELECT sum(hours), count(*) FROM (SELECT hours FROM folk ORDER BY id LIMIT 5) | records
     SELECT max(born) FROM folk WHERE job = 'cook' | records
+    SELECT max(s), count(*) FROM (SELECT 'a' k, sum(hours) s FROM folk GROUP BY town UNION ALL SELECT 'b', sum(amount) FROM bills GROUP BY month) WHERE k = 'b' | groups
     SELECT town, max(job) FILTER (WHERE born < 1951), count(DISTINCT job) FILTER (WHERE id < 3), min(job) FROM folk GROUP BY town ORDER BY town | groups
     SELECT max(1), count(DISTINCT 1), median(2), sum(hours) FROM folk WHERE job = 'cook' AND id < 0 | groups
     SELECT town, listagg(DISTINCT job, ',') WITHIN GROUP (ORDER BY job) FROM folk GROUP BY town ORDER BY town | groups
@@ -231,7 +232,9 @@ class ManyPartsTest {
             + " sum(amount) > 9) | gg",
         "SELECT name, sum(n) FROM (SELECT town, hours n FROM folk UNION ALL SELECT month, amount"
             + " FROM bills) JOIN towns USING (town) GROUP BY name | gg",
-        "SELECT town, born, sum(wage) FROM folk GROUP BY CUBE(town, born) | g"
+        "SELECT town, born, sum(wage) FROM folk GROUP BY CUBE(town, born) | g",
+        "SELECT max(s) FROM (SELECT 'a' k, sum(hours) s FROM folk GROUP BY town UNION ALL SELECT"
+            + " 'b', sum(amount) FROM bills GROUP BY month) WHERE k = 'b' | g"
       })
   void sumsStayEncryptedBelowWhatTheApplicationRuns(String sql, String passes) {
     assertThat(

@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.catalyst;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -140,6 +141,14 @@ public final class Nodes {
 
   public static Project project(List<? extends Expression> outputs, LogicalPlan child) {
     return CaseClasses.make(Project.class, Trees.seqOf(outputs), child);
+  }
+
+  /** Returns the plan's columns under the names and ids of as many others. */
+  public static LogicalPlan renamed(LogicalPlan plan, List<Attribute> names) {
+    Iterator<Attribute> columns = outputOf(plan).iterator();
+    List<Expression> outputs = new ArrayList<>();
+    names.forEach(name -> outputs.add(aliasAs(columns.next(), name)));
+    return project(outputs, plan);
   }
 
   public static LogicalPlan filter(List<Expression> conditions, LogicalPlan child) {

@@ -154,7 +154,9 @@ final class Normaliser {
             .transformUp(Trees.planRule(node -> Nodes.withSubqueries(node, Normaliser::rewritten)));
     plan = untilSettled(PUSHING, untilSettled(REPLACING, plan));
     plan = untilSettled(PUSHING, apply(List.of("optimizer.RewritePredicateSubquery"), plan));
-    return apply(List.of("analysis.UpdateAttributeNullability"), plan);
+    return apply(
+        List.of("analysis.UpdateAttributeNullability"),
+        plan.transformUp(Trees.planRule(EmptyInputs::dropped)));
   }
 
   private static LogicalPlan untilSettled(List<String> rules, LogicalPlan given) {

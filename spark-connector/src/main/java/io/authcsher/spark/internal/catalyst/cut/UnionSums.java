@@ -2,9 +2,7 @@ package io.authcsher.spark.internal.catalyst.cut;
 
 import static io.authcsher.spark.internal.catalyst.Nodes.aggregate;
 import static io.authcsher.spark.internal.catalyst.Nodes.alias;
-import static io.authcsher.spark.internal.catalyst.Nodes.aliasAs;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
-import static io.authcsher.spark.internal.catalyst.Nodes.project;
 import static io.authcsher.spark.internal.catalyst.Nodes.withChildren;
 
 import io.authcsher.spark.internal.catalyst.Nodes;
@@ -13,7 +11,6 @@ import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -46,7 +43,7 @@ record UnionSums(List<Aggregate> partials, Aggregate merged) {
     if (node instanceof Union && ProtectedUse.isIn(node)) {
       return children.stream()
           .flatMap(child -> branchesOf(child).stream())
-          .map(branch -> under(outputOf(node), branch))
+          .map(branch -> Nodes.renamed(branch, outputOf(node)))
           .toList();
     }
     for (int at = 0; at < children.size(); at++) {
@@ -63,14 +60,5 @@ record UnionSums(List<Aggregate> partials, Aggregate merged) {
       }
     }
     return List.of(node);
-  }
-
-  private static LogicalPlan under(List<Attribute> names, LogicalPlan branch) {
-    List<Attribute> columns = outputOf(branch);
-    return project(
-        IntStream.range(0, names.size())
-            .mapToObj(at -> aliasAs(columns.get(at), names.get(at)))
-            .toList(),
-        branch);
   }
 }
