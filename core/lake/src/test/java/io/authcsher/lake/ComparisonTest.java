@@ -115,14 +115,47 @@ class ComparisonTest {
     assertAgrees(query, TestQuery.all(3000, 3000), List.of(records));
   }
 
+  /**
+   * The first file has the narrower column first, the second has it last, and the third has none.
+   */
   @Test
-  void columnsWithOtherDigitsAreRefused() {
+  void columnsOfOtherWidthsAndOriginsAreComparedUnderManyPads() {
+    List<Field> fields = ints("a", "b");
+    List<Object[]> first =
+        write(
+            fields,
+            records(1280, i -> record(i % 5 == 4 ? null : i % 5 - 2, i / 5 % 16 - 8)),
+            "bounds.a=-2..1",
+            "bounds.b=-8..7");
+    List<Object[]> second = records(2048, i -> record(i % 32 - 16, i / 32 % 16 - 8));
+    lake.append(fields, second, "bounds.a=-16..15", "bounds.b=-8..7");
+    List<Object[]> third = records(2048, i -> record(i % 32 - 16, i / 32 % 24 - 8));
+    lake.append(fields, third, "bounds.a=-16..15", "bounds.b=-8..15");
+    List<List<Object[]>> files = List.of(first, second, third);
+    List<Entry> entries = new ArrayList<>();
+    for (int file = 0; file < files.size(); file++) {
+      for (int record = 0; record < files.get(file).size(); record++) {
+        entries.add(new Entry(file, record, entries.size()));
+      }
+    }
+    TestQuery query =
+        new TestQuery(
+            lake, product(present(0), belowColumn(false)), product(present(0), belowColumn(true)));
+
+    assertThat(lake.snapshot().files())
+        .extracting(file -> file.encoding(0).width() - file.encoding(1).width())
+        .containsExactly(-2, 1, 0);
+    assertAgrees(query, entries, files);
+  }
+
+  @Test
+  void columnsThatAreTooFarApartAreRefused() {
     write(ints("a", "b"), records(3, i -> record(i, i)), "bounds.a=0..7", "bounds.b=-1..6");
 
     assertThatThrownBy(
             () -> new TestQuery(lake, product(belowColumn(false))).run(TestQuery.all(3, 1)))
         .isInstanceOf(InvalidInputException.class)
-        .hasMessageContainingAll("different bounds", "'a'", "'b'");
+        .hasMessageContainingAll("different bounds", "a, b");
   }
 
   @Test

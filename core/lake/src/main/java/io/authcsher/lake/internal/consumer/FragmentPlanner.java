@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 record FragmentPlanner(Permission permission, KeyChooser keys) {
   private static final int MAX_RING_BITS = 16;
   // A key for the next ring takes over a gigabyte in every task.
-  private static final int MAX_RING_BITS_OF_COMPARISONS = 15;
+  static final int MAX_RING_BITS_OF_COMPARISONS = 15;
   // Only the widest tables and the longest keys fill a batch with less than these.
   private static final double FILES_PER_BATCH = 64;
   private static final double STORED_PER_BATCH = 1 << 18;
@@ -47,7 +47,11 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     }
     Columns columns = Columns.joined(admitted);
     requireLevels(sides, fragment, columns);
-    requireAlike(sides, fragment);
+    Capacity.incomparable(sides, fragment.measures(), columns)
+        .ifPresent(
+            refusal -> {
+              throw new InvalidInputException(String.valueOf(refusal.getMessage()));
+            });
     List<Measure> measures =
         fragment.measures().stream()
             .map(
@@ -121,33 +125,6 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     }
   }
 
-  /** Two columns are compared digit by digit, so each file must cut both into the same digits. */
-  private static void requireAlike(List<Fragment.Side> sides, Fragment fragment) {
-    for (List<Integer> compared :
-        fragment.measures().stream()
-            .flatMap(Polynomial::factors)
-            .map(factor -> factor.columns().toList())
-            .filter(each -> each.size() == 2)
-            .distinct()
-            .toList()) {
-      Fragment.Side side = sides.get(Sides.sideOf(compared.get(0)));
-      List<Integer> ids = compared.stream().map(Sides::idInTable).toList();
-      for (DataFile file : side.files()) {
-        Encoding first = file.encodings().get(ids.get(0));
-        Encoding second = file.encodings().get(ids.get(1));
-        if (first != null && second != null && !first.hasDigitsOf(second)) {
-          throw new InvalidInputException(
-              "The query compares the protected columns %s, which are stored with different bounds or decimal places. Write both with the same type and the same option 'bounds.COLUMN', or store their difference as a protected column of its own."
-                  .formatted(
-                      quoteAll(
-                          ids.stream()
-                              .map(id -> side.table().schema().column(id).name())
-                              .toList())));
-        }
-      }
-    }
-  }
-
   /** Returns null if the ring is too small, or if the application's key is on a larger one. */
   private @Nullable Target targetOn(
       int ringBits, List<Measure> measures, Columns columns, double slots) {
@@ -171,7 +148,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   }
 
   /** Returns a generous count of batches, with a term for each limit that can end one. */
-  private static double batchesOf(
+  static double batchesOf(
       List<Fragment.Side> sides,
       Fragment fragment,
       List<Measure> measures,

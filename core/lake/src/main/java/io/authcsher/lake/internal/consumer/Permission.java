@@ -9,17 +9,14 @@ import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
-import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Decides whether an application may have some columns of some files. */
 public record Permission(Registry registry, String application) {
@@ -37,19 +34,7 @@ public record Permission(Registry registry, String application) {
               .formatted(quote(snapshot.head().location()), quoteAll(retired)));
     }
     requireGrants(sourceOf(snapshot, files, columns));
-    Map<Integer, Set<Encoding>> encodings = new TreeMap<>();
-    for (int id : columns) {
-      Encoding usual = snapshot.schema().column(id).encoding();
-      if (usual != null) {
-        Set<Encoding> stored =
-            files.stream()
-                .filter(file -> file.has(id))
-                .map(file -> file.encoding(id))
-                .collect(Collectors.toSet());
-        encodings.put(id, stored.isEmpty() ? Set.of(usual) : stored);
-      }
-    }
-    return Columns.of(snapshot.schema(), encodings);
+    return Columns.of(snapshot, files, columns);
   }
 
   /** Leaving out a producer's records would give a partial answer, so the whole read is denied. */

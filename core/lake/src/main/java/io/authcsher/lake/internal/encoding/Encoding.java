@@ -82,6 +82,13 @@ public record Encoding(
     return scale == other.scale && width() == other.width() && origin().equals(other.origin());
   }
 
+  /** Returns true if every difference of their values is within the range of the wider one. */
+  public boolean isNear(Encoding other) {
+    return scale == other.scale
+        && max.subtract(other.min).max(other.max.subtract(min)).bitLength()
+            <= Math.max(width(), other.width());
+  }
+
   public int valueDigits() {
     return (width() + DIGIT_BITS - 1) / DIGIT_BITS;
   }

@@ -45,6 +45,12 @@ public final class Chunks {
       int ownLoops =
           measure.primes()
               * (int) Schedule.of(measure, columns, ringSize).leaves().distinct().count();
+      if (!fitsInMemory(measure, columns)) {
+        throw new InvalidInputException(
+            "One of the query's sums makes too many comparisons of protected columns to fit in"
+                + " memory. Test ranges in place of single values, or declare categories or"
+                + " buckets.");
+      }
       Map<Factor, Integer> ownComparisons = loopsOfComparisons(measure, columns);
       ownLoops *= ownComparisons.isEmpty() ? 1 : DEEP_LOOP;
       ownComparisons.forEach((factor, count) -> comparisons.merge(factor, count, Math::max));
@@ -63,6 +69,13 @@ public final class Chunks {
       chunks.get(chunks.size() - 1).add(at);
     }
     return chunks;
+  }
+
+  /** Returns false if one pass cannot hold all of a measure's comparisons. */
+  public static boolean fitsInMemory(Measure measure, Columns columns) {
+    return loopsOfComparisons(measure, columns).values().stream().mapToInt(Integer::intValue).sum()
+            <= MAX_LOOPS_OF_COMPARISONS
+        && bitsOf(List.of(measure), columns).size() <= ArrangedRequest.MAX_COMPARED_DIGITS;
   }
 
   public static Load loadOf(List<Measure> chunk, Columns columns, int side) {
@@ -104,14 +117,8 @@ public final class Chunks {
     for (Factor factor : measure.comparisons()) {
       int levels =
           Integer.SIZE - Integer.numberOfLeadingZeros(ComparisonTree.couplesOf(factor, columns));
-      loops.put(factor, 2 * levels * measure.primes());
-    }
-    if (loops.values().stream().mapToInt(Integer::intValue).sum() > MAX_LOOPS_OF_COMPARISONS
-        || bitsOf(List.of(measure), columns).size() > ArrangedRequest.MAX_COMPARED_DIGITS) {
-      throw new InvalidInputException(
-          "One of the query's sums makes too many comparisons of protected columns to fit in"
-              + " memory. Test ranges in place of single values, or declare categories or"
-              + " buckets.");
+      int trees = columns.isUneven(factor) ? 2 : 1;
+      loops.put(factor, 2 * levels * trees * measure.primes());
     }
     return loops;
   }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.encoding.Levels;
+import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.wire.DigitBits;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.plan.Sides;
@@ -14,10 +16,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a plan knows of the protected columns that it reads. Files may differ in their encodings.
@@ -27,6 +31,19 @@ import java.util.stream.IntStream;
  */
 public record Columns(
     Map<Integer, Set<Encoding>> encodings, Map<Integer, List<Integer>> edgeRanks) {
+  /** Returns those of the columns that are protected, as some of a table's files store them. */
+  public static Columns of(Snapshot snapshot, List<DataFile> files, List<Integer> columns) {
+    Map<Integer, Set<Encoding>> encodings = new TreeMap<>();
+    for (int id : columns) {
+      Encoding usual = snapshot.schema().column(id).encoding();
+      if (usual != null) {
+        Set<Encoding> stored = Set.copyOf(Snapshot.encodingsOf(id, files));
+        encodings.put(id, stored.isEmpty() ? Set.of(usual) : stored);
+      }
+    }
+    return of(snapshot.schema(), encodings);
+  }
+
   public static Columns of(Schema schema, Map<Integer, Set<Encoding>> encodings) {
     Map<Integer, List<Integer>> ranks = new TreeMap<>();
     for (int id : encodings.keySet()) {
@@ -118,6 +135,35 @@ public record Columns(
       all.add(new DigitBits(own, minus, width + width % 2));
     }
     return all;
+  }
+
+  /** Returns true if a file's digits allow a comparison of two columns. */
+  public boolean canCompare(Factor comparison, DataFile file) {
+    List<Encoding> stored =
+        comparison
+            .columns()
+            .map(Sides::idInTable)
+            .map(file.encodings()::get)
+            .filter(Objects::nonNull)
+            .toList();
+    return stored.size() < 2
+        || stored.get(0).hasDigitsOf(stored.get(1))
+        || (hasOneDigit(comparison) && stored.get(0).isNear(stored.get(1)));
+  }
+
+  /** Returns true if it compares two columns of which one may be narrower in some file. */
+  boolean isUneven(Factor comparison) {
+    return comparison.columns().count() == 2
+        && hasOneDigit(comparison)
+        && encodingsOf(comparison).map(Encoding::width).distinct().count() > 1;
+  }
+
+  private boolean hasOneDigit(Factor comparison) {
+    return encodingsOf(comparison).allMatch(encoding -> encoding.valueDigits() == 1);
+  }
+
+  private Stream<Encoding> encodingsOf(Factor comparison) {
+    return comparison.columns().flatMap(id -> of(id).stream());
   }
 
   /** Returns the size of the digit in the files where it is widest. */

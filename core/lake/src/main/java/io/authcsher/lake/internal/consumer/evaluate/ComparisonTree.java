@@ -19,7 +19,11 @@ import java.util.Set;
 record ComparisonTree(
     Step root, Map<Step, Set<Step>> users, Map<Integer, Set<Step.Couple>> leaves) {
   static ComparisonTree of(Factor comparison, StepBuilder builder) {
-    return of(less(0, couplesOf(comparison, builder.columns()), builder));
+    int couples = couplesOf(comparison, builder.columns());
+    return of(
+        builder.columns().isUneven(comparison)
+            ? byCarry(couples, builder)
+            : less(0, couples, builder));
   }
 
   static int couplesOf(Factor comparison, Columns columns) {
@@ -47,6 +51,20 @@ record ComparisonTree(
         index(operand);
       }
     }
+  }
+
+  /**
+   * The narrower column's carry moves the edge. So there is a tree for each of the two edges, and a
+   * last pair of leaves that says which of them counts.
+   */
+  private static Step byCarry(int couples, StepBuilder builder) {
+    Step isClear = builder.quiet(new Step.Couple(2 * couples, true, 1));
+    Step isSet = builder.quiet(new Step.Couple(2 * couples, false, 1));
+    return builder.quiet(
+        new Step.Plus(
+            List.of(
+                new Step.Times(less(0, couples, builder), isClear),
+                new Step.Times(less(couples, 2 * couples, builder), isSet))));
   }
 
   private static Step less(int from, int to, StepBuilder builder) {

@@ -43,7 +43,8 @@ final class RowComparisons implements AutoCloseable {
   }
 
   /** One comparison's part in a digit's bits. */
-  private record Use(ComparisonTree tree, StepRunner runner, int firstCouple, Edges edges) {}
+  private record Use(
+      ComparisonTree tree, StepRunner runner, int firstCouple, Edges edges, int assumedCarry) {}
 
   /** Gives the row's pairs under this prime. Each is valid until the next is asked for. */
   interface Source {
@@ -106,6 +107,17 @@ final class RowComparisons implements AutoCloseable {
         }
       }
     }
+    uses.stream()
+        .filter(use -> use.assumedCarry() == 1)
+        .forEach(use -> chooseEdge(use, use.firstCouple() + bits.couples(), carries));
+  }
+
+  private void chooseEdge(Use use, int position, List<Single> carries) {
+    for (Step.Couple leaf : requireNonNull(use.tree().leaves().get(position))) {
+      Leaf sum = new Leaf(leaf, use.edges());
+      sum.addNarrowerCarry(carries);
+      use.runner().advance(leaf, sum.finish(), use.tree().users());
+    }
   }
 
   /** Hands over a comparison's result, once all of its bits have been added. */
@@ -126,13 +138,17 @@ final class RowComparisons implements AutoCloseable {
           List<DigitBits> all = columns.bitsOf(factor);
           int digit = all.indexOf(bits);
           if (digit >= 0) {
-            uses.add(
-                new Use(
-                    tree,
-                    requireNonNull(runners.get(factor)),
-                    all.stream().limit(digit).mapToInt(DigitBits::couples).sum(),
-                    new Edges(
-                        masks, Thresholds.of(factor, digit, digit == all.size() - 1, pass, row))));
+            long[] thresholds = Thresholds.of(factor, digit, digit == all.size() - 1, pass, row);
+            int first = all.stream().limit(digit).mapToInt(DigitBits::couples).sum();
+            for (int carry = 0; carry <= (columns.isUneven(factor) ? 1 : 0); carry++) {
+              uses.add(
+                  new Use(
+                      tree,
+                      requireNonNull(runners.get(factor)),
+                      first + carry * bits.couples(),
+                      new Edges(masks, thresholds, carry),
+                      carry));
+            }
           }
         });
     return uses;
@@ -183,6 +199,16 @@ final class RowComparisons implements AutoCloseable {
       for (int side = 0; side < carries.size(); side++) {
         int own = side;
         add(carries.get(side), slot -> edges.carryWeight(own, slot, prime));
+      }
+    }
+
+    /** Here "equal" stands for a carry of 0, and "less" for one of 1. */
+    void addNarrowerCarry(List<Single> carries) {
+      int sign = step.equal() ? -1 : 1;
+      addOffsets(slot -> (step.equal() ? 1 : 0) + sign * edges.narrowerFlip(slot));
+      for (int side = 0; side < carries.size(); side++) {
+        int own = side;
+        add(carries.get(side), slot -> sign * edges.narrowerWeight(own, slot, prime));
       }
     }
 

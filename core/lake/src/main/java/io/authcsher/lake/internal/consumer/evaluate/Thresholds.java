@@ -25,17 +25,22 @@ final class Thresholds {
 
   private Thresholds() {}
 
-  /** Returns what each slot's digit is compared with, which is from 0 up to the digit's range. */
+  /** Returns what each slot's digit, or difference of two digits, is compared with. */
   static long[] of(Factor comparison, int digit, boolean lastDigit, Pass pass, Row row) {
     Bound bound = requireNonNull(comparison.bound());
     long[] thresholds = new long[row.width()];
-    if (bound.kind() == Bound.Kind.COLUMN) {
-      // Here it is the difference of the two digits that is compared.
-      Arrays.fill(thresholds, lastDigit && bound.orEqual() ? 1 : 0);
-      return thresholds;
-    }
     List<@Nullable Encoding> files = pass.encodingsOf(comparison.source());
     int[] fileOfSlot = row.filesOf(comparison.source());
+    if (bound.kind() == Bound.Kind.COLUMN) {
+      // Here it is the difference of the two digits that is compared.
+      List<@Nullable Encoding> others = pass.encodingsOf(bound.source());
+      long[] offsets = new long[files.size()];
+      Arrays.setAll(offsets, file -> offsetOf(files.get(file), others.get(file)));
+      Arrays.setAll(
+          thresholds, slot -> offsets[fileOfSlot[slot]] + (lastDigit && bound.orEqual() ? 1 : 0));
+      return thresholds;
+    }
+
     List<Map<BigDecimal, Long>> known =
         files.stream().<Map<BigDecimal, Long>>map(file -> new HashMap<>()).toList();
     for (int slot = 0; slot < thresholds.length; slot++) {
@@ -53,6 +58,13 @@ final class Thresholds {
                       number, absent -> digitOf(stored(number, bound, encoding), digit, encoding));
     }
     return thresholds;
+  }
+
+  /** Returns the difference of the two stored integers where the values are equal. */
+  private static long offsetOf(@Nullable Encoding first, @Nullable Encoding second) {
+    return first == null || second == null
+        ? 0
+        : second.origin().subtract(first.origin()).longValueExact();
   }
 
   /** Returns an integer from 0 to 2^width. Exactly the stored integers below it meet the bound. */
