@@ -22,7 +22,8 @@ class ComparisonSqlTest {
                 "int(id) AS id",
                 "if(id % 11 = 0, NULL, int(id % 7) - 2) AS quota",
                 "date_add(DATE '1970-01-01', int(id % 9)) AS due",
-                "if(id = 7, 1e308, (id % 10) / 10) AS cutoff",
+                "CASE id WHEN 7 THEN 1e308 WHEN 8 THEN double('NaN') WHEN 9 THEN double('-inf')"
+                    + " ELSE (id % 10) / 10 END AS cutoff",
                 "int(pmod(hash(id), 90)) AS age",
                 "if(id % 5 = 0, NULL, int(pmod(hash(id, 1), 4)) - 1) AS grade",
                 "int(pmod(hash(id, 2), 4)) - 1 AS mark",
@@ -121,5 +122,30 @@ class ComparisonSqlTest {
       })
   void everyKindOfComparisonAgreesWithSpark(String sql) {
     assertThat(Queries.assertAgrees("claims", sql)).isNotEmpty();
+  }
+
+  @Test
+  void aFunctionThatFallsAndRisesMeetsAClearColumn() {
+    assertAgreesEncrypted(
+        "SELECT count_if(abs(grade) < quota), count_if(quota = mark * 2) FROM claims");
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT count_if(age > mark), count_if(grade >= age) FROM claims",
+        "SELECT count_if(abs(cost) >= quota), count_if(date_add(paid, 2) <= due) FROM claims",
+        "SELECT count_if(sqrt(age) / 10 < cutoff), count_if(ln(grade) <=> cutoff) FROM claims",
+        "SELECT count_if(abs(dose - 0.5) > cutoff) FROM claims",
+        "SELECT count_if(abs(mark - quota) < 2), count_if(id - grade >= quota * 50) FROM claims"
+      })
+  void functionsAndColumnsOfOtherWidthsStayEncrypted(String sql) {
+    assertAgreesEncrypted(sql);
+  }
+
+  private static void assertAgreesEncrypted(String sql) {
+    assertThat(AuthCsher.explain(SPARK, sql)).doesNotContain("(protected)");
+    assertThat(Queries.assertAgrees("claims", sql).get(0).getLong(0)).isPositive();
   }
 }

@@ -22,10 +22,13 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LoweringTest {
   private static final Protected SCORE = Sample.PROTECTED.get(Sample.SCORE.id());
@@ -164,6 +167,51 @@ class LoweringTest {
         .filteredOn(input -> input.contains(quotient::equals))
         .isNotEmpty()
         .allMatch(input -> Plain.value(input, Map.of(Sample.SITE.id(), BigDecimal.ONE)) == null);
+  }
+
+  @Test
+  void anAbsoluteValueMeetsAClearColumnWithoutAProductOfComparisons() {
+    Expression distance =
+        Call.of(
+            Builtin.ABS, PRICE.type(), Call.of(Builtin.SUBTRACT, PRICE.type(), PRICE, whole(4)));
+
+    Polynomial near = lower(Sample.test(Builtin.LESS, distance, Sample.SITE)).require().value();
+
+    assertThat(near.degree()).isOne();
+  }
+
+  /** With three branches, this is the filter of TPC-H's query 19. */
+  @ParameterizedTest
+  @ValueSource(ints = {3, 12})
+  void rangesOfOneColumnUnderClearTestsTakeOneComparisonForEachEnd(int branches) {
+    Expression any = null;
+    for (int branch = 0; branch < branches; branch++) {
+      Literal from = Literal.of(PRICE.type(), BigDecimal.valueOf(branch, 1));
+      Literal to = Literal.of(PRICE.type(), BigDecimal.valueOf(branch + 30, 1));
+      Expression all =
+          Stream.of(
+                  Sample.test(Builtin.EQUAL, Sample.SITE, whole(branch % 3)),
+                  Sample.test(Builtin.GREATER_OR_EQUAL, PRICE, from),
+                  Sample.test(Builtin.LESS, Sample.WEIGHT, whole(branch + 1)),
+                  Sample.test(Builtin.LESS_OR_EQUAL, PRICE, to),
+                  Sample.test(Builtin.GREATER, Sample.WEIGHT, whole(-2 - branch)))
+              .reduce((a, b) -> Sample.test(Builtin.AND, a, b))
+              .orElseThrow();
+      any = any == null ? all : Sample.test(Builtin.OR, any, all);
+    }
+    Lowering lowering = new Lowering(Plain.FOLDER);
+
+    Polynomial kept = lowering.truthOf(any, Guard.NONE);
+
+    assertThat(kept.degree()).isOne();
+    assertThat(kept.factors().filter(Factor::isComparison).distinct())
+        .hasSizeLessThanOrEqualTo(2 * branches);
+    Sample sample = new Sample(new Random(branches));
+    for (int records = 0; records < 300; records++) {
+      Map<Integer, Object> record = sample.record();
+      assertThat(Parties.evaluate(kept, lowering.inputs(), record))
+          .isEqualByComparingTo(Plain.number(Plain.value(any, record)));
+    }
   }
 
   private static Lowered lower(Expression expression) {

@@ -1,6 +1,7 @@
 package io.authcsher.query;
 
-import io.authcsher.query.lower.Folder;
+import io.authcsher.query.lower.Crossing;
+import io.authcsher.query.lower.Ranks;
 import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;
@@ -9,6 +10,8 @@ import io.authcsher.query.plan.Expression.Total;
 import io.authcsher.query.plan.Handle;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.query.plan.Type;
+import io.authcsher.query.split.Engine;
+import io.authcsher.query.split.Fragment;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -28,8 +31,11 @@ final class Plain {
   /** The greatest value of its operand in a group. It stands for what only Spark can aggregate. */
   static final Handle MAX = operands -> "max(" + operands.get(0) + ")";
 
-  static final Folder FOLDER =
-      new Folder() {
+  static final Engine FOLDER =
+      new Engine() {
+        @Override
+        public void requireCapacity(Fragment.Protected fragment) {}
+
         @Override
         public Expression fold(Expression clear) {
           return clear.contains(Expression.Column.class::isInstance)
@@ -57,6 +63,18 @@ final class Plain {
     }
     if (expression instanceof Literal literal) {
       return literal.value();
+    }
+    if (expression instanceof Expression.Opaque opaque) {
+      Crossing crossing = (Crossing) opaque.handle();
+      Map<Integer, Object> tried = new HashMap<>();
+      tried.put(Crossing.OPERAND, value(opaque.operands().get(0), row));
+      return new Ranks(crossing.type())
+          .firstWhere(
+              crossing.range(),
+              each -> {
+                tried.put(Crossing.TRIED, each.value());
+                return Boolean.TRUE.equals(value(crossing.test(), tried));
+              });
     }
     Call call = (Call) expression;
     Object result = call(call, call.operands().stream().map(part -> value(part, row)).toList());

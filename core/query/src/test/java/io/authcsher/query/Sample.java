@@ -114,7 +114,7 @@ final class Sample {
     }
     Builtin order =
         any(Builtin.LESS, Builtin.GREATER_OR_EQUAL, Builtin.LESS, Builtin.GREATER, Builtin.EQUAL);
-    return switch (random.nextInt(11)) {
+    return switch (random.nextInt(13)) {
       case 0 -> PAID;
       case 1 -> test(order, SCORE, whole(any(0, 1, 5, 0, 5, 4, 3, 99)));
       case 2 ->
@@ -136,6 +136,19 @@ final class Sample {
                   SCORE,
                   number(0)),
               any(whole(0), WEIGHT));
+      case 9 -> {
+        Expression moved =
+            Call.of(
+                any(Builtin.SUBTRACT, Builtin.MULTIPLY, Builtin.GREATEST),
+                decimal(2),
+                any(SCORE, PRICE),
+                any(whole(3), whole(-2), SITE));
+        Expression function = Call.of(any(Builtin.ABS, Builtin.NEGATE), decimal(2), moved);
+        Builtin test = any(order, Builtin.LESS_OR_EQUAL);
+        yield any(test(test, function, WEIGHT), test(test, WEIGHT, function));
+      }
+      case 10 ->
+          test(order, Call.of(Builtin.SUBTRACT, decimal(2), WEIGHT, any(SCORE, PRICE)), SITE);
       default -> test(order, any(WEIGHT, SITE), whole(1));
     };
   }

@@ -92,7 +92,7 @@ record Buckets(Protected column, Folder folder) {
   /**
    * Returns true if the expression only rises, or only falls, as the column rises in the bucket.
    */
-  private boolean isMonotone(Expression expression, Range bucket) {
+  boolean isMonotone(Expression expression, Range bucket) {
     if (!(expression instanceof Call call)) {
       return expression instanceof Protected;
     }
@@ -104,7 +104,10 @@ record Buckets(Protected column, Folder folder) {
     boolean first = !(call.operand(0) instanceof Literal);
     return switch (call.function()) {
       case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
-      case SIGN, LEAST, GREATEST -> true;
+      case SIGN, LEAST, GREATEST, CBRT -> true;
+      case SQRT, EXP, LN, LOG10 ->
+          endsOf(call, bucket).count() == 2
+              || at(call, bucket.least()).equals(at(call, bucket.most()));
       case ADD, SUBTRACT, MULTIPLY, NEGATE -> cannotWrap(call, bucket) && staysFinite(call, bucket);
       case ABS -> cannotWrap(call, bucket) && keepsSign(call.operand(0), bucket);
       case DIVIDE, DIV, ROUND, BROUND -> first && staysInType(call, bucket);
@@ -222,8 +225,11 @@ record Buckets(Protected column, Folder folder) {
   }
 
   Expression at(Expression expression, BigDecimal number) {
-    Literal value = valueOf(number);
-    return folder.fold(expression.replace(part -> part instanceof Protected ? value : null));
+    return new Substitution(valueOf(number), folder).in(expression);
+  }
+
+  Expression atNull(Expression expression) {
+    return new Substitution(new Literal(column.type(), null), folder).in(expression);
   }
 
   private BigDecimal below(Literal edge) {

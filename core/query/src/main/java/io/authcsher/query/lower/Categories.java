@@ -47,8 +47,8 @@ public final class Categories {
           new Obstacle(
               expression,
               "it is neither a sum of products nor a plain comparison of protected columns",
-              "Compare columns that have the same bounds as they are, or store the expression as a"
-                  + " protected column of its own."));
+              "Compare columns of one type as they are, or store the expression as a protected"
+                  + " column of its own."));
     }
     if (isDeclared(expression) || stretchesOf(expression).isPresent()) {
       return Optional.empty();
@@ -208,7 +208,7 @@ public final class Categories {
   }
 
   private Expression at(Expression expression, Literal value) {
-    return folder.fold(expression.replace(part -> part instanceof Protected ? value : null));
+    return new Substitution(value, folder).in(expression);
   }
 
   private static List<Protected> columnsOf(Expression expression) {

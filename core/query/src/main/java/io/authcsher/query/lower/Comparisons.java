@@ -6,7 +6,6 @@ import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;
 import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Expression.Protected;
-import io.authcsher.query.plan.Range;
 import io.authcsher.query.plan.Type;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +23,8 @@ final class Comparisons {
           Builtin.GREATER,
           Builtin.GREATER_OR_EQUAL);
 
+  private static final double FAR = 1e308;
+
   /** A column under casts that keep its value, or that round it just once. */
   private record Side(Protected column, Bound.Rounding rounding) {}
 
@@ -35,6 +36,21 @@ final class Comparisons {
   }
 
   private Comparisons() {}
+
+  static boolean isComparison(Call call) {
+    return FUNCTIONS.contains(call.function());
+  }
+
+  /** Returns the comparison that means the same once its operands have changed places. */
+  static Builtin mirrored(Builtin order) {
+    return switch (order) {
+      case LESS -> Builtin.GREATER;
+      case LESS_OR_EQUAL -> Builtin.GREATER_OR_EQUAL;
+      case GREATER -> Builtin.LESS;
+      case GREATER_OR_EQUAL -> Builtin.LESS_OR_EQUAL;
+      default -> order;
+    };
+  }
 
   /**
    * Returns nothing for any other call.
@@ -65,11 +81,25 @@ final class Comparisons {
                       order(side.column().id(), second.column().id()),
                       present.times(Categories.presence(second.column()))));
     }
-    int position = input.applyAsInt(other);
+    int position = input.applyAsInt(finite(other));
     Order order =
         order(side.column().id(), orEqual -> Bound.input(position, orEqual, side.rounding()));
     return Optional.of(
         result(call, own == 0 ? order : order.reversed(), present.times(presence.apply(other))));
+  }
+
+  /** Spark sorts NaN above the infinities, and no stored value comes near either. */
+  private static Expression finite(Expression clear) {
+    if (!clear.type().isFloating()) {
+      return clear;
+    }
+    Expression above =
+        Call.of(
+            Builtin.GREATEST,
+            Type.DOUBLE,
+            Call.of(Builtin.CAST, Type.DOUBLE, clear),
+            new Literal(Type.DOUBLE, -FAR));
+    return Call.of(Builtin.LEAST, Type.DOUBLE, above, new Literal(Type.DOUBLE, FAR));
   }
 
   private static Operand result(Call call, Order order, Polynomial present) {
@@ -100,19 +130,15 @@ final class Comparisons {
         Polynomial.of(Factor.below(column, bound.apply(true))));
   }
 
-  /** Two columns are compared digit by digit as they are stored, and without a rounding. */
+  /**
+   * Two columns are compared as they are stored, and without a rounding. Whether their files allow
+   * that is for the engine to say.
+   */
   private static boolean areAlike(Side a, Side b) {
     return a.rounding() == b.rounding()
         && a.column().type().scale() == b.column().type().scale()
-        && storedRange(a.column()).equals(storedRange(b.column()))
         && Stream.of(a, b)
             .allMatch(side -> side.rounding() == Bound.Rounding.of(side.column().type()));
-  }
-
-  /** A NULL is stored as zero. */
-  private static Range storedRange(Protected column) {
-    Range range = column.nullable() ? column.bounds().span(Range.of(0, 0)) : column.bounds();
-    return new Range(range.least().stripTrailingZeros(), range.most().stripTrailingZeros());
   }
 
   private static Optional<Side> sideOf(Expression expression) {
@@ -137,7 +163,7 @@ final class Comparisons {
         : Optional.empty();
   }
 
-  private static boolean isOrdered(Type type) {
+  static boolean isOrdered(Type type) {
     return type.isNumber() || type.isDateOrTime();
   }
 }

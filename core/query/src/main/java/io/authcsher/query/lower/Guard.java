@@ -87,7 +87,9 @@ public final class Guard {
 
   private static boolean cannotFail(Expression clear) {
     return clear instanceof Call call
-        ? call.function() == Builtin.IS_NOT_NULL && cannotFail(call.operand(0))
+        ? call.function() == Builtin.TRIED
+            || call.function() == Builtin.FAILS
+            || (call.function() == Builtin.IS_NOT_NULL && cannotFail(call.operand(0)))
         : clear instanceof Expression.Column || clear instanceof Literal;
   }
 }

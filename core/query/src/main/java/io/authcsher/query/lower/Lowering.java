@@ -23,6 +23,15 @@ public final class Lowering {
   // Each restatement repeats its operands, so nested ones grow quickly.
   private static final int MAX_RESTATEMENTS = 1000;
 
+  /** What a caller uses of an operand. The rest of it is meaningless. */
+  private enum Need {
+    ALL,
+    PRESENCE,
+    /** Where a condition is true. That spares the terms which tell false from NULL. */
+    TRUTH
+  }
+
+  private final Folder folder;
   private final Map<Expression, Integer> inputs;
   private final Categories categories;
   private final @Nullable Lowering withoutComparisons;
@@ -38,6 +47,7 @@ public final class Lowering {
   }
 
   private Lowering(Folder folder, int maxComparisons, Map<Expression, Integer> inputs) {
+    this.folder = folder;
     this.inputs = inputs;
     this.categories = new Categories(folder, maxComparisons);
     this.withoutComparisons = maxComparisons == 0 ? null : new Lowering(folder, 0, inputs);
@@ -54,42 +64,58 @@ public final class Lowering {
   }
 
   public Lowered lower(Expression expression, Guard guard) {
-    return cheapest(expression, guard, true);
+    return cheapest(expression, guard, Need.ALL);
+  }
+
+  /**
+   * Returns what is 1 where a condition is true, and 0 elsewhere.
+   *
+   * @throws Refusal if it cannot be computed under encryption
+   */
+  public Polynomial truthOf(Expression condition, Guard guard) {
+    return cheapest(condition, guard, Need.TRUTH).require().value();
   }
 
   /** Lowers an expression of any type for its presence alone. Its value is then meaningless. */
   public Lowered lowerPresence(Expression expression, Guard guard) {
-    return cheapest(expression, guard, false);
+    return cheapest(expression, guard, Need.PRESENCE);
   }
 
-  private Lowered cheapest(Expression expression, Guard guard, boolean needsValue) {
+  private Lowered cheapest(Expression expression, Guard guard, Need need) {
     restatements = 0;
-    Lowered declared = withoutComparisons().lower(expression, guard, needsValue);
+    Lowered declared = withoutComparisons().lower(expression, guard, need);
     if (declared instanceof Operand || withoutComparisons == null) {
       return declared;
     }
     try {
-      return lower(expression, guard, needsValue);
+      return lower(expression, guard, need);
     } catch (Refusal tooLarge) {
-      return new Obstacle(
-          expression,
-          "its comparisons expand to over 512 products, or to one of over 8 columns or comparisons",
-          "Simplify it.");
+      return tooLarge(expression);
     }
   }
 
-  private Lowered lower(Expression expression, Guard guard, boolean needsValue) {
+  private static Obstacle tooLarge(Expression expression) {
+    return new Obstacle(
+        expression,
+        "its conditions expand to over 512 products, or to one of over 8 columns or comparisons",
+        "Simplify it.");
+  }
+
+  private Lowered lower(Expression given, Guard guard, Need need) {
+    Expression expression = need == Need.TRUTH ? Connectives.withoutOuterNot(given) : given;
     if (!expression.isProtected()) {
-      return clear(expression, guard, needsValue);
+      return clear(expression, guard, need);
     }
     if (expression instanceof Protected column) {
-      return column(column, needsValue);
+      return column(column, need);
     }
     Optional<Lowered> direct = Optional.empty();
-    if (expression instanceof Call call) {
+    if (Connectives.joins(expression)) {
+      direct = Optional.of(connective(Connectives.withClearFirst((Call) expression), guard, need));
+    } else if (expression instanceof Call call) {
       direct =
           Exactness.isPolynomial(call)
-              ? Optional.of(polynomial(call, guard, needsValue))
+              ? Optional.of(polynomial(call, guard, need))
               : Exactness.obstacle(call).map(Lowered.class::cast);
     }
     if (direct.filter(Operand.class::isInstance).isPresent()) {
@@ -99,7 +125,7 @@ public final class Lowering {
         && direct.isEmpty()
         && expression instanceof Call call
         && !categories.isDeclared(call)) {
-      Optional<Operand> compared = compared(call, guard, needsValue);
+      Optional<Operand> compared = compared(call, guard, need);
       if (compared.isPresent()) {
         return compared.get();
       }
@@ -107,30 +133,71 @@ public final class Lowering {
     Optional<Obstacle> obstacle = categories.obstacle(expression);
     return obstacle.isPresent()
         ? direct.orElse(obstacle.get())
-        : byCategory(expression, guard, needsValue);
+        : byCategory(expression, guard, need);
   }
 
-  private Optional<Operand> compared(Call call, Guard guard, boolean needsValue) {
+  private Optional<Operand> compared(Call call, Guard guard, Need need) {
     return Comparisons.lower(
             call, clear -> presence(clear, guard), clear -> position(guard.protect(clear)))
+        .or(() -> bySlope(call, guard))
         .or(
             () ->
                 Restatements.of(call)
                     .filter(restated -> restatements++ < MAX_RESTATEMENTS)
-                    .map(restated -> lower(restated, guard, needsValue))
+                    .map(restated -> lower(restated, guard, need))
                     .filter(Operand.class::isInstance)
                     .map(Operand.class::cast));
   }
 
-  private Lowered polynomial(Call call, Guard guard, boolean needsValue) {
+  private Optional<Operand> bySlope(Call call, Guard guard) {
+    if (!Comparisons.isComparison(call)) {
+      return Optional.empty();
+    }
+    int own = call.operand(0).isProtected() ? 0 : 1;
+    Expression other = call.operand(1 - own);
+    if (other.isProtected() || other instanceof Literal || !Comparisons.isOrdered(other.type())) {
+      return Optional.empty();
+    }
+    return Slopes.of(call.operand(own), folder)
+        .map(
+            slopes ->
+                slopes.compare(
+                    own == 0 ? call.function() : Comparisons.mirrored(call.function()),
+                    other,
+                    new Slopes.Clears(
+                        test -> clear(test, guard, Need.ALL).require(),
+                        presence(other, guard),
+                        crossing -> position(guard.protect(crossing)))));
+  }
+
+  /** A chain that is too large may still be a function of one column, which is tried next. */
+  private Lowered connective(Call call, Guard guard, Need need) {
+    Need ofOperands = need == Need.TRUTH ? Need.TRUTH : Need.ALL;
+    try {
+      Lowered left = lower(call.operand(0), guard, ofOperands);
+      if (!(left instanceof Operand first)) {
+        return left;
+      }
+      Lowered right = lower(call.operand(1), guard.ofOperand(call, 1), ofOperands);
+      if (!(right instanceof Operand second)) {
+        return right;
+      }
+      Operand a = need == Need.TRUTH ? new Operand(first.value(), Polynomial.ONE) : first;
+      Operand b = need == Need.TRUTH ? new Operand(second.value(), Polynomial.ONE) : second;
+      return call.function() == Builtin.AND ? a.and(b) : a.not().and(b.not()).not();
+    } catch (Refusal tooLarge) {
+      return tooLarge(call);
+    }
+  }
+
+  private Lowered polynomial(Call call, Guard guard, Need need) {
     Builtin function = call.function().withoutTry();
     List<Operand> parts = new ArrayList<>();
     for (int at = 0; at < call.operands().size(); at++) {
       Lowered part =
           function == Builtin.DIVIDE && at == 1
               ? reciprocal(call, guard)
-              : lower(
-                  call.operand(at), guard.ofOperand(call, at), needsValue(call, at, needsValue));
+              : lower(call.operand(at), guard.ofOperand(call, at), needOf(call, at, need));
       if (!(part instanceof Operand operand)) {
         return part;
       }
@@ -155,18 +222,17 @@ public final class Lowering {
       case IS_NOT_NULL -> new Operand(first.presence(), Polynomial.ONE);
       case IS_NULL -> new Operand(first.presence(), Polynomial.ONE).not();
       case NOT -> first.not();
-      case AND -> first.and(parts.get(1));
-      case OR -> first.not().and(parts.get(1).not()).not();
+
       default -> throw new IllegalStateException(function + " is not a polynomial");
     };
   }
 
-  private static boolean needsValue(Call call, int operand, boolean ofResult) {
+  private static Need needOf(Call call, int operand, Need ofResult) {
     return switch (call.function()) {
-      case IS_NULL, IS_NOT_NULL -> false;
-      case NOT, AND, OR -> true;
-      case CASE -> ofResult || (operand % 2 == 0 && operand < call.operands().size() - 1);
-      default -> ofResult;
+      case IS_NULL, IS_NOT_NULL -> Need.PRESENCE;
+      case NOT -> Need.ALL;
+      case CASE -> operand % 2 == 0 && operand < call.operands().size() - 1 ? Need.TRUTH : ofResult;
+      default -> ofResult == Need.TRUTH ? Need.ALL : ofResult;
     };
   }
 
@@ -183,13 +249,13 @@ public final class Lowering {
   private Lowered reciprocal(Call division, Guard guard) {
     return Reciprocals.rounded(division.operand(1))
         .<Lowered>map(inverse -> new Operand(Polynomial.constant(inverse), Polynomial.ONE))
-        .orElseGet(() -> clear(Reciprocals.ofDivisor(division), guard, true));
+        .orElseGet(() -> clear(Reciprocals.ofDivisor(division), guard, Need.ALL));
   }
 
-  private Lowered byCategory(Expression expression, Guard guard, boolean needsValue) {
+  private Lowered byCategory(Expression expression, Guard guard, Need need) {
     Operand result = Operand.NULL;
     for (Map.Entry<Expression, Polynomial> next : categories.cases(expression).entrySet()) {
-      Lowered part = clear(next.getKey(), guard, needsValue);
+      Lowered part = clear(next.getKey(), guard, need);
       if (!(part instanceof Operand operand)) {
         return part;
       }
@@ -198,9 +264,9 @@ public final class Lowering {
     return result;
   }
 
-  private static Lowered column(Protected column, boolean needsValue) {
+  private static Lowered column(Protected column, Need need) {
     Polynomial presence = Categories.presence(column);
-    if (!needsValue) {
+    if (need == Need.PRESENCE) {
       return new Operand(Polynomial.ZERO, presence);
     }
     if (column.type().equals(Type.STRING)) {
@@ -210,19 +276,19 @@ public final class Lowering {
     return new Operand(Polynomial.of(Factor.of(kind, column.id())), presence);
   }
 
-  private Lowered clear(Expression expression, Guard guard, boolean needsValue) {
+  private Lowered clear(Expression expression, Guard guard, Need need) {
     // Spark's statistics take doubles, but an integer or a decimal can stay exact.
     if (expression instanceof Call cast
         && cast.function() == Builtin.CAST
         && Exactness.keepsValue(cast)
         && Ranges.cannotOverflow(cast)) {
-      return clear(cast.operand(0), guard, needsValue);
+      return clear(cast.operand(0), guard, need);
     }
     if (expression instanceof Literal literal) {
-      return constant(literal, needsValue);
+      return constant(literal, need);
     }
     Polynomial presence = presence(expression, guard);
-    if (!needsValue) {
+    if (need == Need.PRESENCE) {
       return new Operand(Polynomial.ZERO, presence);
     }
     if (expression.type().equals(Type.BOOLEAN)) {
@@ -233,11 +299,11 @@ public final class Lowering {
         : notANumber(expression);
   }
 
-  private static Lowered constant(Literal literal, boolean needsValue) {
+  private static Lowered constant(Literal literal, Need need) {
     if (literal.value() == null) {
       return Operand.NULL;
     }
-    if (!needsValue) {
+    if (need == Need.PRESENCE) {
       return new Operand(Polynomial.ZERO, Polynomial.ONE);
     }
     return literal.hasNumber()

@@ -19,6 +19,7 @@ public final class Nulls {
     if (clear instanceof Expression.Opaque opaque) {
       return opaque.nullable();
     }
-    return !(clear instanceof Expression.Call call && call.function() == Builtin.IS_NOT_NULL);
+    return !(clear instanceof Expression.Call call
+        && (call.function() == Builtin.IS_NOT_NULL || call.function() == Builtin.FAILS));
   }
 }

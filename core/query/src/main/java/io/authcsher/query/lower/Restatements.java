@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -33,7 +34,10 @@ final class Restatements {
                   .reduce((a, b) -> test(Builtin.OR, a, b));
       case EQUAL_NULL_SAFE -> Optional.of(nullSafe(first, call.operand(1)));
       case EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
-          withoutDifference(call).or(() -> inBranches(call, 0)).or(() -> inBranches(call, 1));
+          withoutDifference(call)
+              .or(() -> inBranches(call, 0))
+              .or(() -> inBranches(call, 1))
+              .or(() -> withoutOffset(call));
       default -> Optional.empty();
     };
   }
@@ -109,6 +113,17 @@ final class Restatements {
         : Optional.empty();
   }
 
+  private static Optional<Expression> withoutOffset(Call comparison) {
+    Expression first = comparison.operand(0);
+    Expression second = comparison.operand(1);
+    if (first.isProtected() == second.isProtected()) {
+      return Optional.empty();
+    }
+    return first.isProtected()
+        ? Offsets.moved(comparison.function(), first, second)
+        : Offsets.moved(Comparisons.mirrored(comparison.function()), second, first);
+  }
+
   /** Turns the comparison of a choice into a choice of comparisons. */
   private static Optional<Expression> inBranches(Call comparison, int side) {
     if (!(comparison.operand(side) instanceof Call chosen) || !chosen.isProtected()) {
@@ -123,6 +138,9 @@ final class Restatements {
     List<Expression> parts = chosen.operands();
     List<Expression> branches = new ArrayList<>();
     switch (chosen.function()) {
+      case CAST -> {
+        return castInBranches(chosen).map(compared);
+      }
       case ABS, LEAST, GREATEST -> {
         return of(chosen).map(compared);
       }
@@ -142,6 +160,27 @@ final class Restatements {
       }
     }
     return Optional.of(new Call(Builtin.CASE, branches, Type.BOOLEAN, false));
+  }
+
+  /** Spark casts a choice as a whole, to give it the type of what it is compared with. */
+  private static Optional<Expression> castInBranches(Call cast) {
+    if (!(cast.operand(0) instanceof Call chosen) || !Exactness.keepsValue(cast)) {
+      return Optional.empty();
+    }
+    if (Set.of(Builtin.ABS, Builtin.LEAST, Builtin.GREATEST).contains(chosen.function())) {
+      return of(chosen).map(choice -> cast.withOperands(List.of(choice)));
+    }
+    boolean isCase = chosen.function() == Builtin.CASE;
+    if (!isCase && chosen.function() != Builtin.COALESCE) {
+      return Optional.empty();
+    }
+    List<Expression> parts = new ArrayList<>(chosen.operands());
+    for (int at = 0; at < parts.size(); at++) {
+      if (!isCase || at % 2 == 1 || at == parts.size() - 1) {
+        parts.set(at, cast.withOperands(List.of(parts.get(at))));
+      }
+    }
+    return Optional.of(new Call(chosen.function(), parts, cast.type(), false));
   }
 
   private static Expression test(Builtin function, Expression... operands) {

@@ -2,16 +2,13 @@ package io.authcsher.query.lower;
 
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Protected;
-import io.authcsher.query.plan.Range;
 import io.authcsher.query.plan.Refusal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -24,7 +21,7 @@ final class Stretches {
   // A function that is not monotone takes two tries for each value.
   private static final int SPARE_TRIES = 2048;
 
-  private final Protected column;
+  private final Ranks ranks;
   private final Buckets proofs;
   private final BigInteger first;
   private final BigInteger last;
@@ -34,10 +31,10 @@ final class Stretches {
   record Stretch(BigDecimal least, Expression result) {}
 
   Stretches(Protected column, Folder folder) {
-    this.column = column;
+    this.ranks = new Ranks(column.type());
     this.proofs = new Buckets(column, folder);
-    this.first = rankOf(column.bounds().least());
-    this.last = rankOf(column.bounds().most());
+    this.first = ranks.rankOf(column.bounds().least());
+    this.last = ranks.rankOf(column.bounds().most());
   }
 
   /** Returns nothing if there are more stretches than that, or if they cannot be proved. */
@@ -55,9 +52,9 @@ final class Stretches {
     BigInteger start = first;
     tries = 0;
     while (start.compareTo(last) <= 0) {
-      Expression result = proofs.at(expression, numberOf(start));
+      Expression result = proofs.at(expression, ranks.numberOf(start));
       if (stretches.isEmpty() || !stretches.get(stretches.size() - 1).result().equals(result)) {
-        stretches.add(new Stretch(numberOf(start), result));
+        stretches.add(new Stretch(ranks.numberOf(start), result));
       }
       if (stretches.size() > most || tries > most * TRIES_PER_STRETCH + SPARE_TRIES) {
         return Optional.empty();
@@ -67,62 +64,29 @@ final class Stretches {
     return Optional.of(stretches);
   }
 
-  /** Doubles its step and then halves it, so that a short stretch takes few tries. */
   private BigInteger endFrom(BigInteger start, Expression expression) {
-    Predicate<BigInteger> reaches =
-        end -> {
+    return ranks.endFrom(
+        start,
+        last,
+        range -> {
           tries++;
-          return end.compareTo(last) <= 0
-              && proofs.isConstant(expression, new Range(numberOf(start), numberOf(end)));
-        };
-    if (reaches.test(last)) {
-      return last;
-    }
-    BigInteger end = start;
-    BigInteger step = BigInteger.ONE;
-    for (; reaches.test(end.add(step)); step = step.shiftLeft(1)) {
-      end = end.add(step);
-    }
-    for (step = step.shiftRight(1); step.signum() > 0; step = step.shiftRight(1)) {
-      end = reaches.test(end.add(step)) ? end.add(step) : end;
-    }
-    return end;
+          return proofs.isConstant(expression, range);
+        });
   }
 
   /** Tries evenly spaced values, which rules out most hopeless searches at little cost. */
   private boolean changesOften(Expression expression, int most) {
-    BigDecimal least = numberOf(first);
+    BigDecimal least = ranks.numberOf(first);
     BigDecimal step =
-        numberOf(last).subtract(least).divide(BigDecimal.valueOf(most + 1L), MathContext.DECIMAL64);
+        ranks
+            .numberOf(last)
+            .subtract(least)
+            .divide(BigDecimal.valueOf(most + 1L), MathContext.DECIMAL64);
     List<Expression> results =
         IntStream.rangeClosed(0, most)
-            .mapToObj(at -> rankOf(least.add(step.multiply(BigDecimal.valueOf(at)))))
-            .map(rank -> proofs.at(expression, numberOf(rank)))
+            .mapToObj(at -> ranks.rankOf(least.add(step.multiply(BigDecimal.valueOf(at)))))
+            .map(rank -> proofs.at(expression, ranks.numberOf(rank)))
             .toList();
     return IntStream.range(0, most).noneMatch(at -> results.get(at).equals(results.get(at + 1)));
-  }
-
-  /** Numbers the values of the column's type in their order, without gaps. */
-  private BigInteger rankOf(BigDecimal number) {
-    BigDecimal size = number.abs();
-    BigInteger rank =
-        switch (column.type().kind()) {
-          case FLOAT ->
-              BigInteger.valueOf(
-                  Float.floatToIntBits(Math.min(size.floatValue(), Float.MAX_VALUE)));
-          case DOUBLE -> BigInteger.valueOf(Double.doubleToLongBits(size.doubleValue()));
-          default -> size.setScale(column.type().scale(), RoundingMode.DOWN).unscaledValue();
-        };
-    return number.signum() < 0 ? rank.negate() : rank;
-  }
-
-  private BigDecimal numberOf(BigInteger rank) {
-    BigDecimal size =
-        switch (column.type().kind()) {
-          case FLOAT -> BigDecimal.valueOf(Float.intBitsToFloat(rank.abs().intValueExact()));
-          case DOUBLE -> BigDecimal.valueOf(Double.longBitsToDouble(rank.abs().longValueExact()));
-          default -> new BigDecimal(rank.abs(), column.type().scale());
-        };
-    return rank.signum() < 0 ? size.negate() : size;
   }
 }

@@ -9,4 +9,19 @@ import java.util.List;
 public interface Handle {
   /** Returns its SQL for messages, given that of its operands. */
   String describe(List<String> operands);
+
+  /** Returns true if the function fails for some operands, as a cast does in ANSI mode. */
+  default boolean mayFail() {
+    return false;
+  }
+
+  /** Returns false if its failures cannot be caught, since Spark does not run it row by row. */
+  default boolean canBeTried() {
+    return true;
+  }
+
+  /** Returns true for an equality that has operands on both of its sides, as a join's key has. */
+  default boolean equatesOperands() {
+    return false;
+  }
 }

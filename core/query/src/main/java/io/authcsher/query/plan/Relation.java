@@ -8,6 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A node of a query's plan, which gives rows. */
 public sealed interface Relation {
+  /** Returns true if a join lies below the steps that end this relation. */
+  default boolean hasJoin() {
+    return this instanceof Join
+        || (this instanceof Step step && step.input().hasJoin())
+        || (this instanceof KeptGroups kept && kept.input().hasJoin());
+  }
+
   /**
    * The records of a table whose protected columns the query uses.
    *

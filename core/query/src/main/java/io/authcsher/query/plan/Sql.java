@@ -94,6 +94,8 @@ public final class Sql {
       return operand(operands.get(0)) + " " + keyword + " " + operand(operands.get(1));
     }
     return switch (call.function()) {
+      case TRIED -> operand(operands.get(0));
+      case FAILS -> operand(operands.get(0)) + " fails";
       case NEGATE -> "-" + operand(operands.get(0));
       case NOT -> "NOT " + operand(operands.get(0));
       case IS_NULL -> operand(operands.get(0)) + " IS NULL";

@@ -50,6 +50,8 @@ final class GroupSplit {
   private final Lowering lowering;
   private final Measures measures = new Measures();
   private final Totals totals;
+  private final DeferredFailures failures = new DeferredFailures(false);
+  private final List<Expression> conditions;
   private final Map<Integer, Expression> clearKeys = new LinkedHashMap<>();
   private final List<Definition> protectedKeys = new ArrayList<>();
   private final Map<Integer, Aggregated> aggregates = new HashMap<>();
@@ -61,7 +63,9 @@ final class GroupSplit {
   private final Sheet sheet;
   private final Sheet clearSheet = new Sheet(1, 1);
 
-  GroupSplit(Pipeline pipeline, Relation.Aggregate aggregate, Folder folder) {
+  GroupSplit(Pipeline pipeline, Relation.Aggregate given, Folder folder) {
+    this.conditions = failures.inTurn(pipeline.protectedConditions(), List.of());
+    Relation.Aggregate aggregate = failures.tried(given, conditions);
     this.pipeline = pipeline;
     this.folder = folder;
     this.lowering = new Lowering(folder);
@@ -74,9 +78,7 @@ final class GroupSplit {
       }
     }
     aggregate.aggregates().forEach(next -> aggregates.put(next.column().id(), next));
-    this.variants =
-        Variant.all(
-            pipeline.protectedConditions(), protectedKeys, lowering, new Categories(folder));
+    this.variants = Variant.all(conditions, protectedKeys, lowering, new Categories(folder));
     this.masked = !protectedKeys.isEmpty() || !pipeline.protectedConditions().isEmpty();
     this.keyDefinitions = aggregate.keys();
     this.global = aggregate.keys().isEmpty();
@@ -113,6 +115,9 @@ final class GroupSplit {
       clearSheet.key(new Literal(Type.BOOLEAN, true));
     }
     List<Step> placed = new ArrayList<>();
+    failures
+        .check(count -> sheet.column(count, variant -> totals.read(count, Polynomial.ONE)))
+        .ifPresent(check -> placed.add(new Filter(pipeline.records(), check)));
     if (masked && !global) {
       // Only the application can tell which groups a mask has left empty.
       Literal zero = new Literal(Type.LONG, BigDecimal.ZERO);
@@ -168,8 +173,8 @@ final class GroupSplit {
   }
 
   private List<Expression> conditionsThatCanFail() {
-    return pipeline.protectedConditions().stream()
-        .filter(test -> !lowering.lower(test, Guard.NONE).require().value().equals(Polynomial.ONE))
+    return conditions.stream()
+        .filter(test -> !lowering.truthOf(test, Guard.NONE).equals(Polynomial.ONE))
         .toList();
   }
 
@@ -222,6 +227,11 @@ final class GroupSplit {
     Sheet.requireOpenable(value);
     if (value instanceof Literal || value instanceof Call) {
       return value.withOperands(value.operands().stream().map(this::place).toList());
+    }
+    if (!conditions.isEmpty() && !global && usesOnly(value, clearKeys::containsKey)) {
+      // The filter may leave a group empty, and then Spark computes nothing of it.
+      return DeferredFailures.whenUsed(
+          value, part -> sheet.column(part, variant -> key(overRecords(part, Map.of()))));
     }
     if (!global && usesOnly(value, id -> !aggregates.containsKey(id))) {
       return sheet.column(

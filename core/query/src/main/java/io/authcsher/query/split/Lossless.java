@@ -3,7 +3,6 @@ package io.authcsher.query.split;
 import io.authcsher.query.lower.Exactness;
 import io.authcsher.query.lower.Nulls;
 import io.authcsher.query.lower.Ranges;
-import io.authcsher.query.lower.Reciprocals;
 import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;
@@ -79,8 +78,16 @@ final class Lossless {
     if (divisor instanceof Literal known && known.hasNumber() && known.number().signum() != 0) {
       return Optional.of(call);
     }
-    Expression defined = Nulls.isPresent(Reciprocals.ofDivisor(call));
-    Expression masked = Call.of(Builtin.CASE, dividend.type(), defined, dividend);
+    Expression isZero =
+        Call.of(Builtin.EQUAL, Type.BOOLEAN, divisor, Literal.of(divisor.type(), BigDecimal.ZERO));
+    List<Expression> branches =
+        new ArrayList<>(List.of(Call.of(Builtin.NOT, Type.BOOLEAN, isZero), dividend));
+    if (call.ansi()) {
+      // Any dividend but NULL makes the application fail, as Spark would.
+      branches.add(Call.of(Builtin.AND, Type.BOOLEAN, isZero, Nulls.isPresent(dividend)));
+      branches.add(Literal.of(dividend.type(), BigDecimal.ZERO));
+    }
+    Expression masked = new Call(Builtin.CASE, branches, dividend.type(), false);
     return Optional.of((Call) call.withOperands(List.of(masked, divisor)));
   }
 

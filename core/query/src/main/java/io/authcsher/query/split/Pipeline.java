@@ -128,9 +128,12 @@ final class Pipeline {
     for (Expression conjunct : inline(condition).conjuncts()) {
       if (!isOverRecords()) {
         steps.add(new Filter(records, conjunct));
-      } else if (conjunct.isProtected()) {
+      } else if (conjunct.isProtected()
+          || (!protectedConditions.isEmpty() && DeferredFailures.canWait(conjunct, records))) {
         protectedConditions.add(conjunct);
-        clearConsequenceOf(conjunct).ifPresent(clear -> records = new Filter(records, clear));
+        clearConsequenceOf(conjunct)
+            .ifPresent(
+                clear -> records = new Filter(records, DeferredFailures.orFails(clear, records)));
       } else {
         records = new Filter(records, conjunct);
       }

@@ -8,6 +8,7 @@ import io.authcsher.query.lower.Lowered;
 import io.authcsher.query.lower.Lowering;
 import io.authcsher.query.lower.Measures;
 import io.authcsher.query.lower.Polynomial;
+import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;
 import io.authcsher.query.plan.Expression.Literal;
@@ -60,17 +61,28 @@ final class RecordSplit {
 
   Split split(Query query) {
     query.outputs().stream().map(pipeline::inline).forEach(this::select);
+    List<Step> given = new ArrayList<>();
+    pipeline.protectedConditions().forEach(test -> given.add(new Filter(pipeline.records(), test)));
+    given.addAll(pipeline.steps());
+    Steps steps =
+        Steps.divide(
+            given,
+            part -> !part.isProtected() && !pipeline.protectedConditions().contains(part),
+            true);
+    boolean keepsAll = steps.dropping("WHERE").isEmpty();
+
     List<Split.Output> outputs = new ArrayList<>();
     for (Expression.Column column : query.outputs()) {
       Expression output = pipeline.inline(column);
       Sheet.requireOpenable(output);
-      outputs.add(new Split.Output(place(output, Guard.NONE, false), output.isProtected()));
+      // Where Spark computes a clear value for every record too, its failure need not wait.
+      Expression placed =
+          keepsAll && !output.isProtected() && !(output instanceof Literal)
+              ? sheet.keyColumn(output)
+              : place(output, Guard.NONE, false);
+      outputs.add(new Split.Output(placed, output.isProtected()));
     }
 
-    List<Step> given = new ArrayList<>();
-    pipeline.protectedConditions().forEach(test -> given.add(new Filter(pipeline.records(), test)));
-    given.addAll(pipeline.steps());
-    Steps steps = Steps.divide(given, part -> !part.isProtected(), true);
     noteExcessesOf(steps);
     List<Step> placed =
         steps.late().stream()
@@ -143,7 +155,7 @@ final class RecordSplit {
       return value;
     }
     if (!value.isProtected()) {
-      return sheet.keyColumn(guard.protect(value));
+      return DeferredFailures.whenUsed(value, clear -> sheet.keyColumn(guard.protect(clear)));
     }
     if (hasKnownOperands(value)) {
       return atApplication((Call) value, guard, inExcess);
@@ -159,14 +171,19 @@ final class RecordSplit {
         && !selected.contains(call)) {
       return atApplication(call, guard, true);
     }
+    DeferredFailures failures = new DeferredFailures(true);
+    Expression tried = failures.tried(value, List.of());
     // A part in excess shows the records that it drops, so comparing in secret would hide little.
-    Lowered lowered = (inExcess ? lowering.withoutComparisons() : lowering).lower(value, guard);
+    Lowered lowered = (inExcess ? lowering.withoutComparisons() : lowering).lower(tried, guard);
     if (lowered instanceof Lowered.Operand operand && !isWithinReach(operand)) {
-      lowered = lowering.withoutComparisons().lower(value, guard);
+      lowered = lowering.withoutComparisons().lower(tried, guard);
     }
     if (lowered instanceof Lowered.Operand operand) {
-      return open(
-          value, new Reading.Value(sum(operand.value()), sum(operand.presence()), Overflow.FAIL));
+      return failures.checked(
+          open(
+              value,
+              new Reading.Value(sum(operand.value()), sum(operand.presence()), Overflow.FAIL)),
+          count -> openFailure(value, count, guard));
     }
     Optional<Reading> choice = choice(value, inExcess ? declared : categories);
     if (choice.isPresent()) {
@@ -184,7 +201,7 @@ final class RecordSplit {
     return atApplication(call, guard, true);
   }
 
-  /** The engine refuses deep products of comparisons, which the operands can still give. */
+  /** A deep product of comparisons is slow for each record, and the operands can still give it. */
   private static boolean isWithinReach(Lowered.Operand operand) {
     return Stream.of(operand.value(), operand.presence())
         .flatMap(polynomial -> polynomial.terms().stream())
@@ -237,6 +254,19 @@ final class RecordSplit {
   private Expression open(Expression value, Reading reading) {
     opened.add(value);
     return sheet.column(value, variant -> reading);
+  }
+
+  /** Returns a column that is 1 where the value fails in one of its clear parts, and else 0. */
+  private Expression openFailure(Expression value, Expression.Total count, Guard guard) {
+    opened.add(Call.of(Builtin.FAILS, Type.BOOLEAN, value));
+    Polynomial fails = Polynomial.ONE;
+    Guard reached = guard;
+    for (Expression condition : count.conditions()) {
+      fails = fails.times(lowering.truthOf(condition, reached));
+      reached = reached.where(condition);
+    }
+    Reading reading = new Reading.Count(sum(fails));
+    return sheet.column(count, variant -> reading);
   }
 
   private Sum sum(Polynomial polynomial) {

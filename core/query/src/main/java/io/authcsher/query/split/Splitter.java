@@ -1,7 +1,6 @@
 package io.authcsher.query.split;
 
 import io.authcsher.query.lower.Factor;
-import io.authcsher.query.lower.Folder;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Query;
 import io.authcsher.query.plan.Refusal;
@@ -18,7 +17,7 @@ public final class Splitter {
    *
    * @throws io.authcsher.query.plan.Refusal naming the part that cannot run, and a way around it
    */
-  public static Split split(Query query, Folder folder) {
+  public static Split split(Query query, Engine engine) {
     Pipeline pipeline = Pipeline.of(query.rows());
     Relation.Aggregate aggregate = pipeline.aggregate();
     if (aggregate == null
@@ -32,14 +31,17 @@ public final class Splitter {
     }
     Split split =
         aggregate == null
-            ? new RecordSplit(pipeline, folder).split(query)
-            : new GroupSplit(pipeline, aggregate, folder).split(query);
+            ? new RecordSplit(pipeline, engine).split(query)
+            : new GroupSplit(pipeline, aggregate, engine).split(query);
+
     for (Fragment fragment : split.fragments()) {
-      if (fragment instanceof Fragment.Protected sums
-          && sums.measures().stream().flatMap(Polynomial::factors).anyMatch(Splitter::spansSides)) {
-        throw Refusal.ofQuery(
-            "it compares protected columns of two different records",
-            "Store both values in one table.");
+      if (fragment instanceof Fragment.Protected sums) {
+        if (sums.measures().stream().flatMap(Polynomial::factors).anyMatch(Splitter::spansSides)) {
+          throw Refusal.ofQuery(
+              "it compares protected columns of two different records",
+              "Store both values in one table.");
+        }
+        engine.requireCapacity(sums);
       }
     }
     return split;

@@ -115,8 +115,7 @@ final class Totals {
   private String where(Total total, List<Expression> present) {
     List<Expression> conditions = new ArrayList<>(total.conditions());
     present.stream().map(Nulls::isPresent).forEach(conditions::add);
-    conditions.removeIf(
-        test -> lowering.lower(test, Guard.NONE).require().value().equals(Polynomial.ONE));
+    conditions.removeIf(test -> lowering.truthOf(test, Guard.NONE).equals(Polynomial.ONE));
     return conditions.isEmpty() ? "" : " where " + Sql.allOf(conditions);
   }
 
@@ -128,7 +127,7 @@ final class Totals {
     Polynomial kept = Polynomial.ONE;
     Guard guard = Guard.NONE;
     for (Expression condition : total.conditions()) {
-      kept = kept.times(lowering.lower(condition, guard).require().value());
+      kept = kept.times(lowering.truthOf(condition, guard));
       guard = guard.where(condition);
     }
     List<Operand> arguments = new ArrayList<>();

@@ -37,7 +37,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
       Categories categories) {
     Polynomial kept =
         conditions.stream()
-            .map(condition -> lowering.lower(condition, Guard.NONE).require().value())
+            .map(condition -> lowering.truthOf(condition, Guard.NONE))
             .reduce(Polynomial.ONE, Polynomial::times);
     List<Variant> variants = List.of(new Variant(Map.of(), kept));
     for (Definition key : keys) {
@@ -113,10 +113,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
       boolean last = at == parts.size() - 1;
       int result = last ? at : at + 1;
       Polynomial taken =
-          last
-              ? left
-              : left.times(
-                  lowering.lower(parts.get(at), guard.ofOperand(choice, at)).require().value());
+          last ? left : left.times(lowering.truthOf(parts.get(at), guard.ofOperand(choice, at)));
       casesOf(parts.get(result), guard.ofOperand(choice, result), lowering, categories)
           .forEach((value, mask) -> cases.merge(value, mask.times(taken), Polynomial::plus));
       left = left.minus(taken);

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Abs;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.ArrayExists;
 import org.apache.spark.sql.catalyst.expressions.BRound;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -54,6 +55,7 @@ import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.Pmod;
 import org.apache.spark.sql.catalyst.expressions.Pow;
+import org.apache.spark.sql.catalyst.expressions.RaiseError;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Round;
 import org.apache.spark.sql.catalyst.expressions.Signum;
@@ -141,6 +143,12 @@ final class BuiltinClasses {
         In.class,
         (all, type) ->
             CaseClasses.make(In.class, all.get(0), Trees.seqOf(all.subList(1, all.size()))));
+    unary(Builtin.TRIED, If.class, Attempts::tried);
+    unary(Builtin.FAILS, ArrayExists.class, Attempts::fails);
+    add(
+        Builtin.RAISE,
+        RaiseError.class,
+        (all, type) -> new Cast(new RaiseError(all.get(0)), type, timeZone()));
     add(Builtin.CASE, If.class, BuiltinClasses::choice);
     add(Builtin.CAST, Cast.class, (all, type) -> new Cast(all.get(0), type, timeZone()));
     add(

@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.catalyst;
 
+import io.authcsher.query.lower.Crossing;
 import io.authcsher.query.plan.Expression;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,9 @@ record ExpressionExporter(
       return builtins.make(call, operands);
     }
     if (expression instanceof Expression.Opaque opaque) {
-      return ((Template) opaque.handle()).fill(operands);
+      return opaque.handle() instanceof Crossing crossing
+          ? CrossingSearch.of(crossing, operands.get(0), opaque.type(), builtins)
+          : ((Template) opaque.handle()).fill(operands);
     }
     throw new IllegalArgumentException("Spark cannot evaluate a protected value");
   }

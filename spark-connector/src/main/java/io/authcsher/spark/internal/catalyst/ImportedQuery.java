@@ -1,12 +1,12 @@
 package io.authcsher.spark.internal.catalyst;
 
-import io.authcsher.query.lower.Folder;
 import io.authcsher.query.plan.Dialect;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Query;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.query.plan.Sql;
+import io.authcsher.query.split.Engine;
 import io.authcsher.query.split.Fragment;
 import io.authcsher.spark.internal.exec.Input;
 import java.time.ZoneId;
@@ -21,7 +21,7 @@ import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** A frame's query as a plan tree, and the way back from its clear parts to Spark. */
-public final class ImportedQuery implements Folder {
+public final class ImportedQuery implements Engine {
   private final Dataset<Row> frame;
   private final Query query;
   private final ExpressionExporter exporter;
@@ -86,6 +86,11 @@ public final class ImportedQuery implements Folder {
               + " column",
           "Make the expression work for every category and bound, as with try_cast or try_divide.");
     }
+  }
+
+  @Override
+  public void requireCapacity(Fragment.Protected fragment) {
+    Forecast.requireCapacity(fragment);
   }
 
   @Override

@@ -49,6 +49,21 @@ final class Template implements Handle {
         .sql();
   }
 
+  @Override
+  public boolean mayFail() {
+    return Attempts.mayFail(body);
+  }
+
+  @Override
+  public boolean canBeTried() {
+    return Attempts.canBeTried(body);
+  }
+
+  @Override
+  public boolean equatesOperands() {
+    return Attempts.equatesOperands(body);
+  }
+
   private Expression withHoles(Function<BoundReference, Expression> filling) {
     return body.transformUp(
         Trees.rule(part -> part instanceof BoundReference hole ? filling.apply(hole) : part));

@@ -30,6 +30,9 @@ public sealed interface Input {
       boolean perRecord,
       boolean reordered)
       implements Input {
+    /** Each task makes a seal, which is not worth it for fewer records. */
+    public static final long MIN_TASK = 1 << 18;
+
     @Override
     public Dataset<Row> rows() {
       return records;

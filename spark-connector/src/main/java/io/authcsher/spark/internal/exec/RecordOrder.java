@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  * touch come up together. Every batch that touches a lane retrieves all of it.
  */
 final class RecordOrder {
-  // Each task makes a seal, which is not worth it for fewer records.
-  private static final long MIN_TASK = 1 << 18;
+
   private static final long MAX_TASK = 1 << 25;
   // One batch can hold about this many records of every side.
   private static final int BLOCK_BITS = 21;
@@ -43,7 +42,8 @@ final class RecordOrder {
     int tasks =
         (int)
             Math.max(
-                Math.min(spark.sparkContext().defaultParallelism(), stored / MIN_TASK),
+                Math.min(
+                    spark.sparkContext().defaultParallelism(), stored / Input.Protected.MIN_TASK),
                 stored / MAX_TASK + 1);
     Dataset<Row> records = input.records();
     if (input.reordered()) {

@@ -3,6 +3,7 @@ package io.authcsher.spark.internal.catalyst.remainder;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.query.lower.Failing;
 import io.authcsher.query.plan.Refusal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +23,9 @@ public final class Failures {
 
   /** Passes on only the name of the error that an expression gave. */
   static InvalidInputException ofExpression(Throwable failure) {
+    if (isDeferred(failure)) {
+      return new InvalidInputException(Failing.MESSAGE);
+    }
     return new InvalidInputException(
         "The query fails on its opened values with %s, as it would in plain Spark. Use try_divide, try_cast or a wider type, or rule such values out with CASE or FILTER."
             .formatted(nameOf(failure)));
@@ -30,7 +34,8 @@ public final class Failures {
   /** Does the same for a job, which can also fail for reasons that are not the query's. */
   static AuthCsherException ofJob(Exception failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SparkThrowable && cause instanceof RuntimeException) {
+      if (isDeferred(cause)
+          || (cause instanceof SparkThrowable && cause instanceof RuntimeException)) {
         return ofExpression(cause);
       }
     }
@@ -41,6 +46,11 @@ public final class Failures {
 
   static String nameOfRoot(Throwable failure) {
     return failure.getCause() == null ? nameOf(failure) : nameOfRoot(failure.getCause());
+  }
+
+  /** Returns true if the application raised a failure that the consumer had put off. */
+  private static boolean isDeferred(Throwable failure) {
+    return String.valueOf(failure.getMessage()).contains(Failing.MESSAGE);
   }
 
   /** Returns the name of one of Spark's errors, or else of the class. */
