@@ -30,6 +30,10 @@ openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=local -addext subjectAltName
 echo a passphrase for a test > passphrase
 """
 OPENED = "Application.only().open(sealed);"
+EXTENDED = {
+    "spark.sql.catalog.spark_catalog": "io.authcsher.spark.AuthCsherCatalog",
+    "spark.sql.extensions": "io.authcsher.spark.AuthCsherExtensions",
+}
 
 PAGES = {
     "README": Page(before="", replace={"mvn verify": "# mvn verify"}),
@@ -47,6 +51,7 @@ PAGES = {
         """,
         replace={"spark KEY": 'spark "$(< key)"'},
     ),
+    "answers": Page(before="authcsher init", given=TRIPS, settings=EXTENDED),
     "audit": Page(
         before=r"printf 'team,hours,pay\nred,2,10\nblue,1,3\n' > pay.csv",
         replace={
@@ -59,12 +64,7 @@ PAGES = {
             AuditPublicKey publicKey = AuditKey.load(Path.of("home/audit/default.key")).publicKey();
         """,
     ),
-    "catalog": Page(
-        settings={
-            "spark.sql.catalog.spark_catalog": "io.authcsher.spark.AuthCsherCatalog",
-            "spark.sql.extensions": "io.authcsher.spark.AuthCsherExtensions",
-        }
-    ),
+    "catalog": Page(settings=EXTENDED),
     "computing": Page(
         before="authcsher init --application research --depth 1",
         imports="import io.authcsher.lake.Application;",

@@ -9,6 +9,7 @@ from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
+from authcsher._failures import convert_all
 from authcsher._jvm import connector
 from authcsher.errors import (
     AuthCsherError,
@@ -47,6 +48,8 @@ __all__ = [
 
 _CATALOG = "io.authcsher.spark.AuthCsherCatalog"
 _EXTENSIONS = "io.authcsher.spark.AuthCsherExtensions"
+
+convert_all()
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ def jar() -> str:
 def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
     """Gives a session that is yet to start the connector, its catalog and its extensions.
 
+    Spark's own sql and DataFrames then give verified answers, given an application's keys.
     If the builder has another catalog in the place of Spark's own, ours is named authcsher.
     """
     for setting, ours in (("spark.jars", jar()), ("spark.sql.extensions", _EXTENSIONS)):
@@ -136,7 +140,7 @@ def explain(spark: SparkSession, query: str | DataFrame, *, release: str | None 
 
 
 def table(spark: SparkSession, name: str) -> DataFrame:
-    """A table's records. Spark itself can use only the clear columns, and seal all."""
+    """A table's records. Without the extensions, only seal can use the protected columns."""
     api = connector("AuthCsher")
     return DataFrame(api.table(spark._jsparkSession, name), spark)
 

@@ -6,18 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from py4j.java_gateway import JavaClass
-from pyspark.errors.exceptions import captured
 from pyspark.sql import SparkSession
 
 from authcsher import errors
-
-_ERRORS = {
-    "AuthCsherException": errors.AuthCsherError,
-    "InvalidInputException": errors.InvalidInputError,
-    "DeniedException": errors.DeniedError,
-    "IntegrityException": errors.IntegrityError,
-    "RejectedException": errors.RejectedError,
-}
 
 
 def _gateway() -> Any:
@@ -33,23 +24,6 @@ def connector(name: str) -> Any:
             " authcsher.configure(SparkSession.builder), or pass authcsher.jar() in --jars."
         )
     return found
-
-
-def _convert(thrown: Any) -> Any:
-    """Returns our error if one caused the failure, and otherwise what PySpark would raise."""
-    sparks = _convert_as_spark(thrown)
-    cause = None if isinstance(sparks, captured.StreamingQueryException) else thrown
-    while cause is not None:
-        error = _ERRORS.get(cause.getClass().getName().removeprefix("io.authcsher.lake."))
-        if error is not None:
-            return error(cause.getMessage())
-        cause = cause.getCause()
-    return sparks
-
-
-# Writes and SQL reach the connector through PySpark, which passes every failure to this function.
-_convert_as_spark = captured.convert_exception
-setattr(captured, "convert_exception", _convert)  # noqa: B010
 
 
 def array(java_type: str, values: Iterable[object]) -> Any:

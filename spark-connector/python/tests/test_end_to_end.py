@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,42 @@ def test_sql_is_sparks(spark, query):
     assert answer.collect() == expected.collect()
 
 
+def test_sparks_own_api_gives_verified_answers(spark, capsys):
+    def doubled(name):
+        totals = spark.table(name).groupBy("site").agg(plain.sum("age").alias("age"))
+        return totals.orderBy("site").select(plain.udf(lambda age: 2 * age, "long")("age"))
+
+    answer, expected = doubled("visits"), doubled("twin")
+    answer.explain()
+    assert "the sum of age" in capsys.readouterr().out
+    assert list(answer.toLocalIterator()) == expected.collect()
+    if find_spec("pandas"):
+        assert answer.toPandas().equals(expected.toPandas())
+
+
+def test_a_cached_answer_is_found_and_is_not_written(spark, capsys, tmp_path):
+    def is_cached(frame):
+        frame.explain()
+        return "InMemoryRelation" in capsys.readouterr().out
+
+    spark.sql("SELECT sum(age) AS total FROM visits").createTempView("kept")
+    spark.sql("CACHE TABLE kept")
+    spark.table("kept").show()
+    assert "|12250|" in capsys.readouterr().out
+    assert is_cached(spark.sql("SELECT total + 1 FROM kept"))
+    with pytest.raises(authcsher.InvalidInputError, match="storeAnswers"):
+        spark.table("kept").write.csv(str(tmp_path / "refused"))
+    spark.sql("UNCACHE TABLE kept")
+    assert not is_cached(spark.table("kept"))
+    kept = spark.table("kept").cache()
+    assert is_cached(kept.where("total > 0"))
+    # The unpersist of Spark 3 looks for the plan as it was before any extension saw it.
+    if spark.version < "4":
+        spark.catalog.clearCache()
+    kept.unpersist()
+    assert not is_cached(kept.where("total > 0"))
+
+
 def test_a_data_frame_is_exported_and_opened(spark, tmp_path):
     sealed = authcsher.seal(authcsher.table(spark, "visits").agg(plain.stddev("age")))
     deviation, error = authcsher.open(sealed, bounds=True).first()
@@ -155,8 +192,6 @@ def test_a_catalog_table(spark):
     spark.sql("CREATE TABLE readings (x INT, day INT) USING authcsher OPTIONS (clear 'day')")
     spark.sql("INSERT INTO readings VALUES (1, 1), (2, 1), (4, 2)")
     assert spark.sql("SELECT max(day) FROM readings").first()[0] == 2
-    with pytest.raises(authcsher.InvalidInputError, match=r"AuthCsher\.sql"):
-        spark.sql("SELECT x FROM readings").collect()
     sealed = authcsher.sql(spark, "SELECT sum(x) FROM readings WHERE day = 1", exact=True)
     assert authcsher.open(sealed).first()[0] == 3
 
@@ -210,6 +245,10 @@ def test_without_the_catalog_a_command_works_or_loses_nothing(spark):
         plain_session.sql(failing).write.format("authcsher").saveAsTable("v", mode="overwrite")
     plain_session.sql("ALTER TABLE v RENAME TO w")
     assert rows(plain_session, "SELECT count(*), sum(x) FROM w") == [(2, 18)]
+    assert plain_session.sql("SELECT sum(x) FROM w").first()[0] == 18
+    # Spark 3 would put the column's extremes into its catalog, and Spark 4 has no such command.
+    with pytest.raises((authcsher.InvalidInputError, PySparkException), match=r"storeAnswers|v2"):
+        plain_session.sql("ANALYZE TABLE w COMPUTE STATISTICS FOR COLUMNS x")
 
 
 def test_a_session_that_is_not_the_active_one_uses_its_own_home(spark, tmp_path):
@@ -233,6 +272,8 @@ def test_failures_are_python_errors(spark):
         shares.write_bytes(shares.read_bytes()[:-1])
     with pytest.raises(authcsher.IntegrityError):
         authcsher.open(authcsher.sql(spark, "SELECT sum(id) FROM damaged"))
+    with pytest.raises(authcsher.IntegrityError):
+        next(spark.table("damaged").toLocalIterator())
 
 
 # This comes last, since it leaves the session without its block manager.

@@ -14,6 +14,7 @@ import io.authcsher.lake.internal.format.Column;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.ShareForgery;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.wire.Service;
 import java.io.IOException;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.ShareForgery;
 import io.authcsher.lake.internal.home.Wiring;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -51,7 +51,10 @@ public final class AuthCsher {
     Setup.createHome(Sessions.settings(spark), Setup.DEFAULT_APPLICATION, Setup.DEFAULT_DEPTH);
   }
 
-  /** A table's records. Spark itself can use only the clear columns, and {@link #seal} all. */
+  /**
+   * A table's records. Without {@link AuthCsherExtensions}, Spark itself can use only the clear
+   * columns, and {@link #seal} all.
+   */
   public static Dataset<Row> table(SparkSession spark, String table) {
     return Sessions.read(spark, table, Map.of());
   }

@@ -2,13 +2,16 @@ package io.authcsher.spark;
 
 import io.authcsher.spark.internal.catalyst.DescribeHistory;
 import io.authcsher.spark.internal.catalyst.SchemaMerging;
+import io.authcsher.spark.internal.catalyst.answer.ProtectedQueries;
+import io.authcsher.spark.internal.sql.BareNames;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;
 
 /**
- * The value of {@code spark.sql.extensions} that adds {@code DESCRIBE HISTORY}, and lets a write to
- * a catalog table take the option {@code mergeSchema}.
+ * The value of {@code spark.sql.extensions}. In a process that has an application's keys, Spark
+ * then gives verified answers to queries of protected columns. It also adds {@code DESCRIBE
+ * HISTORY}, and lets a write to a catalog table take the option {@code mergeSchema}.
  */
 public final class AuthCsherExtensions implements SparkSessionExtensionsProvider {
   /** Spark makes one when it builds a session. */
@@ -18,6 +21,11 @@ public final class AuthCsherExtensions implements SparkSessionExtensionsProvider
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectResolutionRule(DescribeHistory::new);
     extensions.injectResolutionRule(SchemaMerging::new);
+    extensions.injectResolutionRule(BareNames::ruleFor);
+    extensions.injectPlanNormalizationRule(
+        session ->
+            new ProtectedQueries(
+                session, (application, job) -> Application.named(application).open(job)));
     return BoxedUnit.UNIT;
   }
 }

@@ -1,14 +1,19 @@
 package io.authcsher.spark.internal;
 
+import static io.authcsher.spark.internal.catalyst.TableLeaf.sourceOf;
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.ProtectedUse;
+import io.authcsher.spark.internal.catalyst.TableLeaf;
 import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.catalyst.answer.AnswerRelation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,8 +30,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.catalyst.plans.logical.Range;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -45,11 +48,35 @@ public final class TableReads {
 
   private TableReads() {}
 
-  /** Includes subqueries, cached parts, and a producer's read of its own records in the clear. */
+  /**
+   * Includes subqueries, cached parts, and a producer's read of its own records in the clear.
+   *
+   * @throws InvalidInputException if the frame has opened values, which no consumer's job may take
+   */
   public static List<Read> of(Dataset<Row> frame) {
     return Plans.nodesOf(Sessions.run(frame.queryExecution()::optimizedPlan))
         .flatMap(TableReads::readsOf)
         .toList();
+  }
+
+  /** Returns true if a plan that Spark has optimised still reads a protected column of records. */
+  public static boolean needsProtected(LogicalPlan optimised) {
+    return ProtectedUse.isIn(optimised)
+        || Plans.nodesOf(optimised)
+            .anyMatch(
+                node ->
+                    node instanceof DataSourceV2ScanRelation scanned
+                        && scanned.scan() instanceof TableScan scan
+                        && !scan.unreadable().isEmpty());
+  }
+
+  /** Returns true if a plan that Spark has optimised takes opened values from its cache. */
+  public static boolean hasCachedAnswer(LogicalPlan optimised) {
+    return Plans.nodesOf(optimised)
+        .flatMap(
+            node ->
+                node instanceof InMemoryRelation cached ? Plans.sourcesOf(cached) : Stream.empty())
+        .anyMatch(AnswerRelation.class::isInstance);
   }
 
   /** Returns one source for each version of a table, with all that any of the reads needs. */
@@ -97,9 +124,9 @@ public final class TableReads {
   }
 
   /** Returns the view behind each read of a table, in the order of the plan. */
-  static List<TableView> viewsOf(LogicalPlan plan) {
+  public static List<TableView> viewsOf(LogicalPlan plan) {
     return Plans.nodesOf(plan)
-        .map(TableReads::sourceOf)
+        .map(TableLeaf::sourceOf)
         .flatMap(
             source -> source instanceof NamedTable table ? table.view().stream() : Stream.empty())
         .toList();
@@ -118,6 +145,12 @@ public final class TableReads {
   }
 
   private static Stream<Read> readsFrom(Object source) {
+    if (source instanceof AnswerRelation) {
+      throw new InvalidInputException(
+          "The job would take opened values back to the consumer. Give the whole query to"
+              + " AuthCsher.seal, and do not cache its parts.");
+    }
+
     if (source instanceof RecordSource table) {
       return table
           .records()
@@ -125,12 +158,6 @@ public final class TableReads {
           .stream();
     }
     return source instanceof TableScan scan ? Stream.of(scan.read()) : Stream.empty();
-  }
-
-  private static Object sourceOf(LogicalPlan node) {
-    return node instanceof DataSourceV2Relation relation
-        ? relation.table()
-        : node instanceof LogicalRelation relation ? relation.relation() : node;
   }
 
   /** The column functions take any struct or map that has bytes where they look for them. */

@@ -69,6 +69,19 @@ final class TableScan implements Scan, Batch {
     return new TableReads.Read(view.snapshot(), files, columns);
   }
 
+  /** Returns the protected columns that it is asked for as records, which only a query can open. */
+  List<String> unreadable() {
+    Schema schema = view.snapshot().schema();
+    return columns.stream()
+        .filter(
+            id ->
+                readers instanceof ClearRows.Factory
+                    && id >= 0
+                    && schema.column(id).encoding() != null)
+        .map(id -> schema.column(id).name())
+        .toList();
+  }
+
   @Override
   public CustomMetric[] supportedCustomMetrics() {
     return readers instanceof EncryptedRows.Factory ? ScanMetrics.all() : new CustomMetric[0];
@@ -88,8 +101,10 @@ final class TableScan implements Scan, Batch {
   /** DESCRIBE builds a scan of all columns, and never runs it. */
   @Override
   public Batch toBatch() {
-    if (readers instanceof ClearRows.Factory) {
-      requireClear(view.snapshot().schema(), columns);
+    if (!unreadable().isEmpty()) {
+      throw new InvalidInputException(
+          "Spark cannot read %s, which is protected. Run the query with AuthCsher.sql or AuthCsher.seal. With AuthCsherExtensions in spark.sql.extensions, Spark answers it too, except in a stream, beside column functions, or in a statement such as MERGE. To cache, collect or write ciphertexts, set the read option view to blocks."
+              .formatted(quoteAll(unreadable())));
     }
     if (view.implied()
         && columns.stream()
@@ -139,18 +154,5 @@ final class TableScan implements Scan, Batch {
 
   private List<Object> identity() {
     return List.of(readers, view.options(), files.stream().map(DataFile::tags).toList());
-  }
-
-  private static void requireClear(Schema schema, List<Integer> columns) {
-    List<String> hidden =
-        columns.stream()
-            .filter(id -> id >= 0 && schema.column(id).encoding() != null)
-            .map(id -> schema.column(id).name())
-            .toList();
-    if (!hidden.isEmpty()) {
-      throw new InvalidInputException(
-          "Spark cannot read %s, which is protected. Run the query with AuthCsher.sql or AuthCsher.seal, and outside any subquery. To cache, collect or write ciphertexts, set the read option view to blocks."
-              .formatted(quoteAll(hidden)));
-    }
   }
 }

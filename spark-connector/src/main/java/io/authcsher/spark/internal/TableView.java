@@ -139,7 +139,7 @@ public record TableView(
         .collect(Collectors.joining("; "));
   }
 
-  boolean isEncrypted() {
+  public boolean isEncrypted() {
     return !hasRecords(options);
   }
 

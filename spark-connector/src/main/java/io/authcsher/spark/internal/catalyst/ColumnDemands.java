@@ -1,5 +1,8 @@
 package io.authcsher.spark.internal.catalyst;
 
+import static io.authcsher.spark.internal.catalyst.Nodes.expressionsOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
+
 import io.authcsher.lake.internal.value.Demand;
 import io.authcsher.spark.internal.EncryptedColumns;
 import java.util.ArrayList;
@@ -150,7 +153,7 @@ public final class ColumnDemands {
       return flows;
     }
     Map<ExprId, Flow> made = new HashMap<>();
-    for (Expression expression : Trees.parts(node, "expressions", Expression.class)) {
+    for (Expression expression : expressionsOf(node)) {
       Flow flow = flowOf(expression, flows);
       if (flow == null) {
         continue;
@@ -235,9 +238,5 @@ public final class ColumnDemands {
         || FunctionLabel.unwraps(expression)
         || ((expression instanceof CreateNamedStruct || expression instanceof Cast)
             && EncryptedColumns.isEncrypted(expression.dataType()));
-  }
-
-  private static List<Attribute> outputOf(LogicalPlan node) {
-    return Trees.parts(node, "output", Attribute.class);
   }
 }

@@ -210,7 +210,8 @@ public final class Nodes {
         .replace("scalarsubquery()", "(SELECT ...)");
   }
 
-  private static Stream<Expression> conjuncts(Expression condition) {
+  /** Returns the conditions that AND joins. */
+  public static Stream<Expression> conjuncts(Expression condition) {
     return condition instanceof And both
         ? Stream.concat(conjuncts(both.left()), conjuncts(both.right()))
         : Stream.of(condition);

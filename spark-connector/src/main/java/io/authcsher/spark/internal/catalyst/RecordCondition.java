@@ -64,7 +64,7 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
   /** Returns the parts that need no protected column. A record that fails them fails the whole. */
   public RecordCondition inClear(Schema schema) {
     Expression clear =
-        partsOf(bound)
+        Nodes.conjuncts(bound)
             .filter(
                 part ->
                     Trees.walk(part)
@@ -97,7 +97,7 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
                         ? bind(schema.idOf(attribute.name()), attribute.dataType(), columns)
                         : expression));
     return new RecordCondition(
-        columns, bound, partsOf(condition).flatMap(RecordCondition::translated).toList());
+        columns, bound, Nodes.conjuncts(condition).flatMap(RecordCondition::translated).toList());
   }
 
   /** For one thread. */
@@ -142,12 +142,6 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
       columns.add(id);
     }
     return new BoundReference(columns.indexOf(id), type, true);
-  }
-
-  private static Stream<Expression> partsOf(Expression condition) {
-    return condition instanceof And both
-        ? Stream.concat(partsOf(both.left()), partsOf(both.right()))
-        : Stream.of(condition);
   }
 
   private static Stream<Predicate> translated(Expression condition) {

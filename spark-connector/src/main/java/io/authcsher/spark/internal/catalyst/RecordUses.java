@@ -1,6 +1,8 @@
 package io.authcsher.spark.internal.catalyst;
 
 import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.spark.internal.catalyst.Nodes.expressionsOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 
 import io.authcsher.lake.InvalidInputException;
 import java.util.HashMap;
@@ -58,15 +60,19 @@ public final class RecordUses {
 
   /** Returns nothing unless the plan has both column functions and a read of records. */
   public static Optional<RecordUses> of(LogicalPlan plan) {
-    if (Trees.walk(plan)
-        .flatMap(node -> expressionsOf(node).stream())
-        .flatMap(Trees::walk)
-        .noneMatch(part -> FunctionLabel.of(part).isPresent())) {
+    if (!hasColumnFunctions(plan)) {
       return Optional.empty();
     }
     RecordUses uses = new RecordUses();
     uses.rowsOf(plan);
     return Optional.of(uses).filter(found -> !found.hidden.isEmpty());
+  }
+
+  public static boolean hasColumnFunctions(LogicalPlan plan) {
+    return Trees.walk(plan)
+        .flatMap(node -> expressionsOf(node).stream())
+        .flatMap(Trees::walk)
+        .anyMatch(part -> FunctionLabel.of(part).isPresent());
   }
 
   /** Returns the columns of a read that Spark itself works on, if the node is such a read. */
@@ -166,13 +172,5 @@ public final class RecordUses {
     return new InvalidInputException(
         "Column functions work on blocks of records, where %s would mean something else. Write the query with Spark's own functions and give it to AuthCsher.seal, or set the read option view to blocks."
             .formatted(step));
-  }
-
-  private static List<Expression> expressionsOf(LogicalPlan node) {
-    return Trees.parts(node, "expressions", Expression.class);
-  }
-
-  private static List<Attribute> outputOf(LogicalPlan node) {
-    return Trees.parts(node, "output", Attribute.class);
   }
 }

@@ -14,10 +14,12 @@ import io.authcsher.query.plan.Type;
 import io.authcsher.spark.internal.ClearRows;
 import io.authcsher.spark.internal.RecordSource;
 import io.authcsher.spark.internal.SparkTypes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -26,13 +28,39 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 public record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
   /** Returns nothing for any other node, and for a table that nothing was written to yet. */
   public static Optional<TableLeaf> of(LogicalPlan node) {
-    Object source =
-        node instanceof DataSourceV2Relation relation
-            ? relation.table()
-            : node instanceof LogicalRelation relation ? relation.relation() : node;
-    return source instanceof RecordSource records
+    return sourceOf(node) instanceof RecordSource records
         ? records.records().map(snapshot -> new TableLeaf(node, snapshot))
         : Optional.empty();
+  }
+
+  /** Returns the table or the relation that a leaf reads, and any other node itself. */
+  public static Object sourceOf(LogicalPlan node) {
+    return node instanceof DataSourceV2Relation relation
+        ? relation.table()
+        : node instanceof LogicalRelation relation ? relation.relation() : node;
+  }
+
+  /**
+   * Returns a value that is equal for plans that compute the same from the same versions. Each read
+   * of a table has an object of its own, so Spark would tell them apart.
+   */
+  public static List<Object> identityOf(LogicalPlan plan) {
+    List<Object> identity = new ArrayList<>();
+    LogicalPlan anonymous =
+        Plans.rewrite(
+            plan,
+            node ->
+                of(node)
+                    .<LogicalPlan>map(
+                        leaf -> {
+                          identity.add(leaf.snapshot.head());
+                          identity.add(leaf.attributes().stream().map(Attribute::name).toList());
+                          return CaseClasses.make(
+                              LocalRelation.class, Trees.seqOf(leaf.attributes()));
+                        })
+                    .orElse(node));
+    identity.add(anonymous.canonicalized());
+    return identity;
   }
 
   @Override

@@ -1,5 +1,8 @@
 package io.authcsher.spark.internal.catalyst;
 
+import static io.authcsher.spark.internal.catalyst.Nodes.expressionsOf;
+import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,8 +43,7 @@ public record TextMatches(Set<String> matchedWithText, Map<String, DataType> tex
   /** Children come first, so that a column is known under each new name before it is used. */
   private void visit(LogicalPlan plan, Dataset<Row> view, Map<ExprId, String> columns) {
     Trees.childrenOf(plan).forEach(child -> visit(child, view, columns));
-    List<Expression> expressions =
-        Trees.parts(plan, "expressions", Expression.class).stream().flatMap(Trees::walk).toList();
+    List<Expression> expressions = expressionsOf(plan).stream().flatMap(Trees::walk).toList();
     for (Expression expression : expressions) {
       if (expression instanceof SubqueryExpression subquery) {
         visit(subquery.plan(), view, columns);
@@ -92,9 +94,5 @@ public record TextMatches(Set<String> matchedWithText, Map<String, DataType> tex
 
   private static boolean isImplicit(Cast cast) {
     return cast.getTagValue(Cast.USER_SPECIFIED_CAST()).isEmpty();
-  }
-
-  private static List<Attribute> outputOf(LogicalPlan plan) {
-    return Trees.parts(plan, "output", Attribute.class);
   }
 }

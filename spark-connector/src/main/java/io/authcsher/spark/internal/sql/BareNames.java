@@ -17,6 +17,8 @@ import org.apache.spark.sql.catalyst.analysis.CTESubstitution;
 import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.Identifier;
 
 /**
@@ -46,16 +48,31 @@ public final class BareNames {
         });
   }
 
+  /** Returns the analyser's rule that does the same for the names which Spark did not find. */
+  public static Rule<LogicalPlan> ruleFor(SparkSession spark) {
+    return new Rule<>() {
+      @Override
+      public LogicalPlan apply(LogicalPlan plan) {
+        if (plan.resolved()) {
+          return plan;
+        }
+        CatalogPlugin current = new SessionCatalogs(spark).current();
+        return current instanceof Catalog || !current.name().equals(Catalog.SESSION)
+            ? plan
+            : plan.resolveOperatorsUp(Trees.planRule(node -> qualified(spark, node)));
+      }
+    };
+  }
+
   private static LogicalPlan qualifyAll(SparkSession spark, LogicalPlan plan) {
-    return Plans.rewrite(
-        plan,
-        node ->
-            node instanceof RelationTimeTravel
-                ? Trees.withFields(
-                    node,
-                    field ->
-                        field instanceof UnresolvedRelation name ? qualify(spark, name) : field)
-                : node instanceof UnresolvedRelation name ? qualify(spark, name) : node);
+    return Plans.rewrite(plan, node -> qualified(spark, node));
+  }
+
+  private static LogicalPlan qualified(SparkSession spark, LogicalPlan node) {
+    return node instanceof RelationTimeTravel
+        ? Trees.withFields(
+            node, field -> field instanceof UnresolvedRelation name ? qualify(spark, name) : field)
+        : node instanceof UnresolvedRelation name ? qualify(spark, name) : node;
   }
 
   private static LogicalPlan qualify(SparkSession spark, UnresolvedRelation relation) {

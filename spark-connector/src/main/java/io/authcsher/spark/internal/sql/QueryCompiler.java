@@ -69,17 +69,16 @@ public final class QueryCompiler {
   }
 
   private Optional<Dataset<Row>> sealedQuery(Dataset<Row> query) {
-    return cut(query)
-        .map(
-            cut ->
-                SealedFrames.of(
-                    query.sparkSession(),
-                    new CompiledQuery(
-                        Origins.textOf(query),
-                        cut.plan(),
-                        cut.inputs(),
-                        withheld(cut).orElse(null)),
-                    application));
+    return cut(query).map(cut -> seal(query, cut));
+  }
+
+  /** Returns the sealed frame of a query that is cut already. */
+  public Dataset<Row> seal(Dataset<Row> query, CutQuery cut) {
+    return SealedFrames.of(
+        query.sparkSession(),
+        new CompiledQuery(
+            Origins.textOf(query), cut.plan(), cut.inputs(), withheld(cut).orElse(null)),
+        application);
   }
 
   /** Without a name there is no recipient yet, and open and export check the one that they have. */
@@ -98,7 +97,12 @@ public final class QueryCompiler {
           "The frame is encrypted already. Give explain a query over a table's records, before it"
               + " is sealed.");
     }
-    return cut(query).map(this::linesOf).orElse(Disclosure.CLEAR.lines()).stream()
+    return printed(cut(query).map(this::linesOf).orElse(Disclosure.CLEAR.lines()));
+  }
+
+  /** Joins the lines of an explanation, which may quote the user's text. */
+  public static String printed(List<String> lines) {
+    return lines.stream()
         .map(line -> Text.printable(line, MAX_LINE))
         .collect(Collectors.joining("\n"));
   }

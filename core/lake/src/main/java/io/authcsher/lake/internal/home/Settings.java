@@ -28,6 +28,7 @@ public record Settings(String folder, Map<String, String> overrides, S3aSettings
   public static final String FILE = "authcsher.properties";
   public static final List<String> NAMES =
       List.of(
+          "application",
           "authority",
           "engine",
           "executors",
@@ -45,6 +46,7 @@ public record Settings(String folder, Map<String, String> overrides, S3aSettings
           "s3.region",
           "seals",
           "state",
+          "storeAnswers",
           "trust");
 
   public Settings {

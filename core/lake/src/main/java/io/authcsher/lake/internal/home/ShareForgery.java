@@ -1,21 +1,21 @@
-package io.authcsher.cli;
+package io.authcsher.lake.internal.home;
 
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.ShareFile;
 import io.authcsher.lake.internal.format.ShareLayout;
 import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.store.Store;
 
 /**
  * What a cheating keeper can do with its own key: rewrite a share so that the file still decrypts.
+ * The demo and the tests show with it that such a keeper is caught.
  */
-final class ShareForgery {
+public final class ShareForgery {
   private static final int BUFFER_BYTES = 8 << 20;
 
   private ShareForgery() {}
 
-  static void changeOneValue(Wiring keeper, Snapshot table, int column) {
+  public static void changeOneValue(Wiring keeper, Snapshot table, int column) {
     ShareLayout layout = table.files().get(0).layout(table.tableId(), table.schema());
     ShareFile file =
         new ShareFile(
