@@ -118,7 +118,7 @@ class JoinedTest {
   }
 
   @Test
-  @Tag("heavy")
+  @Tag("slow")
   @Timeout(120)
   void aKeeperWithRoomForOneRequestServesBothSidesInTurn() {
     Semaphore room = new Semaphore(1, true);
