@@ -5,6 +5,7 @@ import static io.authcsher.spark.LocalSpark.SPARK;
 import static io.authcsher.spark.Queries.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.query.lower.Polynomial;
 import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.catalyst.cut.CutQuery;
 import io.authcsher.spark.internal.exec.Input;
@@ -128,6 +129,7 @@ class JoinTest {
       strings = {
         "SELECT count(*) FROM sales a JOIN sales b USING (item) WHERE a.units < b.units",
         "SELECT sale FROM sales, offers WHERE units = cost",
+        "SELECT units, cost FROM sales, offers ORDER BY units LIMIT 1",
         "SELECT median(units * cost) FROM sales JOIN offers USING (item)"
       })
   void whatOpensRecordsOpensEachTableAloneAndNotEveryPair(String sql) {
@@ -135,6 +137,24 @@ class JoinTest {
         .isNotEmpty()
         .allMatch(input -> ((Input.Protected) input).tables().size() == 1);
     assertThat(AuthCsher.explain(SPARK, sql)).contains("release=records");
+  }
+
+  @Test
+  void aMissingMatchCostsNoMultiplication() {
+    store(
+        "sizes",
+        Map.of("clear", "shop", "nullable.a", "false", "nullable.b", "false"),
+        List.of(0, 4),
+        "int(id % 2) AS shop",
+        "id AS a",
+        "id * 3 AS b");
+    String sql =
+        "SELECT rate, sum(a + b), count(b), count(*) FROM shops LEFT JOIN sizes USING (shop) GROUP"
+            + " BY rate ORDER BY rate";
+    Input.Protected sums =
+        (Input.Protected) CutQuery.of(BareNames.analyse(SPARK, sql)).orElseThrow().inputs().get(0);
+    assertThat(sums.measures()).map(Polynomial::degree).contains(1).allMatch(degree -> degree <= 1);
+    agreesWithSpark(sql);
   }
 
   @Test

@@ -1,12 +1,8 @@
 package io.authcsher.query.split;
 
-import io.authcsher.query.lower.Factor;
-import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Query;
-import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
-import io.authcsher.query.plan.Sides;
-import io.authcsher.query.plan.Sql;
+import java.util.List;
 
 /** Decides, before any work, who computes each part of a query and who learns what. */
 public final class Splitter {
@@ -20,35 +16,25 @@ public final class Splitter {
   public static Split split(Query query, Engine engine) {
     Pipeline pipeline = Pipeline.of(query.rows());
     Relation.Aggregate aggregate = pipeline.aggregate();
-    if (aggregate == null
-        && pipeline.scans().size() > 1
-        && !pipeline.protectedConditions().isEmpty()) {
-      // The application would open every pair of records, where each record once is enough.
-      throw Refusal.of(
-          Sql.allOf(pipeline.protectedConditions()),
-          "it filters the records of several tables",
-          "Aggregate, or filter by clear columns.");
+    if (aggregate == null) {
+      Joins.refuseDroppedPairs(pipeline);
     }
     Split split =
         aggregate == null
             ? new RecordSplit(pipeline, engine).split(query)
             : new GroupSplit(pipeline, aggregate, engine).split(query);
-
-    for (Fragment fragment : split.fragments()) {
-      if (fragment instanceof Fragment.Protected sums) {
-        if (sums.measures().stream().flatMap(Polynomial::factors).anyMatch(Splitter::spansSides)) {
-          throw Refusal.ofQuery(
-              "it compares protected columns of two different records",
-              "Store both values in one table.");
-        }
-        engine.requireCapacity(sums);
-      }
-    }
-    return split;
+    List<Fragment> fragments =
+        split.fragments().stream()
+            .map(each -> each instanceof Fragment.Protected sums ? runnable(sums, engine) : each)
+            .toList();
+    return new Split(
+        fragments, split.rows(), split.outputs(), split.disclosure(), split.excesses());
   }
 
-  /** The keeper can send the bits of a difference only for two shares of one record. */
-  private static boolean spansSides(Factor factor) {
-    return factor.columns().map(Sides::sideOf).distinct().count() > 1;
+  private static Fragment runnable(Fragment.Protected given, Engine engine) {
+    Joins.refuseComparisonsAcross(given.measures());
+    Fragment.Protected sums = Joins.withClearMatches(given);
+    engine.requireCapacity(sums);
+    return sums;
   }
 }

@@ -5,7 +5,9 @@ import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.piece.GroupWriter;
 import io.authcsher.lake.internal.piece.KeyBytes;
 import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.spark.internal.Sessions;
 import java.util.Iterator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -15,8 +17,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** Lists rows of clear values. */
 final class ClearStage implements Stage {
-  // Nothing is known of the rows' size, so each of Spark's partitions gets about a part.
-  private static final double PARTITION_BYTES = 16 << 20;
+
   private static final long[] NO_TOTALS = {};
 
   private final StructType schema;
@@ -34,7 +35,12 @@ final class ClearStage implements Stage {
 
   @Override
   public double mostBytes() {
-    return PARTITION_BYTES * rows.getNumPartitions();
+    StructType types = schema;
+    return Sessions.run(
+        () ->
+            rows.mapPartitions(
+                    own -> List.of(KeyColumns.bytesOf(own, types, 0, types.size())).iterator())
+                .fold(0L, Long::sum));
   }
 
   @Override

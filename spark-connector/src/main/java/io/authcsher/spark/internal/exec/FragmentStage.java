@@ -15,6 +15,7 @@ import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
+import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.SparkTypes;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,13 +34,16 @@ record FragmentStage(
     FragmentPlan plan,
     List<Fragment.Side> sides,
     List<@Nullable ValueType> inputTypes,
-    JavaRDD<InternalRow> rows)
+    JavaRDD<InternalRow> rows,
+    double keyBytes)
     implements Stage {
 
   private static final int SUMS_BYTES = 420_000;
   private static final int SEAL_BYTES = 8 << 20;
   private static final int SLOTS = 1 << 14;
   private static final int GROUP_BYTES = 48;
+  private static final int MIN_SAMPLED_RECORDS = 1 << 14;
+  private static final int SAMPLED_KEYS = 1024;
 
   static FragmentStage of(
       SparkSession spark, Settings settings, Input.Protected input, String application) {
@@ -84,7 +88,8 @@ record FragmentStage(
         reader.plan(sides, fragment, application, records, rows.getNumPartitions()),
         sides,
         types,
-        rows);
+        rows,
+        records < MIN_SAMPLED_RECORDS ? 0 : keyBytesOf(rows, schema, firstKey, input.keys()));
   }
 
   @Override
@@ -108,7 +113,7 @@ record FragmentStage(
             .mapToInt(Listing.Sum::primes)
             .sum();
     return tallies * encrypted * SUMS_BYTES
-        + groups * (GROUP_BYTES + Long.BYTES * listing.primes().length)
+        + groups * (GROUP_BYTES + keyBytes + Long.BYTES * listing.primes().length)
         + (double) rows.getNumPartitions() * sides.size() * SEAL_BYTES;
   }
 
@@ -116,6 +121,22 @@ record FragmentStage(
   public JavaRDD<Outbox.Parcel> parcels(int input, int parts) {
     return rows.mapPartitionsWithIndex(
         new FragmentTask(spark, settings, plan, sides, inputTypes, input, parts), false);
+  }
+
+  /** Returns the usual size of a record's keys. Only text and bytes have none that is fixed. */
+  private static double keyBytesOf(
+      JavaRDD<InternalRow> rows, StructType schema, int first, int count) {
+    if (KeyColumns.typesOf(schema, first, count).stream()
+        .map(ValueType::kind)
+        .noneMatch(kind -> kind == ValueType.Kind.STRING || kind == ValueType.Kind.BINARY)) {
+      return (double) count * Long.BYTES;
+    }
+    JavaRDD<Long> sizes =
+        rows.map(row -> KeyColumns.bytesOf(List.of(row).iterator(), schema, first, count));
+    return Sessions.run(() -> sizes.take(SAMPLED_KEYS)).stream()
+        .mapToLong(Long::longValue)
+        .average()
+        .orElse(0);
   }
 
   /** Returns each clear input's type, or null if no measure uses it. */

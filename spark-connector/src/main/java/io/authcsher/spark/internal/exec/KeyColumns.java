@@ -5,6 +5,7 @@ import io.authcsher.lake.internal.piece.KeyBytes;
 import io.authcsher.spark.internal.SparkTypes;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.Decimal;
@@ -46,6 +47,19 @@ record KeyColumns(List<ValueType> types, int first, boolean grouping) {
         }
       }
     }
+  }
+
+  /** Returns the size of some rows' keys. It runs in a task, so it takes what Spark can send. */
+  static long bytesOf(Iterator<InternalRow> rows, StructType schema, int first, int count) {
+    KeyColumns columns = new KeyColumns(typesOf(schema, first, count), first, false);
+    KeyBytes key = new KeyBytes();
+    long bytes = 0;
+    while (rows.hasNext()) {
+      key.clear();
+      columns.put(rows.next(), key);
+      bytes += key.view().remaining();
+    }
+    return bytes;
   }
 
   static double doubleAt(InternalRow row, int column, ValueType type) {

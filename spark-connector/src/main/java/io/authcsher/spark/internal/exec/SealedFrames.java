@@ -8,6 +8,7 @@ import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.piece.Piece;
 import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.lake.internal.seal.Spool;
 import io.authcsher.spark.internal.EncryptedColumns;
 import io.authcsher.spark.internal.SealedRows;
 import io.authcsher.spark.internal.Sessions;
