@@ -83,10 +83,10 @@ class PlainSparkTest {
           SELECT name, sum(pay) FROM @ JOIN teams USING (team) GROUP BY 1 ORDER BY 1 | the sum of pay | each record
           SELECT tags, s FROM (SELECT team, sum(pay) s FROM @ GROUP BY 1) JOIN teams USING (team) ORDER BY s | the sum of pay | each record
           SELECT 7, team + 1, twice(sum(pay)) FROM @ GROUP BY 1, team HAVING twice(count(bonus)) > 32 ORDER BY 2 | the sum of pay | each record
-          SELECT id FROM @ WHERE twice(pay) > 60 AND team = 1 ORDER BY id | pay | bonus
           SELECT a.id, twice(a.pay) FROM @ a, teams b WHERE twice(a.pay) % 3 = b.team AND a.id < 9 ORDER BY 1 | pay | bonus
           WITH t AS (SELECT team, sum(pay) s, rand() r FROM @ GROUP BY 1) SELECT a.s FROM t a JOIN t b ON a.r = b.r ORDER BY 1 | the sum of pay | each record
-          SELECT name, (SELECT twice(sum(pay)) FROM @ s WHERE s.team = t.team) FROM teams t ORDER BY 1 | pay | bonus
+          SELECT name FROM teams t WHERE EXISTS (SELECT * FROM @ s WHERE twice(s.pay) = t.team) | pay | bonus
+          SELECT twice(pay) FROM @ LIMIT 3 | pay | Limit
           SELECT a FROM (SELECT twice(pay) a, bonus FROM @ UNION ALL SELECT id, id FROM range(2)) ORDER BY a | pay | bonus
           """)
   void aQueryGivesSparksRowsAndOpensNoMoreThanItNeeds(String query, String opened, String closed) {

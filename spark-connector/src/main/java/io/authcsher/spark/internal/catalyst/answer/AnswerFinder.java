@@ -141,7 +141,7 @@ record AnswerFinder(Asker asker) {
   private LogicalPlan over(LogicalPlan node, Set<ExprId> needed) {
     Set<ExprId> used = Sinking.neededBy(node, needed);
     return Nodes.withSubqueries(
-        node.mapChildren(child -> answered(child, used)),
+        Sinking.bareExists(node.mapChildren(child -> answered(child, used))),
         subquery -> answered(unwrapped(subquery), idsOf(subquery)));
   }
 

@@ -20,8 +20,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Exists;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
@@ -144,6 +146,20 @@ final class Sinking {
                     (output instanceof Alias named ? named.child() : output) instanceof Attribute)
         ? node
         : project(above, aggregate(keysOf(node), List.copyOf(bare.values()), node.child()));
+  }
+
+  /** Makes each EXISTS of a node select a constant, since it needs none of its columns. */
+  static LogicalPlan bareExists(LogicalPlan node) {
+    return (LogicalPlan)
+        node.transformExpressionsUp(
+            Trees.rule(
+                part ->
+                    part instanceof Exists test
+                        ? test.withNewPlan(
+                            project(
+                                List.of(alias(Literal.TrueLiteral(), "that it exists")),
+                                test.plan()))
+                        : part));
   }
 
   private static List<Expression> keysOf(LogicalPlan aggregate) {
