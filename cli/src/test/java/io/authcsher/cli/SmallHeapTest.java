@@ -22,8 +22,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the widest queries in a child process, where all parties share a small heap. */
 @Tag("slow")
 class SmallHeapTest {
+  private static final String HEAP = "-Xmx1g";
   // Spark refuses to start with much less.
-  private static final String SMALLER_HEAP = "-Xmx512m";
+  private static final String APPLICATION_HEAP = "-Xmx512m";
 
   private static Cli cli;
 
@@ -96,25 +97,27 @@ class SmallHeapTest {
                 .toList());
   }
 
-  /** The answer takes over 600 MB, as text and as Spark's rows. */
+  /** The answer takes over 1.1 GB, as text and as Spark's rows. */
   @Test
   void anAnswerLargerThanTheHeap() throws IOException, InterruptedException {
-    int groups = 600_000;
-    String padding = "x".repeat(1000);
+    int groups = 5_000_000;
+    String padding = "x".repeat(200);
     put("tall", "k,x", groups, at -> at + "," + valueOf(at), "--clear", "k");
     String sql =
-        "SELECT concat(k, repeat('x', 1000)) AS name, sum(x) AS s FROM tall GROUP BY 1 ORDER BY s";
+        "SELECT k, sum(x) s, concat(repeat('x', 200), sum(x)) t FROM tall GROUP BY k ORDER BY s";
     String export = scratch.resolve("export").toString();
 
-    run(SMALLER_HEAP, "query", sql, "--export", export);
-    for (List<String> command : List.of(List.of("open", export), List.of("query", sql))) {
-      Path out = run(SMALLER_HEAP, command.get(0), command.get(1), "--format", "csv");
+    run(HEAP, "query", sql, "--export", export);
+    for (List<String> command :
+        List.of(List.of(APPLICATION_HEAP, "open", export), List.of(HEAP, "query", sql))) {
+      Path out = run(command.get(0), command.get(1), command.get(2), "--format", "csv");
 
-      assertThat(Files.size(out)).isGreaterThan(600_000_000);
+      assertThat(Files.size(out)).isGreaterThan(1_100_000_000);
       try (BufferedReader lines = Files.newBufferedReader(out)) {
-        assertThat(lines.readLine()).isEqualTo("name,s");
+        assertThat(lines.readLine()).isEqualTo("k,s,t");
         for (int group = groups - 1; group >= 0; group--) {
-          assertThat(lines.readLine()).isEqualTo(group + padding + "," + valueOf(group));
+          assertThat(lines.readLine())
+              .isEqualTo(group + "," + valueOf(group) + "," + padding + valueOf(group));
         }
         assertThat(lines.readLine()).isNull();
       }
@@ -135,7 +138,7 @@ class SmallHeapTest {
 
   /** Returns the lines of the answer after its header. */
   private List<String> query(String sql) throws IOException, InterruptedException {
-    List<String> lines = Files.readAllLines(run("-Xmx1g", "query", sql, "--format", "csv"));
+    List<String> lines = Files.readAllLines(run(HEAP, "query", sql, "--format", "csv"));
     return lines.subList(1, lines.size());
   }
 
