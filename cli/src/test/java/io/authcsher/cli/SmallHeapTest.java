@@ -10,10 +10,12 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -122,6 +124,33 @@ class SmallHeapTest {
         assertThat(lines.readLine()).isNull();
       }
     }
+  }
+
+  @Test
+  void groupsWithWideKeys() throws IOException, InterruptedException {
+    int groups = 600_000;
+    put("wide", "k,x", groups, at -> at + "," + valueOf(at), "--clear", "k");
+
+    Path out =
+        run(
+            HEAP,
+            "query",
+            "SELECT concat(repeat('x', 1000), k), sum(x) FROM wide GROUP BY 1",
+            "--format",
+            "csv");
+
+    BitSet seen = new BitSet();
+    try (Stream<String> lines = Files.lines(out)) {
+      lines
+          .skip(1)
+          .forEach(
+              line -> {
+                int group = Integer.parseInt(line.substring(1000, line.indexOf(',')));
+                assertThat(line).endsWith("," + valueOf(group));
+                seen.flip(group);
+              });
+    }
+    assertThat(seen.cardinality()).isEqualTo(groups);
   }
 
   private static int valueOf(int group) {

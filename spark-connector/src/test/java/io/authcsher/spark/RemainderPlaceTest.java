@@ -7,12 +7,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.InvalidInputException;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -92,6 +98,66 @@ class RemainderPlaceTest {
     assertThat(APPLICATION.open(AuthCsher.sql(SPARK, sql, DEFAULT)).collectAsList())
         .hasSize(2)
         .isEqualTo(Queries.plain("shelves", sql).collectAsList());
+  }
+
+  @Test
+  void aFailureInTheDriverQuotesNoValue() {
+    String sql =
+        "SELECT from_csv(concat(sum(n), ',x'), 'a BIGINT, b INT', map('mode', 'FAILFAST')) FROM"
+            + " shelves";
+
+    assertThatThrownBy(() -> APPLICATION.open(AuthCsher.sql(SPARK, sql, DEFAULT)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("MALFORMED_RECORD")
+        .hasMessageNotContaining("433695")
+        .hasNoCause();
+  }
+
+  @Test
+  void specialDatesAndTheSettingsOfJsonAreTheCompilingSessions() {
+    Queries.withSettings(
+        Map.of(
+            "spark.sql.ansi.enabled", "false", "spark.sql.jsonGenerator.ignoreNullFields", "false"),
+        () ->
+            Queries.assertAgrees(
+                "shelves",
+                "SELECT CAST('epoch' AS DATE), to_json(named_struct('z', nullif(sum(n), sum(n)))),"
+                    + " aes_encrypt(string(sum(n)), repeat('k', 16), 'ECB') FROM shelves"));
+  }
+
+  @Test
+  void aRandomIvIsRefused() {
+    String sql =
+        "SELECT aes_encrypt(string(id), repeat('k', 16)), sum(n), max(id) FROM shelves GROUP BY 1";
+
+    assertThatThrownBy(() -> AuthCsher.sql(SPARK, sql, DEFAULT))
+        .hasMessageContainingAll("aes_encrypt", "not deterministic");
+  }
+
+  @Test
+  void anAnswerThatOutgrowsItsRowsIsNotMadeInTheDriver() {
+    Dataset<Row> answer =
+        APPLICATION.open(
+            AuthCsher.sql(SPARK, "SELECT n, repeat(string(n), 300000) FROM shelves", DEFAULT));
+
+    assertThat(answer.isLocal()).isFalse();
+    assertThat(answer.count()).isEqualTo(30);
+  }
+
+  @Test
+  void aJobLeavesNoShuffledValues(@TempDir Path folder) throws TimeoutException {
+    String sql = "SELECT id, rank() OVER (PARTITION BY aisle ORDER BY n) FROM shelves ORDER BY id";
+    APPLICATION.export(AuthCsher.sql(SPARK, sql, Queries.RELEASED), folder.toString());
+    int before = SPARK.sparkContext().newShuffleId();
+
+    Dataset<Row> answer = APPLICATION.openExported(SPARK, folder.toString());
+
+    SPARK.sparkContext().listenerBus().waitUntilEmpty();
+    MapOutputTrackerMaster outputs = (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();
+    assertThat(IntStream.range(before + 1, SPARK.sparkContext().newShuffleId()))
+        .isNotEmpty()
+        .noneMatch(outputs::containsShuffle);
+    assertThat(answer.count()).isEqualTo(30);
   }
 
   /** The context tells a cluster by this setting alone, so the jobs still run in this process. */

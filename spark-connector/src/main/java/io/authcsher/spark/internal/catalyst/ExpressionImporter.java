@@ -66,7 +66,7 @@ final class ExpressionImporter {
   }
 
   io.authcsher.query.plan.Expression read(Expression expression) {
-    if (!expression.deterministic()) {
+    if (!expression.deterministic() || Trees.walk(expression).anyMatch(Nodes::drawsRandomIv)) {
       throw Refusal.of(
           expression.sql(),
           "it is not deterministic, and clear columns are read more than once",

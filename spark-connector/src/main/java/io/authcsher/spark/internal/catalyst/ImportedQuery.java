@@ -54,10 +54,11 @@ public final class ImportedQuery implements Engine {
     return inSessionOf(
         frame,
         () -> {
-          List<TableLeaf> leaves = ProtectedUse.leavesOf(plan);
+          LogicalPlan dated = Plans.withSpecialDates(plan);
+          List<TableLeaf> leaves = ProtectedUse.leavesOf(dated);
           return leaves.isEmpty()
               ? Optional.empty()
-              : Optional.of(new ImportedQuery(frame, plan, leaves));
+              : Optional.of(new ImportedQuery(frame, dated, leaves));
         });
   }
 

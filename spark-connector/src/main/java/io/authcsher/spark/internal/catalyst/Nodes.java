@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.AesEncrypt;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -75,6 +76,16 @@ public final class Nodes {
   /** Returns what a filter or a join demands of a row, as the conditions that AND joins. */
   public static List<Expression> conditionsOf(LogicalPlan node) {
     return expressionsOf(node).stream().flatMap(Nodes::conjuncts).toList();
+  }
+
+  /** Spark calls aes_encrypt deterministic, although most of its modes draw an IV for each call. */
+  public static boolean drawsRandomIv(Expression part) {
+    return part instanceof AesEncrypt cipher
+        && !(cipher.mode().foldable()
+            && String.valueOf(Trees.spelledOut(cipher.mode()).eval(null)).equalsIgnoreCase("ECB"))
+        && !(cipher.iv().foldable()
+            && Trees.spelledOut(cipher.iv()).eval(null) instanceof byte[] iv
+            && iv.length > 0);
   }
 
   public static boolean hasSubquery(Expression expression) {

@@ -55,6 +55,14 @@ public final class Plans {
     return plan.transformUpWithSubqueries(Trees.planRule(change));
   }
 
+  /**
+   * Turns a cast of 'today', 'epoch' and the like into a constant, as only Spark's optimiser can.
+   */
+  public static LogicalPlan withSpecialDates(LogicalPlan plan) {
+    Object rule = Trees.singleton("org.apache.spark.sql.catalyst.optimizer.SpecialDatetimeValues");
+    return (LogicalPlan) Trees.call(rule, "apply", plan);
+  }
+
   /** Spark's own factory would refuse two columns of one name, which a result can have. */
   public static StructType schemaOf(List<StructField> fields) {
     return new StructType(fields.toArray(StructField[]::new));

@@ -17,11 +17,15 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.Inner$;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -37,11 +41,11 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Folds the simplest steps over rows that the driver holds. That needs no session and no job, so a
- * small answer is quick and reaches no executor. Spark's optimiser does it for projections and
- * filters. Sorts, limits and the matching of a part's two fragments are added here.
+ * small answer is quick and reaches no executor. Spark's interpreter computes every value and every
+ * order.
  */
 final class LocalSteps {
-  private static final String CATALYST = "org.apache.spark.sql.catalyst.";
+  private static final String EXPRESSIONS = "org.apache.spark.sql.catalyst.expressions.";
 
   private LocalSteps() {}
 
@@ -57,13 +61,18 @@ final class LocalSteps {
                                 .allMatch(CTERelationRef.class::isInstance))));
   }
 
-  /** Returns the plan with a local relation in the place of each step that could be folded. */
-  static LogicalPlan fold(LogicalPlan plan) {
+  /**
+   * Returns the plan with a local relation in the place of each step that could be folded.
+   *
+   * @param mostBytes how large a projection's rows may be. A job makes larger ones.
+   */
+  static LogicalPlan fold(LogicalPlan plan, long mostBytes) {
     // Generating code would take longer than running these steps.
     SQLConf interpreting = SQLConf.get().clone();
     interpreting.setConfString("spark.sql.codegen.factoryMode", "NO_CODEGEN");
     interpreting.setConfString("spark.sql.subexpressionElimination.enabled", "false");
-    return SQLConf.withExistingConf(interpreting, () -> Plans.rewrite(plan, LocalSteps::folded));
+    return SQLConf.withExistingConf(
+        interpreting, () -> Plans.rewrite(plan, node -> folded(node, mostBytes)));
   }
 
   static LocalRelation relationOf(List<Attribute> columns, List<? extends InternalRow> rows) {
@@ -93,7 +102,7 @@ final class LocalSteps {
         && expressionsOf(node).stream().noneMatch(Nodes::hasSubquery);
   }
 
-  private static LogicalPlan folded(LogicalPlan given) {
+  private static LogicalPlan folded(LogicalPlan given, long mostBytes) {
     if (!Trees.childrenOf(given).stream().allMatch(LocalRelation.class::isInstance)
         || !isSimple(given)) {
       return given;
@@ -101,20 +110,46 @@ final class LocalSteps {
     if (given instanceof Join join) {
       return matched(join);
     }
-    LogicalPlan node =
-        optimised("SpecialDatetimeValues", (LogicalPlan) given.mapExpressions(Trees::spelledOut));
-    if (node instanceof Project || node instanceof Filter) {
-      return optimised("ConvertToLocalRelation", node) instanceof LocalRelation rows ? rows : given;
+    LogicalPlan node = (LogicalPlan) given.mapExpressions(Trees::spelledOut);
+    List<Expression> operands = expressionsOf(node);
+    Object columns = Trees.seqOf(outputOf(childOf(node)));
+    if (node instanceof Project) {
+      UnsafeProjection projection =
+          make(
+              UnsafeProjection.class, "UnsafeProjection", "create", Trees.seqOf(operands), columns);
+      return projected(given, projection, mostBytes);
     }
     Stream<InternalRow> rows = rowsOf(childOf(node)).stream();
-    List<Expression> operands = expressionsOf(node);
-    if (node instanceof Sort) {
-      rows = rows.sorted(ordering("create", Trees.seqOf(operands), Trees.seqOf(outputOf(node))));
+    if (node instanceof Filter) {
+      BasePredicate test =
+          make(BasePredicate.class, "Predicate", "create", operands.get(0), columns);
+      test.initialize(0);
+      rows = rows.filter(test::eval);
+    } else if (node instanceof Sort) {
+      rows =
+          rows.sorted(
+              make(BaseOrdering.class, "RowOrdering", "create", Trees.seqOf(operands), columns));
     } else {
       int count = (Integer) operands.get(0).eval(null);
       rows = node instanceof Offset ? rows.skip(count) : rows.limit(count);
     }
     return relationOf(outputOf(node), rows.toList());
+  }
+
+  private static LogicalPlan projected(
+      LogicalPlan node, UnsafeProjection projection, long mostBytes) {
+    projection.initialize(0);
+    List<InternalRow> rows = new ArrayList<>();
+    long bytes = 0;
+    for (InternalRow input : rowsOf(childOf(node))) {
+      UnsafeRow row = projection.apply(input);
+      bytes += row.getSizeInBytes();
+      if (bytes > mostBytes) {
+        return node;
+      }
+      rows.add(row.copy());
+    }
+    return relationOf(outputOf(node), rows);
   }
 
   /** Leaves the join to a job if a row has several matches, since the result could be huge. */
@@ -125,9 +160,13 @@ final class LocalSteps {
       left.add(bound(((EqualNullSafe) test).left(), join.left()));
       right.add(bound(((EqualNullSafe) test).right(), join.right()));
     }
-    Map<InternalRow, InternalRow> byKey =
-        new TreeMap<>(
-            ordering("createNaturalAscendingOrdering", Trees.seqOf(ColumnTypes.typesOf(right))));
+    Comparator<InternalRow> order =
+        make(
+            BaseOrdering.class,
+            "RowOrdering",
+            "createNaturalAscendingOrdering",
+            Trees.seqOf(ColumnTypes.typesOf(right)));
+    Map<InternalRow, InternalRow> byKey = new TreeMap<>(order);
     for (InternalRow row : rowsOf(join.right())) {
       if (byKey.put(keyOf(row, right), row) != null) {
         return join;
@@ -151,13 +190,8 @@ final class LocalSteps {
     return new GenericInternalRow(columns.stream().map(column -> column.eval(row)).toArray());
   }
 
-  @SuppressWarnings("unchecked") // Both of Spark's methods give an ordering of rows.
-  private static Comparator<InternalRow> ordering(String method, Object... arguments) {
-    return (Comparator<InternalRow>)
-        Trees.call(Trees.singleton(CATALYST + "expressions.RowOrdering"), method, arguments);
-  }
-
-  private static LogicalPlan optimised(String rule, LogicalPlan node) {
-    return (LogicalPlan) Trees.call(Trees.singleton(CATALYST + "optimizer." + rule), "apply", node);
+  /** Calls one of Spark's factories, whose signatures have Scala's Seq. */
+  private static <T> T make(Class<T> type, String factory, String method, Object... arguments) {
+    return type.cast(Trees.call(Trees.singleton(EXPRESSIONS + factory), method, arguments));
   }
 }

@@ -59,6 +59,12 @@ final class PlanWriter {
           "the application does not merge sessions",
           "Group by window, or number the sessions with lag and sum.");
     }
+    if (value instanceof Expression call && Nodes.drawsRandomIv(call)) {
+      throw Refusal.of(
+          "aes_encrypt",
+          "it draws a random IV, so it is not deterministic",
+          "Apply it to the opened result.");
+    }
     if (value == null) {
       out.tag(Tags.NULL);
     } else if (value instanceof AttributeReference column) {

@@ -55,7 +55,7 @@ public final class RemainderBuilder {
                     ? export(parts.get(SparkRemainder.numberOf(node)), outputOf(node), leaves)
                     : node);
     return SparkRemainder.of(
-        Plans.rewrite(whole, RemainderBuilder::withNullableCasts),
+        Plans.rewrite(whole, node -> withNullableCasts(Plans.withSpecialDates(node))),
         IntStream.range(0, names.size())
             .mapToObj(at -> new SparkRemainder.Output(names.get(at), encrypted.get(at)))
             .toList(),

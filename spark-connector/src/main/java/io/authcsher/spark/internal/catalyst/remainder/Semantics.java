@@ -24,7 +24,8 @@ record Semantics(Map<String, String> settings) {
 
   private static final Pattern NAME =
       Pattern.compile(
-          "spark\\.sql\\.((legacy|ansi|function|decimalOperations)\\.[\\w.]{1,100}|session\\.timeZone|mapKeyDedupPolicy|timestampType|caseSensitive)");
+          "spark\\.sql\\.((legacy|ansi|function|decimalOperations|json|jsonGenerator|variant|icu|chunkBase64String)\\.[\\w.]{1,100}"
+              + "|session\\.timeZone|mapKeyDedupPolicy|timestampType|caseSensitive|columnNameOfCorruptRecord)");
   private static final Pattern CHOICE =
       Pattern.compile("(?i)true|false|legacy|corrected|exception|last_win|timestamp_[ln]tz");
 
@@ -79,7 +80,7 @@ record Semantics(Map<String, String> settings) {
 
   private static boolean isAdmitted(String name, String value) {
     return NAME.matcher(name).matches()
-        && (name.endsWith(".session.timeZone")
+        && ((name.endsWith(".session.timeZone") || name.endsWith(".columnNameOfCorruptRecord"))
             ? Admitted.isInert(value)
             : CHOICE.matcher(value).matches());
   }

@@ -48,6 +48,8 @@ import scala.Option;
  * block managers of the session's executors, in memory or on disk.
  */
 public final class SparkAnswer {
+  private static final long MAX_LOCAL_BYTES = 32 << 20;
+
   private final SparkRemainder remainder;
   private final LogicalPlan rows;
 
@@ -79,7 +81,7 @@ public final class SparkAnswer {
       SparkRemainder remainder = withBounds ? decoded.withErrorColumns() : decoded;
       try (OpenedQuery opened = opener.open(query);
           OpenedParts parts = new OpenedParts(spark, opened::rows, inDriver)) {
-        LogicalPlan plan = folded(remainder, parts);
+        LogicalPlan plan = folded(remainder, parts, inDriver ? Long.MAX_VALUE : MAX_LOCAL_BYTES);
         if (plan instanceof LocalRelation) {
           return new SparkAnswer(remainder, plan);
         }
@@ -163,7 +165,7 @@ public final class SparkAnswer {
         : cell;
   }
 
-  private static LogicalPlan folded(SparkRemainder remainder, OpenedParts parts) {
+  private static LogicalPlan folded(SparkRemainder remainder, OpenedParts parts, long mostBytes) {
     LogicalPlan plan =
         withoutValues(
             () ->
@@ -176,8 +178,11 @@ public final class SparkAnswer {
                                 outputOf(node))
                             : node),
             Failures::ofJob);
-    return withoutValues(
-        () -> remainder.semantics().within(() -> LocalSteps.fold(plan)), Failures::ofExpression);
+    try {
+      return remainder.semantics().within(() -> LocalSteps.fold(plan, mostBytes));
+    } catch (Exception failure) { // Scala throws checked exceptions undeclared.
+      throw Failures.ofExpression(failure);
+    }
   }
 
   /** Returns the leaf that holds the finished rows. */
@@ -190,6 +195,13 @@ public final class SparkAnswer {
     own.conf().set("spark.sql.groupByOrdinal", "false");
     // A listener would be given plans that hold the opened parts.
     own.listenerManager().clear();
+    // What is left of local rows was too large to compute in the driver.
+    String excluded = "spark.sql.optimizer.excludedRules";
+    own.conf()
+        .set(
+            excluded,
+            own.conf().get(excluded, "")
+                + ",org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
     if (small) {
       // Compiling code for each step would take longer than running it.
       own.conf().set("spark.sql.codegen.wholeStage", "false");
@@ -203,8 +215,10 @@ public final class SparkAnswer {
                   () -> Trees.frameOf(plan, own.emptyDataFrame()),
                   failure ->
                       SparkRemainder.foreign(Failures.nameOfRoot(failure), remainder.writer()));
-          return withoutValues(
-              () -> frame.localCheckpoint().queryExecution().logical(), Failures::ofJob);
+          try (ShuffleSweeper sweeper = new ShuffleSweeper(own.sparkContext())) {
+            return withoutValues(
+                () -> frame.localCheckpoint().queryExecution().logical(), Failures::ofJob);
+          }
         });
   }
 

@@ -51,6 +51,8 @@ class BuiltInFunctionsTest {
       Map.of(
           "calls a method by its name",
           "java_method reflect try_reflect",
+          "draws a random IV, unless it has the mode ECB or is given one",
+          "aes_encrypt",
           "is not deterministic",
           "rand randn random randstr shuffle uniform uuid monotonically_increasing_id"
               + " spark_partition_id input_file_name input_file_block_start"
@@ -91,17 +93,14 @@ class BuiltInFunctionsTest {
     assertThat(refusals).isEmpty();
   }
 
-  /** It leaves out the examples that fail, or that give other rows each time. */
+  /** It leaves out the examples that fail, or that read the clock. */
   @Test
   @Tag("slow")
   void eachGivesSparksRows() {
     List<String> refused = List.of(String.join(" ", REFUSED.values()).split(" "));
     List<Dataset<Row>> repeatable =
         examples().entrySet().stream()
-            .filter(
-                function ->
-                    !refused.contains(function.getKey())
-                        && !function.getKey().equals("aes_encrypt"))
+            .filter(function -> !refused.contains(function.getKey()))
             .flatMap(function -> function.getValue().stream())
             .filter(
                 example ->
@@ -126,7 +125,7 @@ class BuiltInFunctionsTest {
             + " 'A', 'B' v(t) WHERE t <> 'A' OR t = 'a' COLLATE UNICODE_CI",
         "SELECT from_csv(t, 'a INT, b DATE', map('sep', ';', 'dateFormat', 'd/M/y')),"
             + " format_string('%s!', t), parse_json(left(t, 1)) FROM VALUES '1;2/3/2004' v(t)",
-        "SELECT cast('epoch' AS DATE), t FROM VALUES 'b', NULL, 'a' v(t) ORDER BY nvl(t, 'c') DESC"
+        "SELECT t COLLATE UTF8_LCASE FROM VALUES 'b', NULL, 'a' v(t) ORDER BY nvl(t, 'c') DESC"
             + " LIMIT 1 + 1"
       })
   void collationsOptionsAndVariantsTravel(String sql) {
@@ -160,7 +159,10 @@ class BuiltInFunctionsTest {
                         outputOf(node), inputs.get(SparkRemainder.numberOf(node)))
                     : node);
 
-    assertThat(textOf(Trees.frameOf(read.semantics().within(() -> LocalSteps.fold(plan)), example)))
+    assertThat(
+            textOf(
+                Trees.frameOf(
+                    read.semantics().within(() -> LocalSteps.fold(plan, Long.MAX_VALUE)), example)))
         .as(example.queryExecution().logical().toString())
         .containsExactlyInAnyOrderElementsOf(textOf(example));
   }
