@@ -102,7 +102,7 @@ class LimitsTest {
         new Declaration(
             new Field("x", ValueType.LONG), "0..1e100000000", null, false, null, ZoneOffset.UTC);
     assertRefusedWithin(
-        MEGABYTE, InvalidInputException.class, () -> bounds.fit(null, Profile.EMPTY, false, 0));
+        MEGABYTE, InvalidInputException.class, () -> bounds.fit(null, Profile.EMPTY, false, null));
   }
 
   @Test

@@ -131,14 +131,14 @@ class TextFuzzTest {
                   true,
                   null,
                   ZoneOffset.UTC);
-          Fit fit = declaration.fit(null, Profile.EMPTY, true, 0);
+          Fit fit = declaration.fit(null, Profile.EMPTY, true, null);
           assertThat(fit.encoding().valueDigits()).isBetween(1, 11);
           assertThat(
                   declaration.fit(
                       new Declaration.Earlier(fit.policy(), fit.encoding(), null),
                       Profile.EMPTY,
                       true,
-                      0))
+                      null))
               .isEqualTo(fit);
         });
   }
@@ -170,8 +170,8 @@ class TextFuzzTest {
           List<String> values = namesIn(damage.text(column.high() + "," + column.low()));
           Levels levels =
               column.type().isFloatingPoint() || damage.below(2) == 0
-                  ? Levels.declared(field, null, values, ZoneOffset.UTC)
-                  : Levels.declared(field, values, null, ZoneOffset.UTC);
+                  ? Levels.declared(field, null, values, false, ZoneOffset.UTC)
+                  : Levels.declared(field, values, null, false, ZoneOffset.UTC);
           assertThat(
                   levels
                       .finder(field)

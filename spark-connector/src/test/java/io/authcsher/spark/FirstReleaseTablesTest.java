@@ -63,6 +63,11 @@ class FirstReleaseTablesTest {
     assertThat(ages).contains(7).anyMatch(age -> age > 7);
     assertThat(visits.ask("SELECT sum(age) FROM @ WHERE age > 7"))
         .containsExactly("" + ages.stream().filter(age -> age > 7).mapToInt(age -> age).sum());
+    // The costs are NULL, -0.25 and twice 3.00, in files of two producers.
+    assertThat(
+            visits.ask(
+                "SELECT count_if(cost < 0), count_if(cost <= 3), count_if(NOT cost < 3) FROM @"))
+        .containsExactly("1,3,2");
   }
 
   @ParameterizedTest

@@ -4,6 +4,7 @@ import static io.authcsher.query.Sample.whole;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.query.lower.Bound;
+import io.authcsher.query.lower.Categories;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowered;
@@ -212,6 +213,21 @@ class LoweringTest {
       assertThat(Parties.evaluate(kept, lowering.inputs(), record))
           .isEqualByComparingTo(Plain.number(Plain.value(any, record)));
     }
+  }
+
+  @Test
+  void aFilterOnAKeyLeavesOnlyTheComparisonsOfTheValuesThatItKeeps() {
+    Protected flag =
+        new Protected(0, "flag", Type.INT, false, Range.of(-128, 127), List.of(), List.of());
+    Polynomial kept =
+        new Lowering(Plain.FOLDER)
+            .truthOf(Sample.test(Builtin.IN, flag, whole(0), whole(1)), Guard.NONE);
+
+    Map<Expression, Polynomial> groups = new Categories(Plain.FOLDER).cases(flag);
+
+    assertThat(groups).hasSize(256);
+    assertThat(groups.values().stream().flatMap(group -> group.times(kept).factors()).distinct())
+        .hasSize(3);
   }
 
   private static Lowered lower(Expression expression) {

@@ -62,6 +62,9 @@ final class TableProperties {
       all.put(
           (levels.buckets() ? "buckets." : "categories.") + column.name(),
           listOf(levels.typed(column.type()).stream().map(Values::toText).toList()));
+      if (levels.compact()) {
+        all.put("compact." + column.name(), "true");
+      }
     }
   }
 

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.authcsher.fuzz.FuzzTarget;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.encoding.Levels;
 import io.authcsher.lake.internal.encoding.Profile;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 
 class WriteOptionsFuzzTest {
+  private static final Levels ONE_LEVEL = new Levels(false, List.of("0"), false);
   private static final List<Field> FIELDS =
       List.of(
           new Field("x", ValueType.DOUBLE),
@@ -53,7 +55,8 @@ class WriteOptionsFuzzTest {
               .declarations()
               .forEach(
                   column ->
-                      assertThat(column.fit(null, Profile.EMPTY, true, 1).encoding().width())
+                      assertThat(
+                              column.fit(null, Profile.EMPTY, true, ONE_LEVEL).encoding().width())
                           .isBetween(1, 2 * Long.SIZE));
         });
   }

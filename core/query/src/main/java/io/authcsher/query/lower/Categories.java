@@ -54,11 +54,11 @@ public final class Categories {
       return Optional.empty();
     }
     String name = columns.get(0).name();
-    if (columns.get(0).hasLongList()) {
+    if (columns.get(0).compact()) {
       return Optional.of(
           new Obstacle(
               expression,
-              "it changes too often along the long list of categories of '%s'".formatted(name),
+              "it changes too often along the list of categories of '%s'".formatted(name),
               "List the categories that belong together next to each other, or store their kind as"
                   + " a column of its own."));
     }
@@ -79,7 +79,7 @@ public final class Categories {
       return false;
     }
     if (column.type().equals(Type.BOOLEAN) || !column.categories().isEmpty()) {
-      return !column.hasLongList();
+      return !column.compact();
     }
     Buckets buckets = new Buckets(column, folder);
     return !column.edges().isEmpty()
@@ -113,9 +113,9 @@ public final class Categories {
             expression, absent -> find(expression, columnsOf(expression).get(0)));
   }
 
-  /** A long list's stretches are runs of its categories' numbers. */
+  /** A compact list's stretches are runs of its categories' numbers. */
   private Optional<List<Stretch>> find(Expression expression, Protected column) {
-    if (!column.hasLongList()) {
+    if (!column.compact()) {
       return new Stretches(column, folder).of(expression, maxStretches);
     }
     List<Stretch> runs = new ArrayList<>();

@@ -128,6 +128,7 @@ public sealed interface Expression {
    * @param nullable false if no file can hold a NULL in it
    * @param categories its declared values, if it has any
    * @param edges the least value of each declared bucket but the first
+   * @param compact true if it is stored as its category's number alone, with no bit for each
    */
   record Protected(
       int id,
@@ -136,28 +137,40 @@ public sealed interface Expression {
       boolean nullable,
       Range bounds,
       List<Literal> categories,
-      List<Literal> edges)
+      List<Literal> edges,
+      boolean compact)
       implements Expression {
-    // The table format fixes this number.
-    private static final int MAX_CATEGORIES_WITH_BITS = 256;
 
     public Protected {
       categories = List.copyOf(categories);
       edges = List.copyOf(edges);
     }
 
+    public Protected(
+        int id,
+        String name,
+        Type type,
+        boolean nullable,
+        Range bounds,
+        List<Literal> categories,
+        List<Literal> edges) {
+      this(id, name, type, nullable, bounds, categories, edges, false);
+    }
+
     public Protected orNull() {
-      return new Protected(id, name, type, true, bounds, categories, edges);
+      return new Protected(id, name, type, true, bounds, categories, edges, compact);
     }
 
     public Protected onSide(int side, String qualifiedName) {
       return new Protected(
-          Sides.column(side, id), qualifiedName, type, nullable, bounds, categories, edges);
-    }
-
-    /** Returns true if it is stored as its category's number alone, with no bit for each. */
-    public boolean hasLongList() {
-      return categories.size() > MAX_CATEGORIES_WITH_BITS;
+          Sides.column(side, id),
+          qualifiedName,
+          type,
+          nullable,
+          bounds,
+          categories,
+          edges,
+          compact);
     }
   }
 

@@ -220,7 +220,7 @@ final class RecordSplit {
 
   /** Reads text, or another function of categories, as its position among its possible values. */
   private Optional<Reading> choice(Expression value, Categories categories) {
-    if (value instanceof Expression.Protected column && column.hasLongList()) {
+    if (value instanceof Expression.Protected column && column.compact()) {
       return Optional.of(byNumber(column));
     }
     if (categories.obstacle(value).isPresent()) {

@@ -110,7 +110,8 @@ public record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
             .reduce(Range::span)
             .orElseThrow(),
         buckets ? List.of() : declared,
-        buckets ? declared : List.of());
+        buckets ? declared : List.of(),
+        levels != null && levels.compact());
   }
 
   private int idOf(Attribute attribute) {

@@ -84,8 +84,9 @@ public record Declaration(
    * Settles the encoding that a write starts with.
    *
    * @param mayBeNull what the data's schema says, since the values themselves must not show
+   * @param all the column's levels, of which this write may have declared only some
    */
-  public Fit fit(@Nullable Earlier table, Profile data, boolean mayBeNull, int levelCount) {
+  public Fit fit(@Nullable Earlier table, Profile data, boolean mayBeNull, @Nullable Levels all) {
     Policy policy = over(table == null ? Policy.INFERRED : table.policy());
     int places =
         scale != null
@@ -103,7 +104,7 @@ public record Declaration(
         range,
         places,
         nullable != null ? nullable : mayBeNull && !policy.refusesNulls(),
-        levelCount);
+        Fit.Counts.of(all));
   }
 
   /** Bounds start from those of the newest file, so a small write shows nothing of its values. */

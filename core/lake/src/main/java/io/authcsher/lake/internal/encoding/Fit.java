@@ -14,19 +14,26 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
   // Floats fill whole digits, so their scale shows little of how many places they need.
   static final int LEAST_FLOAT_BITS = 64;
 
+  /** The number of a column's levels, and of the hidden bits that stand for them. */
+  record Counts(int levels, int indicators) {
+    static Counts of(@Nullable Levels levels) {
+      return levels == null ? new Counts(0, 0) : new Counts(levels.count(), levels.indicators());
+    }
+  }
+
   /**
    * Returns the fit of those bounds.
    *
    * @param places the scale of floats that are rounded, and otherwise the least that they need
    */
   static Fit of(
-      Field field, Policy policy, Range bounds, int places, boolean nullable, int levels) {
+      Field field, Policy policy, Range bounds, int places, boolean nullable, Counts counts) {
     ValueType type = field.type();
     int scale = type.isFloatingPoint() ? floatScale(field, policy, bounds, places) : type.scale();
     Range range =
         type.isNumeric()
             ? bounds.within(type).outwardTo(scale)
-            : new Range(BigDecimal.ZERO, BigDecimal.valueOf(levels - 1L));
+            : new Range(BigDecimal.ZERO, BigDecimal.valueOf(counts.levels() - 1L));
     return new Fit(
         field,
         policy,
@@ -35,12 +42,12 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
             range.min().setScale(scale).unscaledValue(),
             range.max().setScale(scale).unscaledValue(),
             nullable,
-            !type.isNumeric() && levels > Levels.MAX_VALUES ? 0 : levels));
+            counts.indicators()));
   }
 
   /** Returns the fit that holds what an encoding does, in a column's present type and levels. */
-  public static Fit like(Field field, Policy policy, Encoding stored, int levels) {
-    return of(field, policy, stored.range(), stored.scale(), stored.nullable(), levels);
+  public static Fit like(Field field, Policy policy, Encoding stored, @Nullable Levels levels) {
+    return of(field, policy, stored.range(), stored.scale(), stored.nullable(), Counts.of(levels));
   }
 
   /** Returns the fit whose bounds are a whole number of bytes. */
@@ -51,7 +58,7 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
         encoding.range().inWholeBytes(field.type()),
         encoding.scale(),
         encoding.nullable(),
-        levels());
+        counts());
   }
 
   /** Returns the fit that stores floats as they are, whatever the table does with new ones. */
@@ -71,7 +78,7 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
         encoding.range().span(other.range()),
         policy.rounds() ? encoding.scale() : Math.max(encoding.scale(), other.scale()),
         encoding.nullable() || other.nullable(),
-        levels());
+        counts());
   }
 
   /** Grows to hold a value that the encoding refused, or throws if the user has ruled that out. */
@@ -82,14 +89,14 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
             "Column %s holds a NULL, but was declared without them. Write with the option %s set to true."
                 .formatted(quote(field.name()), quote("nullable." + field.name())));
       }
-      return of(field, policy, encoding.range(), encoding.scale(), true, levels());
+      return of(field, policy, encoding.range(), encoding.scale(), true, counts());
     }
     Profile one = new Profile.Builder(field.name()).add(value).build();
     Range range = encoding.range();
     Range needed = range.span(requireNonNull(one.range()));
     if (needed.equals(range)) {
       int finer = Math.max(encoding.scale() + 1, one.places());
-      return of(field, policy, range, finer, encoding.nullable(), levels());
+      return of(field, policy, range, finer, encoding.nullable(), counts());
     }
     if (policy.bounds() == Policy.Bounds.DECLARED) {
       throw new InvalidInputException(
@@ -106,7 +113,7 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
         needed.inWholeBytes(field.type()),
         encoding.scale(),
         encoding.nullable(),
-        levels());
+        counts());
   }
 
   static boolean canHold(Range bounds, int places) {
@@ -114,8 +121,10 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
   }
 
   /** Text is stored as the number of its level, so its bounds count the levels. */
-  private int levels() {
-    return field.type().isNumeric() ? encoding.indicators() : encoding.max().intValueExact() + 1;
+  private Counts counts() {
+    return new Counts(
+        field.type().isNumeric() ? encoding.indicators() : encoding.max().intValueExact() + 1,
+        encoding.indicators());
   }
 
   private static int floatScale(Field field, Policy policy, Range bounds, int places) {

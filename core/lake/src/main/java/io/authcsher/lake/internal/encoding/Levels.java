@@ -26,13 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The declared categories of a protected column, or the edges of its buckets. Each record gets a
- * hidden bit for each level, by which it can be filtered and grouped. A long list of texts gets
- * none, and is stored as one number.
+ * hidden bit for each level, by which it can be filtered and grouped.
  *
  * @param values as text, in the order in which they were added. An edge is the least value of the
  *     bucket above it. A file knows as many of the first as the table had when it was written.
+ * @param compact true for texts that get no such bits, and are stored as their number alone. A list
+ *     that is too long for them always is. Older files may still have bits, which nothing reads.
  */
-public record Levels(boolean buckets, List<String> values) {
+public record Levels(boolean buckets, List<String> values, boolean compact) {
   static final int MAX_VALUES = 256;
   private static final int MAX_TEXTS = 16_384;
   private static final int MAX_TEXT = 256;
@@ -40,11 +41,18 @@ public record Levels(boolean buckets, List<String> values) {
   public static final Codec<Levels> CODEC =
       Codec.object(
           (levels, out) ->
-              out.put("buckets", BOOLEAN, levels.buckets).put("values", list(TEXT), levels.values),
-          in -> new Levels(in.get("buckets", BOOLEAN), in.get("values", list(TEXT))));
+              out.put("buckets", BOOLEAN, levels.buckets)
+                  .put("values", list(TEXT), levels.values)
+                  .optional("compact", BOOLEAN, levels.compact ? true : null),
+          in ->
+              new Levels(
+                  in.get("buckets", BOOLEAN),
+                  in.get("values", list(TEXT)),
+                  in.getOrDefault("compact", BOOLEAN, false)));
 
   public Levels {
     values = List.copyOf(values);
+    compact = compact || values.size() > MAX_VALUES;
     if (values.isEmpty() || values.size() > (buckets ? MAX_VALUES : MAX_TEXTS)) {
       throw new IllegalArgumentException("too many levels, or none");
     }
@@ -52,7 +60,16 @@ public record Levels(boolean buckets, List<String> values) {
 
   /** Null if neither is declared. */
   public static @Nullable Levels declared(
-      Field field, @Nullable List<String> categories, @Nullable List<String> edges, ZoneId zone) {
+      Field field,
+      @Nullable List<String> categories,
+      @Nullable List<String> edges,
+      boolean compact,
+      ZoneId zone) {
+    if (compact && (categories == null || !field.type().equals(ValueType.STRING))) {
+      throw new InvalidInputException(
+          "The option %s is for a text column, and goes with the option %s. Add that, or remove it."
+              .formatted(quote("compact." + field.name()), quote("categories." + field.name())));
+    }
     List<String> given = categories != null ? categories : edges;
     if (given == null) {
       return null;
@@ -88,7 +105,8 @@ public record Levels(boolean buckets, List<String> values) {
           edges != null,
           (edges == null ? values : values.sorted(Comparator.comparing(Values::toDecimal)))
               .map(Values::toText)
-              .toList());
+              .toList(),
+          compact);
     } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
       throw new InvalidInputException(
           "The option %s must list values of the column's type, %s, with commas between them."
@@ -100,9 +118,9 @@ public record Levels(boolean buckets, List<String> values) {
     return values.size() + (buckets ? 1 : 0);
   }
 
-  /** Returns true for a list that is too long to have a bit for each of its values. */
-  public boolean isLong() {
-    return values.size() > MAX_VALUES;
+  /** Returns how many hidden bits a new record gets. */
+  public int indicators() {
+    return compact ? 0 : count();
   }
 
   /** Returns the categories in their order, or the edges by size. */
@@ -124,19 +142,18 @@ public record Levels(boolean buckets, List<String> values) {
     more.values.stream()
         .filter(text -> !known.contains(Values.fromText(field.type(), text)))
         .forEach(all::add);
-    // Files with a bit for each value and files without cannot be read together.
-    int most = isLong() ? MAX_TEXTS : MAX_VALUES;
+    int most = field.type().isNumeric() ? MAX_VALUES : MAX_TEXTS;
     if (more.buckets != buckets || all.size() > most) {
       throw new InvalidInputException(
           "Column %s has %s, and can have at most %s of those and none of the other kind. Change the option."
               .formatted(quote(field.name()), buckets ? "bucket edges" : "categories", most));
     }
-    return new Levels(buckets, all);
+    return new Levels(buckets, all, compact || more.compact);
   }
 
   public boolean isExtensionOf(Levels old) {
     return buckets == old.buckets
-        && isLong() == old.isLong()
+        && (compact || !old.compact)
         && Collections.indexOfSubList(values, old.values) == 0;
   }
 

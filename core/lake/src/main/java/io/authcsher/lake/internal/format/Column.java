@@ -68,10 +68,10 @@ public record Column(
   public Column {
     Stream.of(name, storedName, type, role, policy, traits).forEach(Objects::requireNonNull);
     if (encoding != null
-        && (encoding.indicators() != (levels == null || levels.isLong() ? 0 : levels.count())
-            || (type.isNumeric() ? levels != null && levels.isLong() : levels == null))) {
+        && (encoding.indicators() != (levels == null ? 0 : levels.indicators())
+            || (type.isNumeric() ? levels != null && levels.compact() : levels == null))) {
       throw new IllegalArgumentException(
-          "a short list has an indicator for each level, and text needs levels");
+          "only a compact list of texts has no indicators, and text needs levels");
     }
     if ((role == Role.PROTECTED) != (encoding != null)) {
       throw new IllegalArgumentException("exactly the protected columns have an encoding");
@@ -94,7 +94,7 @@ public record Column(
 
   /** Returns the fit that holds what one of its files does. */
   public Fit fitLike(Encoding stored) {
-    return Fit.like(field(), policy, stored, levelCount());
+    return Fit.like(field(), policy, stored, levels);
   }
 
   public Column named(String other) {
@@ -115,8 +115,7 @@ public record Column(
     Encoding usual =
         encoding == null
             ? null
-            : Fit.like(new Field(name, wider), policy, encoding, more == null ? 0 : more.count())
-                .encoding();
+            : Fit.like(new Field(name, wider), policy, encoding, more).encoding();
     return new Column(name, storedName, wider, role, usual, policy, more, traits, added);
   }
 

@@ -180,7 +180,7 @@ public record DataFile(
               int stored = encoding(id).indicators();
               // No record of a file can be in a category that was added after the others.
               return levels != null
-                  && !levels.isLong()
+                  && !levels.compact()
                   && stored < (levels.buckets() ? levels.count() : 1);
             });
   }

@@ -37,7 +37,7 @@ final class NewColumns {
     }
     requireProtectable(List.of(declaration));
     Levels levels = levelsOf(declaration, traits);
-    Fit fit = declaration.fit(null, Profile.EMPTY, mayBeNull, levels == null ? 0 : levels.count());
+    Fit fit = declaration.fit(null, Profile.EMPTY, mayBeNull, levels);
     return new Column(
         field.name(),
         storedName,
@@ -60,7 +60,8 @@ final class NewColumns {
             levels.values().stream()
                 .map(text -> String.valueOf(traits.admit(declaration.field().name(), text)))
                 .distinct()
-                .toList());
+                .toList(),
+            levels.compact());
   }
 
   /** Returns a name that none of the others has, in any case. */

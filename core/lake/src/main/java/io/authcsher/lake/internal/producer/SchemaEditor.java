@@ -210,7 +210,7 @@ public final class SchemaEditor {
                       new Declaration.Earlier(column.policy(), usual, null),
                       Profile.EMPTY,
                       usual.nullable(),
-                      column.levelCount()));
+                      column.levels()));
         });
   }
 
@@ -245,8 +245,15 @@ public final class SchemaEditor {
           "The option %s cannot be unset. Bounds can be set to 'inferred', and nullable to 'true'."
               .formatted(quote(option)));
     }
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.put(option, value);
+    Levels known = column.levels();
+    if (known != null && options.containsKey("compact." + column.name())) {
+      // Properties are set one at a time, and this one says how the categories are stored.
+      options.put("categories." + column.name(), Options.join(known.values()));
+    }
     Declaration declaration =
-        WriteOptions.declarationOf(column.field(), new Options(Map.of(option, value)), zone);
+        WriteOptions.declarationOf(column.field(), new Options(options), zone);
     addLevels(declaration);
     adopt(declaration);
   }

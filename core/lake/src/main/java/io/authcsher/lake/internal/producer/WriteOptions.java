@@ -36,7 +36,7 @@ public record WriteOptions(
     List<Declaration> declarations) {
   private static final Pattern OF_A_COLUMN =
       Pattern.compile(
-          "(?:bounds|scale|nullable|categories|buckets)\\.(.+)",
+          "(?:bounds|scale|nullable|categories|buckets|compact)\\.(.+)",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
   private static final List<String> OF_A_TABLE =
       List.of(
@@ -76,8 +76,8 @@ public record WriteOptions(
     options.requireAllRead(
         "clear, partitionBy, index, oneSided, mergeSchema, widenTypes, partitionOverwriteMode,"
             + " otherProducers, renamed, batched, stripe.depth, stripe.lanes, and bounds.COLUMN,"
-            + " scale.COLUMN, nullable.COLUMN, categories.COLUMN and buckets.COLUMN for a column"
-            + " being written");
+            + " scale.COLUMN, nullable.COLUMN, categories.COLUMN, compact.COLUMN and buckets.COLUMN"
+            + " for a column being written");
     return parsed;
   }
 
@@ -103,6 +103,7 @@ public record WriteOptions(
             field,
             options.names("categories." + field.name()),
             options.names("buckets." + field.name()),
+            Boolean.TRUE.equals(options.flag("compact." + field.name())),
             zone),
         zone);
   }

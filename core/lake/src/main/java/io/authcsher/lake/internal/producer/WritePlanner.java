@@ -121,7 +121,7 @@ final class WritePlanner {
                           && (inputs.get(id) < 0
                               || requireNonNull(column.encoding()).nullable()
                               || source.mayBeNull(inputs.get(id)))),
-                  column.levelCount());
+                  column.levels());
       if (column.added() && !fit.encoding().nullable()) {
         throw SchemaEditor.mustAllowNull(column.name());
       }

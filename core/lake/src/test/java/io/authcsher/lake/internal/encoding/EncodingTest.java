@@ -81,7 +81,7 @@ class EncodingTest {
     long high = (long) low + width;
     Fit fit =
         new Declaration(field, low + ".." + high, null, nullable, null, ZoneOffset.UTC)
-            .fit(null, Profile.EMPTY, true, 0);
+            .fit(null, Profile.EMPTY, true, null);
     Encoding encoding = fit.encoding();
     DigitCodec codec = new DigitCodec(field, encoding, false);
     int[][] digits = new int[encoding.digits().length][1];
@@ -98,7 +98,7 @@ class EncodingTest {
   private static Encoding infer(Field field, List<?> values) {
     Profile.Builder profile = new Profile.Builder(field.name());
     values.forEach(profile::add);
-    return Declaration.none(field).fit(null, profile.build(), true, 0).encoding();
+    return Declaration.none(field).fit(null, profile.build(), true, null).encoding();
   }
 
   private static void assertRoundTrip(ValueType type, List<?> values) {
