@@ -59,6 +59,9 @@ class ClearFailureTest {
             + " BY 1",
         "SELECT element_at(array('a', 'b'), 3 - hours), count(*) FROM shifts WHERE @ GROUP BY hours"
             + " ORDER BY 1",
+        "SELECT hours, sum(bonus) FROM shifts WHERE @ GROUP BY hours HAVING 10 DIV hours > 5",
+        "SELECT int(code) k, sum(bonus) FROM shifts WHERE @ GROUP BY 1 HAVING k > 1 ORDER BY 1",
+        "SELECT sum(coalesce(int(code), bonus)) FROM shifts WHERE @",
         "SELECT id FROM shifts WHERE @ AND int(code) > 1 ORDER BY id",
         "SELECT id, CASE WHEN @ THEN 10 DIV hours END FROM shifts ORDER BY id",
         "SELECT id FROM shifts WHERE @ ORDER BY int(code), id",
@@ -81,12 +84,26 @@ class ClearFailureTest {
   }
 
   @Test
+  @Tag("slow")
+  void whatSparkSkipsOrPrunesDoesNotFail() {
+    Queries.withSettings(
+        ANSI,
+        () -> {
+          Queries.assertAgrees(
+              "shifts", "SELECT sum(nullif(hours, 0) * (bonus + int(code))) FROM shifts");
+          Queries.assertAgrees(
+              "shifts",
+              "SELECT a FROM (SELECT sum(bonus) a, sum(if(even, 10 DIV hours, 0)) b FROM shifts)");
+        });
+  }
+
+  @Test
   void theCountOfFailuresNeedsNoConsentAndIsExplained() {
     Queries.withSettings(
         ANSI,
         () ->
             assertThat(AuthCsher.explain(SPARK, "SELECT sum(10 DIV hours) FROM shifts WHERE good"))
-                .containsPattern("the number of records where good AND .*hours.* fails")
+                .contains("the number of records that fail the query")
                 .doesNotContain("Export:"));
   }
 

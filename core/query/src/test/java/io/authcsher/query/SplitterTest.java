@@ -24,10 +24,12 @@ import io.authcsher.query.split.Splitter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -127,6 +129,34 @@ class SplitterTest {
               }
               assertAgrees(query, split, sample.records());
             });
+  }
+
+  /** Every record here fails, since its site is zero. */
+  @Test
+  void aRecordThatFailsReleasesNeitherItsValueNorItsBranch() {
+    Expression quotient =
+        new Call(Builtin.DIVIDE, List.of(whole(6), Sample.SITE), Sample.decimal(2), true);
+    Expression hidden = Call.of(Builtin.COALESCE, quotient.type(), quotient, Sample.PRICE);
+    Expression either = Call.of(Builtin.CASE, quotient.type(), Sample.PAID, quotient, hidden);
+    List<Relation.Aggregated> sum =
+        aggregated(Stream.of(total(Total.Kind.SUM, List.of(either), List.of())));
+    Query summed =
+        new Query(
+            new Relation.Aggregate(Sample.SCAN, List.of(), sum),
+            List.of(sum.get(0).column()),
+            DIALECT);
+    Sample sample = new Sample(new Random(6));
+
+    for (Query query : List.of(select(hidden), select(either), summed)) {
+      Fragment fragment = fragmentOf(query);
+      Set<List<List<Object>>> seen = new HashSet<>();
+      for (int records = 0; records < 20; records++) {
+        Map<Integer, Object> record = sample.record();
+        record.put(Sample.SITE.id(), BigDecimal.ZERO);
+        seen.add(Parties.released(fragment, List.of(record)));
+      }
+      assertThat(seen).hasSize(1);
+    }
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.authcsher.query.split;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.query.lower.Categories;
+import io.authcsher.query.lower.Failing;
 import io.authcsher.query.lower.Folder;
 import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowering;
@@ -50,7 +51,7 @@ final class GroupSplit {
   private final Lowering lowering;
   private final Measures measures = new Measures();
   private final Totals totals;
-  private final DeferredFailures failures = new DeferredFailures(false);
+  private final DeferredFailures failures;
   private final List<Expression> conditions;
   private final Map<Integer, Expression> clearKeys = new LinkedHashMap<>();
   private final List<Definition> protectedKeys = new ArrayList<>();
@@ -63,22 +64,23 @@ final class GroupSplit {
   private final Sheet sheet;
   private final Sheet clearSheet = new Sheet(1, 1);
 
-  GroupSplit(Pipeline pipeline, Relation.Aggregate given, Folder folder) {
-    this.conditions = failures.inTurn(pipeline.protectedConditions(), List.of());
-    Relation.Aggregate aggregate = failures.tried(given, conditions);
+  GroupSplit(Pipeline pipeline, Relation.Aggregate aggregate, Folder folder) {
+    this.failures = new DeferredFailures(pipeline.protectedConditions());
+    this.conditions = failures.conditions();
     this.pipeline = pipeline;
     this.folder = folder;
     this.lowering = new Lowering(folder);
     this.totals = new Totals(lowering, measures);
     for (Definition key : aggregate.keys()) {
-      if (key.expression().isProtected()) {
-        protectedKeys.add(key);
+      Expression tried = failures.key(key.expression());
+      if (tried.isProtected()) {
+        protectedKeys.add(new Definition(key.column(), tried));
       } else {
-        clearKeys.put(key.column().id(), withoutNegativeZero(key.expression()));
+        clearKeys.put(key.column().id(), withoutNegativeZero(tried));
       }
     }
     aggregate.aggregates().forEach(next -> aggregates.put(next.column().id(), next));
-    this.variants = Variant.all(conditions, protectedKeys, lowering, new Categories(folder));
+    this.variants = Variant.all(failures.mask(), protectedKeys, lowering, new Categories(folder));
     this.masked = !protectedKeys.isEmpty() || !pipeline.protectedConditions().isEmpty();
     this.keyDefinitions = aggregate.keys();
     this.global = aggregate.keys().isEmpty();
@@ -115,15 +117,16 @@ final class GroupSplit {
       clearSheet.key(new Literal(Type.BOOLEAN, true));
     }
     List<Step> placed = new ArrayList<>();
-    failures
-        .check(count -> sheet.column(count, variant -> totals.read(count, Polynomial.ONE)))
-        .ifPresent(check -> placed.add(new Filter(pipeline.records(), check)));
+
     if (masked && !global) {
       // Only the application can tell which groups a mask has left empty.
       Literal zero = new Literal(Type.LONG, BigDecimal.ZERO);
       placed.add(new Filter(selected, Call.of(Builtin.GREATER, Type.BOOLEAN, total(COUNT), zero)));
     }
     steps.late().forEach(step -> placed.add(step.over(step, this::place)));
+    failures
+        .failing()
+        .ifPresent(fails -> placed.add(0, new Filter(pipeline.records(), checkOf(fails))));
     List<Excess> excesses =
         new GroupExcesses(
                 query.outputs().stream().map(pipeline::inline).toList(), this::encryptedColumnsOf)
@@ -178,14 +181,33 @@ final class GroupSplit {
         .toList();
   }
 
+  /** Returns a condition on groups that is true, or else ends the query. */
+  private Expression checkOf(Expression fails) {
+    Reading failing = totals.readFailures(fails);
+    Literal zero = new Literal(Type.LONG, BigDecimal.ZERO);
+    return DeferredFailures.unless(
+        Call.of(Builtin.GREATER, Type.BOOLEAN, sheet.column(COUNT, variant -> failing), zero),
+        Tried.TRUE);
+  }
+
+  /** The consumer would test the keys of dropped records too, and drop those whose key fails. */
+  private boolean mayFailEarly(Expression value) {
+    return !conditions.isEmpty()
+        && usesOnly(value, clearKeys::containsKey)
+        && (Failing.isPossibleFor(value)
+            || overRecords(value, Map.of())
+                .contains(part -> part instanceof Call call && call.function() == Builtin.TRIED));
+  }
+
   private boolean needsNoCiphertext(Expression value) {
-    return usesOnly(
-        value,
-        id ->
-            clearKeys.containsKey(id)
-                || (!masked
-                    && aggregates.containsKey(id)
-                    && !callOf(aggregates.get(id)).isProtected()));
+    return !mayFailEarly(value)
+        && usesOnly(
+            value,
+            id ->
+                clearKeys.containsKey(id)
+                    || (!masked
+                        && aggregates.containsKey(id)
+                        && !callOf(aggregates.get(id)).isProtected()));
   }
 
   /** A column without NULLs has the count of any constant, which the consumer can tell. */
@@ -280,7 +302,8 @@ final class GroupSplit {
               + " within its bounds, has min, max and count(DISTINCT). Group by buckets of it to"
               + " get its distribution.");
     }
-    return formula.replace(part -> part instanceof Total total ? total(total) : null);
+    return formula.replace(
+        part -> part instanceof Total total ? total(failures.total(total)) : null);
   }
 
   private Expression total(Total total) {

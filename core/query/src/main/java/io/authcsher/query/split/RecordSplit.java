@@ -171,19 +171,21 @@ final class RecordSplit {
         && !selected.contains(call)) {
       return atApplication(call, guard, true);
     }
-    DeferredFailures failures = new DeferredFailures(true);
-    Expression tried = failures.tried(value, List.of());
+    Tried tried = Tried.of(value, true);
     // A part in excess shows the records that it drops, so comparing in secret would hide little.
-    Lowered lowered = (inExcess ? lowering.withoutComparisons() : lowering).lower(tried, guard);
+    Lowered lowered =
+        (inExcess ? lowering.withoutComparisons() : lowering).lower(tried.value(), guard);
     if (lowered instanceof Lowered.Operand operand && !isWithinReach(operand)) {
-      lowered = lowering.withoutComparisons().lower(tried, guard);
+      lowered = lowering.withoutComparisons().lower(tried.value(), guard);
     }
     if (lowered instanceof Lowered.Operand operand) {
-      return failures.checked(
+      Expression column =
           open(
               value,
-              new Reading.Value(sum(operand.value()), sum(operand.presence()), Overflow.FAIL)),
-          count -> openFailure(value, count, guard));
+              new Reading.Value(sum(operand.value()), sum(operand.presence()), Overflow.FAIL));
+      return tried.canFail()
+          ? DeferredFailures.unless(openFailure(value, tried, guard), column)
+          : column;
     }
     Optional<Reading> choice = choice(value, inExcess ? declared : categories);
     if (choice.isPresent()) {
@@ -256,17 +258,10 @@ final class RecordSplit {
     return sheet.column(value, variant -> reading);
   }
 
-  /** Returns a column that is 1 where the value fails in one of its clear parts, and else 0. */
-  private Expression openFailure(Expression value, Expression.Total count, Guard guard) {
-    opened.add(Call.of(Builtin.FAILS, Type.BOOLEAN, value));
-    Polynomial fails = Polynomial.ONE;
-    Guard reached = guard;
-    for (Expression condition : count.conditions()) {
-      fails = fails.times(lowering.truthOf(condition, reached));
-      reached = reached.where(condition);
-    }
-    Reading reading = new Reading.Count(sum(fails));
-    return sheet.column(count, variant -> reading);
+  private Expression openFailure(Expression value, Tried tried, Guard guard) {
+    return open(
+        Call.of(Builtin.FAILS, Type.BOOLEAN, value),
+        new Reading.Value(sum(lowering.truthOf(tried.fails(), guard)), Sum.ONE, Overflow.FAIL));
   }
 
   private Sum sum(Polynomial polynomial) {

@@ -73,6 +73,16 @@ final class Totals {
     };
   }
 
+  /** Returns how to read the number of a group's records that fail the query, whatever the mask. */
+  Reading readFailures(Expression fails) {
+    Polynomial failing = lowering.truthOf(fails, Guard.NONE);
+    disclosed.putIfAbsent(
+        failing,
+        "the number of records that fail the query in a clear expression, also of those that a"
+            + " later condition drops");
+    return new Reading.Count(measures.add(failing));
+  }
+
   /** Sums the first of two arguments times either, over the records in which neither is NULL. */
   private Sum products(Total total, int other, Polynomial mask) {
     Parts parts = partsOf(total);

@@ -37,7 +37,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.internal.SQLConf;
 
 /** Decides which plans can be parts, and keeps those that a query uses. */
 final class Parts {
@@ -128,12 +127,8 @@ final class Parts {
   private Optional<Part> firstAttempt(LogicalPlan plan) {
     try {
       return Optional.of(of(plan))
-          .filter(
-              part ->
-                  !part.opensRecords()
-                      || !(computesDoubles(plan)
-                          || mayFailForDroppedRecords(plan)
-                          || pairsRecords(plan)));
+          .filter(part -> !part.opensRecords() || !(computesDoubles(plan) || pairsRecords(plan)));
+
     } catch (Refusal refusal) {
       return Optional.empty();
     }
@@ -193,25 +188,6 @@ final class Parts {
   /** A join may have far more rows than its tables, so each of those is better opened alone. */
   private static boolean pairsRecords(LogicalPlan plan) {
     return ProtectedUse.isInSeveralTablesOf(plan);
-  }
-
-  /** The consumer would compute it for the records that a protected filter drops as well. */
-  private boolean mayFailForDroppedRecords(LogicalPlan plan) {
-    return SQLConf.get().ansiEnabled()
-        && Trees.walk(plan)
-            .filter(
-                node ->
-                    node instanceof Project && Trees.walk(node).anyMatch(this::isProtectedFilter))
-            .anyMatch(
-                node ->
-                    expressionsOf(node).stream()
-                        .anyMatch(
-                            output -> mayFail(output, skeletons.clearColumns(childOf(node)))));
-  }
-
-  private boolean isProtectedFilter(LogicalPlan node) {
-    return node instanceof Filter
-        && !skeletons.clearColumns(childOf(node)).containsAll(referencesOf(expressionsOf(node)));
   }
 
   /** A user-defined function does not count, since only the consumer can run it. */
