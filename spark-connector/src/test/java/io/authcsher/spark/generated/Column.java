@@ -32,8 +32,12 @@ record Column(
     return writes.get(write).stream().filter(Objects::nonNull);
   }
 
+  Stream<BigDecimal> numbers() {
+    return writes.stream().flatMap(List::stream).filter(Objects::nonNull);
+  }
+
   Term toTerm() {
-    List<BigDecimal> all = writes.stream().flatMap(List::stream).filter(Objects::nonNull).toList();
+    List<BigDecimal> all = numbers().toList();
     return new Term(
         name,
         domain.type(),

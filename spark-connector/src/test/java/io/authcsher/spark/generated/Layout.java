@@ -1,5 +1,7 @@
 package io.authcsher.spark.generated;
 
+import java.util.Map;
+
 /** How a generated table comes to be. */
 enum Layout {
   BATCHED(1),
@@ -22,6 +24,14 @@ enum Layout {
 
   int writes() {
     return writes;
+  }
+
+  Map<String, String> options() {
+    return switch (this) {
+      case ONE_SIDED -> Map.of("oneSided", "true");
+      case UNBATCHED -> Map.of("batched", "false");
+      default -> Map.of();
+    };
   }
 
   boolean hasRecords() {

@@ -170,12 +170,8 @@ final class TableGenerator {
     options.put("buckets.age", "18,30,60");
     options.put("buckets.born", "1970-01-01,1970-02-01");
     options.put("buckets.level", "0,0.5");
-    if (layout == Layout.ONE_SIDED) {
-      options.put("oneSided", "true");
-    }
-    if (layout == Layout.UNBATCHED) {
-      options.put("batched", "false");
-    } else if (dice.oneIn(2)) {
+    options.putAll(layout.options());
+    if (layout != Layout.UNBATCHED && dice.oneIn(2)) {
       // Small stripes make a few hundred records fill several.
       options.put("stripe.depth", dice.any("2", "5", "128"));
       options.put("stripe.lanes", dice.any("7", "64"));

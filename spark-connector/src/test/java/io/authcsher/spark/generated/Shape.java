@@ -1,0 +1,52 @@
+package io.authcsher.spark.generated;
+
+/** What a {@link Statement} can have. The default run has each of these at least once. */
+enum Shape {
+  INNER_JOIN,
+  LEFT_JOIN,
+  RIGHT_JOIN,
+  FULL_JOIN,
+  SEMI_JOIN,
+  ANTI_JOIN,
+  ONE_TO_MANY,
+  MANY_TO_MANY,
+  NULL_KEYS_MATCH,
+  SELF_JOIN,
+  PRODUCT_ACROSS_TABLES,
+
+  LESS,
+  AT_MOST,
+  EQUAL,
+  UNEQUAL,
+  BETWEEN,
+  IN_LIST,
+  CASE,
+  ABS,
+  SIGN,
+  LEAST,
+  GREATEST,
+  WITH_CONSTANT,
+  WITH_CLEAR_COLUMN,
+  WITH_PROTECTED_COLUMN,
+  AND,
+  OR,
+  NOT,
+
+  SCALAR_SUBQUERY,
+  IN_SUBQUERY,
+  NOT_IN_SUBQUERY,
+  EXISTS,
+  CORRELATED,
+  SUBQUERY_IN_FROM,
+  WITH,
+
+  UNION,
+  INTERSECT,
+  EXCEPT,
+  DISTINCT,
+  ROLLUP,
+  CUBE,
+  GROUPING_SETS,
+  AGGREGATE_OF_AGGREGATE,
+  WINDOW
+}
