@@ -127,6 +127,8 @@ class ManyPartsTest {
     SELECT hex(hours), twice(id) FROM folk ORDER BY id LIMIT 3 OFFSET 1 | records
     SELECT sum(hours), count(*) FROM (SELECT hours FROM folk ORDER BY id LIMIT 5) | records
     SELECT max(born) FROM folk WHERE job = 'cook' | records
+    SELECT x, y, sum(wage) FROM folk UNPIVOT INCLUDE NULLS ((x, y) FOR n IN ((town, born), (born, town))) GROUP BY x, y ORDER BY x, y | records
+    SELECT sum(hours / (id - 1)) FROM folk WHERE town IN (SELECT month FROM bills GROUP BY month HAVING sum(amount) < 0) | records
     SELECT max(s), count(*) FROM (SELECT 'a' k, sum(hours) s FROM folk GROUP BY town UNION ALL SELECT 'b', sum(amount) FROM bills GROUP BY month) WHERE k = 'b' | groups
     SELECT town, max(job) FILTER (WHERE born < 1951), count(DISTINCT job) FILTER (WHERE id < 3), min(job) FROM folk GROUP BY town ORDER BY town | groups
     SELECT max(1), count(DISTINCT 1), median(2), sum(hours) FROM folk WHERE job = 'cook' AND id < 0 | groups
@@ -233,6 +235,8 @@ class ManyPartsTest {
         "SELECT name, sum(n) FROM (SELECT town, hours n FROM folk UNION ALL SELECT month, amount"
             + " FROM bills) JOIN towns USING (town) GROUP BY name | gg",
         "SELECT town, born, sum(wage) FROM folk GROUP BY CUBE(town, born) | g",
+        "SELECT median(hours), avg(hours), count(*) FROM folk | r",
+        "SELECT median(hours), avg(wage) FROM folk | rg",
         "SELECT max(s) FROM (SELECT 'a' k, sum(hours) s FROM folk GROUP BY town UNION ALL SELECT"
             + " 'b', sum(amount) FROM bills GROUP BY month) WHERE k = 'b' | g"
       })
@@ -352,7 +356,9 @@ class ManyPartsTest {
             + " deterministic",
         "SELECT max(hours) FROM folk TABLESAMPLE (50 PERCENT) | Sample | side effects",
         "SELECT xpath_int(string(sum(hours)), 'a') FROM folk | xpath_int( | opened result",
-        "SELECT median(hours) * rand() FROM folk | rand( | lookup table"
+        "SELECT median(hours) * rand() FROM folk | rand( | lookup table",
+        "SELECT aes_encrypt(string(id), repeat('k', 16)) k, sum(hours), max(id) FROM folk GROUP BY"
+            + " 1 | aes_encrypt( | not deterministic"
       })
   void whatNoApplicationRunsIsRefusedBeforeAnyWork(String sql, String part, String reason) {
     assertThatThrownBy(() -> AuthCsher.sql(SPARK, sql, DEFAULT))

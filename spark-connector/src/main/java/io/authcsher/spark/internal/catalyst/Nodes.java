@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.DivModLike;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -90,6 +91,13 @@ public final class Nodes {
 
   public static boolean hasSubquery(Expression expression) {
     return Trees.walk(expression).anyMatch(SubqueryExpression.class::isInstance);
+  }
+
+  /** Returns true if a row can fail in a division, or in a piece that uses those columns alone. */
+  public static boolean mayFailOn(Set<ExprId> columns, Expression expression) {
+    return Trees.walk(expression)
+        .filter(part -> part instanceof DivModLike || columns.containsAll(referencesOf(part)))
+        .anyMatch(Attempts::mayFail);
   }
 
   /** Returns the definition of each column that a projection or an aggregate names. */

@@ -102,8 +102,10 @@ final class AggregateCutter {
     List<Batch> counted = new ArrayList<>();
     List<Alias> rest = new ArrayList<>();
     boolean divisible = repeatable && fits(new Batch(node.child(), List.of()));
+    Set<ExprId> opened = divisible ? columnsOpenedFor(calls) : Set.of();
     for (Alias call : calls) {
-      if (!divisible || !(addToSums(call, summed) || addToCounts(call, counted))) {
+      boolean tellsNoMore = !opened.isEmpty() && opened.containsAll(referencesOf(call));
+      if (!divisible || tellsNoMore || !(addToSums(call, summed) || addToCounts(call, counted))) {
         rest.add(call);
       }
     }
@@ -130,6 +132,24 @@ final class AggregateCutter {
       rows = OuterJoins.withZeroCounts(next.getKey().calls, next.getValue(), rows, this::joined);
     }
     return rows;
+  }
+
+  /**
+   * Returns the columns that some call opens for each record. A pass would hide nothing of those.
+   */
+  private Set<ExprId> columnsOpenedFor(List<Alias> calls) {
+    return referencesOf(
+        calls.stream()
+            .filter(call -> !Merges.allows(call))
+            .filter(
+                call ->
+                    !addToSums(call, new ArrayList<>()) && !addToCounts(call, new ArrayList<>()))
+            .flatMap(
+                call ->
+                    Trees.childrenOf(((AggregateExpression) call.child()).aggregateFunction())
+                        .stream())
+            .filter(Attribute.class::isInstance)
+            .toList());
   }
 
   private boolean addToSums(Alias call, List<Batch> batches) {
@@ -215,9 +235,14 @@ final class AggregateCutter {
         : Optional.empty();
   }
 
-  /** A restriction may spare the finest set's groups, all of which the other sets would need. */
+  /**
+   * A restriction may spare some of the finest groups, all of which the other sets would need.
+   * Copies that no key tells apart are no sets, and the answer would not show their groups.
+   */
   private Optional<LogicalPlan> fromFinestSet(List<Alias> calls, Demand demand) {
-    if (!canMerge(calls) || !demand.restriction().conditions().isEmpty()) {
+    if (!canMerge(calls)
+        || !demand.restriction().conditions().isEmpty()
+        || setsOf(grouped(calls, node.child())).size() == 1) {
       return Optional.empty();
     }
     return FinestSet.of(calls, keyColumns, node.child())

@@ -97,8 +97,9 @@ final class Normaliser {
         .flatMap(Trees::walk)
         .filter(
             part ->
-                !part.deterministic()
-                    && Trees.childrenOf(part).stream().allMatch(Expression::deterministic))
+                Nodes.drawsRandomIv(part)
+                    || (!part.deterministic()
+                        && Trees.childrenOf(part).stream().allMatch(Expression::deterministic)))
         .findFirst()
         .ifPresent(
             random -> {

@@ -31,7 +31,6 @@ import org.apache.spark.sql.catalyst.plans.Inner$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Adds up below a join that only the application can make, such as one to a table whose protected
@@ -70,8 +69,7 @@ record PartialSums(Aggregate partial, Aggregate merged) {
     }
     // The consumer also meets records that the joins which wait would drop.
     boolean mayFail =
-        SQLConf.get().ansiEnabled()
-            && concat(early, keyValues).stream().anyMatch(part -> Parts.mayFail(part, clear));
+        concat(early, keyValues).stream().anyMatch(part -> Nodes.mayFailOn(clear, part));
     if ((waiting.isEmpty() && tree.protectedTests().isEmpty())
         || mayFail
         || referencesOf(columns).size() < columns.size()) {

@@ -26,13 +26,10 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.DivModLike;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Pow;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -188,17 +185,5 @@ final class Parts {
   /** A join may have far more rows than its tables, so each of those is better opened alone. */
   private static boolean pairsRecords(LogicalPlan plan) {
     return ProtectedUse.isInSeveralTablesOf(plan);
-  }
-
-  /** A user-defined function does not count, since only the consumer can run it. */
-  static boolean mayFail(Expression output, Set<ExprId> clear) {
-    return Trees.walk(output).noneMatch(UserDefinedExpression.class::isInstance)
-        && Trees.walk(output)
-            .filter(part -> !part.foldable() && clear.containsAll(referencesOf(part)))
-            .anyMatch(
-                part ->
-                    part instanceof DivModLike
-                        || (part instanceof Cast cast
-                            && !Cast.canUpCast(cast.child().dataType(), cast.dataType())));
   }
 }
