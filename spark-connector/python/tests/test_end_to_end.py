@@ -232,7 +232,7 @@ def test_a_stream_and_a_writer_fill_a_table_by_name(spark, tmp_path):
     assert stored.collect() == [("a", 17, None), ("b", 0.5, 1)]
 
 
-def test_without_the_catalog_a_command_works_or_loses_nothing(spark):
+def test_without_the_catalog_a_command_works_or_loses_nothing(spark, tmp_path):
     plain_session = spark.newSession()
     plain_session.conf.unset("spark.sql.catalog.spark_catalog")
     plain_session.sql("CREATE TABLE v (k STRING, x INT) USING authcsher OPTIONS (clear 'k')")
@@ -249,6 +249,11 @@ def test_without_the_catalog_a_command_works_or_loses_nothing(spark):
     # Spark 3 would put the column's extremes into its catalog, and Spark 4 has no such command.
     with pytest.raises((authcsher.InvalidInputError, PySparkException), match=r"storeAnswers|v2"):
         plain_session.sql("ANALYZE TABLE w COMPUTE STATISTICS FOR COLUMNS x")
+    plain_session.sql("SELECT 'a' k").write.mode("append").parquet(str(tmp_path))
+    joined = plain_session.readStream.schema("k STRING").parquet(str(tmp_path))
+    sink = joined.join(plain_session.table("w"), "k").writeStream.format("noop")
+    with pytest.raises(PySparkException, match="Spark cannot read 'x'"):
+        sink.trigger(availableNow=True).start().awaitTermination()
 
 
 def test_a_session_that_is_not_the_active_one_uses_its_own_home(spark, tmp_path):

@@ -8,6 +8,8 @@ import static org.apache.spark.sql.functions.sum;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.Grants;
 import io.authcsher.lake.Home;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.RejectedException;
@@ -134,12 +136,27 @@ class PlainSparkTest {
     assertThatThrownBy(() -> other.sql(query).collect()).hasMessageContaining("'stranger'");
     assertRefusedAsAWrite(
         () -> spark.table("kept").write().parquet(folder.resolve("cached").toString()));
+    Grants grants = Home.open(folder.resolve("home")).producer().grantsOnAllTables();
+    grants.revokeReading("default");
+    try {
+      assertThatThrownBy(() -> spark.table("kept").collect()).isInstanceOf(DeniedException.class);
+    } finally {
+      grants.allowReading("default");
+    }
     spark.sql("UNCACHE TABLE kept");
     assertThat(spark.sharedState().cacheManager().isEmpty()).isTrue();
 
     assertThat(textOf(spark.sql(query).cache())).containsExactly("6");
     spark.sql("INSERT INTO stock VALUES (10)");
     assertThat(textOf(spark.sql(query))).containsExactly("16");
+
+    spark.sql("CREATE TABLE factors USING parquet AS SELECT 2 AS factor");
+    String joined = "SELECT sum(x * factor) FROM stock, factors";
+    assertThat(textOf(spark.sql(joined).cache())).containsExactly("32");
+    assertThat(spark.sql(joined).queryExecution().optimizedPlan().toString())
+        .contains("InMemoryRelation");
+    spark.sql("INSERT OVERWRITE factors VALUES (3)");
+    assertThat(textOf(spark.sql(joined))).containsExactly("48");
   }
 
   @Test
@@ -155,6 +172,8 @@ class PlainSparkTest {
     assertRefusedAsAWrite(
         () -> spark.sql("INSERT OVERWRITE DIRECTORY '%s' USING json %s".formatted(out, TOTALS)));
     assertRefusedAsAWrite(() -> spark.sql(TOTALS).checkpoint());
+    assertThatThrownBy(() -> spark.table("staff").groupBy("team").pivot("pay"))
+        .hasMessageContaining("pivot(column, values)");
     assertThat(textOf(spark.read().parquet(out))).containsExactly("0");
 
     spark

@@ -14,6 +14,8 @@ import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.home.Place;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.catalyst.answer.ProtectedQueries;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -105,10 +107,13 @@ public final class AuditJobs {
         DatasetWriter.plan(place, SecretNumbers.load(Path.of(keyFile)), fields, options);
     String planned = Json.write(writer.planned());
     String columns = Json.write(fields);
+    // A dataset has clear columns, so it takes no protected value that the program has not opened.
     JavaRDD<String> parts =
-        records
-            .queryExecution()
-            .toRdd()
+        ProtectedQueries.unanswered(
+                () ->
+                    Trees.frameOf(records.queryExecution().analyzed(), records)
+                        .queryExecution()
+                        .toRdd())
             .toJavaRDD()
             .mapPartitions(
                 rows -> {

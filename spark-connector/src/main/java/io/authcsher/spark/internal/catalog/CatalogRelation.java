@@ -14,6 +14,7 @@ import io.authcsher.spark.internal.SparkColumns;
 import io.authcsher.spark.internal.TableRef;
 import io.authcsher.spark.internal.TableView;
 import io.authcsher.spark.internal.catalyst.Callers;
+import io.authcsher.spark.internal.catalyst.answer.ProtectedQueries;
 import io.authcsher.spark.internal.write.FrameWriter;
 import java.util.Arrays;
 import java.util.Collections;
@@ -93,12 +94,14 @@ public final class CatalogRelation extends BaseRelation
   public RDD<Row> buildScan(String[] columns) {
     return records().isEmpty()
         ? table.session().emptyDataFrame().rdd()
-        : Sessions.read(table.session(), table.location().text(), Map.of())
-            .select(
-                Arrays.stream(columns)
-                    .map(name -> functions.col(Options.join(List.of(name))))
-                    .toArray(Column[]::new))
-            .rdd();
+        : ProtectedQueries.unanswered(
+            () ->
+                Sessions.read(table.session(), table.location().text(), Map.of())
+                    .select(
+                        Arrays.stream(columns)
+                            .map(name -> functions.col(Options.join(List.of(name))))
+                            .toArray(Column[]::new))
+                    .rdd());
   }
 
   @Override

@@ -4,7 +4,9 @@ import static io.authcsher.spark.internal.catalyst.Nodes.aliasAs;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.project;
 
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.spark.internal.TableReads;
+import io.authcsher.spark.internal.catalyst.Callers;
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.TableLeaf;
 import io.authcsher.spark.internal.catalyst.Trees;
@@ -38,6 +40,13 @@ final class Answering extends Rule<LogicalPlan> {
     boolean opens = TableReads.needsProtected(bySpark);
     if (opens || TableReads.hasCachedAnswer(bySpark)) {
       AnswerWrites.requireNoStoringCaller(session);
+    }
+    if (opens
+        && (Callers.isWithin("RelationalGroupedDataset", "pivot")
+            || Callers.isWithin("RelationalGroupedDataset", "collectPivotValues"))) {
+      throw new InvalidInputException(
+          "The pivot would open its values, and put them into a query for the consumer. List them,"
+              + " as in pivot(column, values).");
     }
     // No opened value goes back to the consumer, so a query that needs one more takes none from the
     // cache.

@@ -3,13 +3,16 @@ package io.authcsher.spark.internal.catalyst.answer;
 import static io.authcsher.lake.internal.codec.Text.quote;
 import static io.authcsher.lake.internal.codec.Text.quoteAll;
 
+import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.HomeLayout;
 import io.authcsher.lake.internal.home.Setup;
+import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableReads;
 import io.authcsher.spark.internal.catalyst.cut.CutQuery;
@@ -70,6 +73,19 @@ record Asker(
     return Sessions.within(
         session,
         () -> opener.apply(name, new QueryCompiler(Map.of("application", name)).seal(query, cut)));
+  }
+
+  /** Returns true if the application could be given those columns of the table now. */
+  boolean mayRead(Snapshot table, List<Integer> columns) {
+    Wiring wiring = new Wiring(Sessions.settings(session));
+    try {
+      return wiring
+          .tableReader()
+          .permission(applicationIn(wiring.config().home()))
+          .allows(table, table.files(), columns);
+    } catch (InvalidInputException | DeniedException reportedWhenItRuns) {
+      return false;
+    }
   }
 
   private String applicationIn(HomeLayout home) {

@@ -12,6 +12,7 @@ import io.authcsher.spark.internal.catalyst.TableLeaf;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -65,10 +66,18 @@ public final class ProtectedQueries extends Rule<LogicalPlan> {
 
   /** Returns what Spark's optimiser makes of an analysed plan without this rule. */
   static LogicalPlan optimised(SparkSession session, LogicalPlan plan) {
+    return unanswered(() -> Sessions.run(executionOf(session, plan)::optimizedPlan));
+  }
+
+  /**
+   * Runs a step that plans fresh frames, in which Spark refuses protected columns as it does
+   * without the extensions.
+   */
+  public static <T> T unanswered(Supplier<T> step) {
     boolean before = SUSPENDED.get();
     SUSPENDED.set(true);
     try {
-      return Sessions.run(executionOf(session, plan)::optimizedPlan);
+      return step.get();
     } finally {
       SUSPENDED.set(before);
     }

@@ -1,10 +1,5 @@
 package io.authcsher.spark.internal.catalyst.answer;
 
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.catalyst.TableLeaf;
-import io.authcsher.spark.internal.catalyst.Trees;
-import java.util.List;
-import java.util.Optional;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.sources.BaseRelation;
@@ -18,17 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class Question extends BaseRelation {
   private final Asker asker;
   private final LogicalPlan query;
-  private final List<Object> identity;
+  private final Object identity;
 
   Question(Asker asker, LogicalPlan query) {
     this.asker = asker;
     this.query = query;
-    // The sessions of a server share one cache, and may act for different applications.
-    this.identity =
-        List.of(
-            TableLeaf.identityOf(Trees.withoutCtes(query)),
-            Sessions.settings(asker.session()).folder(),
-            Optional.ofNullable(asker.application()));
+    this.identity = CacheKeys.of(asker, query);
   }
 
   Asker asker() {
