@@ -9,10 +9,12 @@ import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -20,15 +22,14 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 /** The queries of TPC-H with their validation parameters, on tables that declare nothing. */
 @Tag("heavy")
 class TpchTest {
-  private static final double SCALE = 0.01;
   private static final Set<String> PROTECTED =
       Set.of(
           "l_quantity",
@@ -41,53 +42,71 @@ class TpchTest {
           "ps_availqty",
           "ps_supplycost",
           "p_retailprice");
-  private static final Set<Integer> OPENING_RECORDS = Set.of(2, 9, 10, 17, 18, 19, 20, 22);
-  private static final SparkSession PLAIN = SPARK.newSession();
+  private static final Set<Integer> OPENING_RECORDS = Set.of(2, 10, 17, 18, 20, 22);
 
-  @BeforeAll
-  static void store() {
-    TpchTable.getTables().forEach(TpchTest::store);
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {1, 15})
-  void givesSparksRows(int number) throws IOException {
-    String sql = textOf(number);
-    assertThat(
-            Queries.assertAgrees(
-                AuthCsher.sql(SPARK, sql, Queries.DEFAULT), PLAIN.sql(sql), "query " + number))
-        .anySatisfy(row -> assertThat(row.anyNull()).isFalse());
-    assertThat(AuthCsher.explain(SPARK, sql).contains("(protected)"))
-        .as("opens records")
-        .isEqualTo(OPENING_RECORDS.contains(number));
-  }
-
-  @ParameterizedTest
-  @Tag("slow")
-  @ValueSource(ints = {2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22})
-  void theOthersGiveSparksRows(int number) throws IOException {
-    givesSparksRows(number);
-  }
-
-  /**
-   * Spark writes decimals bare. Query 15 first makes a view, which here is a WITH query. At this
-   * scale no part has the container of query 17, so that gets another.
-   */
-  private static String textOf(int number) throws IOException {
-    try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
-      return new String(text.readAllBytes(), UTF_8)
-          .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)")
-          .replaceAll("decimal '([\\d.]+)'", "$1")
-          .replace("p_container = 'MED BOX'", "p_container = 'MED DRUM'")
-          .replace(";", "");
+  /** Two sessions with the same tables, of which one has them protected. */
+  private record Twins(SparkSession guarded, SparkSession plain) {
+    static Twins at(double scale) {
+      Twins twins = new Twins(SPARK.newSession(), SPARK.newSession());
+      TpchTable.getTables().forEach(table -> store(table, scale, twins));
+      return twins;
     }
   }
 
-  private static <E extends TpchEntity> void store(TpchTable<E> table) {
+  @Test
+  void twoQueriesGiveSparksRows() throws IOException {
+    Twins twins = Twins.at(0.01);
+    assertGivesSparksRows(1, twins);
+    assertGivesSparksRows(15, twins);
+  }
+
+  /** At a smaller scale, query 17 would find no part. */
+  @TestFactory
+  @Tag("slow")
+  Stream<DynamicTest> allQueriesGiveSparksRows() {
+    Twins twins = Twins.at(0.02);
+    System.out.println(TpcRun.HEADER);
+    return TpcRun.picked("tpch.queries", IntStream.rangeClosed(1, 22).mapToObj(String::valueOf))
+        .map(
+            name ->
+                DynamicTest.dynamicTest(
+                    "query " + name, () -> assertGivesSparksRows(Integer.parseInt(name), twins)));
+  }
+
+  private static void assertGivesSparksRows(int number, Twins twins) throws IOException {
+    List<String> statements = statementsOf(number);
+    for (String view : statements.subList(0, statements.size() - 1)) {
+      twins.guarded.sql(view);
+      twins.plain.sql(view);
+    }
+    TpcRun run =
+        TpcRun.of(
+            String.valueOf(number),
+            statements.get(statements.size() - 1),
+            twins.guarded,
+            twins.plain);
+    assertThat(run.answer()).anySatisfy(row -> assertThat(row.anyNull()).isFalse());
+    assertThat(run.opensRecords()).as("opens records").isEqualTo(OPENING_RECORDS.contains(number));
+  }
+
+  /** The package spells decimals in Trino's way. A view of a session's tables must be temporary. */
+  private static List<String> statementsOf(int number) throws IOException {
+    try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+      return List.of(
+          new String(text.readAllBytes(), UTF_8)
+              .replaceAll("(?m)^--.*", "")
+              .replaceAll("decimal '([\\d.]+)'", "$1")
+              .replace("REPLACE VIEW", "REPLACE TEMPORARY VIEW")
+              .strip()
+              .split(";", 0));
+    }
+  }
+
+  private static <E extends TpchEntity> void store(TpchTable<E> table, double scale, Twins twins) {
     List<TpchColumn<E>> columns = table.getColumns();
     List<Row> rows = new ArrayList<>();
     table
-        .createGenerator(SCALE, 1, 1)
+        .createGenerator(scale, 1, 1)
         .forEach(
             entity -> rows.add(RowFactory.create((Object[]) entity.toLine().split("\\|", -1))));
     StructType text = new StructType();
@@ -101,26 +120,30 @@ class TpchTest {
                 column ->
                     "CAST(%s AS %s) AS %1$s".formatted(column.getColumnName(), typeOf(column)))
             .toArray(String[]::new);
-    PLAIN
+    String name = table.getTableName();
+    Path twin = LocalSpark.HOME.resolve(name + "-" + scale);
+    SPARK
         .createDataFrame(rows, schema)
         .selectExpr(typed)
-        .createOrReplaceTempView(table.getTableName());
-    Dataset<Row> records = SPARK.createDataFrame(rows, schema).selectExpr(typed);
-    if (Stream.of(records.columns()).noneMatch(PROTECTED::contains)) {
-      records.createOrReplaceTempView(table.getTableName());
-      return;
-    }
-    records
         .coalesce(1)
         .write()
-        .format("authcsher")
-        .option(
-            "clear",
-            columns.stream()
-                .map(TpchColumn::getColumnName)
-                .filter(name -> !PROTECTED.contains(name))
-                .collect(Collectors.joining(",")))
-        .save(table.getTableName());
+        .parquet(twin.toString());
+    twins.plain.read().parquet(twin.toString()).createOrReplaceTempView(name);
+    Dataset<Row> records = twins.guarded.read().parquet(twin.toString());
+    if (Stream.of(records.columns()).anyMatch(PROTECTED::contains)) {
+      String stored = name + "_" + rows.size();
+      records
+          .write()
+          .format("authcsher")
+          .option(
+              "clear",
+              Stream.of(records.columns())
+                  .filter(column -> !PROTECTED.contains(column))
+                  .collect(Collectors.joining(",")))
+          .save(stored);
+      records = AuthCsher.table(twins.guarded, stored);
+    }
+    records.createOrReplaceTempView(name);
   }
 
   private static String typeOf(TpchColumn<?> column) {

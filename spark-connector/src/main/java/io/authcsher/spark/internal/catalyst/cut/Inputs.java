@@ -1,6 +1,5 @@
 package io.authcsher.spark.internal.catalyst.cut;
 
-
 import io.authcsher.spark.internal.catalyst.TableLeaf;
 import io.authcsher.spark.internal.exec.Input;
 import java.util.ArrayList;
