@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.consumer.TableReader;
-import io.authcsher.lake.internal.crypto.RandomIds;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.spark.internal.catalyst.Plans;
 import java.time.Instant;
@@ -79,7 +78,7 @@ public final class Origins {
     List<Origin.Source> sources = TableReads.sourcesOf(reads);
     sources.forEach(consumer.permission(application)::requireGrants);
     return new Origin(
-        RandomIds.next(),
+        Request.current().id(),
         consumer.keys().signer().name(),
         Instant.now().truncatedTo(ChronoUnit.MILLIS),
         query,
