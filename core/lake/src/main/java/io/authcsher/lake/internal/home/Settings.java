@@ -30,6 +30,7 @@ public record Settings(String folder, Map<String, String> overrides, S3aSettings
       List.of(
           "application",
           "authority",
+          "consumer",
           "engine",
           "executors",
           "keeper",

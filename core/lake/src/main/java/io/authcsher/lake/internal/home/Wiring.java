@@ -4,6 +4,7 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.asking.QueryClient;
 import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Lake;
@@ -194,6 +195,32 @@ public final class Wiring {
         new ApplicationKeys(config.home().identity(application).folder()),
         registry.retirements(),
         seals(registry));
+  }
+
+  /**
+   * Returns the line to the service in the setting 'consumer', for the only application here if no
+   * name is given.
+   */
+  public QueryClient queryClient(@Nullable String name) {
+    Identity identity = config.home().identity(config.home().party(Role.APPLICATION, name));
+    String url = config.get("consumer");
+    if (url == null) {
+      throw new InvalidInputException(
+          "No consumer is configured. Set 'consumer' in %s to the URL of its service."
+              .formatted(quote(config.home().folder().resolve(Settings.FILE))));
+    }
+    if (url.contains(",")) {
+      throw new InvalidInputException(
+          "The setting 'consumer' takes one URL, since a service knows only its own queries.");
+    }
+    return new QueryClient(
+        new Replicas(
+            Service.CONSUMER,
+            url,
+            config.trust(),
+            () ->
+                CallerToken.issue(
+                    Role.APPLICATION, identity.signer(), Service.CONSUMER, Instant.now())));
   }
 
   public SealStore seals(Registry registry) {

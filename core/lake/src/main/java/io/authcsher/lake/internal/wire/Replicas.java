@@ -61,7 +61,8 @@ public final class Replicas {
   private final Supplier<String> token;
   private final Retries.Timer timer;
 
-  private interface Reader<T> {
+  /** It may be called again if a reply breaks off. */
+  public interface Reader<T> {
     T read(InputStream reply) throws IOException;
   }
 
@@ -89,12 +90,22 @@ public final class Replicas {
 
   /** Posts the body if there is one. Empty for a reply without content. */
   Optional<InputStream> request(String route, byte @Nullable [] body) {
-    return call(route, body, reply -> reply);
+    return call(methodFor(body), route, body, reply -> reply);
+  }
+
+  /** Gets a reply of any size. One that breaks off is asked for again. */
+  public <T> Optional<T> read(String route, Reader<T> reader) {
+    return call("GET", route, null, reader);
+  }
+
+  public void delete(String route) {
+    call("DELETE", route, null, InputStream::read);
   }
 
   /** A reply of at most so many bytes. One that breaks off is asked for again. */
   public Optional<byte[]> fetch(String route, byte @Nullable [] body, int maxBytes) {
     return call(
+        methodFor(body),
         route,
         body,
         reply -> {
@@ -104,8 +115,13 @@ public final class Replicas {
         });
   }
 
+  private static String methodFor(byte @Nullable [] body) {
+    return body == null ? "GET" : "POST";
+  }
+
   /** An attempt asks each replica in turn, so that one that works is found without a pause. */
-  private <T> Optional<T> call(String route, byte @Nullable [] body, Reader<T> reader) {
+  private <T> Optional<T> call(
+      String method, String route, byte @Nullable [] body, Reader<T> reader) {
     Retries retries = new Retries(timer);
     Instant deadline = timer.now().plus(service.patience());
     while (true) {
@@ -114,7 +130,7 @@ public final class Replicas {
       String broken = null;
       for (String url : inTurn()) {
         try {
-          HttpURLConnection connection = send(url + route, body);
+          HttpURLConnection connection = send(method, url + route, body);
           int status = connection.getResponseCode();
           if (status == Routes.BROKEN) {
             avoid(url);
@@ -205,11 +221,13 @@ public final class Replicas {
         .toList();
   }
 
-  private HttpURLConnection send(String url, byte @Nullable [] body) throws IOException {
+  private HttpURLConnection send(String method, String url, byte @Nullable [] body)
+      throws IOException {
     HttpURLConnection connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
     if (connection instanceof HttpsURLConnection secure) {
       secure.setSSLSocketFactory(trust.sockets());
     }
+    connection.setRequestMethod(method);
     connection.setInstanceFollowRedirects(false); // an untrusted keeper must not steer its callers
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout((int) service.patience().toMillis());

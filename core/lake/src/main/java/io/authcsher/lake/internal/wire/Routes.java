@@ -4,13 +4,20 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.regex.Pattern;
 
-/** The HTTP routes of the keeper and of the key authority. */
+/** The HTTP routes of the keeper, the key authority and the consumer. */
 public final class Routes {
   public static final String OBJECTS = "/v1/objects";
   public static final String PASSES = "/v1/passes";
 
   /** An operation's name follows. */
   public static final String AUTHORITY = "/v1/authority/";
+
+  public static final String TABLES = "/v1/tables";
+  public static final String QUERIES = "/v1/queries";
+
+  // These two follow a query's id.
+  public static final String CANCEL = "/cancel";
+  public static final String RESULT = "/result";
 
   public static final int MAX_RANGE_BYTES = 4 << 20;
 

@@ -10,7 +10,8 @@ public enum Service {
   KEEPER("keeper", "keeper", "setting 'keeper'", "keeper", 8470, Duration.ofMinutes(5)),
   AUTHORITY(
       "key authority", "authority", "setting 'authority'", "keys", 8471, Duration.ofMinutes(1)),
-  TRUSTED("trusted module", "trusted", "module's URL", "trusted", 8472, Duration.ofMinutes(5));
+  TRUSTED("trusted module", "trusted", "module's URL", "trusted", 8472, Duration.ofMinutes(5)),
+  CONSUMER("consumer", "consumer", "setting 'consumer'", "consumer", 8473, Duration.ofMinutes(2));
 
   private final String title;
   private final String audience;

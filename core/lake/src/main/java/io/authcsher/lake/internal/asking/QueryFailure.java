@@ -1,0 +1,57 @@
+package io.authcsher.lake.internal.asking;
+
+import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.codec.Codecs.spelled;
+
+import io.authcsher.lake.AuthCsherException;
+import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.Text;
+import java.util.stream.Collectors;
+
+/** Why a query failed, in words that its application may read. */
+public record QueryFailure(Kind kind, String message) {
+  private static final int MAX_LINE = 4096;
+
+  /** Each stands for a type of exception. */
+  public enum Kind {
+    INVALID,
+    DENIED,
+    INTEGRITY,
+    FAILURE
+  }
+
+  private static final Codec<Kind> KIND =
+      spelled(
+          Kind.class,
+          kind ->
+              switch (kind) {
+                case INVALID -> "invalid";
+                case DENIED -> "denied";
+                case INTEGRITY -> "integrity";
+                case FAILURE -> "failure";
+              });
+
+  public static final Codec<QueryFailure> CODEC =
+      Codec.object(
+          (failure, out) ->
+              out.put("kind", KIND, failure.kind).put("message", TEXT, failure.message),
+          in -> new QueryFailure(in.get("kind", KIND), in.get("message", TEXT)));
+
+  /** No text of the exception's message can drive a terminal. */
+  public AuthCsherException toException() {
+    String text =
+        message
+            .lines()
+            .map(line -> Text.printable(line, MAX_LINE))
+            .collect(Collectors.joining("\n"));
+    return switch (kind) {
+      case INVALID -> new InvalidInputException(text);
+      case DENIED -> new DeniedException(text);
+      case INTEGRITY -> new IntegrityException(text);
+      case FAILURE -> new AuthCsherException(text);
+    };
+  }
+}
