@@ -30,7 +30,7 @@ public record Permission(Registry registry, String application) {
     List<String> retired = retired(files);
     if (!retired.isEmpty()) {
       throw new RejectedException(
-          "The tags of table %s were retired when an answer was rejected, and producer %s has not renewed them. Have it run 'authcsher retag', or have the owner drop its files with 'authcsher delete --producer'."
+          "In table %s, the tags were retired when an answer was rejected, and producer %s has not renewed them. Have it run 'authcsher retag', or have the owner drop its files with 'authcsher delete --producer'."
               .formatted(quote(snapshot.head().location()), quoteAll(retired)));
     }
     requireGrants(sourceOf(snapshot, files, columns));
