@@ -42,8 +42,8 @@ PAGES = {
             authcsher init --application research --depth 0
             authcsher init --producer hillside
             authcsher revoke research --all-tables
-            {PATIENTS}
-            authcsher put patients.csv patients
+            printf 'patient_id,age,cost\\n1,34,2\\n2,58,3\\n' > patients.csv
+            authcsher put patients.csv patients --clear patient_id
             unused=authority=http://127.0.0.1:8471
             home() {{ authcsher init --home $2 --role $1 --name $2  --set $unused; }}
             home consumer spark | cut -d ' ' -f 3 > key

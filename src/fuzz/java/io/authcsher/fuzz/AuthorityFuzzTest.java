@@ -3,23 +3,34 @@ package io.authcsher.fuzz;
 import static io.authcsher.fuzz.Fuzzing.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.lake.Rule;
+import io.authcsher.lake.internal.authority.Asked;
+import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Grant;
+import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.KeyPart;
 import io.authcsher.lake.internal.authority.Operation;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.authority.state.Protection;
+import io.authcsher.lake.internal.authority.state.State;
 import io.authcsher.lake.internal.crypto.Signed;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.keys.TableKeys;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Parameter;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 
 /** Every operation of the key authority: its request, its reply, and the records that it reads. */
 class AuthorityFuzzTest {
+  private static final String RULED = "ruled";
+  private static final Rule RULE = Rule.privately(BigDecimal.ONE, "id");
   private static final MemoryStore STATE = stateWithOneOfEachRecord();
 
   @FuzzTarget
@@ -94,9 +105,47 @@ class AuthorityFuzzTest {
     log.parties
         .as(Role.PRODUCER)
         .grant(new Grant(Parties.NAME, Parties.GRANT.grantee(), null, null, null));
+    addRuledApplication(log.parties);
     // Pieces of keys are not records. Every instance of Parties has them anyway.
-    log.parties.store.objects().keySet().removeIf(name -> name.startsWith("public-keys/"));
+    log.parties.store.objects().keySet().removeIf(name -> name.contains("-keys/"));
     return log.parties.store;
+  }
+
+  /** Its own key is retired, so that no damaged request has another key made. */
+  private static void addRuledApplication(Parties parties) {
+    State state = new State(parties.store, new Protection.None());
+    Caller ruled = new Caller(Role.APPLICATION, RULED);
+    state.enrol(ruled, new Signer(RULED, Parties.secret(RULED)).verifyingKey(), List.of(), null);
+    Authority application = state.as(ruled);
+    application.addKeyPiece(Parties.KEY, KeyPart.PUBLIC, 0, new byte[1]);
+    application.addKey(
+        new KeyInfo(
+            RULED,
+            Parties.KEY,
+            14,
+            5,
+            false,
+            Parties.KEY_INFO.wrappingKey(),
+            KeyInfo.Status.IN_USE));
+    parties
+        .as(Role.PRODUCER)
+        .grant(new Grant(Parties.NAME, ruled, Samples.TABLE.text(), null, null, RULE));
+    Authority consumer = parties.as(Role.CONSUMER);
+    consumer.issueKey(RULED, 14);
+    consumer.release(asked(Samples.TABLE_ID));
+    consumer.refuse(asked(Samples.TABLE_ID));
+    application.retire(Parties.KEY, Set.of(), List.of());
+  }
+
+  private static Asked asked(UUID charge) {
+    return new Asked(
+        charge,
+        charge,
+        RULED,
+        "SELECT sum(amount) FROM t",
+        "A sum.",
+        new BigDecimal("0.1"),
+        List.of(new Asked.Use(Samples.TABLE.text(), Parties.NAME, RULE, List.of("amount"))));
   }
 
   /** From the parameters' types, since instrumentation drops their names. */
@@ -112,10 +161,13 @@ class AuthorityFuzzTest {
     boolean isTable =
         name.startsWith("head")
             || name.equals("moveName")
+            || name.equals("queries")
             || (name.equals("grants") && parameter.equals(method.getParameters()[1]));
     return switch (parameter.getType().getSimpleName()) {
-      case "int", "long" -> 0;
-      case "String" -> isTable ? Samples.TABLE.text() : Parties.NAME;
+      case "int", "long" -> name.equals("issueKey") ? 14 : name.equals("queries") ? 2 : 0;
+      case "String" ->
+          isTable ? Samples.TABLE.text() : name.equals("issueKey") ? RULED : Parties.NAME;
+      case "Asked" -> asked(Parties.KEY);
       case "UUID" -> name.startsWith("table") ? Samples.TABLE_ID : Parties.KEY;
       case "Role" -> Role.PRODUCER;
       case "Caller" -> new Caller(Role.PRODUCER, Parties.NAME);

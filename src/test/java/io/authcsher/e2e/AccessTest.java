@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.Rule;
+import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Grant;
@@ -92,7 +94,8 @@ class AccessTest {
         cases++;
       }
     }
-    assertThat(cases).isEqualTo(28 * 8);
+    lake.succeed("authority", "keys", "expel", "application", "ruled");
+    assertThat(cases).isEqualTo(34 * 8);
     for (Service service : List.of(Service.KEEPER, Service.AUTHORITY)) {
       for (String open :
           List.of(
@@ -161,7 +164,17 @@ class AccessTest {
     assertThatThrownBy(() -> lake.sum("wary"))
         .isInstanceOf(DeniedException.class)
         .hasMessageContaining("'wary'");
-    lake.succeed("wary", "grant", "application", "wary", "--columns", "a", "--expires", "1d");
+    lake.succeed(
+        "wary",
+        "grant",
+        "application",
+        "wary",
+        "--columns",
+        "a",
+        "--expires",
+        "1d",
+        "--rule",
+        "records");
     assertThat(lake.sum("wary")).isEqualTo(3);
     assertThat(lake.succeed("wary", "grants")).containsPattern("application +read .* a +20");
 
@@ -183,6 +196,18 @@ class AccessTest {
         new Grant(
             "producer", new Caller(Role.APPLICATION, "application"), "/elsewhere", null, null);
     String name = table.head().location();
+    lake.enrol(Role.APPLICATION, "ruled", Map.of());
+    lake.home("ruled").addKey("ruled", 0);
+    lake.home("producer").producer().grants(name).allowReading("ruled");
+    Asked asked =
+        new Asked(
+            unused,
+            unused,
+            "ruled",
+            "SELECT 1",
+            "Nothing.",
+            null,
+            List.of(new Asked.Use(name, "producer", Rule.aggregates(), List.of())));
     return List.of(
         new Route(
             Service.KEEPER,
@@ -216,6 +241,12 @@ class AccessTest {
         operation("revoke", "producer", grant),
         operation("storageKey", "keeper", "producer", 0),
         operation("tableKeys", "consumer", "producer", table.tableId(), 0),
+        operation("issueKey", "consumer", "ruled", 14),
+        operation("release", "consumer", asked),
+        operation("refuse", "consumer", asked),
+        operation("spent", "producer consumer", "ruled", "producer", name),
+        operation("queries", "producer", name, Long.MAX_VALUE),
+        operation("issuedSecret", "application", unused),
         operation("addKeyPiece", "application", unused, KeyPart.PUBLIC, 0, new byte[1]),
         operation("addKey", "application", keys.get(0)),
         operation("supersede", "application", unused),

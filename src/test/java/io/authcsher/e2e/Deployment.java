@@ -7,6 +7,7 @@ import io.authcsher.lake.Consumer;
 import io.authcsher.lake.Encrypted;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.Home;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.authority.Caller;
@@ -61,7 +62,11 @@ final class Deployment implements AutoCloseable {
     enrol(Role.CONSUMER, "consumer", Map.of("keeper", keeper.url()));
     enrol(Role.APPLICATION, "application", Map.of());
     home("application").addKey("application", 1);
-    home("producer").producer().grantsOnAllTables().allowReading("application");
+    home("producer")
+        .producer()
+        .grantsOnAllTables()
+        .withRule(Rule.RECORDS)
+        .allowReading("application");
   }
 
   <T extends AutoCloseable> T own(T part) {

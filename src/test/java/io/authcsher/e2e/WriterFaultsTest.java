@@ -123,7 +123,7 @@ class WriterFaultsTest {
     lake.write("raced", 1);
     lake.enrol(Role.PRODUCER, "second", Map.of());
     lake.succeed("producer", "grant", "--writer", "second", "raced");
-    lake.succeed("second", "grant", "application", "raced");
+    lake.succeed("second", "grant", "application", "raced", "--rule", "records");
     CountDownLatch ready = new CountDownLatch(16);
     AtomicInteger attempts = new AtomicInteger();
     authority.gate =

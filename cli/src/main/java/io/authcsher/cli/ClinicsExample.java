@@ -114,7 +114,17 @@ final class ClinicsExample extends Subcommand implements Callable<Integer> {
   }
 
   private static void grant(Sandbox box, String clinic) {
-    box.run(clinic, "grant", "research", TABLE, "--columns", "age", "--expires", "1h");
+    box.run(
+        clinic,
+        "grant",
+        "research",
+        TABLE,
+        "--columns",
+        "age",
+        "--expires",
+        "1h",
+        "--rule",
+        "records");
   }
 
   private void requireRight(String csv) {

@@ -5,6 +5,7 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 import io.authcsher.lake.Grants;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Producer;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.codec.Options;
 import io.authcsher.lake.internal.codec.Times;
 import java.util.Map;
@@ -56,6 +57,7 @@ abstract class GrantCommand extends Subcommand implements Runnable {
       footer = {
         "%nExamples:",
         "  authcsher grant research patients --columns age,cost --expires 90d",
+        "  authcsher grant research patients --rule private --epsilon 1 --person patient_id",
         "  authcsher grant --writer hillside patients"
       })
   static final class Give extends GrantCommand {
@@ -71,8 +73,11 @@ abstract class GrantCommand extends Subcommand implements Runnable {
         description = "A duration such as 30d, or a time in UTC. Default: never.")
     private @Nullable String expires;
 
+    @Mixin private final RuleOptions rule = new RuleOptions();
+
     @Override
     void change(Grants grants) {
+      grants = rule.rule().map(grants::withRule).orElse(grants);
       if (expires != null) {
         grants = grants.withExpiry(Times.deadline(expires));
       }
@@ -87,6 +92,22 @@ abstract class GrantCommand extends Subcommand implements Runnable {
         grants.allowReading(grantee);
       }
       err().printf("%s has the grant, in place of any earlier one.%n", quote(grantee));
+      if (!writer) {
+        grants.ruleOf(grantee).ifPresent(this::explain);
+      }
+    }
+
+    private void explain(Rule given) {
+      String meaning =
+          switch (given.kind()) {
+            case RECORDS -> "The application can read single records.";
+            case AGGREGATES ->
+                "That stops accidents, and not a determined analyst, who can subtract one answer"
+                    + " from another. --rule private holds against one, and --rule records lifts"
+                    + " the limit.";
+            case PRIVATE -> "Answers are noised, and end when the budget is spent.";
+          };
+      err().printf("Its rule is %s. %s%n", given, meaning);
     }
   }
 

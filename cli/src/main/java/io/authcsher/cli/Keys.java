@@ -169,6 +169,7 @@ final class Keys {
               key ->
                   "depth "
                       + key.depth()
+                      + (key.issued() ? " from the authority" : "")
                       + (key.status() == KeyInfo.Status.RETIRED ? " (retired)" : ""))
           .collect(Collectors.joining(", "));
     }

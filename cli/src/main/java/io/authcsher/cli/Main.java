@@ -52,6 +52,7 @@ import picocli.CommandLine.ScopeType;
       GrantCommand.Give.class,
       GrantCommand.Revoke.class,
       ListGrants.class,
+      ListQueries.class,
       Keys.class,
       AuditCommand.class,
       DataflowCommand.class,

@@ -14,8 +14,10 @@ import io.authcsher.lake.internal.format.Schema;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.store.Location;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,18 +32,21 @@ public final class Grants {
   private final @Nullable String table;
   private final @Nullable List<String> columns;
   private final @Nullable Instant expiry;
+  private final @Nullable Rule rule;
 
   Grants(
       Wiring wiring,
       @Nullable String table,
       @Nullable List<String> columns,
-      @Nullable Instant expiry) {
+      @Nullable Instant expiry,
+      @Nullable Rule rule) {
     this.wiring = wiring;
     this.producer = wiring.party(Role.PRODUCER).name();
     this.registry = wiring.registry(Role.PRODUCER);
     this.table = table;
     this.columns = columns;
     this.expiry = expiry;
+    this.rule = rule;
   }
 
   /**
@@ -49,38 +54,93 @@ public final class Grants {
    * every grant.
    */
   public Grants withColumns(List<String> allowed) {
-    return new Grants(wiring, table, List.copyOf(allowed), expiry);
+    return new Grants(wiring, table, List.copyOf(allowed), expiry, rule);
   }
 
   /** The grants that it gives end at that time. */
   public Grants withExpiry(Instant end) {
-    return new Grants(wiring, table, columns, Objects.requireNonNull(end));
+    return new Grants(wiring, table, columns, Objects.requireNonNull(end), rule);
+  }
+
+  /** Sets the rule that {@link #allowReading} gives. */
+  public Grants withRule(Rule given) {
+    return new Grants(wiring, table, columns, expiry, Objects.requireNonNull(given));
   }
 
   /**
    * Lets an application have results over the producer's records, in place of any earlier grant.
    * That also ends a suspension, which follows a rejection that the application reported.
+   *
+   * <p>Without {@link #withRule}, the earlier grant's rule stays. A new grant has {@link
+   * Rule#aggregates()} if the application is in another home, and {@link Rule#RECORDS} in this one.
    */
   public void allowReading(String application) {
-    Location location = table == null || columns == null ? null : wiring.locate(table);
+    Rule.Privacy privacy = rule == null ? null : rule.privacy();
+    Location location =
+        table == null || (columns == null && privacy == null) ? null : wiring.locate(table);
     Head head = location == null ? null : registry.head(location).orElse(null);
-    if (location == null || head == null) {
-      give(grant(Role.APPLICATION, application));
-      return;
+    Rule given = rule == null ? unnamedRule(application) : rule;
+    List<String> stored = columns;
+    if (location != null && head != null) {
+      Schema schema = wiring.producerLog().replay(location, head).schema();
+      boolean owns = head.owner().equals(producer);
+      if (columns != null) {
+        stored = columns.stream().map(name -> column(schema, name, owns).storedName()).toList();
+      }
+      if (privacy != null) {
+        given = withPerson(given, privacy, column(schema, privacy.person(), owns));
+      }
+    } else if (location != null && privacy != null) {
+      throw new InvalidInputException(
+          "There is no table %s, so the person's column cannot be checked. Create the table first."
+              .formatted(quote(requireNonNull(table))));
     }
-    Schema schema = wiring.producerLog().replay(location, head).schema();
-    List<String> stored =
-        requireNonNull(columns).stream()
-            .map(name -> storedName(schema, name, head.owner().equals(producer)))
-            .toList();
-    give(withColumns(stored).grant(Role.APPLICATION, application));
+    give(grant(Role.APPLICATION, application, stored, given));
+  }
+
+  /** Returns the rule of the grant that the application has, even if that is suspended or over. */
+  public Optional<Rule> ruleOf(String application) {
+    return readingGrants(application).map(Grant::rule).findFirst();
+  }
+
+  /** A limit outlives its grant's expiry, and the freedom to read records does not. */
+  private Rule unnamedRule(String application) {
+    boolean isHere =
+        wiring.config().home().identity(new Caller(Role.APPLICATION, application)).exists();
+    return readingGrants(application)
+        .filter(earlier -> earlier.isRuled() || earlier.isLive() || earlier.isSuspended())
+        .map(Grant::rule)
+        .max(Comparator.comparing(Rule::kind).thenComparing(Rule::leastGroup))
+        .orElse(isHere ? Rule.RECORDS : Rule.aggregates());
+  }
+
+  /** Returns the grant for this table before one for all tables. */
+  private Stream<Grant> readingGrants(String application) {
+    return standing(grant(Role.APPLICATION, application))
+        .sorted(Comparator.comparing(grant -> grant.table() == null));
+  }
+
+  private static Rule withPerson(Rule rule, Rule.Privacy privacy, Column person) {
+    if (person.role() == Column.Role.PROTECTED) {
+      throw new InvalidInputException(
+          "Column %s is protected, so the consumer cannot tell by it whose record it has. Name a clear column, such as a pseudonym."
+              .formatted(quote(person.name())));
+    }
+    return new Rule(
+        rule.kind(),
+        rule.leastGroup(),
+        new Rule.Privacy(
+            privacy.epsilon(),
+            privacy.queryEpsilon(),
+            person.storedName(),
+            privacy.personRecords()));
   }
 
   /**
    * A grant follows a column through renaming. Another producer must use the first name itself, or
    * the owner could swap two names to have the wrong column granted.
    */
-  private static String storedName(Schema schema, String name, boolean owns) {
+  private static Column column(Schema schema, String name, boolean owns) {
     Column column =
         schema.ids().stream()
             .map(schema::column)
@@ -93,7 +153,7 @@ public final class Grants {
           "The table's owner has renamed column %s to %s. Grant it by its first name."
               .formatted(quote(column.storedName()), quote(column.name())));
     }
-    return column.storedName();
+    return column;
   }
 
   /** Lets another producer add its own records to what this one owns. */
@@ -104,7 +164,7 @@ public final class Grants {
     if (table != null) {
       registry.head(wiring.locate(table)).ifPresent(head -> Access.requireOwner(head, producer));
     }
-    give(grant(Role.PRODUCER, writer));
+    give(grant(Role.PRODUCER, writer, null, Objects.requireNonNullElse(rule, Rule.RECORDS)));
   }
 
   /** Ends the whole grant. Results that the application has stay open to it. */
@@ -156,11 +216,16 @@ public final class Grants {
   }
 
   private Grant grant(Role role, String name) {
+    return grant(role, name, null, Rule.RECORDS);
+  }
+
+  private Grant grant(Role role, String name, @Nullable List<String> stored, Rule given) {
     return new Grant(
         producer,
         new Caller(role, name),
         table == null ? null : registry.nameOf(wiring.locate(table)),
-        columns,
-        expiry == null ? null : expiry.toEpochMilli());
+        stored,
+        expiry == null ? null : expiry.toEpochMilli(),
+        given);
   }
 }

@@ -1,5 +1,7 @@
 package io.authcsher.lake;
 
+import io.authcsher.lake.internal.authority.Head;
+import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.codec.Options;
@@ -112,12 +114,24 @@ public final class Producer {
 
   /** Who may read this producer's records in that table, and write to it. It need not exist yet. */
   public Grants grants(String table) {
-    return new Grants(wiring, Objects.requireNonNull(table), null, null);
+    return new Grants(wiring, Objects.requireNonNull(table), null, null, null);
   }
 
   /** The same for every table, future ones included. */
   public Grants grantsOnAllTables() {
-    return new Grants(wiring, null, null, null);
+    return new Grants(wiring, null, null, null, null);
+  }
+
+  /**
+   * Returns what applications have asked of this producer's records in that table, newest first.
+   * The stream fetches more from the key authority as it is read.
+   */
+  public Stream<LoggedQuery> queries(String table) {
+    Registry registry = wiring.registry(Role.PRODUCER);
+    Location location = wiring.locate(table);
+    // The log outlives a table that is dropped.
+    Head head = registry.lastHead(location).orElseGet(() -> registry.requireHead(location));
+    return registry.queries().of(wiring.party(Role.PRODUCER).name(), head.location());
   }
 
   /** Empty if there is no such table. */

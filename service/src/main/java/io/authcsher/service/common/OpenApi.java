@@ -5,6 +5,7 @@ import io.authcsher.lake.internal.wire.Service;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +85,13 @@ public final class OpenApi {
   }
 
   public static Map<String, Object> schemaOf(Type type) {
+    if (type instanceof ParameterizedType map && map.getRawType().equals(Map.class)) {
+      return Map.of(
+          "type", "object", "additionalProperties", schemaOf(map.getActualTypeArguments()[1]));
+    }
+    if (type.equals(BigDecimal.class)) {
+      return Map.of("type", "number");
+    }
     if (type instanceof ParameterizedType collection) {
       return Map.of("type", "array", "items", schemaOf(collection.getActualTypeArguments()[0]));
     }

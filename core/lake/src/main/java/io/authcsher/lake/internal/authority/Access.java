@@ -4,9 +4,12 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 import static io.authcsher.lake.internal.codec.Text.quoteAll;
 
 import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.codec.Cache;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -27,6 +30,29 @@ public final class Access {
   /** With no columns, any grant will do, since each covers the clear ones. */
   public void requireColumns(
       String application, String producer, String table, Collection<String> columns) {
+    liveGrants(application, producer, table, columns, grant -> true);
+  }
+
+  /**
+   * Returns the strictest rule of the application's live grants, and refuses as {@link
+   * #requireColumns} does. Only 'records' is ever remembered, so a looser rule holds at once.
+   */
+  public Rule ruleOf(
+      String application, String producer, String table, Collection<String> columns) {
+    List<Rule> rules =
+        liveGrants(application, producer, table, columns, grant -> !grant.isRuled()).stream()
+            .map(Grant::rule)
+            .toList();
+    return Collections.max(rules, Comparator.comparing(Rule::kind))
+        .withLeastGroup(rules.stream().mapToInt(Rule::leastGroup).max().orElseThrow());
+  }
+
+  private List<Grant> liveGrants(
+      String application,
+      String producer,
+      String table,
+      Collection<String> columns,
+      Predicate<Grant> reusable) {
     Caller grantee = new Caller(Role.APPLICATION, application);
     Predicate<Grant> own = grant -> grant.grantee().equals(grantee) && grant.isLive();
     Function<List<Grant>, List<String>> uncovered =
@@ -37,7 +63,10 @@ public final class Access {
     List<Grant> all =
         grants.get(
             new Scope(producer, table),
-            known -> known.stream().anyMatch(own) && uncovered.apply(known).isEmpty());
+            known ->
+                known.stream().anyMatch(own)
+                    && known.stream().filter(own).allMatch(reusable)
+                    && uncovered.apply(known).isEmpty());
     if (all.stream().anyMatch(grant -> grant.grantee().equals(grantee) && grant.isSuspended())) {
       throw new DeniedException(
           "The grant of producer %s for table %s is suspended, since %s reported a rejection. Ask the producer to renew it with 'authcsher grant'."
@@ -53,6 +82,7 @@ public final class Access {
                   missing.isEmpty() ? "" : quoteAll(missing) + " of ",
                   quote(table)));
     }
+    return all.stream().filter(own).toList();
   }
 
   /** For what a consumer needs whichever application it is working for. */

@@ -8,10 +8,12 @@ import io.authcsher.he.Handle;
 import io.authcsher.he.MalformedDataException;
 import io.authcsher.he.PublicKey;
 import io.authcsher.he.SwitchKey;
+import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.codec.Cache;
 import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.keys.ApplicationKeys;
 import io.authcsher.lake.internal.store.Pieces;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 /** The public keys of applications. Keepers and consumers encrypt under no others. */
 public final class ApplicationDirectory {
   private static final int CACHED_KEYS = 8;
+
+  // The authority keeps a request for a key waiting for up to ten seconds.
+  private static final int MAX_TURNS = 60;
   // An evicted key is not closed, since a task may still be using it. The collector frees it.
   private static final Map<KeyName, Handle> CACHE = new LinkedHashMap<>(CACHED_KEYS, 1, true);
 
@@ -98,10 +103,41 @@ public final class ApplicationDirectory {
     return application == null ? names.get(0) : application;
   }
 
-  /** Those in use, cheapest first. */
+  /** Returns the keys in use that the application made itself, cheapest first. */
   public List<KeyInfo> keys(String application) {
+    return inUse(application, false);
+  }
+
+  /** Returns the keys in use that the key authority made, cheapest first. */
+  public List<KeyInfo> issuedKeys(String application) {
+    return inUse(application, true);
+  }
+
+  /** Has the key authority make the deepest key of a ring. It makes one key at a time. */
+  public KeyInfo issue(String application, int ringBits) {
+    for (int turn = 0; turn < MAX_TURNS; turn++) {
+      KeyInfo key = authority.issueKey(application, ringBits);
+      if (key != null) {
+        return key;
+      }
+    }
+    throw new AuthCsherException(
+        "The key authority has been making other keys for ten minutes. Try again, or add"
+            + " replicas.");
+  }
+
+  /** For the application itself, whose own key opens what this returns. */
+  public Optional<ApplicationKeys.Issued> issuedSecret(String application, UUID id) {
+    return Optional.ofNullable(authority.issuedSecret(id))
+        .flatMap(
+            secret ->
+                Optional.ofNullable(info(application, id).wrappedTo())
+                    .map(own -> new ApplicationKeys.Issued(own, secret)));
+  }
+
+  private List<KeyInfo> inUse(String application, boolean issued) {
     return listed.get(application, stale -> false).stream()
-        .filter(key -> key.status() == KeyInfo.Status.IN_USE)
+        .filter(key -> key.status() == KeyInfo.Status.IN_USE && key.issued() == issued)
         .sorted(
             Comparator.comparing(KeyInfo::ringBits)
                 .thenComparing(KeyInfo::limbs, Comparator.reverseOrder())
@@ -117,7 +153,9 @@ public final class ApplicationDirectory {
         .orElseThrow(
             () -> {
               if (listed.get(application).stream()
-                  .anyMatch(suffices.and(key -> key.status() == KeyInfo.Status.RETIRED))) {
+                  .anyMatch(
+                      suffices.and(
+                          key -> key.status() == KeyInfo.Status.RETIRED && !key.issued()))) {
                 return Retirements.retiredKey(application);
               }
               return bootstraps

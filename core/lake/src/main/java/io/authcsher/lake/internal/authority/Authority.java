@@ -3,6 +3,7 @@ package io.authcsher.lake.internal.authority;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.keys.Generation;
 import io.authcsher.lake.internal.keys.TableKeys;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -93,6 +94,36 @@ public interface Authority {
    */
   @For(Role.CONSUMER)
   TableKeys tableKeys(String producer, UUID table, int generation);
+
+  /**
+   * Returns the deepest key of that ring that the authority has made for an application, and makes
+   * it if there is none. Returns null while it is busy making another, so that the caller asks
+   * again.
+   */
+  @For(Role.CONSUMER)
+  @Nullable KeyInfo issueKey(String application, int ringBits);
+
+  /** Checks a query against the grants, charges its budgets and logs it, or logs its refusal. */
+  @For(value = Role.CONSUMER, megabytes = 8)
+  void release(Asked asked);
+
+  /** Logs a query that the caller has refused. */
+  @For(value = Role.CONSUMER, megabytes = 8)
+  void refuse(Asked asked);
+
+  /** Returns the epsilon that an application has ever spent on a producer's records in a table. */
+  @For({Role.PRODUCER, Role.CONSUMER})
+  BigDecimal spent(String application, String producer, String table);
+
+  /**
+   * Returns some of what was asked of the caller's records, from just before that position back.
+   */
+  @For(Role.PRODUCER)
+  LogEntry.Page queries(String table, long before);
+
+  /** Returns the secret of a key that the authority made, as it was encrypted for the caller. */
+  @For(Role.APPLICATION)
+  byte @Nullable [] issuedSecret(UUID key);
 
   @For(value = Role.APPLICATION, megabytes = 12)
   void addKeyPiece(UUID key, KeyPart part, int index, byte[] piece);

@@ -6,7 +6,9 @@ import static io.authcsher.lake.internal.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.PublicCodecs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +25,13 @@ public record Grant(
     Caller grantee,
     @Nullable String table,
     @Nullable List<String> columns,
-    @Nullable Long expiresMillis) {
+    @Nullable Long expiresMillis,
+    Rule rule) {
   private static final int MAX_COLUMNS = 1024;
   private static final int MAX_TEXT = 800;
+
+  // A release without rules ignores their fields, so it is shown a grant that expired in 1970.
+  private static final Long LONG_EXPIRED = 1L;
 
   public static final Codec<Grant> CODEC =
       Codec.object(
@@ -34,14 +40,18 @@ public record Grant(
                   .put("grantee", Caller.CODEC, grant.grantee)
                   .optional("table", TEXT, grant.table)
                   .optional("columns", list(TEXT), grant.columns)
-                  .optional("expiresMillis", LONG, grant.expiresMillis),
+                  .optional(
+                      "expiresMillis", LONG, grant.isRuled() ? LONG_EXPIRED : grant.expiresMillis)
+                  .optional("rule", PublicCodecs.RULE, grant.isRuled() ? grant.rule : null)
+                  .optional("ruledUntilMillis", LONG, grant.isRuled() ? grant.expiresMillis : null),
           in ->
               new Grant(
                   in.get("producer", TEXT),
                   in.get("grantee", Caller.CODEC),
                   in.optional("table", TEXT),
                   in.optional("columns", list(TEXT)),
-                  in.optional("expiresMillis", LONG)));
+                  in.optional(in.has("rule") ? "ruledUntilMillis" : "expiresMillis", LONG),
+                  in.getOrDefault("rule", PublicCodecs.RULE, Rule.RECORDS)));
 
   public Grant {
     Names.require(producer);
@@ -54,6 +64,28 @@ public record Grant(
       throw new InvalidInputException(
           "A grant names at most 1024 columns, and no name of over 800 characters.");
     }
+    if (rule.kind() != Rule.Kind.RECORDS && grantee.role() != Role.APPLICATION) {
+      throw new InvalidInputException(
+          "A rule limits what an application reads. Give a writer none.");
+    }
+    if (rule.kind() == Rule.Kind.PRIVATE && table == null) {
+      throw new InvalidInputException(
+          "The rule 'private' has a budget and a person's column for one table. Name the table.");
+    }
+  }
+
+  /** Makes a grant that no rule limits. */
+  public Grant(
+      String producer,
+      Caller grantee,
+      @Nullable String table,
+      @Nullable List<String> columns,
+      @Nullable Long expiresMillis) {
+    this(producer, grantee, table, columns, expiresMillis, Rule.RECORDS);
+  }
+
+  public boolean isRuled() {
+    return rule.kind() != Rule.Kind.RECORDS;
   }
 
   public boolean isLive() {
@@ -62,7 +94,7 @@ public record Grant(
 
   /** Returns the grant as it is while a rejection that its grantee reported has suspended it. */
   public Grant suspended() {
-    return new Grant(producer, grantee, table, columns, 0L);
+    return new Grant(producer, grantee, table, columns, 0L, rule);
   }
 
   public boolean isSuspended() {

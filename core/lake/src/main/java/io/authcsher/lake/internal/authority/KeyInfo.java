@@ -13,11 +13,14 @@ import io.authcsher.lake.internal.plan.Planner;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of an application's HE keys.
  *
  * @param wrappingKey what its seals and results are encrypted to
+ * @param wrappedTo present if the key authority made it: the application's own key whose wrapping
+ *     key it shares, and to which its secret is encrypted
  */
 public record KeyInfo(
     String application,
@@ -26,7 +29,8 @@ public record KeyInfo(
     int limbs,
     boolean bootstraps,
     byte[] wrappingKey,
-    Status status) {
+    Status status,
+    @Nullable UUID wrappedTo) {
   public static final Codec<KeyInfo> CODEC =
       Codec.object(
           (key, out) ->
@@ -36,7 +40,8 @@ public record KeyInfo(
                   .put("limbs", INT, key.limbs)
                   .put("bootstraps", BOOLEAN, key.bootstraps)
                   .put("wrappingKey", BYTES, key.wrappingKey)
-                  .put("status", Status.CODEC, key.status),
+                  .put("status", Status.CODEC, key.status)
+                  .optional("wrappedTo", ID, key.wrappedTo),
           in ->
               new KeyInfo(
                   in.get("application", TEXT),
@@ -45,7 +50,8 @@ public record KeyInfo(
                   in.get("limbs", INT),
                   in.get("bootstraps", BOOLEAN),
                   in.get("wrappingKey", BYTES),
-                  in.get("status", Status.CODEC)));
+                  in.get("status", Status.CODEC),
+                  in.optional("wrappedTo", ID)));
 
   public enum Status {
     IN_USE,
@@ -69,6 +75,26 @@ public record KeyInfo(
     Stream.of(application, id, wrappingKey, status).forEach(Objects::requireNonNull);
   }
 
+  /** Describes a key that the application made itself. */
+  public KeyInfo(
+      String application,
+      UUID id,
+      int ringBits,
+      int limbs,
+      boolean bootstraps,
+      byte[] wrappingKey,
+      Status status) {
+    this(application, id, ringBits, limbs, bootstraps, wrappingKey, status, null);
+  }
+
+  /**
+   * Returns true if the key authority made it. Rules hold under no other key, since an application
+   * can make one that shows it what the consumer computed with.
+   */
+  public boolean issued() {
+    return wrappedTo != null;
+  }
+
   public Context context() {
     return Context.of(ringBits, limbs);
   }
@@ -79,6 +105,7 @@ public record KeyInfo(
   }
 
   public KeyInfo with(Status changed) {
-    return new KeyInfo(application, id, ringBits, limbs, bootstraps, wrappingKey, changed);
+    return new KeyInfo(
+        application, id, ringBits, limbs, bootstraps, wrappingKey, changed, wrappedTo);
   }
 }

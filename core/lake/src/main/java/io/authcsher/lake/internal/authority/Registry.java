@@ -61,6 +61,10 @@ public final class Registry {
     return applications;
   }
 
+  public Queries queries() {
+    return new Queries(authority);
+  }
+
   public String nameOf(Location table) {
     return ownLake != null && table.isWithin(ownLake)
         ? "lake" + table.text().substring(ownLake.text().length())

@@ -99,7 +99,7 @@ public final class Retirements {
     return some -> tags.contains(some) || own.contains(some);
   }
 
-  static RejectedException retiredKey(String application) {
+  public static RejectedException retiredKey(String application) {
     return new RejectedException(
         "The key of application %s was retired when an answer was rejected. Run: authcsher keys rotate application %s"
             .formatted(quote(application), application));

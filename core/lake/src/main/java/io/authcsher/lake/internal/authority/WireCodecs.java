@@ -13,11 +13,13 @@ import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.codec.Codecs;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.keys.Generation;
 import io.authcsher.lake.internal.keys.TableKeys;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -33,6 +35,9 @@ final class WireCodecs {
           entry(String.class, TEXT),
           entry(UUID.class, ID),
           entry(Secret.class, SECRET),
+          entry(BigDecimal.class, Codecs.DECIMAL),
+          entry(Asked.class, Asked.CODEC),
+          entry(LogEntry.Page.class, LogEntry.Page.CODEC),
           entry(Caller.class, Caller.CODEC),
           entry(Generation.class, Generation.CODEC),
           entry(Grant.class, Grant.CODEC),

@@ -5,6 +5,7 @@ import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.codec.Codecs.spelled;
 
 import io.authcsher.lake.Field;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.ValueType;
 
 /** The codecs of public types, which cannot hold their own without exposing an internal class. */
@@ -42,6 +43,42 @@ public final class PublicCodecs {
       Codec.object(
           (field, out) -> out.put("name", TEXT, field.name()).put("type", VALUE_TYPE, field.type()),
           in -> new Field(in.get("name", TEXT), in.get("type", VALUE_TYPE)));
+
+  private static final Codec<Rule.Kind> RULE_KIND =
+      spelled(
+          Rule.Kind.class,
+          kind ->
+              switch (kind) {
+                case RECORDS -> "RECORDS";
+                case AGGREGATES -> "AGGREGATES";
+                case PRIVATE -> "PRIVATE";
+              });
+
+  private static final Codec<Rule.Privacy> PRIVACY =
+      Codec.object(
+          (privacy, out) ->
+              out.put("epsilon", Codecs.DECIMAL, privacy.epsilon())
+                  .put("queryEpsilon", Codecs.DECIMAL, privacy.queryEpsilon())
+                  .put("person", TEXT, privacy.person())
+                  .put("personRecords", INT, privacy.personRecords()),
+          in ->
+              new Rule.Privacy(
+                  in.get("epsilon", Codecs.DECIMAL),
+                  in.get("queryEpsilon", Codecs.DECIMAL),
+                  in.get("person", TEXT),
+                  in.get("personRecords", INT)));
+
+  public static final Codec<Rule> RULE =
+      Codec.object(
+          (rule, out) ->
+              out.put("kind", RULE_KIND, rule.kind())
+                  .put("leastGroup", INT, rule.leastGroup())
+                  .optional("privacy", PRIVACY, rule.privacy()),
+          in ->
+              new Rule(
+                  in.get("kind", RULE_KIND),
+                  in.get("leastGroup", INT),
+                  in.optional("privacy", PRIVACY)));
 
   private PublicCodecs() {}
 }

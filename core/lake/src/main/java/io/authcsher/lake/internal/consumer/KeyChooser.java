@@ -38,4 +38,20 @@ public record KeyChooser(ApplicationDirectory applications, Maker maker) {
         .findFirst()
         .orElseThrow(() -> ApplicationDirectory.noKey(application, whole));
   }
+
+  /**
+   * Returns the cheapest such key of the key authority's making, which is the only kind that a
+   * ruled table is read under. The authority makes it if there is none.
+   */
+  public KeyInfo issuedKeyFor(String application, int depth, int ringBits) {
+    int ring = Math.max(ringBits, Planner.contextRingBits(depth));
+    return applications.issuedKeys(application).stream()
+        .filter(key -> key.ringBits() >= ring)
+        .findFirst()
+        .orElseGet(
+            () -> {
+              applications.requireNoneRetired(application);
+              return applications.issue(application, ring);
+            });
+  }
 }

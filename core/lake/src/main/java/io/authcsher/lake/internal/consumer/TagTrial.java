@@ -2,6 +2,7 @@ package io.authcsher.lake.internal.consumer;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Origin;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.codec.Iterators;
@@ -59,8 +60,16 @@ public record TagTrial(TableReader reader, String application) {
     }
     reader.permission(application).admit(table, files, columns);
     int limbs = ExactPlanner.limbsFor(0);
+    int depth = Planner.depthOf(limbs);
+    Rule rule =
+        reader
+            .registry()
+            .access()
+            .ruleOf(application, producers.get(0), table.head().location(), List.of());
     KeyInfo key =
-        reader.registry().applications().cheapestKey(application, Planner.depthOf(limbs), false);
+        rule.equals(Rule.RECORDS)
+            ? reader.registry().applications().cheapestKey(application, depth, false)
+            : reader.keyChooser().issuedKeyFor(application, depth, Planner.MIN_RING_BITS);
     Signer consumer = reader.keys().signer();
     long run = RandomIds.next().getMostSignificantBits();
     SealStore store = reader.inRun(run).seals();

@@ -22,8 +22,12 @@ public final class Rotation {
       authority.addGeneration(authority.rootKeys().size());
       connection.producerKeys().forget();
     } else if (party.role() == Role.APPLICATION) {
-      authority.applicationKeys(party.name()).stream()
-          .filter(key -> key.status() != KeyInfo.Status.SUPERSEDED)
+      List<KeyInfo> current =
+          authority.applicationKeys(party.name()).stream()
+              .filter(key -> key.status() != KeyInfo.Status.SUPERSEDED)
+              .toList();
+      current.stream()
+          .filter(key -> !key.issued())
           .collect(
               Collectors.groupingBy(key -> List.of(key.ringBits(), key.limbs(), key.bootstraps())))
           .values()
@@ -33,6 +37,8 @@ public final class Rotation {
                     config, party.name(), alike.get(0).context(), alike.get(0).bootstraps());
                 alike.forEach(old -> authority.supersede(old.id()));
               });
+      // The authority replaces the keys that it made, when a query next needs one.
+      current.stream().filter(KeyInfo::issued).forEach(old -> authority.supersede(old.id()));
     }
   }
 

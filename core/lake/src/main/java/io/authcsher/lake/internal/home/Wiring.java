@@ -192,7 +192,9 @@ public final class Wiring {
     Registry registry = registry(application);
     return new Opener(
         application.name(),
-        new ApplicationKeys(config.home().identity(application).folder()),
+        new ApplicationKeys(
+            config.home().identity(application).folder(),
+            id -> registry.applications().issuedSecret(application.name(), id)),
         registry.retirements(),
         seals(registry));
   }

@@ -6,6 +6,7 @@ import io.authcsher.he.Engine;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.codec.Cache;
@@ -21,6 +22,7 @@ import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Request;
 import io.authcsher.lake.internal.wire.Target;
 import java.io.InputStream;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -124,10 +126,7 @@ public final class LocalKeeper {
         .columnsByProducer()
         .forEach(
             (producer, columns) ->
-                registry
-                    .access()
-                    .requireColumns(
-                        target.application(), producer, registry.nameOf(request.table()), columns));
+                requireGrant(target, producer, registry.nameOf(request.table()), columns));
     Store table = stores.at(request.table());
     return new AdmittedPass(
         request,
@@ -135,5 +134,20 @@ public final class LocalKeeper {
             ? new ArrangedShares(arranged, keys, table)
             : new PassShares((PassRequest) request, keys, table),
         new EncryptionPool.Job(key, target, engine));
+  }
+
+  private void requireGrant(
+      Target target, String producer, String table, Collection<String> columns) {
+    String application = target.application();
+    if (registry.applications().info(application, target.key()).issued()) {
+      registry.access().requireColumns(application, producer, table, columns);
+    } else if (!registry
+        .access()
+        .ruleOf(application, producer, table, columns)
+        .equals(Rule.RECORDS)) {
+      throw new DeniedException(
+          "Producer %s has put a rule on table %s, so it is served only under a key that the key authority made. Ask with a SQL query, which gets such a key."
+              .formatted(quote(producer), quote(table)));
+    }
   }
 }

@@ -19,15 +19,25 @@ class OperationTest {
               "{'location':'t','tableId':$ID,'version':1,'hash':'h','owner':'p','writer':'p','timeMillis':2,'base':0,'oldest':0,'lastVacuum':-1,'lastSchema':0,'dropped':true}",
           "$GRANT",
               "{'producer':'p','grantee':{'role':'APPLICATION','name':'a'},'table':'t','columns':['x'],'expiresMillis':2}",
+          "$ASKED",
+              "{'charge':$ID,'request':$ID,'application':'a','query':'q','released':'r','epsilon':0.1,'uses':[{'table':'t','producer':'p','rule':{'kind':'PRIVATE','leastGroup':10,'privacy':{'epsilon':1,'queryEpsilon':0.1,'person':'id','personRecords':1}},'columns':['x']}]}",
+          "$ISSUED",
+              "{'application':'a','id':$ID,'ringBits':14,'limbs':7,'bootstraps':false,'wrappingKey':$KEY,'status':'IN_USE','wrappedTo':$ID}",
           "$INFO",
               "{'application':'a','id':$ID,'ringBits':14,'limbs':5,'bootstraps':false,'wrappingKey':$KEY,'status':'SUPERSEDED'}");
 
-  // Each line has an operation, its request and any reply, as the first release sends them.
+  // Each line has an operation, its request and any reply, as they were first released.
   private static final String EXCHANGES =
       """
       addGeneration {'number':1}
       addKey {'key':$INFO}
       addKeyPiece {'key':$ID,'part':'BOOTSTRAPPING','index':1,'piece':$KEY}
+      issueKey {'application':'a','ringBits':14} $ISSUED
+      issuedSecret {'key':$ID} $KEY
+      release {'asked':$ASKED}
+      refuse {'asked':$ASKED}
+      spent {'application':'a','producer':'p','table':'t'} 0.5
+      queries {'table':'t','before':2} {'entries':[{'timeMillis':2,'consumer':'c','asked':$ASKED,'refused':true,'left':{'p':0.5}}],'next':1}
       advance {'commit':$KEY} true
       applicationKeys {'application':'a'} [$INFO]
       grant {'grant':$GRANT}

@@ -1,8 +1,10 @@
 package io.authcsher.lake.internal.authority.state;
 
 import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.codec.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Grant;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.codec.Codec;
@@ -27,11 +29,33 @@ record Grants(Store store) {
   }
 
   void put(Grant grant) {
+    requireOneRule(grant);
     replace(grant, List.of(grant));
   }
 
   void remove(Grant grant) {
     replace(grant, List.of());
+  }
+
+  /** Of two grants that cover one table, a rule that differs would only seem to hold. */
+  private void requireOneRule(Grant grant) {
+    boolean isWide = grant.table() == null;
+    (isWide ? of(grant.producer()).stream() : read(ledger(grant.producer(), null)))
+        .filter(other -> other.grantee().equals(grant.grantee()) && other.isLive())
+        .filter(other -> (other.table() == null) != isWide && !other.rule().equals(grant.rule()))
+        .findFirst()
+        .ifPresent(
+            other -> {
+              throw new InvalidInputException(
+                  "The %s has a grant for %s with the rule %s, and a table can have only one rule. %s"
+                      .formatted(
+                          grant.grantee(),
+                          other.table() == null ? "all tables" : "table " + quote(other.table()),
+                          other.rule(),
+                          isWide
+                              ? "Revoke that grant first, or grant each table by name."
+                              : "Revoke that grant first, with --all-tables."));
+            });
   }
 
   private void replace(Grant like, List<Grant> replacements) {

@@ -11,17 +11,14 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.authority.Access;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Party;
-import io.authcsher.lake.internal.codec.Cache;
 import io.authcsher.lake.internal.codec.Codec;
 import io.authcsher.lake.internal.codec.Format;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.lake.internal.crypto.Signed;
 import io.authcsher.lake.internal.store.Store;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,17 +68,14 @@ final class Heads {
   }
 
   private final Store store;
-  // Sizes only grow, so a remembered one saves most of the search.
-  private final Cache<String, AtomicLong> sizes =
-      new Cache<>(Duration.ofDays(1), table -> new AtomicLong());
+  private final Ends ends = new Ends();
 
   Heads(Store store) {
     this.store = store;
   }
 
   Optional<Head> latest(String table) {
-    AtomicLong known = sizes.get(table);
-    return at(table, known.accumulateAndGet(ledger(table).size(known.get()), Math::max) - 1);
+    return at(table, ends.sizeOf(ledger(table)) - 1);
   }
 
   Optional<Head> at(String table, long version) {

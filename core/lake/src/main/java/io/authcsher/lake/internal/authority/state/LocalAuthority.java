@@ -5,12 +5,14 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Access;
+import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Grant;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.KeyPart;
+import io.authcsher.lake.internal.authority.LogEntry;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Retirement;
 import io.authcsher.lake.internal.authority.Role;
@@ -18,6 +20,7 @@ import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.crypto.Secret;
 import io.authcsher.lake.internal.keys.Generation;
 import io.authcsher.lake.internal.keys.TableKeys;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +39,8 @@ record LocalAuthority(
     Heads heads,
     Aliases aliases,
     PublishedKeys published,
+    Issuer issuer,
+    Releases releases,
     Vault vault)
     implements Authority {
   @Override
@@ -173,6 +178,55 @@ record LocalAuthority(
   }
 
   @Override
+  public @Nullable KeyInfo issueKey(String application, int ringBits) {
+    Caller grantee = requireWorksFor(application);
+    enrolled.require(grantee);
+    if (enrolled.all(Role.PRODUCER).stream()
+        .map(producer -> producer.caller().name())
+        .flatMap(producer -> suspensions.addTo(granted.of(producer), producer).stream())
+        .noneMatch(grant -> grant.grantee().equals(grantee) && grant.isLive() && grant.isRuled())) {
+      throw new DeniedException(
+          "The %s has no current grant with a rule, so the key authority makes it no key. Ask the producer to run 'authcsher grant'."
+              .formatted(grantee));
+    }
+    return issuer.issue(application, ringBits).orElse(null);
+  }
+
+  @Override
+  public void release(Asked asked) {
+    enrolled.require(requireWorksFor(asked.application()));
+    releases.release(caller.name(), asked, access());
+  }
+
+  @Override
+  public void refuse(Asked asked) {
+    enrolled.require(requireWorksFor(asked.application()));
+    releases.refuse(caller.name(), asked);
+  }
+
+  @Override
+  public BigDecimal spent(String application, String producer, String table) {
+    if (caller.role() == Role.PRODUCER) {
+      requireOwn(producer);
+    } else {
+      requireWorksFor(application);
+    }
+    return releases.budgets().spentBy(application).on(producer, table);
+  }
+
+  @Override
+  public LogEntry.Page queries(String table, long before) {
+    enrolled.require(caller);
+    return releases.log().page(caller.name(), table, before);
+  }
+
+  @Override
+  public byte @Nullable [] issuedSecret(UUID key) {
+    enrolled.require(caller);
+    return issuer.wrappedSecret(caller.name(), key).orElse(null);
+  }
+
+  @Override
   public void addKeyPiece(UUID key, KeyPart part, int index, byte[] piece) {
     published.addPiece(caller.name(), key, part, index, piece);
   }
@@ -201,6 +255,15 @@ record LocalAuthority(
 
   private Access access() {
     return new Access(Duration.ZERO, this::grants);
+  }
+
+  private Caller requireWorksFor(String application) {
+    if (!enrolled.require(caller).worksFor(application)) {
+      throw new DeniedException(
+          "The %s is not enrolled to work for application %s. Read for another, or have it enrolled again."
+              .formatted(caller, quote(application)));
+    }
+    return new Caller(Role.APPLICATION, application);
   }
 
   private void requireOwn(String name) {

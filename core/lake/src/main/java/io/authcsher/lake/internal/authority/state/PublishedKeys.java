@@ -21,12 +21,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Applications' public keys, and the rejections that have ended some. */
 record PublishedKeys(Store store) {
+  // An application writes only to the first, so nothing that it uploads is part of an issued key.
+  private static final String OWN = "public-keys";
+  static final String ISSUED = "issued-keys";
+
   private static final int MAX_KEYS_IN_USE = 64;
   private static final int MAX_PIECES = 1024;
   private static final int WRAPPING_KEY_BYTES = 32;
@@ -45,17 +50,23 @@ record PublishedKeys(Store store) {
   }
 
   Optional<byte[]> piece(String application, UUID key, KeyPart part, int index) {
-    return store.read(nameOf(application, key, part, index), 0, 2 * Pieces.PIECE_BYTES);
+    return read(nameOf(isIssued(application, key) ? ISSUED : OWN, application, key, part, index));
   }
 
   void addPiece(String application, UUID key, KeyPart part, int index, byte[] piece) {
-    if (!store.create(nameOf(application, key, part, index), piece)
-        && !Arrays.equals(piece(application, key, part, index).orElseThrow(), piece)) {
+    String name = nameOf(OWN, application, key, part, index);
+    if (isIssued(application, key)
+        || (!store.create(name, piece) && !Arrays.equals(read(name).orElseThrow(), piece))) {
       throw new InvalidInputException("A registered key cannot be changed. Add a new one.");
     }
   }
 
   void add(KeyInfo key) {
+    if (key.issued() || isIssued(key.application(), key.id())) {
+      throw new DeniedException(
+          "Only the key authority issues keys. Add one of the application's own with 'authcsher"
+              + " init --application'.");
+    }
     if (key.wrappingKey().length != WRAPPING_KEY_BYTES
         || key.status() != KeyInfo.Status.IN_USE
         || key.depth() < 0
@@ -79,8 +90,44 @@ record PublishedKeys(Store store) {
             });
   }
 
+  /**
+   * Lists a key that the authority made, unless one of its ring is in use or the application's keys
+   * no longer allow it. Returns whichever key of that ring is then in use.
+   */
+  Optional<KeyInfo> addIssued(KeyInfo key, Predicate<List<KeyInfo>> isAllowed) {
+    ledger(key.application())
+        .update(
+            known -> {
+              List<KeyInfo> keys = new ArrayList<>(known.map(Listed::keys).orElse(List.of()));
+              if (issuedAmong(keys, key.ringBits()).isEmpty()
+                  && keys.stream().noneMatch(other -> other.id().equals(key.id()))
+                  && isAllowed.test(keys)) {
+                keys.add(key);
+              }
+              return new Listed(keys);
+            });
+    return issuedAmong(of(key.application()), key.ringBits());
+  }
+
+  static Optional<KeyInfo> issuedAmong(List<KeyInfo> keys, int ringBits) {
+    return keys.stream()
+        .filter(key -> key.issued() && key.ringBits() == ringBits)
+        .filter(key -> key.status() == KeyInfo.Status.IN_USE)
+        .findFirst();
+  }
+
+  boolean isIssued(String application, UUID id) {
+    return of(application).stream().anyMatch(key -> key.id().equals(id) && key.issued());
+  }
+
+  /** Whoever has stolen a key can open the secrets that are wrapped to it, so those go with it. */
   void supersede(String application, UUID id) {
-    change(application, id, key -> key.with(KeyInfo.Status.SUPERSEDED));
+    change(
+        application,
+        key ->
+            key.id().equals(id)
+                || (id.equals(key.wrappedTo()) && key.status() == KeyInfo.Status.IN_USE),
+        key -> key.with(KeyInfo.Status.SUPERSEDED));
   }
 
   /**
@@ -119,7 +166,7 @@ record PublishedKeys(Store store) {
     }
     change(
         application,
-        id,
+        key -> key.id().equals(id),
         key -> key.status() == KeyInfo.Status.IN_USE ? key.with(KeyInfo.Status.RETIRED) : key);
   }
 
@@ -135,23 +182,27 @@ record PublishedKeys(Store store) {
         .map(Optional::orElseThrow);
   }
 
-  private void change(String application, UUID id, UnaryOperator<KeyInfo> change) {
+  private void change(String application, Predicate<KeyInfo> which, UnaryOperator<KeyInfo> change) {
     ledger(application)
         .update(
             known ->
                 new Listed(
                     known.stream()
                         .flatMap(listed -> listed.keys().stream())
-                        .map(key -> key.id().equals(id) ? change.apply(key) : key)
+                        .map(key -> which.test(key) ? change.apply(key) : key)
                         .toList()));
   }
 
-  private static String nameOf(String application, UUID key, KeyPart part, int index) {
+  private Optional<byte[]> read(String piece) {
+    return store.read(piece, 0, 2 * Pieces.PIECE_BYTES);
+  }
+
+  static String nameOf(String folder, String application, UUID key, KeyPart part, int index) {
     if (index < 0 || index >= MAX_PIECES) {
       throw new InvalidInputException("A key has at most 1024 pieces.");
     }
-    return "public-keys/%s/%s/%s-%s"
-        .formatted(Names.require(application), key, part.storedName(), index);
+    return "%s/%s/%s/%s-%s"
+        .formatted(folder, Names.require(application), key, part.storedName(), index);
   }
 
   private Ledger<Retirement> retirements() {

@@ -29,6 +29,7 @@ public final class State {
   private final Store store;
   private final Keyring keyring;
   private final Heads heads;
+  private final Ends ends = new Ends();
 
   public State(Store store, Protection protection) {
     this.store = store;
@@ -89,6 +90,11 @@ public final class State {
             heads,
             new Aliases(store, heads),
             new PublishedKeys(store),
+            new Issuer(store, new PublishedKeys(store)),
+            new Releases(
+                heads,
+                new Budgets(store, ends),
+                new QueryLog(store, ends, QueryLog.REFUSALS_PER_DAY)),
             new Vault(store, keyring));
     return Operation.implement(
         (operation, arguments) -> {

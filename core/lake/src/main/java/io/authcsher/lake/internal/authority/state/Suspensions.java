@@ -93,7 +93,13 @@ record Suspensions(Store store) {
             shown.remove(grant);
           }
           shown.add(
-              new Grant(producer, grant.grantee(), suspension.table(), grant.columns(), null)
+              new Grant(
+                      producer,
+                      grant.grantee(),
+                      suspension.table(),
+                      grant.columns(),
+                      null,
+                      grant.rule())
                   .suspended());
         }
       }

@@ -1,0 +1,52 @@
+package io.authcsher.lake.internal.authority.state;
+
+import static io.authcsher.lake.internal.codec.Text.quote;
+
+import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.Rule;
+import io.authcsher.lake.internal.authority.Access;
+import io.authcsher.lake.internal.authority.Asked;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Decides whether a query's result may leave its consumer. Either way, the query is logged. */
+record Releases(Heads heads, Budgets budgets, QueryLog log) {
+  void release(String consumer, Asked asked, Access access) {
+    Budgets.Spent spent;
+    try {
+      asked.uses().forEach(use -> requireRule(access, asked.application(), use));
+      spent = budgets.charge(asked);
+    } catch (DeniedException refusal) {
+      refuse(consumer, asked.refusedBecause(String.valueOf(refusal.getMessage())));
+      throw refusal;
+    }
+    // A crash in between makes a repeat log the query twice, which is better than not at all.
+    if (!budgets.isLogged(asked)) {
+      log.released(consumer, asked, spent);
+      budgets.noteLogged(asked);
+    }
+  }
+
+  /** A name that never was a table's gets no log, or there would be no end of logs. */
+  void refuse(String consumer, Asked asked) {
+    Set<String> tables =
+        asked.uses().stream()
+            .map(Asked.Use::table)
+            .distinct()
+            .filter(table -> heads.at(table, 0).isPresent())
+            .collect(Collectors.toSet());
+    log.refused(
+        consumer,
+        asked.only(use -> tables.contains(use.table())),
+        budgets.spentBy(asked.application()));
+  }
+
+  private static void requireRule(Access access, String application, Asked.Use use) {
+    Rule current = access.ruleOf(application, use.producer(), use.table(), use.columns());
+    if (!current.equals(use.rule())) {
+      throw new DeniedException(
+          "Producer %s has changed its rule for table %s to %s since the query was planned. Ask again."
+              .formatted(quote(use.producer()), quote(use.table()), current));
+    }
+  }
+}

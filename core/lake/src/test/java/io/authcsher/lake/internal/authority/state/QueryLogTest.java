@@ -1,0 +1,43 @@
+package io.authcsher.lake.internal.authority.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.authcsher.lake.internal.authority.Asked;
+import io.authcsher.lake.internal.authority.LogEntry;
+import io.authcsher.lake.internal.store.LocalStore;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class QueryLogTest {
+  @Test
+  void refusalsFillOnlySoMuchOfALog(@TempDir Path folder) {
+    QueryLog log = new QueryLog(new LocalStore(folder), new Ends(), 2);
+    for (int i = 0; i < 6; i++) {
+      log.refused("spark", asked("noisy"), Budgets.Spent.NOTHING);
+    }
+    log.released("spark", asked("noisy"), Budgets.Spent.NOTHING);
+    log.refused("spark", asked("quiet"), Budgets.Spent.NOTHING);
+
+    List<LogEntry> entries = log.page("p", "t", Long.MAX_VALUE).entries();
+    assertThat(entries)
+        .map(entry -> entry.asked().application() + " " + entry.refused())
+        .containsExactly("quiet true", "noisy false", "noisy true", "noisy true");
+    assertThat(entries.get(2).asked().released()).startsWith("No more");
+    assertThat(entries.get(0).asked().query()).hasSizeLessThan(8000).contains("100000 characters");
+    assertThat(entries.get(0).asked().toString()).doesNotContain("xx");
+  }
+
+  private static Asked asked(String application) {
+    return new Asked(
+        UUID.randomUUID(),
+        UUID.randomUUID(),
+        application,
+        "x".repeat(100_000),
+        "Why.",
+        null,
+        List.of(new Asked.Use("t", "p", null, List.of())));
+  }
+}
