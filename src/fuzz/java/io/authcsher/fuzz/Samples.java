@@ -171,10 +171,15 @@ final class Samples {
     Listing listing =
         new Listing(
             List.of(ValueType.STRING, ValueType.decimal(30, 2)),
-            List.of(new Listing.Sum(2, 1, 1, true)),
+            List.of(new Listing.Sum(2, 1, 1, true, 0.5)),
             Parties.KEY,
             9,
-            true);
+            true,
+            List.of(
+                new Listing.Cohort(
+                    List.of(0),
+                    List.of(),
+                    new Listing.Threshold(0, BigDecimal.ONE, BigDecimal.TEN))));
     return Stream.of(
             new Piece.Head(
                 Parties.NAME,

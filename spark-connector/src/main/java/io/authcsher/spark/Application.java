@@ -7,6 +7,7 @@ import io.authcsher.lake.Origin;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.seal.Contents;
@@ -16,6 +17,7 @@ import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.store.Location;
 import io.authcsher.spark.internal.Origins;
+import io.authcsher.spark.internal.Request;
 import io.authcsher.spark.internal.SealedRows;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableReads;
@@ -94,7 +96,8 @@ public final class Application {
 
   /**
    * Like {@link #open}, with a column NAME_error after each opened one that bounds its error. A
-   * query is exact, so its bounds are zero.
+   * query's bounds are zero, unless a rule adds noise. They are then half the width of a 95%
+   * confidence interval, or NULL where none is known.
    */
   public Dataset<Row> openWithBounds(Dataset<Row> sealed) {
     return open(sealed, true);
@@ -117,15 +120,23 @@ public final class Application {
         new ResultFile(wiring.stores().at(Location.parse(folder)), consumer.registry());
     file.requireUnused();
     String recipient = consumer.application(name);
+    Request request = Request.current();
     Consumer<SealedQuery> write =
         pieces -> {
           Contents contents = Contents.of(pieces, consumer.registry());
           // A frame that was cached or stored may have outlived a grant.
-          contents.head().origin().sources().forEach(consumer.permission(recipient)::requireGrants);
+          Origin origin = contents.head().origin();
+          Permission permission = consumer.permission(recipient);
+          origin.sources().forEach(permission::requireGrants);
+          if (!origin.request().equals(request.id())) {
+            origin
+                .sources()
+                .forEach(source -> permission.requireRecords(permission.usesOf(source)));
+          }
           file.write(consumer.keys().signer(), recipient, contents);
         };
     if (SealedFrames.isSigned(sealed)) {
-      try (SealedQuery pieces = SealedFrames.toExport(sealed)) {
+      try (SealedQuery pieces = request.run(() -> SealedFrames.toExport(sealed))) {
         write.accept(pieces);
       }
       return;
@@ -134,7 +145,11 @@ public final class Application {
       requireUnsignedAllowed();
     }
     DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(consumer, depth));
-    SealedRows.sign(sealed, consumer, recipient, write);
+    request.run(
+        () -> {
+          SealedRows.sign(sealed, consumer, recipient, write);
+          return sealed;
+        });
   }
 
   /**
@@ -205,6 +220,8 @@ public final class Application {
           origin.sources().stream()
               .map(source -> "version %s of %s".formatted(source.version(), quote(source.table())))
               .toList());
+      // Later notes may quote the query.
+      origin.notes().stream().limit(origin.noised() ? 2 : 1).forEach(LOG::warn);
       boolean inDriver = !ownsExecutors && !spark.sparkContext().isLocal();
       return Origins.attach(
           contents.isQuery()

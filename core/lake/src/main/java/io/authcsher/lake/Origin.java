@@ -19,9 +19,17 @@ import java.util.UUID;
  * @param request a random id, drawn each time that the job runs
  * @param query the SQL text, or Spark's plan of a DataFrame with the options of its reads. SQL over
  *     views has both.
+ * @param notes what the producers' rules did to the answer, in sentences
+ * @param noised true if a rule added noise, so that the answer is not exact
  */
 public record Origin(
-    UUID request, String consumer, Instant made, String query, List<Origin.Source> sources) {
+    UUID request,
+    String consumer,
+    Instant made,
+    String query,
+    List<Origin.Source> sources,
+    List<String> notes,
+    boolean noised) {
   private static final int MAX_LINE = 2000;
 
   /**
@@ -38,6 +46,12 @@ public record Origin(
 
   public Origin {
     sources = List.copyOf(sources);
+    notes = List.copyOf(notes);
+  }
+
+  /** Makes the origin of a result that no rule has changed. */
+  public Origin(UUID request, String consumer, Instant made, String query, List<Source> sources) {
+    this(request, consumer, made, query, sources, List.of(), false);
   }
 
   /** Returns a few lines for people, in which no text can drive a terminal. */

@@ -95,7 +95,7 @@ final class TestQuery {
     plan =
         reader.plan(
             tables.stream().map(table -> new Fragment.Side(table, table.files())).toList(),
-            new Fragment(List.of(ValueType.LONG), measures, inputs, merged),
+            new Fragment(List.of(ValueType.LONG), measures, inputs, merged, null),
             "default",
             entries.size(),
             tasks);
@@ -124,6 +124,7 @@ final class TestQuery {
                         reader.keys().signer(),
                         head,
                         part,
+                        Map.of(),
                         parcels.stream()
                             .filter(parcel -> parcel.part() == part)
                             .map(Outbox.Parcel::piece)

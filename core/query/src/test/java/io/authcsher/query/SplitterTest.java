@@ -19,6 +19,7 @@ import io.authcsher.query.plan.Sql;
 import io.authcsher.query.plan.Type;
 import io.authcsher.query.split.Fragment;
 import io.authcsher.query.split.Release;
+import io.authcsher.query.split.Restraint;
 import io.authcsher.query.split.Split;
 import io.authcsher.query.split.Splitter;
 import java.math.BigDecimal;
@@ -314,7 +315,7 @@ class SplitterTest {
   }
 
   private static Split split(Query query) {
-    return Splitter.split(query, Plain.FOLDER);
+    return Splitter.split(query, Plain.FOLDER, Restraint.NONE);
   }
 
   private static Fragment.Protected fragmentOf(Query query) {

@@ -3,9 +3,11 @@ package io.authcsher.spark.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.Origin;
+import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.crypto.Sha256;
 import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.rules.Clearance;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -72,17 +74,34 @@ public final class Origins {
             .formatted(text.substring(0, MAX_TEXT), Sha256.hex(text.getBytes(UTF_8)));
   }
 
+  /** Returns the origin of a job that gives rows as they are, once the authority has logged it. */
+  static Origin ofRows(
+      TableReader consumer, String application, String query, List<TableReads.Read> reads) {
+    Permission permission = consumer.permission(application);
+    Clearance clearance = Clearance.of(permission, query, reads, "It learns the job's rows.", null);
+    Origin origin = ofRun(consumer, clearance, query, reads, List.of());
+    clearance.check(() -> permission.requireRecords(clearance.asked().uses()));
+    clearance.release();
+    return origin;
+  }
+
   /** Returns the origin of a run that starts now, once the application's grants allow its reads. */
   public static Origin ofRun(
-      TableReader consumer, String application, String query, List<TableReads.Read> reads) {
+      TableReader consumer,
+      Clearance clearance,
+      String query,
+      List<TableReads.Read> reads,
+      List<String> notes) {
     List<Origin.Source> sources = TableReads.sourcesOf(reads);
-    sources.forEach(consumer.permission(application)::requireGrants);
+    clearance.check(() -> sources.forEach(clearance.permission()::requireGrants));
     return new Origin(
-        Request.current().id(),
+        clearance.asked().request(),
         consumer.keys().signer().name(),
         Instant.now().truncatedTo(ChronoUnit.MILLIS),
         query,
-        sources);
+        sources,
+        notes,
+        clearance.asked().epsilon() != null);
   }
 
   public static Dataset<Row> attach(Dataset<Row> opened, Origin origin) {

@@ -4,6 +4,7 @@ import io.authcsher.lake.internal.crypto.RandomIds;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names one run of a query.
@@ -13,7 +14,7 @@ import java.util.function.Supplier;
  *     never come from an application, and may be used again only if no result has left.
  */
 public record Request(UUID id, UUID charge) {
-  private static final ThreadLocal<Request> GIVEN = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Request> GIVEN = new ThreadLocal<>();
 
   /** Returns the request that this thread works on, or else a new one. */
   public static Request current() {
@@ -23,11 +24,12 @@ public record Request(UUID id, UUID charge) {
 
   /** The work may run one query. */
   public <T> T run(Supplier<T> work) {
+    Request outer = GIVEN.get();
     GIVEN.set(this);
     try {
       return work.get();
     } finally {
-      GIVEN.remove();
+      GIVEN.set(outer);
     }
   }
 }

@@ -73,7 +73,7 @@ public final class SealedRows {
       Dataset<Row> job, TableReader consumer, Opener opener, boolean withBounds) {
     try (Run run = new Run(job)) {
       Origin origin =
-          Origins.ofRun(consumer, opener.name(), Origins.textOf(job), TableReads.of(run.frame()));
+          Origins.ofRows(consumer, opener.name(), Origins.textOf(job), TableReads.of(run.frame()));
       return Origins.attach(OpenedRows.of(run.frame(), opener, withBounds), origin);
     }
   }
@@ -96,7 +96,7 @@ public final class SealedRows {
       Consumer<SealedQuery> destination) {
     try (Run run = new Run(job)) {
       Origin origin =
-          Origins.ofRun(consumer, application, Origins.textOf(job), TableReads.of(run.frame()));
+          Origins.ofRows(consumer, application, Origins.textOf(job), TableReads.of(run.frame()));
       destination.accept(
           RowPieces.of(
               consumer.keys().signer(),

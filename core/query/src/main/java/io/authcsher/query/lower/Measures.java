@@ -7,6 +7,8 @@ import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The polynomials that a fragment computes. Those that differ only by a constant factor are one.
@@ -14,8 +16,13 @@ import java.util.Map;
 public final class Measures {
   private final Map<Polynomial, Integer> positions = new LinkedHashMap<>();
 
-  /** The measures, and just the clear inputs that they use, which their factors count from 0. */
-  public record Collected(List<Polynomial> measures, List<Expression> inputs) {}
+  /**
+   * The measures, and just the clear inputs that are used, which factors now count from 0.
+   *
+   * @param renumbering restates another polynomial over those inputs
+   */
+  public record Collected(
+      List<Polynomial> measures, List<Expression> inputs, UnaryOperator<Polynomial> renumbering) {}
 
   /**
    * Adds a polynomial. Its measure has whole coefficients without a common divisor, since every bit
@@ -45,8 +52,13 @@ public final class Measures {
 
   /** Returns what was added, given all the inputs of the {@link Lowering} that made it. */
   public Collected collect(List<Expression> inputs) {
+    return collect(inputs, Stream.empty());
+  }
+
+  /** Does the same, and keeps the inputs of some other polynomials too. */
+  public Collected collect(List<Expression> inputs, Stream<Polynomial> others) {
     List<Integer> used =
-        positions.keySet().stream()
+        Stream.concat(positions.keySet().stream(), others)
             .flatMap(Polynomial::factors)
             .flatMap(Factor::inputs)
             .distinct()
@@ -54,7 +66,8 @@ public final class Measures {
             .toList();
     return new Collected(
         positions.keySet().stream().map(measure -> renumbered(measure, used)).toList(),
-        used.stream().map(inputs::get).toList());
+        used.stream().map(inputs::get).toList(),
+        other -> renumbered(other, used));
   }
 
   private static Polynomial renumbered(Polynomial measure, List<Integer> used) {

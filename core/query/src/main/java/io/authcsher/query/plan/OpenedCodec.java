@@ -23,6 +23,7 @@ public final class OpenedCodec {
   private static final int COMOMENT = 6;
   private static final int COUNT = 7;
   private static final int INTERCEPT = 8;
+  private static final int MARGIN = 9;
   private static final List<Overflow> OVERFLOWS =
       List.of(Overflow.FAIL, Overflow.WRAP, Overflow.NULL);
 
@@ -92,6 +93,9 @@ public final class OpenedCodec {
     } else if (reading instanceof Reading.Mean mean) {
       writeSums(out, MEAN, mean.sum(), mean.count());
       out.tag(OVERFLOWS.indexOf(mean.overflow()));
+    } else if (reading instanceof Reading.Margin margin) {
+      out.tag(MARGIN);
+      write(margin.of(), out);
     } else if (reading instanceof Reading.Intercept line) {
       writeSums(
           out, INTERCEPT, line.products(), line.squaresOfX(), line.x(), line.y(), line.count());
@@ -131,7 +135,16 @@ public final class OpenedCodec {
   }
 
   private static Reading reading(Wire.In in, Type type, int keys) {
-    return switch (in.tag()) {
+    int tag = in.tag();
+    if (tag != MARGIN) {
+      return reading(tag, in, type, keys);
+    }
+    Wire.require(type.equals(Type.DOUBLE));
+    return new Reading.Margin(reading(in.tag(), in, type, keys));
+  }
+
+  private static Reading reading(int tag, Wire.In in, Type type, int keys) {
+    return switch (tag) {
       case KEY -> {
         int position = in.integer();
         Wire.require(position >= 0 && position < keys);

@@ -29,13 +29,14 @@ public final class OpenedRow {
   }
 
   /**
-   * Returns the value of any reading but a key, in the form that a {@link Literal} holds.
+   * Returns the value of any reading but a key or a margin, in the form that a {@link Literal}
+   * holds.
    *
    * @throws Refusal if it overflows its type, and the reading says to fail
    */
   public @Nullable Object read(Reading reading, Column column) {
     if (reading instanceof Reading.Count count) {
-      return typed(get(count.count()), column, Overflow.FAIL);
+      return typed(get(count.count()).max(BigDecimal.ZERO), column, Overflow.FAIL);
     }
     if (reading instanceof Reading.Value value) {
       return isZero(value.count()) ? null : typed(get(value.sum()), column, value.overflow());
@@ -55,7 +56,7 @@ public final class OpenedRow {
     return ((Reading.Constant) reading).literal().value();
   }
 
-  private BigDecimal get(Sum sum) {
+  BigDecimal get(Sum sum) {
     if (measures == null) {
       return BigDecimal.ZERO;
     }
@@ -64,8 +65,9 @@ public final class OpenedRow {
         : requireNonNull(measures.apply(sum.measure())).multiply(sum.factor());
   }
 
-  private boolean isZero(Sum sum) {
-    return get(sum).signum() == 0;
+  /** Noise can make a count negative. */
+  private boolean isZero(Sum count) {
+    return get(count).signum() <= 0;
   }
 
   private @Nullable Object mean(Reading.Mean mean, Column column) {
@@ -88,11 +90,14 @@ public final class OpenedRow {
 
   private double comoment(Reading.Comoment comoment) {
     BigDecimal count = get(comoment.count());
-    return get(comoment.products())
-        .multiply(count)
-        .subtract(get(comoment.first()).multiply(get(comoment.second())))
-        .divide(count, MathContext.DECIMAL128)
-        .doubleValue();
+    double sum =
+        get(comoment.products())
+            .multiply(count)
+            .subtract(get(comoment.first()).multiply(get(comoment.second())))
+            .divide(count, MathContext.DECIMAL128)
+            .doubleValue();
+    // Noise can make a sum of squares negative.
+    return comoment.first().equals(comoment.second()) ? Math.max(0, sum) : sum;
   }
 
   private @Nullable Double intercept(Reading.Intercept line) {

@@ -40,4 +40,10 @@ public sealed interface Reading {
    * is a reading because the same formula in doubles can cancel all of its digits.
    */
   record Intercept(Sum products, Sum squaresOfX, Sum x, Sum y, Sum count) implements Reading {}
+
+  /**
+   * How far noise can have moved another reading while each sum is within its own margin, as a
+   * double. It is NULL if there is no such limit.
+   */
+  record Margin(Reading of) implements Reading {}
 }

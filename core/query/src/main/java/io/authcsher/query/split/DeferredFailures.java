@@ -99,6 +99,26 @@ final class DeferredFailures {
         .filter(fails -> !fails.equals(Tried.FALSE));
   }
 
+  /**
+   * Returns a clear condition that ends the query for any record that could fail, whatever its
+   * protected values are. Under a rule, whether one does fail must not show.
+   */
+  static Expression unlessAnyCould(Expression fails) {
+    return unless(withoutProtectedGates(fails), Tried.TRUE);
+  }
+
+  private static Expression withoutProtectedGates(Expression fails) {
+    if (!fails.isProtected()) {
+      return fails;
+    }
+    Call call = (Call) fails;
+    Expression later = withoutProtectedGates(call.operand(1));
+    if (call.function() == Builtin.OR) {
+      return Tried.either(withoutProtectedGates(call.operand(0)), later);
+    }
+    return call.operand(0).isProtected() ? later : Tried.where(call.operand(0), later);
+  }
+
   private static List<Tried> inTurn(List<Expression> conditions, boolean maySkip) {
     List<Tried> all = new ArrayList<>();
     boolean unknown = maySkip;

@@ -4,6 +4,7 @@ import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Relation;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A part of a query that the consumer runs, and whose rows the application opens. Its records and
@@ -16,6 +17,7 @@ public sealed interface Fragment {
    * @param scans the tables that the records are joined from, by side
    * @param inputs the clear expressions that the measures' factors count
    * @param perRecord true for a row for each record, and false for sums over each distinct key
+   * @param census present if a rule applies
    */
   record Protected(
       List<Relation.Scan> scans,
@@ -23,7 +25,8 @@ public sealed interface Fragment {
       List<Expression> keys,
       List<Expression> inputs,
       List<Polynomial> measures,
-      boolean perRecord)
+      boolean perRecord,
+      @Nullable Census census)
       implements Fragment {}
 
   /**

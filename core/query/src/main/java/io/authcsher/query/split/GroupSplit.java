@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Splits a query with an aggregate. Sums go into a protected fragment, the aggregates of clear
@@ -48,6 +49,7 @@ final class GroupSplit {
 
   private final Pipeline pipeline;
   private final Folder folder;
+  private final Restraint restraint;
   private final Lowering lowering;
   private final Measures measures = new Measures();
   private final Totals totals;
@@ -64,7 +66,8 @@ final class GroupSplit {
   private final Sheet sheet;
   private final Sheet clearSheet = new Sheet(1, 1);
 
-  GroupSplit(Pipeline pipeline, Relation.Aggregate aggregate, Folder folder) {
+  GroupSplit(Pipeline pipeline, Relation.Aggregate aggregate, Folder folder, Restraint restraint) {
+    this.restraint = restraint;
     this.failures = new DeferredFailures(pipeline.protectedConditions());
     this.conditions = failures.conditions();
     this.pipeline = pipeline;
@@ -81,7 +84,9 @@ final class GroupSplit {
     }
     aggregate.aggregates().forEach(next -> aggregates.put(next.column().id(), next));
     this.variants = Variant.all(failures.mask(), protectedKeys, lowering, new Categories(folder));
-    this.masked = !protectedKeys.isEmpty() || !pipeline.protectedConditions().isEmpty();
+    // A rule, like a mask, leaves it to the application to tell which groups have a row.
+    this.masked =
+        isRuled() || !protectedKeys.isEmpty() || !pipeline.protectedConditions().isEmpty();
     this.keyDefinitions = aggregate.keys();
     this.global = aggregate.keys().isEmpty();
     this.sheet = new Sheet(0, variants.size());
@@ -93,11 +98,15 @@ final class GroupSplit {
     List<Expression> keys = sheet.keys();
     List<Split.Output> outputs = new ArrayList<>();
     for (Column column : query.outputs()) {
-      Expression output = place(pipeline.inline(column));
-      outputs.add(new Split.Output(output, output.contains(encrypted::contains)));
+      outputs.add(outputOf(place(pipeline.inline(column))));
     }
 
-    Steps steps = Steps.divide(steps(), this::needsNoCiphertext, global || !masked);
+    boolean alwaysOneRow = global && !isRuled();
+    Steps steps =
+        Steps.divide(
+            steps(),
+            value -> (alwaysOneRow || !global) && needsNoCiphertext(value),
+            alwaysOneRow || !masked);
     Relation selected = pipeline.records();
     List<Step> keeping = new ArrayList<>();
     for (Step step : steps.early()) {
@@ -118,26 +127,35 @@ final class GroupSplit {
     }
     List<Step> placed = new ArrayList<>();
 
-    if (masked && !global) {
+    if (masked && !alwaysOneRow) {
       // Only the application can tell which groups a mask has left empty.
       Literal zero = new Literal(Type.LONG, BigDecimal.ZERO);
       placed.add(new Filter(selected, Call.of(Builtin.GREATER, Type.BOOLEAN, total(COUNT), zero)));
     }
     steps.late().forEach(step -> placed.add(step.over(step, this::place)));
-    failures
-        .failing()
-        .ifPresent(fails -> placed.add(0, new Filter(pipeline.records(), checkOf(fails))));
+    Expression fails = failures.failing().orElse(null);
+    if (fails != null && isRuled()) {
+      selected = new Filter(selected, DeferredFailures.unlessAnyCould(fails));
+    } else if (fails != null) {
+      placed.add(0, new Filter(pipeline.records(), checkOf(fails)));
+    }
+    // A rule is the producer's consent to every group that it releases.
     List<Excess> excesses =
-        new GroupExcesses(
-                query.outputs().stream().map(pipeline::inline).toList(), this::encryptedColumnsOf)
-            .of(steps, keyDefinitions, conditionsThatCanFail(), masked && !global);
+        isRuled()
+            ? List.of()
+            : new GroupExcesses(
+                    query.outputs().stream().map(pipeline::inline).toList(),
+                    this::encryptedColumnsOf)
+                .of(steps, keyDefinitions, conditionsThatCanFail(), masked && !global);
 
     List<Expression> clearValues = clearSheet.keys().subList(keys.size(), clearSheet.keys().size());
     Relation rows =
-        Steps.over(clearValues.isEmpty() ? sheet.opened(global) : joinedOn(keys), placed);
+        Steps.over(clearValues.isEmpty() ? sheet.opened(alwaysOneRow) : joinedOn(keys), placed);
     Relation records =
         keeping.isEmpty() ? selected : new Relation.KeptGroups(selected, keys, keeping);
-    Measures.Collected collected = measures.collect(lowering.inputs());
+    Census census = isRuled() ? totals.census(variants.stream().map(Variant::mask).toList()) : null;
+    Measures.Collected collected =
+        measures.collect(lowering.inputs(), Stream.ofNullable(census).flatMap(Census::polynomials));
     Fragment.Protected sums =
         new Fragment.Protected(
             pipeline.scans(),
@@ -145,7 +163,8 @@ final class GroupSplit {
             sheet.keys(),
             collected.inputs(),
             collected.measures(),
-            false);
+            false,
+            census == null ? null : census.map(collected.renumbering()));
     return new Split(
         clearValues.isEmpty()
             ? List.of(sums)
@@ -162,6 +181,20 @@ final class GroupSplit {
             clearValues.stream().filter(value -> !(value instanceof Literal)).toList(),
             steps),
         excesses);
+  }
+
+  private boolean isRuled() {
+    return restraint != Restraint.NONE;
+  }
+
+  private Split.Output outputOf(Expression placed) {
+    boolean ofSums = placed.contains(encrypted::contains);
+    return new Split.Output(
+        placed,
+        ofSums,
+        ofSums && restraint == Restraint.NOISED_SUMS
+            ? new Margins(sheet::marginOf).of(placed)
+            : null);
   }
 
   /** Leaves out the sorts and limits that cannot change the only row of a query without keys. */
@@ -303,7 +336,15 @@ final class GroupSplit {
               + " get its distribution.");
     }
     return formula.replace(
-        part -> part instanceof Total total ? total(failures.total(total)) : null);
+        part -> part instanceof Total total ? total(failures.total(lenient(total))) : null);
+  }
+
+  /** Noise that overflows a type must not cost the whole answer, which has been paid for. */
+  private Total lenient(Total total) {
+    return restraint == Restraint.NOISED_SUMS
+        ? new Total(
+            total.kind(), total.arguments(), total.conditions(), total.type(), Overflow.NULL)
+        : total;
   }
 
   private Expression total(Total total) {

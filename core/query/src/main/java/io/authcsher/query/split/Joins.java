@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the splitter does for a fragment that joins its tables. */
 final class Joins {
@@ -53,8 +54,13 @@ final class Joins {
    */
   static Fragment.Protected withClearMatches(Fragment.Protected fragment) {
     List<Expression> inputs = new ArrayList<>(fragment.inputs());
+    Census census = fragment.census();
     Set<Factor> used =
-        fragment.measures().stream().flatMap(Polynomial::factors).collect(Collectors.toSet());
+        Stream.concat(
+                fragment.measures().stream(),
+                Stream.ofNullable(census).flatMap(Census::polynomials))
+            .flatMap(Polynomial::factors)
+            .collect(Collectors.toSet());
     Map<Factor, Factor> flags = new HashMap<>();
     for (Relation.Scan scan : fragment.scans()) {
       List<Factor> presences =
@@ -76,7 +82,8 @@ final class Joins {
             fragment.keys(),
             inputs,
             fragment.measures().stream().map(measure -> replaced(measure, flags)).toList(),
-            fragment.perRecord());
+            fragment.perRecord(),
+            census == null ? null : census.map(each -> replaced(each, flags)));
   }
 
   private static Polynomial replaced(Polynomial measure, Map<Factor, Factor> flags) {

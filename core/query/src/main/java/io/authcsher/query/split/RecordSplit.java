@@ -99,7 +99,8 @@ final class RecordSplit {
             sheet.keys(),
             collected.inputs(),
             collected.measures(),
-            true);
+            true,
+            null);
     List<Expression> beyond = opened.stream().filter(value -> !isKnown(value)).toList();
     return new Split(
         List.of(fragment),

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the clear values that travel with a fragment's rows, and the columns read from them. */
 final class Sheet {
@@ -61,6 +62,21 @@ final class Sheet {
                 Sql.of(meaning),
                 meaning.type(),
                 true));
+  }
+
+  /** Returns the column of another's margin, or null if that has no sum. */
+  @Nullable Column marginOf(Column noised) {
+    List<Reading> readings =
+        columns.entrySet().stream()
+            .filter(entry -> entry.getValue().equals(noised))
+            .flatMap(entry -> entry.getKey().readings.stream())
+            .toList();
+    return readings.stream()
+            .allMatch(each -> each instanceof Reading.Key || each instanceof Reading.Constant)
+        ? null
+        : column(
+            new Column(noised.id(), noised.name(), Type.DOUBLE, true),
+            variant -> new Reading.Margin(readings.get(variant)));
   }
 
   Column keyColumn(Expression clear) {

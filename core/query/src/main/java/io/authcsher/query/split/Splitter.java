@@ -1,6 +1,7 @@
 package io.authcsher.query.split;
 
 import io.authcsher.query.plan.Query;
+import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Relation;
 import java.util.List;
 
@@ -13,16 +14,19 @@ public final class Splitter {
    *
    * @throws io.authcsher.query.plan.Refusal naming the part that cannot run, and a way around it
    */
-  public static Split split(Query query, Engine engine) {
+  public static Split split(Query query, Engine engine, Restraint restraint) {
     Pipeline pipeline = Pipeline.of(query.rows());
     Relation.Aggregate aggregate = pipeline.aggregate();
     if (aggregate == null) {
+      if (restraint != Restraint.NONE) {
+        throw Refusal.ofQuery("a rule allows no records", "Aggregate them.");
+      }
       Joins.refuseDroppedPairs(pipeline);
     }
     Split split =
         aggregate == null
             ? new RecordSplit(pipeline, engine).split(query)
-            : new GroupSplit(pipeline, aggregate, engine).split(query);
+            : new GroupSplit(pipeline, aggregate, engine, restraint).split(query);
     List<Fragment> fragments =
         split.fragments().stream()
             .map(each -> each instanceof Fragment.Protected sums ? runnable(sums, engine) : each)

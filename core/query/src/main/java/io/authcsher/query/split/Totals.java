@@ -1,5 +1,7 @@
 package io.authcsher.query.split;
 
+import static java.util.Objects.requireNonNull;
+
 import io.authcsher.query.lower.Guard;
 import io.authcsher.query.lower.Lowered.Operand;
 import io.authcsher.query.lower.Lowering;
@@ -8,24 +10,38 @@ import io.authcsher.query.lower.Nulls;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Total;
+import io.authcsher.query.plan.Overflow;
 import io.authcsher.query.plan.Reading;
 import io.authcsher.query.plan.Reading.Sum;
 import io.authcsher.query.plan.Sql;
+import io.authcsher.query.plan.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads each {@link Total} from the fewest sums that give it, and keeps a list of those sums. */
 final class Totals {
   /** A total's arguments as polynomials, and what is 1 where all of its conditions hold. */
-  private record Parts(Polynomial kept, List<Operand> arguments) {}
+  private record Parts(Polynomial kept, List<Operand> arguments) {
+    Polynomial counted() {
+      return arguments.stream().map(Operand::presence).reduce(kept, Polynomial::times);
+    }
+  }
+
+  /** One thing that is added up, and its sum under each mask. */
+  private record Added(Polynomial value, Map<Polynomial, Sum> sums) {}
 
   private final Lowering lowering;
   private final Measures measures;
-  private final Map<Total, Parts> lowered = new HashMap<>();
+  private final Map<Total, Parts> lowered = new LinkedHashMap<>();
   private final Map<Polynomial, String> disclosed = new LinkedHashMap<>();
+
+  private final Map<Polynomial, Added> added = new LinkedHashMap<>();
 
   Totals(Lowering lowering, Measures measures) {
     this.lowering = lowering;
@@ -47,15 +63,12 @@ final class Totals {
 
   /** Returns how to read a total over those of a group's records for which the mask is 1. */
   Reading read(Total total, Polynomial mask) {
-    Parts parts = partsOf(total);
-    List<Operand> arguments = parts.arguments;
-    Polynomial counted =
-        arguments.stream().map(Operand::presence).reduce(parts.kept, Polynomial::times);
+    Polynomial counted = partsOf(total).counted();
     // A group that has a row has a record, so a sum without NULLs needs no count.
     Sum count =
         total.kind() == Total.Kind.SUM && counted.equals(Polynomial.ONE) && mask.equals(counted)
             ? Sum.ONE
-            : add(counted, mask, "the number of records", total, total.arguments());
+            : add(counted, Polynomial.ONE, mask, "the number of records", total, total.arguments());
     return switch (total.kind()) {
       case COUNT -> new Reading.Count(count);
       case SUM -> new Reading.Value(sum(total, 0, mask), count, total.overflow());
@@ -83,14 +96,61 @@ final class Totals {
     return new Reading.Count(measures.add(failing));
   }
 
+  /** Describes all that has been read, given the masks, which no record has two of. */
+  Census census(List<Polynomial> masks) {
+    Set<Polynomial> subsets = new LinkedHashSet<>();
+    lowered.forEach(
+        (total, parts) -> {
+          subsets.add(parts.counted());
+          if (total.kind() != Total.Kind.COUNT) {
+            total.arguments().stream()
+                .flatMap(summed -> Branches.of(summed, total.conditions()).stream())
+                .forEach(conditions -> subsets.add(allOf(conditions)));
+          }
+        });
+    // A measure that two masks share is zero for every record, so either may have it.
+    Set<Integer> taken = new HashSet<>();
+    List<Census.Cohort> cohorts = new ArrayList<>();
+    for (Polynomial mask : masks) {
+      cohorts.add(
+          new Census.Cohort(
+              mask,
+              subsets.stream()
+                  .map(mask::times)
+                  .filter(subset -> !subset.equals(mask) && !subset.equals(Polynomial.ZERO))
+                  .distinct()
+                  .toList(),
+              measures.add(mask),
+              added.values().stream()
+                  .flatMap(each -> Stream.ofNullable(each.sums.get(mask)))
+                  .map(Sum::measure)
+                  .filter(taken::add)
+                  .toList()));
+    }
+    List<Census.Statistic> statistics = new ArrayList<>();
+    added.forEach(
+        (polynomial, each) ->
+            statistics.add(
+                new Census.Statistic(
+                    requireNonNull(disclosed.get(polynomial)),
+                    each.value,
+                    List.copyOf(each.sums.values()))));
+    return new Census(cohorts, statistics);
+  }
+
+  private Polynomial allOf(List<Expression> conditions) {
+    return lower(new Total(Total.Kind.COUNT, List.of(), conditions, Type.LONG, Overflow.FAIL)).kept;
+  }
+
   /** Sums the first of two arguments times either, over the records in which neither is NULL. */
   private Sum products(Total total, int other, Polynomial mask) {
     Parts parts = partsOf(total);
-    Polynomial polynomial =
-        parts.kept.times(parts.arguments.get(0).value()).times(parts.arguments.get(other).value());
+    Polynomial value = parts.arguments.get(0).value().times(parts.arguments.get(other).value());
+    Polynomial polynomial = parts.kept.times(value);
     List<Expression> present = other == 0 ? total.arguments().subList(1, 2) : List.of();
     return add(
         present.isEmpty() ? polynomial : polynomial.times(parts.arguments.get(1).presence()),
+        value,
         mask,
         "the sum of %s * %s"
             .formatted(
@@ -103,7 +163,8 @@ final class Totals {
   private Sum sum(Total total, int argument, Polynomial mask) {
     Parts parts = partsOf(total);
     Expression summed = total.arguments().get(argument);
-    Polynomial polynomial = parts.kept.times(parts.arguments.get(argument).value());
+    Polynomial value = parts.arguments.get(argument).value();
+    Polynomial polynomial = parts.kept.times(value);
     List<Expression> others = new ArrayList<>();
     for (int at = 0; at < parts.arguments.size(); at++) {
       if (!total.arguments().get(at).equals(summed)) {
@@ -111,15 +172,28 @@ final class Totals {
         others.add(total.arguments().get(at));
       }
     }
-    return add(polynomial, mask, "the sum of " + Sql.argument(summed), total, others);
+    return add(polynomial, value, mask, "the sum of " + Sql.argument(summed), total, others);
   }
 
+  /** The polynomial is the value, times what is 0 or 1. */
   private Sum add(
-      Polynomial polynomial, Polynomial mask, String what, Total total, List<Expression> present) {
+      Polynomial polynomial,
+      Polynomial value,
+      Polynomial mask,
+      String what,
+      Total total,
+      List<Expression> present) {
     if (!polynomial.equals(Polynomial.ZERO)) {
       disclosed.computeIfAbsent(polynomial, absent -> what + where(total, present));
     }
-    return measures.add(polynomial.times(mask));
+    Sum sum = measures.add(polynomial.times(mask));
+    if (sum.measure() != Sum.NO_MEASURE) {
+      added
+          .computeIfAbsent(polynomial, absent -> new Added(value, new LinkedHashMap<>()))
+          .sums
+          .put(mask, sum);
+    }
+    return sum;
   }
 
   private String where(Total total, List<Expression> present) {

@@ -28,7 +28,8 @@ final class Forecast {
             fragment.keys().stream().map(key -> CatalystTypes.toLake(key.type())).toList(),
             fragment.measures(),
             fragment.inputs().stream().map(Forecast::inputOf).toList(),
-            !fragment.perRecord()),
+            !fragment.perRecord(),
+            null),
         fragment.records().hasJoin() ? Math.max(stored, RECORDS_OF_A_JOIN) : stored,
         (int) (stored / Input.Protected.MIN_TASK) + 1);
   }

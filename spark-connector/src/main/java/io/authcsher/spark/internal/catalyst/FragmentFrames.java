@@ -5,10 +5,13 @@ import static org.apache.spark.sql.functions.lit;
 
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Relation;
+import io.authcsher.query.split.Census;
 import io.authcsher.query.split.Fragment;
 import io.authcsher.spark.internal.ClearRows;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.exec.Input;
+import io.authcsher.spark.internal.rules.RuledInput;
+import io.authcsher.spark.internal.rules.Rules;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -35,9 +38,10 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
  *
  * @param query a frame in whose session they are built
  */
-record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
+record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions, Rules rules) {
   // These names meet a table's own in a join, so they are ones that no user would choose.
   private static final String KEY = "__authcsher_key";
+  private static final String PERSON = "__authcsher_person";
   private static final String VALUE = "__authcsher_value";
 
   Input inputOf(Fragment fragment) {
@@ -50,14 +54,29 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
     List<Column> columns = new ArrayList<>(positions(fragment.records()));
     columns.addAll(named("key", fragment.keys()));
     columns.addAll(named("input", fragment.inputs()));
+    for (Relation.Scan scan : fragment.scans()) {
+      columns.addAll(numbered(personPrefix(scan), personsOf(scan).size()));
+    }
     Dataset<Row> records = frameOf(fragment.records()).select(columns.toArray(Column[]::new));
-    return new Input.Protected(
-        fragment.scans().stream().map(scan -> ((TableLeaf) scan.table()).snapshot()).toList(),
-        records,
-        fragment.keys().size(),
-        fragment.measures(),
-        fragment.perRecord(),
-        Trees.walk(records.queryExecution().analyzed()).anyMatch(FragmentFrames::mayReorder));
+    Input.Protected input =
+        new Input.Protected(
+            fragment.scans().stream().map(scan -> ((TableLeaf) scan.table()).snapshot()).toList(),
+            records,
+            fragment.keys().size(),
+            fragment.measures(),
+            fragment.perRecord(),
+            Trees.walk(records.queryExecution().analyzed()).anyMatch(FragmentFrames::mayReorder),
+            null);
+    Census census = fragment.census();
+    return census == null ? input : RuledInput.of(input, census, rules);
+  }
+
+  private List<String> personsOf(Relation.Scan scan) {
+    return rules.personsOf(((TableLeaf) scan.table()).snapshot());
+  }
+
+  private static String personPrefix(Relation.Scan scan) {
+    return PERSON + scan.side() + "_";
   }
 
   private Input clearInput(Fragment.Clear fragment) {
@@ -178,6 +197,13 @@ record FragmentFrames(Dataset<Row> query, ExpressionExporter expressions) {
                                 : part)),
             query);
     Attribute file = (Attribute) expressions.export(scan.file());
+    // The persons come from this read, so nothing that the query does to their column reaches them.
+    List<String> persons = personsOf(scan);
+    for (int at = 0; at < persons.size(); at++) {
+      records =
+          records.withColumn(
+              personPrefix(scan) + at, Trees.columnOf(UnresolvedAttribute.quoted(persons.get(at))));
+    }
     return records.select(
         col("*"),
         Trees.columnOf(

@@ -8,8 +8,13 @@ import io.authcsher.query.plan.Relation;
 import io.authcsher.query.plan.Sql;
 import io.authcsher.query.split.Engine;
 import io.authcsher.query.split.Fragment;
+import io.authcsher.query.split.Restraint;
+import io.authcsher.query.split.Split;
+import io.authcsher.query.split.Splitter;
 import io.authcsher.spark.internal.exec.Input;
+import io.authcsher.spark.internal.rules.Rules;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -24,9 +29,11 @@ import org.apache.spark.sql.internal.SQLConf;
 public final class ImportedQuery implements Engine {
   private final Dataset<Row> frame;
   private final Query query;
+  private final Rules rules;
+  private final Restraint restraint;
   private final ExpressionExporter exporter;
 
-  private ImportedQuery(Dataset<Row> frame, LogicalPlan plan, List<TableLeaf> leaves) {
+  private ImportedQuery(Dataset<Row> frame, LogicalPlan plan, List<TableLeaf> leaves, Rules rules) {
     Dialect dialect = Builtins.dialectOf(SQLConf.get());
     Builtins builtins = new Builtins(dialect);
     ExpressionImporter expressions = new ExpressionImporter(builtins);
@@ -40,6 +47,11 @@ public final class ImportedQuery implements Engine {
     List<Expression.Column> outputs =
         Trees.parts(plan, "output", Attribute.class).stream().map(expressions::column).toList();
     this.frame = frame;
+    this.rules = rules;
+    this.restraint =
+        leaves.stream().anyMatch(leaf -> !rules.personsOf(leaf.snapshot()).isEmpty())
+            ? Restraint.NOISED_SUMS
+            : rules.applyTo(plan) ? Restraint.SUMS : Restraint.NONE;
     this.query = new Query(rows, outputs, dialect);
     this.exporter = new ExpressionExporter(builtins, expressions::attribute);
   }
@@ -50,24 +62,30 @@ public final class ImportedQuery implements Engine {
    *
    * @throws Refusal if a part of it has no place in a plan tree
    */
-  public static Optional<ImportedQuery> of(Dataset<Row> frame, LogicalPlan plan) {
+  public static Optional<ImportedQuery> of(Dataset<Row> frame, LogicalPlan plan, Rules rules) {
     return inSessionOf(
         frame,
         () -> {
           LogicalPlan dated = Plans.withSpecialDates(plan);
-          List<TableLeaf> leaves = ProtectedUse.leavesOf(dated);
+          List<TableLeaf> leaves = new ArrayList<>(ProtectedUse.leavesOf(dated));
+          RuledLeaves.of(dated, rules).filter(leaf -> !leaves.contains(leaf)).forEach(leaves::add);
           return leaves.isEmpty()
               ? Optional.empty()
-              : Optional.of(new ImportedQuery(frame, dated, leaves));
+              : Optional.of(new ImportedQuery(frame, dated, leaves, rules));
         });
   }
 
-  public Query query() {
-    return query;
+  /**
+   * Splits the query.
+   *
+   * @throws Refusal naming the part that cannot run, and a way around it
+   */
+  public Split split() {
+    return Splitter.split(query, this, restraint);
   }
 
   public Input inputOf(Fragment fragment) {
-    return inSessionOf(frame, () -> new FragmentFrames(frame, exporter).inputOf(fragment));
+    return inSessionOf(frame, () -> new FragmentFrames(frame, exporter, rules).inputOf(fragment));
   }
 
   @Override

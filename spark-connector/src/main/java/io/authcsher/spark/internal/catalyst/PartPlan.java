@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Descending$;
@@ -34,6 +35,18 @@ import org.apache.spark.sql.types.DataTypes;
  * @param rows a relation whose leaves are {@link Relation.Opened}
  */
 public record PartPlan(Relation rows, List<Split.Output> outputs) {
+  /** Returns the plan that gives, after its outputs, the margin of each that has noise. */
+  public PartPlan withMargins() {
+    return new PartPlan(
+        rows,
+        Stream.concat(
+                outputs.stream(),
+                outputs.stream()
+                    .flatMap(output -> Stream.ofNullable(output.margin()))
+                    .map(margin -> new Split.Output(margin, false)))
+            .toList());
+  }
+
   /** Returns true if it has a function that the planner does not know. */
   public boolean hasOpaqueFunction() {
     List<io.authcsher.query.plan.Expression> values = new ArrayList<>();

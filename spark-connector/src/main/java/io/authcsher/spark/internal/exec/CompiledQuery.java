@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.exec;
 
+import io.authcsher.spark.internal.rules.Rules;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plan the encoded remainder, which the application runs
  * @param withheld why the result may not leave the consumer, or null if it may
+ * @param released what the application learns, for the producers' logs
  */
 public record CompiledQuery(
-    String text, byte[] plan, List<Input> inputs, @Nullable String withheld) {}
+    String text,
+    byte[] plan,
+    List<Input> inputs,
+    @Nullable String withheld,
+    Rules rules,
+    String released) {}

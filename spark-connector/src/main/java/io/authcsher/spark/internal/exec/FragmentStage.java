@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.consumer.FragmentPlan;
+import io.authcsher.lake.internal.consumer.Safeguards;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
@@ -12,6 +13,7 @@ import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.piece.CountLock;
 import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
@@ -45,8 +47,13 @@ record FragmentStage(
   private static final int MIN_SAMPLED_RECORDS = 1 << 14;
   private static final int SAMPLED_KEYS = 1024;
 
+  /** A query's epsilon is divided into that many shares, one for each of its noised statistics. */
   static FragmentStage of(
-      SparkSession spark, Settings settings, Input.Protected input, String application) {
+      SparkSession spark,
+      Settings settings,
+      Input.Protected input,
+      String application,
+      int shares) {
     TableReader reader = new Wiring(settings).tableReader();
     List<Snapshot> tables = input.tables();
     int firstKey = FragmentTask.firstKey(tables.size());
@@ -76,12 +83,14 @@ record FragmentStage(
         }
       }
     }
+    Safeguards safeguards = input.safeguards();
     Fragment fragment =
         new Fragment(
             KeyColumns.typesOf(schema, firstKey, input.keys()),
             input.measures(),
             inputs,
-            !input.perRecord());
+            !input.perRecord(),
+            safeguards == null ? null : safeguards.sharedAmong(shares));
     return new FragmentStage(
         spark,
         settings,
@@ -113,6 +122,9 @@ record FragmentStage(
             .mapToInt(Listing.Sum::primes)
             .sum();
     return tallies * encrypted * SUMS_BYTES
+        + records
+            * CountLock.KEY_BYTES
+            * listing.cohorts().stream().mapToInt(cohort -> cohort.locks().size()).sum()
         + groups * (GROUP_BYTES + keyBytes + Long.BYTES * listing.primes().length)
         + (double) rows.getNumPartitions() * sides.size() * SEAL_BYTES;
   }
@@ -144,7 +156,7 @@ record FragmentStage(
     StructType schema = input.records().schema();
     List<@Nullable ValueType> types =
         new ArrayList<>(Collections.nCopies(schema.size() - first, null));
-    input.measures().stream()
+    input.polynomials().stream()
         .flatMap(Polynomial::factors)
         .flatMap(Factor::inputs)
         .distinct()

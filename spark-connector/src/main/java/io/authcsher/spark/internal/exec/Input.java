@@ -1,11 +1,14 @@
 package io.authcsher.spark.internal.exec;
 
 import io.authcsher.lake.internal.consumer.Fragment;
+import io.authcsher.lake.internal.consumer.Safeguards;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.query.lower.Polynomial;
+import io.authcsher.query.split.Census;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that the consumer prepares for the rest of a query, which the application runs. */
 public sealed interface Input {
@@ -21,6 +24,7 @@ public sealed interface Input {
    *     inputs
    * @param perRecord true to give a row for each record, and false for each distinct key
    * @param reordered true if Spark may have repeated or reordered the records
+   * @param safeguards present if a rule applies
    */
   record Protected(
       List<Snapshot> tables,
@@ -28,7 +32,8 @@ public sealed interface Input {
       int keys,
       List<Polynomial> measures,
       boolean perRecord,
-      boolean reordered)
+      boolean reordered,
+      @Nullable Safeguards safeguards)
       implements Input {
     /** Each task makes a seal, which is not worth it for fewer records. */
     public static final long MIN_TASK = 1 << 18;
@@ -40,7 +45,15 @@ public sealed interface Input {
 
     /** Returns the ids of the protected columns that it uses of one side's table. */
     List<Integer> columnsOf(int side) {
-      return Fragment.columnsOf(measures, side);
+      return Fragment.columnsOf(polynomials(), side);
+    }
+
+    List<Polynomial> polynomials() {
+      return Fragment.withCounts(measures, safeguards);
+    }
+
+    List<Census.Statistic> noised() {
+      return safeguards == null ? List.of() : safeguards.noised();
     }
   }
 

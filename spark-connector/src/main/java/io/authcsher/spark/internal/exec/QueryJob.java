@@ -4,21 +4,22 @@ import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Origin;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.consumer.Fragment;
-import io.authcsher.lake.internal.consumer.release.Merger;
+import io.authcsher.lake.internal.consumer.Permission;
+import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.release.Outbox;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.query.split.Census;
 import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.TableReads;
+import io.authcsher.spark.internal.rules.Clearance;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Collectors;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -58,27 +59,20 @@ final class QueryJob extends BaseRelation implements TableScan {
   private final SparkSession spark;
   private final Settings settings;
   private final CompiledQuery query;
-  private final List<TableReads.Read> reads;
   private final String application;
   private final Taker taker;
 
   QueryJob(
-      SparkSession spark,
-      Settings settings,
-      CompiledQuery query,
-      List<TableReads.Read> reads,
-      String application,
-      Taker taker) {
+      SparkSession spark, Settings settings, CompiledQuery query, String application, Taker taker) {
     this.spark = spark;
     this.settings = settings;
     this.query = query;
-    this.reads = reads;
     this.application = application;
     this.taker = taker;
   }
 
   QueryJob takenBy(Taker other) {
-    return new QueryJob(spark, settings, query, reads, application, other);
+    return new QueryJob(spark, settings, query, application, other);
   }
 
   @Override
@@ -96,14 +90,18 @@ final class QueryJob extends BaseRelation implements TableScan {
     if (query.withheld() != null && taker != Taker.OPEN) {
       throw new InvalidInputException(query.withheld());
     }
-    List<Stage> stages =
-        query.inputs().stream()
-            .<Stage>map(
-                input ->
-                    input instanceof Input.Protected fragment
-                        ? FragmentStage.of(spark, settings, fragment, application)
-                        : new ClearStage(((Input.Clear) input).rows()))
-            .toList();
+    TableReader consumer = new Wiring(settings).tableReader();
+    Permission permission = consumer.permission(application);
+    Clearance foreseen =
+        clearance(
+            permission,
+            query.inputs().stream().flatMap(input -> InputReads.of(input).stream()).toList());
+    List<Stage> stages = new ArrayList<>();
+    foreseen.check(() -> stages.addAll(stages()));
+    List<TableReads.Read> reads = readsOf(stages);
+    Clearance clearance = clearance(permission, reads);
+    Origin origin = Origins.ofRun(consumer, clearance, query.text(), reads, notesOn(stages));
+    clearance.requireAffordable();
     int parts =
         (int)
             Math.min(
@@ -116,50 +114,86 @@ final class QueryJob extends BaseRelation implements TableScan {
     byte[] head =
         new Piece.Head(
                 application,
-                originOf(stages),
+                origin,
                 parts,
                 stages.stream().map(Stage::listing).toList(),
                 query.plan())
             .toBytes();
-    Settings home = settings;
     JavaRDD<Row> rows =
         shuffled(parcels, parts)
             .mapPartitionsWithIndex(
-                (part, pieces) ->
-                    Iterators.map(
-                        Merger.merge(
-                            new Wiring(home).tableReader().keys().signer(),
-                            (Piece.Head) Piece.read(head),
-                            part,
-                            pieces),
-                        SealedFrames::rowOf),
-                false);
+                new MergeTask(settings, head, stages, clearance.asked()), false);
     // A repeated task has new masks, so all parts must see the same attempts. Open and export
     // collect again if they did not. Any other action gets one task, which Spark repeats whole.
     return (taker == Taker.ACTION ? rows.coalesce(1) : rows).rdd();
   }
 
-  private Origin originOf(List<Stage> stages) {
-    Set<UUID> scanned =
-        reads.stream()
-            .flatMap(read -> read.files().stream())
-            .map(DataFile::id)
-            .collect(Collectors.toSet());
-    List<TableReads.Read> all = new ArrayList<>(reads);
+  private List<Stage> stages() {
+    int shares =
+        query.inputs().stream()
+            .mapToInt(input -> input instanceof Input.Protected sums ? sums.noised().size() : 0)
+            .sum();
+    return query.inputs().stream()
+        .<Stage>map(
+            input ->
+                input instanceof Input.Protected fragment
+                    ? FragmentStage.of(spark, settings, fragment, application, shares)
+                    : new ClearStage(input.rows()))
+        .toList();
+  }
+
+  /** A rule may have been given or changed since the query was compiled. */
+  private Clearance clearance(Permission permission, List<TableReads.Read> reads) {
+    Clearance clearance =
+        Clearance.of(permission, query.text(), reads, query.released(), query.rules().epsilon());
+    if (!clearance.asked().uses().stream().allMatch(query.rules()::covers)) {
+      throw clearance.refused(
+          permission.forbidden(
+              clearance.asked().uses(),
+              "The query was compiled under another rule. Ask it again."));
+    }
+    return clearance;
+  }
+
+  private List<TableReads.Read> readsOf(List<Stage> stages) {
+    List<TableReads.Read> reads = new ArrayList<>();
     for (int at = 0; at < stages.size(); at++) {
-      if (stages.get(at) instanceof FragmentStage stage
-          && query.inputs().get(at) instanceof Input.Protected input) {
-        for (int side = 0; side < stage.sides().size(); side++) {
-          Fragment.Side read = stage.sides().get(side);
-          all.add(
-              new TableReads.Read(
-                  read.table(),
-                  read.files().stream().filter(file -> scanned.contains(file.id())).toList(),
-                  input.columnsOf(side)));
+      Input input = query.inputs().get(at);
+      reads.addAll(
+          stages.get(at) instanceof FragmentStage stage
+              ? InputReads.of((Input.Protected) input, stage.sides())
+              : InputReads.of(input));
+    }
+    return reads;
+  }
+
+  private List<String> notesOn(List<Stage> stages) {
+    List<String> notes = new ArrayList<>(query.rules().notes());
+    for (int at = 0; at < stages.size(); at++) {
+      if (query.inputs().get(at) instanceof Input.Protected input) {
+        for (Census.Statistic statistic : input.noised()) {
+          notes.add(noiseOf(statistic, stages.get(at).listing()));
         }
       }
     }
-    return Origins.ofRun(new Wiring(settings).tableReader(), application, query.text(), all);
+    return notes.stream().distinct().toList();
+  }
+
+  private static String noiseOf(Census.Statistic statistic, Listing listing) {
+    double margin =
+        statistic.sums().stream()
+            .mapToDouble(
+                sum ->
+                    listing.measures().get(sum.measure()).margin()
+                        * sum.factor().abs().doubleValue())
+            .max()
+            .orElseThrow();
+    return "With 95%% confidence, the noise in %s is at most %s."
+        .formatted(
+            statistic.phrase(),
+            new BigDecimal(Double.toString(margin), new MathContext(3, RoundingMode.UP))
+                .stripTrailingZeros()
+                .toPlainString());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.exec;
 
+import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.format.Snapshot;
@@ -16,6 +17,7 @@ import io.authcsher.spark.internal.TableReads;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.StableRepartition;
 import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.rules.Clearance;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -56,6 +58,19 @@ public final class SealedFrames {
       SparkSession spark, CompiledQuery query, @Nullable String application) {
     Settings settings = Sessions.settings(spark);
     Permission permission = new Wiring(settings).tableReader().permission(application);
+    try {
+      requireGrants(query, permission);
+    } catch (DeniedException refusal) {
+      List<TableReads.Read> reads =
+          query.inputs().stream().flatMap(input -> InputReads.of(input).stream()).toList();
+      throw Clearance.of(permission, query.text(), reads, "", null).refused(refusal);
+    }
+    Sessions.addRule(spark, new StableRepartition());
+    return spark.baseRelationToDataFrame(
+        new QueryJob(spark, settings, query, permission.application(), QueryJob.Taker.ACTION));
+  }
+
+  private static void requireGrants(CompiledQuery query, Permission permission) {
     List<TableReads.Read> reads =
         query.inputs().stream().flatMap(input -> TableReads.of(input.rows()).stream()).toList();
     TableReads.sourcesOf(reads).forEach(permission::requireGrants);
@@ -72,10 +87,6 @@ public final class SealedFrames {
         }
       }
     }
-    Sessions.addRule(spark, new StableRepartition());
-    return spark.baseRelationToDataFrame(
-        new QueryJob(
-            spark, settings, query, reads, permission.application(), QueryJob.Taker.ACTION));
   }
 
   /** Returns the signed form of a job of column functions. It runs nothing yet. */

@@ -13,10 +13,13 @@ import io.authcsher.spark.internal.EncryptedColumns;
 import io.authcsher.spark.internal.Origins;
 import io.authcsher.spark.internal.Sessions;
 import io.authcsher.spark.internal.TableReads;
+import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.TableLeaf;
 import io.authcsher.spark.internal.catalyst.cut.CutQuery;
 import io.authcsher.spark.internal.catalyst.remainder.Failures;
 import io.authcsher.spark.internal.exec.CompiledQuery;
 import io.authcsher.spark.internal.exec.SealedFrames;
+import io.authcsher.spark.internal.rules.Rules;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +37,7 @@ public final class QueryCompiler {
 
   private final @Nullable String application;
   private final Release release;
+  private final Rules.Spending spending;
 
   public QueryCompiler(Map<String, String> given) {
     Options options = new Options(given);
@@ -43,9 +47,10 @@ public final class QueryCompiler {
             options
                 .choice("release", List.of("selected", "groups", "records"))
                 .toUpperCase(Locale.ROOT));
+    this.spending = Rules.Spending.of(options);
     // Every query is exact, so either precision is accepted and changes nothing.
     options.choice("precision", List.of("exact", "approximate"));
-    options.requireAllRead("application and release");
+    options.requireAllRead("application, release, epsilon and personRecords");
   }
 
   /** Returns a query that uses no protected column as it is. */
@@ -69,16 +74,45 @@ public final class QueryCompiler {
   }
 
   private Optional<Dataset<Row>> sealedQuery(Dataset<Row> query) {
-    return cut(query).map(cut -> seal(query, cut));
+    return seal(query, ruled(query, cut(query), true));
   }
 
   /** Returns the sealed frame of a query that is cut already. */
   public Dataset<Row> seal(Dataset<Row> query, CutQuery cut) {
-    return SealedFrames.of(
-        query.sparkSession(),
-        new CompiledQuery(
-            Origins.textOf(query), cut.plan(), cut.inputs(), withheld(cut).orElse(null)),
-        application);
+    return seal(query, ruled(query, Optional.of(cut), true)).orElseThrow();
+  }
+
+  private Optional<Dataset<Row>> seal(Dataset<Row> query, RuledCut ruled) {
+    return ruled
+        .cut()
+        .map(
+            cut ->
+                new CompiledQuery(
+                    Origins.textOf(query),
+                    cut.plan(),
+                    cut.inputs(),
+                    withheld(cut).orElse(null),
+                    ruled.rules(),
+                    cut.disclosure().application().stream()
+                        .map(String::strip)
+                        .collect(Collectors.joining(" "))))
+        .map(compiled -> SealedFrames.of(query.sparkSession(), compiled, application));
+  }
+
+  /** Without a recipient there is no rule yet. Nothing is sealed or exported without one. */
+  private RuledCut ruled(Dataset<Row> query, Optional<CutQuery> cut, boolean logged) {
+    if (Plans.nodesOf(query.queryExecution().analyzed())
+        .allMatch(node -> TableLeaf.of(node).isEmpty())) {
+      return new RuledCut(cut, Rules.NONE);
+    }
+    Permission permission;
+    try {
+      permission =
+          new Wiring(Sessions.settings(query.sparkSession())).tableReader().permission(application);
+    } catch (InvalidInputException noRecipient) {
+      return new RuledCut(cut, Rules.NONE);
+    }
+    return RuledCut.of(query, cut, permission, spending, logged);
   }
 
   /** Without a name there is no recipient yet, and open and export check the one that they have. */
@@ -97,7 +131,14 @@ public final class QueryCompiler {
           "The frame is encrypted already. Give explain a query over a table's records, before it"
               + " is sealed.");
     }
-    return printed(cut(query).map(this::linesOf).orElse(Disclosure.CLEAR.lines()));
+    RuledCut ruled = ruled(query, cut(query), false);
+    List<String> lines =
+        new ArrayList<>(ruled.cut().map(this::linesOf).orElse(Disclosure.CLEAR.lines()));
+    if (!ruled.rules().uses().isEmpty()) {
+      lines.add("Rules:");
+      ruled.rules().notes().forEach(note -> lines.add("  " + note));
+    }
+    return printed(lines);
   }
 
   /** Joins the lines of an explanation, which may quote the user's text. */

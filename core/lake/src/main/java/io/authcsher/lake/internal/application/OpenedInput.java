@@ -36,8 +36,13 @@ import org.jspecify.annotations.Nullable;
  * one batch or one piece at a time.
  */
 final class OpenedInput {
-  /** A piece of groups, by its position in the result, and where its portions' totals are kept. */
-  private record Listed(int index, List<Integer> totals) {}
+  /**
+   * A piece of groups, by its position in the result.
+   *
+   * @param totals where its portions' totals are kept
+   * @param locks the positions of the pieces with its locks, in their order
+   */
+  private record Listed(int index, List<Integer> totals, Map<Integer, Integer> locks) {}
 
   /** The groups of one piece that have slots in one batch, and where their runs are kept. */
   private record Portion(Listed piece, int runs) {}
@@ -68,7 +73,7 @@ final class OpenedInput {
 
   /** Checks a piece of groups, given its position in the result, and notes their slots. */
   void list(int index, Piece.Groups piece) {
-    Listed listed = new Listed(index, new ArrayList<>());
+    Listed listed = new Listed(index, new ArrayList<>(), new TreeMap<>());
     if (pieces.put(piece.order(), listed) != null) {
       throw Contents.incomplete();
     }
@@ -96,6 +101,14 @@ final class OpenedInput {
             batches
                 .computeIfAbsent(batch, absent -> new ArrayList<>())
                 .add(new Portion(listed, scratch.put(bytesIn(own)))));
+  }
+
+  /** Notes a piece of locks, once all groups are listed. */
+  void list(int index, Piece.Locks piece) {
+    Listed listed = pieces.get(piece.order());
+    if (listed == null || listed.locks.put(piece.index(), index) != null) {
+      throw Contents.incomplete();
+    }
   }
 
   /** Returns the batches in which its groups have slots. */
@@ -132,6 +145,11 @@ final class OpenedInput {
         listed -> {
           Piece.Groups piece = (Piece.Groups) contents.pieces().piece(listed.index);
           long[] totals = totalsOf(piece, listed);
+          Withholding withholding = new Withholding(listing, totals);
+          for (int index : listed.locks.values()) {
+            withholding.tryLocks((Piece.Locks) contents.pieces().piece(index));
+          }
+          withholding.uncover();
           GroupReader groups = new GroupReader(piece, primes.length);
           return IntStream.iterate(0, group -> groups.next(), group -> group + 1)
               .<@Nullable Object[]>mapToObj(group -> rowOf(groups.key(), totals, group, remainders))
@@ -178,6 +196,7 @@ final class OpenedInput {
               places == 0 ? integer : integer.multiply(BigInteger.valueOf(5).pow(places)),
               measure.decimals() + places);
     }
+    Withholding.dropBelowThresholds(listing, row);
     return row;
   }
 

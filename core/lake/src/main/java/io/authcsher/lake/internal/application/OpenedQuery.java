@@ -36,6 +36,10 @@ public final class OpenedQuery implements AutoCloseable {
       Piece.Groups piece = (Piece.Groups) contents.pieces().piece(index);
       inputOf(piece.input()).list(index, piece);
     }
+    for (int index : contents.locks()) {
+      Piece.Locks piece = (Piece.Locks) contents.pieces().piece(index);
+      inputOf(piece.input()).list(index, piece);
+    }
     Set<UUID> batches = new HashSet<>();
     inputs.forEach(input -> batches.addAll(input.batches()));
     if (!batches.containsAll(contents.sums().keySet())) {

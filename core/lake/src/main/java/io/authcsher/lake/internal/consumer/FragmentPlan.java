@@ -5,6 +5,7 @@ import io.authcsher.lake.internal.consumer.arrange.Load;
 import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
+import io.authcsher.lake.internal.consumer.release.Veil;
 import io.authcsher.lake.internal.format.Table;
 import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.lake.internal.wire.Target;
@@ -12,11 +13,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the tasks of one {@link Fragment} must agree on. It holds no key.
+ * All that the tasks of one {@link Fragment} must agree on. It holds no key, but the secrets of a
+ * veil.
  *
  * @param tables the table of each side
  * @param target the key and limbs under the first prime, or null if no measure is encrypted
  * @param chunks the positions of the measures that share a pass
+ * @param veil present if a rule applies
  */
 public record FragmentPlan(
     List<Table> tables,
@@ -25,7 +28,8 @@ public record FragmentPlan(
     List<ClearInput> inputs,
     List<Measure> measures,
     List<List<Integer>> chunks,
-    Listing listing) {
+    Listing listing,
+    @Nullable Veil veil) {
 
   List<Measure> measuresOf(List<Integer> chunk) {
     return chunk.stream().map(measures::get).toList();

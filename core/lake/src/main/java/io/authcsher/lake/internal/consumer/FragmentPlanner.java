@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a fragment's primes, limbs and key from the bounds and the number of records. */
@@ -43,22 +44,28 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
           permission.admit(
               side.table(),
               side.files(),
-              Fragment.columnsOf(fragment.measures(), admitted.size())));
+              Fragment.columnsOf(fragment.polynomials(), admitted.size())));
     }
     Columns columns = Columns.joined(admitted);
     requireLevels(sides, fragment, columns);
-    Capacity.incomparable(sides, fragment.measures(), columns)
+    Capacity.incomparable(sides, fragment.polynomials(), columns)
         .ifPresent(
             refusal -> {
               throw new InvalidInputException(String.valueOf(refusal.getMessage()));
             });
-    List<Measure> measures =
+    List<Measure> asked =
         fragment.measures().stream()
             .map(
                 polynomial ->
                     Measure.of(
                         polynomial, columns, fragment.inputs(), fragment.merged() ? records : 1))
             .toList();
+    Safeguards safeguards = fragment.safeguards();
+    VeilPlanner veiling =
+        safeguards == null
+            ? null
+            : new VeilPlanner(safeguards, fragment.inputs(), columns, asked, records);
+    List<Measure> measures = veiling == null ? asked : veiling.measures();
     Target target = null;
     List<List<Integer>> chunks = List.of();
     if (measures.stream().anyMatch(Measure::isEncrypted)) {
@@ -71,7 +78,12 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
         }
         // Every batch may end in a row that is nearly empty.
         target =
-            targetOn(ringBits, measures, columns, (double) records + Math.scalb(batches, ringBits));
+            targetOn(
+                ringBits,
+                measures,
+                columns,
+                (double) records + Math.scalb(batches, ringBits),
+                veiling != null);
       }
       chunks = Chunks.of(measures, columns, 1 << (ringBits - 1));
     }
@@ -84,24 +96,30 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
         chunks,
         new Listing(
             fragment.keys(),
-            measures.stream()
-                .map(
-                    measure ->
-                        new Listing.Sum(
-                            measure.decimals(),
-                            measure.binaryPlaces(),
-                            measure.primes(),
-                            measure.isEncrypted()))
+            IntStream.range(0, measures.size())
+                .mapToObj(
+                    at -> listed(measures.get(at), veiling == null ? 0 : veiling.marginOf(at)))
                 .toList(),
             target == null ? null : target.key(),
             records,
-            fragment.merged()));
+            fragment.merged(),
+            veiling == null ? List.of() : veiling.cohorts()),
+        veiling == null ? null : veiling.veil());
+  }
+
+  private static Listing.Sum listed(Measure measure, double margin) {
+    return new Listing.Sum(
+        measure.decimals(),
+        measure.binaryPlaces(),
+        measure.primes(),
+        measure.isEncrypted(),
+        margin);
   }
 
   /** Only its producer can give a file the bits of an edge that was added after it. */
   private static void requireLevels(List<Fragment.Side> sides, Fragment fragment, Columns columns) {
     for (Factor factor :
-        fragment.measures().stream()
+        fragment.polynomials().stream()
             .flatMap(Polynomial::factors)
             .filter(factor -> factor.kind() == Factor.Kind.LEVEL)
             .distinct()
@@ -127,7 +145,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
 
   /** Returns null if the ring is too small, or if the application's key is on a larger one. */
   private @Nullable Target targetOn(
-      int ringBits, List<Measure> measures, Columns columns, double slots) {
+      int ringBits, List<Measure> measures, Columns columns, double slots, boolean ruled) {
     OptionalInt limbs = Flooding.limbsFor(measures, columns, ringBits, slots);
     if (limbs.isEmpty()
         && ringBits == MAX_RING_BITS_OF_COMPARISONS
@@ -140,8 +158,11 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     if (limbs.isEmpty()) {
       return null;
     }
+    int depth = Planner.depthOf(limbs.getAsInt());
     KeyInfo key =
-        keys.keyFor(permission.application(), Planner.depthOf(limbs.getAsInt()), ringBits);
+        ruled
+            ? keys.issuedKeyFor(permission.application(), depth, ringBits)
+            : keys.keyFor(permission.application(), depth, ringBits);
     return key.ringBits() > ringBits
         ? null
         : new Target(key.application(), key.id(), limbs.getAsInt(), 0).under(0);

@@ -51,6 +51,9 @@ record ScanPlanner(Permission permission) {
       IntFunction<Demand> demands) {
     Schema schema = snapshot.schema();
     Map<Integer, Set<Encoding>> encodings = permission.admit(snapshot, files, columns).encodings();
+    if (!encodings.isEmpty()) {
+      permission.requireRecords(permission.usesOf(snapshot, files, columns));
+    }
     int depth = options.depthOrDefault();
     KeyInfo key = keyFor(depth, options.exact(), options.bootstrap());
     boolean sums = options.view() == ReadOptions.View.SUMS;

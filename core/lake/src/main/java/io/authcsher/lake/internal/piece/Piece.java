@@ -50,6 +50,15 @@ public sealed interface Piece {
   record Groups(int input, long order, int count, long records, List<UUID> batches, byte[] bytes)
       implements Piece {}
 
+  /**
+   * Some of the locks on the groups of one other piece. Each stretch of a lock is its group's
+   * position, its label's first measure, the number of entries, the key's check, and the entries.
+   *
+   * @param order that of the groups
+   * @param index where it comes among the locks of those groups
+   */
+  record Locks(int input, long order, int index, byte[] bytes) implements Piece {}
+
   /** Some rows of a job of column functions, as a sealed result encodes them. */
   record Rows(int order, byte[] bytes) implements Piece {}
 

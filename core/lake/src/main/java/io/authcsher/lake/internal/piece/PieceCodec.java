@@ -1,6 +1,8 @@
 package io.authcsher.lake.internal.piece;
 
 import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.codec.Codecs.DECIMAL;
+import static io.authcsher.lake.internal.codec.Codecs.DOUBLE;
 import static io.authcsher.lake.internal.codec.Codecs.ID;
 import static io.authcsher.lake.internal.codec.Codecs.INT;
 import static io.authcsher.lake.internal.codec.Codecs.LONG;
@@ -25,13 +27,37 @@ final class PieceCodec {
               out.put("decimals", INT, sum.decimals())
                   .put("binaryPlaces", INT, sum.binaryPlaces())
                   .put("primes", INT, sum.primes())
-                  .put("encrypted", BOOLEAN, sum.encrypted()),
+                  .put("encrypted", BOOLEAN, sum.encrypted())
+                  .put("margin", DOUBLE, sum.margin()),
           in ->
               new Listing.Sum(
                   in.get("decimals", INT),
                   in.get("binaryPlaces", INT),
                   in.get("primes", INT),
-                  in.get("encrypted", BOOLEAN)));
+                  in.get("encrypted", BOOLEAN),
+                  in.get("margin", DOUBLE)));
+
+  private static final Codec<Listing.Threshold> THRESHOLD =
+      Codec.object(
+          (threshold, out) ->
+              out.put("measure", INT, threshold.measure())
+                  .put("factor", DECIMAL, threshold.factor())
+                  .put("least", DECIMAL, threshold.least()),
+          in ->
+              new Listing.Threshold(
+                  in.get("measure", INT), in.get("factor", DECIMAL), in.get("least", DECIMAL)));
+
+  private static final Codec<Listing.Cohort> COHORT =
+      Codec.object(
+          (cohort, out) ->
+              out.put("measures", list(INT), cohort.measures())
+                  .put("locks", list(INT), cohort.locks())
+                  .optional("threshold", THRESHOLD, cohort.threshold()),
+          in ->
+              new Listing.Cohort(
+                  in.get("measures", list(INT)),
+                  in.get("locks", list(INT)),
+                  in.optional("threshold", THRESHOLD)));
   private static final Codec<Listing> LISTING =
       Codec.object(
           (listing, out) ->
@@ -39,14 +65,16 @@ final class PieceCodec {
                   .put("measures", list(SUM), listing.measures())
                   .optional("key", ID, listing.key())
                   .put("mostRecords", LONG, listing.mostRecords())
-                  .put("merged", BOOLEAN, listing.merged()),
+                  .put("merged", BOOLEAN, listing.merged())
+                  .put("cohorts", list(COHORT), listing.cohorts()),
           in ->
               new Listing(
                   in.get("keys", list(PublicCodecs.VALUE_TYPE)),
                   in.get("measures", list(SUM)),
                   in.optional("key", ID),
                   in.get("mostRecords", LONG),
-                  in.get("merged", BOOLEAN)));
+                  in.get("merged", BOOLEAN),
+                  in.get("cohorts", list(COHORT))));
   private static final Codec<Origin.Source> SOURCE =
       Codec.object(
           (source, out) ->
@@ -66,14 +94,18 @@ final class PieceCodec {
                   .put("consumer", TEXT, origin.consumer())
                   .put("timeMillis", LONG, origin.made().toEpochMilli())
                   .put("query", TEXT, origin.query())
-                  .put("sources", list(SOURCE), origin.sources()),
+                  .put("sources", list(SOURCE), origin.sources())
+                  .put("notes", list(TEXT), origin.notes())
+                  .put("noised", BOOLEAN, origin.noised()),
           in ->
               new Origin(
                   in.get("request", ID),
                   in.get("consumer", TEXT),
                   Instant.ofEpochMilli(in.get("timeMillis", LONG)),
                   in.get("query", TEXT),
-                  in.get("sources", list(SOURCE))));
+                  in.get("sources", list(SOURCE)),
+                  in.get("notes", list(TEXT)),
+                  in.get("noised", BOOLEAN)));
 
   // A header is read before its parts, so these come back without their bytes.
   private static final Codec<Piece> HEADER = Codec.object(PieceCodec::describe, PieceCodec::parse);
@@ -93,6 +125,8 @@ final class PieceCodec {
       parts = List.of(groups.bytes());
     } else if (piece instanceof Piece.Rows rows) {
       parts = List.of(rows.bytes());
+    } else if (piece instanceof Piece.Locks locks) {
+      parts = List.of(locks.bytes());
     }
     return Format.PIECE.encode(HEADER, piece, parts);
   }
@@ -127,6 +161,9 @@ final class PieceCodec {
           groups.records(),
           groups.batches(),
           parts.get(0));
+    }
+    if (piece instanceof Piece.Locks locks && parts.size() == 1) {
+      return new Piece.Locks(locks.input(), locks.order(), locks.index(), parts.get(0));
     }
     if (piece instanceof Piece.Rows rows && parts.size() == 1) {
       return new Piece.Rows(rows.order(), parts.get(0));
@@ -164,6 +201,11 @@ final class PieceCodec {
           .put("batches", list(ID), groups.batches());
     } else if (piece instanceof Piece.Rows rows) {
       out.put("kind", TEXT, "rows").put("order", INT, rows.order());
+    } else if (piece instanceof Piece.Locks locks) {
+      out.put("kind", TEXT, "locks")
+          .put("input", INT, locks.input())
+          .put("order", LONG, locks.order())
+          .put("index", INT, locks.index());
     } else if (piece instanceof Piece.Attempt attempt) {
       out.put("kind", TEXT, "attempt").put("id", LONG, attempt.id());
     } else if (piece instanceof Piece.Tail tail) {
@@ -203,6 +245,8 @@ final class PieceCodec {
               in.get("records", LONG),
               in.get("batches", list(ID)),
               NONE);
+      case "locks" ->
+          new Piece.Locks(in.get("input", INT), in.get("order", LONG), in.get("index", INT), NONE);
       case "rows" -> new Piece.Rows(in.get("order", INT), NONE);
       case "attempt" -> new Piece.Attempt(in.get("id", LONG));
       case "tail" ->

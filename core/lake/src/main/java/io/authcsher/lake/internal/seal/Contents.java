@@ -30,6 +30,7 @@ public record Contents(
     Map<Integer, Set<UUID>> needed,
     Map<UUID, List<Integer>> sums,
     List<Integer> groups,
+    List<Integer> locks,
     List<Integer> rows) {
 
   /** Reads every piece, and throws if any is changed, missing, repeated or from another run. */
@@ -41,6 +42,7 @@ public record Contents(
     Map<Integer, Set<UUID>> needed = new TreeMap<>();
     Map<UUID, List<Integer>> sums = new HashMap<>();
     List<Integer> groups = new ArrayList<>();
+    List<Integer> locks = new ArrayList<>();
     List<Integer> rows = new ArrayList<>();
     for (int index = 0; index < query.size(); index++) {
       byte[] bytes = query.pieces().apply(index);
@@ -60,6 +62,8 @@ public record Contents(
         sums.computeIfAbsent(some.batch(), absent -> new ArrayList<>()).add(index);
       } else if (piece instanceof Piece.Groups) {
         groups.add(index);
+      } else if (piece instanceof Piece.Locks) {
+        locks.add(index);
       } else if (piece instanceof Piece.Rows) {
         rows.add(index);
       } else {
@@ -74,7 +78,7 @@ public record Contents(
         head,
         tails.stream().map(tail -> verified(tail, head.getValue(), registry)).toList(),
         hashes);
-    return new Contents(query, head.getValue(), seals, needed, sums, groups, rows);
+    return new Contents(query, head.getValue(), seals, needed, sums, groups, locks, rows);
   }
 
   /** Returns the attempts that a tail names, without checking it, and nothing for another piece. */

@@ -90,11 +90,16 @@ final class AggregateCutter {
   }
 
   private LogicalPlan compute(List<Alias> calls, Demand demand) {
+    Batch whole = new Batch(node.child(), calls);
+    // The other ways add up finer groups, of which a rule would withhold some and so falsify the
+    // rest.
+    if (cutter.parts().isRuled(node)) {
+      return fits(whole) ? fromSums(whole, demand) : fromRecords(calls, demand);
+    }
     Optional<LogicalPlan> rolledUp = fromFinestSet(calls, demand);
     if (rolledUp.isPresent()) {
       return rolledUp.get();
     }
-    Batch whole = new Batch(node.child(), calls);
     if (fits(whole)) {
       return fromSums(whole, demand);
     }

@@ -14,6 +14,7 @@ import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.catalyst.remainder.RemainderBuilder;
 import io.authcsher.spark.internal.exec.Input;
+import io.authcsher.spark.internal.rules.Rules;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -42,11 +43,18 @@ public record CutQuery(
    * @throws Refusal naming the part that cannot run, and a way around it
    */
   public static Optional<CutQuery> of(Dataset<Row> query) {
+    return of(query, Rules.NONE);
+  }
+
+  /**
+   * Cuts a query so that it obeys some rules. It is then cut even if it uses only clear columns.
+   */
+  public static Optional<CutQuery> of(Dataset<Row> query, Rules rules) {
     return Sessions.within(
         query.sparkSession(),
         () ->
             SQLConf.withExistingConf(
-                query.sparkSession().sessionState().conf(), () -> plan(query)));
+                query.sparkSession().sessionState().conf(), () -> plan(query, rules)));
   }
 
   /** Returns the first part of the query that discloses more than the user has allowed. */
@@ -54,13 +62,17 @@ public record CutQuery(
     return excesses.stream().filter(excess -> excess.needs().compareTo(allowed) > 0).findFirst();
   }
 
-  private static Optional<CutQuery> plan(Dataset<Row> query) {
+  private static Optional<CutQuery> plan(Dataset<Row> query, Rules rules) {
     try {
-      return Part.encrypted(Trees.withoutCtes(query.queryExecution().analyzed()), query)
-          .map(CutQuery::ofOne);
+      LogicalPlan plan = Trees.withoutCtes(query.queryExecution().analyzed());
+      Optional<CutQuery> one = Part.encrypted(plan, query, rules).map(CutQuery::ofOne);
+      if (one.isPresent() || !rules.applyTo(plan)) {
+        return one;
+      }
     } catch (Refusal notOnePart) {
-      return Optional.of(ofMany(query));
+      // The cutter finds the parts, or the cause that is the user's.
     }
+    return Optional.of(ofMany(query, rules));
   }
 
   private static CutQuery ofOne(Part part) {
@@ -71,7 +83,7 @@ public record CutQuery(
         part.excesses());
   }
 
-  private static CutQuery ofMany(Dataset<Row> query) {
+  private static CutQuery ofMany(Dataset<Row> query, Rules rules) {
     Skeletons skeletons = new Skeletons();
     LogicalPlan normal =
         Plans.rewrite(
@@ -86,7 +98,7 @@ public record CutQuery(
                 .toList(),
             normal);
 
-    Parts parts = new Parts(query, skeletons);
+    Parts parts = new Parts(query, skeletons, rules);
     Optional<Part> whole = parts.attempt(plan).filter(part -> part.encrypted() && !names.isEmpty());
     if (whole.isPresent()) {
       return ofOne(Parts.graded(whole.get(), plan));

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Numbers the inputs of a query's parts, so that one that several need is computed once. */
 final class Inputs {
@@ -40,6 +41,7 @@ final class Inputs {
         new ArrayList<>(TableLeaf.identityOf(input.rows().queryExecution().analyzed()));
     if (input instanceof Input.Protected sums) {
       identity.addAll(List.of(sums.keys(), sums.measures(), sums.perRecord()));
+      identity.add(Optional.ofNullable(sums.safeguards()));
     }
     return identity;
   }

@@ -13,13 +13,13 @@ import io.authcsher.query.split.Excess;
 import io.authcsher.query.split.Fragment;
 import io.authcsher.query.split.Release;
 import io.authcsher.query.split.Split;
-import io.authcsher.query.split.Splitter;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
 import io.authcsher.spark.internal.catalyst.ImportedQuery;
 import io.authcsher.spark.internal.catalyst.PartPlan;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.catalyst.remainder.RemainderBuilder;
 import io.authcsher.spark.internal.exec.Input;
+import io.authcsher.spark.internal.rules.Rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -60,11 +60,11 @@ record Part(
    * @param query a frame in whose session the plan runs
    * @throws Refusal if the splitter does not take the plan
    */
-  static Optional<Part> encrypted(LogicalPlan plan, Dataset<Row> query) {
-    return ImportedQuery.of(query, Ordinals.avoidedIn(plan))
+  static Optional<Part> encrypted(LogicalPlan plan, Dataset<Row> query, Rules rules) {
+    return ImportedQuery.of(query, Ordinals.avoidedIn(plan), rules)
         .map(
             imported -> {
-              Split split = Splitter.split(imported.query(), imported);
+              Split split = imported.split();
               boolean perRecord =
                   split.fragments().stream()
                       .anyMatch(

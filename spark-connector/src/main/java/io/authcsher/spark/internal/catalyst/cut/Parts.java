@@ -14,6 +14,7 @@ import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.ProtectedUse;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.catalyst.remainder.SparkRemainder;
+import io.authcsher.spark.internal.rules.Rules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -47,17 +48,23 @@ final class Parts {
 
   private final Dataset<Row> query;
   private final Skeletons skeletons;
+  private final Rules rules;
   private final List<Use> uses = new ArrayList<>();
   private final Map<LogicalPlan, Optional<Part>> attempts = new HashMap<>();
   private final Set<ExprId> partialSums = new HashSet<>();
 
-  Parts(Dataset<Row> query, Skeletons skeletons) {
+  Parts(Dataset<Row> query, Skeletons skeletons, Rules rules) {
+    this.rules = rules;
     this.query = query;
     this.skeletons = skeletons;
   }
 
   List<Use> uses() {
     return uses;
+  }
+
+  boolean isRuled(LogicalPlan plan) {
+    return rules.applyTo(plan);
   }
 
   boolean fits(LogicalPlan plan) {
@@ -84,6 +91,9 @@ final class Parts {
 
   /** Does the same for a plan that gives the groups of another, which decides the consent. */
   Optional<LogicalPlan> use(LogicalPlan plan, LogicalPlan origin, Demand demand) {
+    if (Trees.childrenOf(plan).isEmpty() && isRuled(plan)) {
+      throw needsRecords(demand.reason().clause());
+    }
     // A leaf cannot be cut further, so the reason that it does not fit is the query's.
     Optional<Part> attempt =
         Trees.childrenOf(plan).isEmpty() ? Optional.of(of(plan)) : attempt(plan);
@@ -160,7 +170,17 @@ final class Parts {
         outputOf(given).isEmpty()
             ? project(List.of(alias(Literal.TrueLiteral(), "that it exists")), given)
             : given;
-    return Part.encrypted(plan, query).orElseGet(() -> Part.clear(plan, query));
+    Optional<Part> encrypted = Part.encrypted(plan, query, rules);
+    if (encrypted.isEmpty() && isRuled(plan)) {
+      throw needsRecords("SELECT");
+    }
+    return encrypted.orElseGet(() -> Part.clear(plan, query));
+  }
+
+  private static Refusal needsRecords(String clause) {
+    return new Refusal(
+        "That allows no single records or values, which '%s' would need. Ask for count, sum, avg, variance, covariance, corr or a regr_ function, of one table or of tables that are joined on clear columns."
+            .formatted(clause));
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.query.plan.Expression.Column;
+import io.authcsher.query.plan.NoisedRow;
 import io.authcsher.query.plan.OpenedRow;
 import io.authcsher.query.plan.Reading;
 import io.authcsher.query.plan.Relation;
@@ -20,9 +21,9 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an input's opened rows of keys and exact sums into the typed rows of a leaf. */
-record LeafRows(Relation.Opened leaf) {
+record LeafRows(Relation.Opened leaf, List<Listing> inputs) {
   /** Checks that the query has the leaf's input, with the keys that the leaf reads. */
-  void requireAmong(List<Listing> inputs) {
+  void requireListed() {
     Wire.require(leaf.fragment() < inputs.size());
     List<ValueType> keys = inputs.get(leaf.fragment()).keys();
     Wire.require(keys.size() == leaf.keys());
@@ -51,16 +52,25 @@ record LeafRows(Relation.Opened leaf) {
     return (BigDecimal) requireNonNull(cells[leaf.keys() + measure]);
   }
 
+  private double marginOf(int measure) {
+    List<Listing.Sum> measures = inputs.get(leaf.fragment()).measures();
+    Wire.require(measure < measures.size());
+    return measures.get(measure).margin();
+  }
+
   private void readRow(
       List<ValueType> types, @Nullable Object[] cells, OpenedRow sums, Consumer<InternalRow> sink) {
     for (List<Reading> variant : leaf.variants()) {
       @Nullable Object[] values = new Object[variant.size()];
       for (int at = 0; at < values.length; at++) {
         Column column = leaf.columns().get(at);
-        values[at] =
-            variant.get(at) instanceof Reading.Key key
-                ? SparkTypes.toInternal(cells[key.position()], types.get(at))
-                : CatalystTypes.toInternal(sums.read(variant.get(at), column), column.type());
+        if (variant.get(at) instanceof Reading.Key key) {
+          values[at] = SparkTypes.toInternal(cells[key.position()], types.get(at));
+        } else if (variant.get(at) instanceof Reading.Margin margin) {
+          values[at] = new NoisedRow(sums, this::marginOf).marginOf(margin.of());
+        } else {
+          values[at] = CatalystTypes.toInternal(sums.read(variant.get(at), column), column.type());
+        }
       }
       sink.accept(new GenericInternalRow(values));
     }

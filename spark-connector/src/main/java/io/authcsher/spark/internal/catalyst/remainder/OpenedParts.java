@@ -4,6 +4,7 @@ import static io.authcsher.spark.internal.catalyst.Nodes.aliasAs;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.project;
 
+import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
 import io.authcsher.spark.internal.catalyst.Plans;
@@ -42,6 +43,7 @@ final class OpenedParts implements AutoCloseable {
   private static final int CHUNK_BYTES = 4 << 20;
 
   private final Supplier<SparkSession> spark;
+  private final List<Listing> listings;
   private final IntFunction<Iterator<@Nullable Object[]>> inputs;
   private final Map<Relation.Opened, Chunks> parts = new HashMap<>();
   private final long chunkBytes;
@@ -80,9 +82,11 @@ final class OpenedParts implements AutoCloseable {
    */
   OpenedParts(
       Supplier<SparkSession> spark,
+      List<Listing> listings,
       IntFunction<Iterator<@Nullable Object[]>> inputs,
       boolean inDriver) {
     this.spark = spark;
+    this.listings = listings;
     this.inputs = inputs;
     this.chunkBytes = inDriver ? Long.MAX_VALUE : CHUNK_BYTES;
     this.localBytesLeft = chunkBytes;
@@ -156,7 +160,7 @@ final class OpenedParts implements AutoCloseable {
         (UnsafeProjection)
             Trees.call(
                 InterpretedUnsafeProjection$.MODULE$, "createProjection", Trees.seqOf(columns));
-    new LeafRows(leaf)
+    new LeafRows(leaf, listings)
         .read(inputs.apply(leaf.fragment()), row -> part.add(compact.apply(row).copy()));
     return part;
   }

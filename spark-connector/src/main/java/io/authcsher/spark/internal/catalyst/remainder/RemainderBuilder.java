@@ -3,15 +3,18 @@ package io.authcsher.spark.internal.catalyst.remainder;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 
 import io.authcsher.query.plan.Relation;
+import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.PartPlan;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.catalyst.remainder.SparkRemainder.Role;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.AtomicType;
@@ -46,20 +49,44 @@ public final class RemainderBuilder {
     List<Boolean> encrypted =
         EncryptedOutputs.of(
             plan, (part, column) -> parts.get(part).plan.outputs().get(column).encrypted());
+    BiPredicate<Integer, Integer> hasMargin =
+        (part, column) -> parts.get(part).plan.outputs().get(column).margin() != null;
+    List<Boolean> noised = EncryptedOutputs.of(plan, hasMargin);
+    List<SparkRemainder.Output> outputs = new ArrayList<>();
+    for (int at = 0; at < names.size(); at++) {
+      boolean exact = encrypted.get(at) && !noised.get(at);
+      outputs.add(new SparkRemainder.Output(names.get(at), exact ? Role.EXACT : Role.PLAIN));
+      if (noised.get(at)) {
+        outputs.add(new SparkRemainder.Output(names.get(at) + SparkRemainder.ERROR, Role.MARGIN));
+      }
+    }
     List<Relation.Opened> leaves = new ArrayList<>();
     LogicalPlan whole =
         Plans.rewrite(
-            plan,
+            noised.contains(true) ? withMargins(plan, noised, hasMargin) : plan,
             node ->
                 node instanceof CTERelationRef
                     ? export(parts.get(SparkRemainder.numberOf(node)), outputOf(node), leaves)
                     : node);
     return SparkRemainder.of(
         Plans.rewrite(whole, node -> withNullableCasts(Plans.withSpecialDates(node))),
-        IntStream.range(0, names.size())
-            .mapToObj(at -> new SparkRemainder.Output(names.get(at), encrypted.get(at)))
-            .toList(),
+        outputs,
         leaves);
+  }
+
+  /** Puts a margin after each column that has noise. */
+  private static LogicalPlan withMargins(
+      LogicalPlan plan, List<Boolean> noised, BiPredicate<Integer, Integer> hasMargin) {
+    CarriedMargins carried = CarriedMargins.of(plan, hasMargin);
+    List<Attribute> values = outputOf(plan);
+    List<Expression> columns = new ArrayList<>();
+    for (int at = 0; at < values.size(); at++) {
+      columns.add(values.get(at));
+      if (noised.get(at)) {
+        columns.add(carried.marginOf(values.get(at)));
+      }
+    }
+    return Nodes.project(columns, carried.plan());
   }
 
   /**
@@ -79,7 +106,9 @@ public final class RemainderBuilder {
 
   private static LogicalPlan export(
       Part part, List<Attribute> columns, List<Relation.Opened> leaves) {
-    return part.plan.export(
+    PartPlan plan =
+        columns.size() > part.plan.outputs().size() ? part.plan.withMargins() : part.plan;
+    return plan.export(
         columns,
         (opened, attributes) -> {
           leaves.add(

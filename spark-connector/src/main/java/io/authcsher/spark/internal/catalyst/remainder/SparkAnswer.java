@@ -64,7 +64,7 @@ public final class SparkAnswer {
    *
    * @param spark gives one and the same session, and is not asked for a small and simple answer
    * @param inDriver true if that session's executors must not see opened values
-   * @param withBounds true to add a column NAME_error, of zeros, after each encrypted one
+   * @param withBounds true to add a column NAME_error after each encrypted one
    */
   public static SparkAnswer open(
       Supplier<SparkSession> spark,
@@ -74,13 +74,14 @@ public final class SparkAnswer {
       boolean withBounds) {
     try {
       SparkRemainder decoded = SparkRemainder.fromBytes(query.head().plan());
-      decoded.leaves().forEach(leaf -> new LeafRows(leaf).requireAmong(query.head().inputs()));
+      decoded.leaves().forEach(leaf -> new LeafRows(leaf, query.head().inputs()).requireListed());
       if (inDriver && !LocalSteps.suffice(decoded.plan())) {
         throw needsExecutors();
       }
-      SparkRemainder remainder = withBounds ? decoded.withErrorColumns() : decoded;
+      SparkRemainder remainder = decoded.withErrorColumns(withBounds);
       try (OpenedQuery opened = opener.open(query);
-          OpenedParts parts = new OpenedParts(spark, opened::rows, inDriver)) {
+          OpenedParts parts =
+              new OpenedParts(spark, query.head().inputs(), opened::rows, inDriver)) {
         LogicalPlan plan = folded(remainder, parts, inDriver ? Long.MAX_VALUE : MAX_LOCAL_BYTES);
         if (plan instanceof LocalRelation) {
           return new SparkAnswer(remainder, plan);

@@ -39,13 +39,22 @@ public record SparkRemainder(
     String writer) {
   private static final byte[] MAGIC = "ACQS".getBytes(UTF_8);
   private static final int VERSION = 1;
+  // A position here is a stored tag.
+  private static final List<Role> ROLES = List.of(Role.PLAIN, Role.EXACT, Role.MARGIN);
 
-  /**
-   * A column of the answer.
-   *
-   * @param encrypted true if it depends on a number that was computed under encryption
-   */
-  public record Output(String name, boolean encrypted) {}
+  static final String ERROR = "_error";
+
+  /** What a column has to do with the error columns. */
+  public enum Role {
+    PLAIN,
+    /** It depends on a number that was computed under encryption, and has no noise. */
+    EXACT,
+    /** It is the error column of the one before, which has noise. */
+    MARGIN
+  }
+
+  /** A column of the answer. */
+  public record Output(String name, Role role) {}
 
   /** Takes the settings of the thread's session. */
   public static SparkRemainder of(
@@ -86,7 +95,7 @@ public record SparkRemainder(
         outputs,
         output -> {
           out.text(output.name);
-          out.flag(output.encrypted);
+          out.tag(ROLES.indexOf(output.role));
         });
     out.list(leaves, leaf -> OpenedCodec.write(leaf, out));
     return semantics.within(
@@ -113,17 +122,23 @@ public record SparkRemainder(
     }
   }
 
-  /** Adds a column NAME_error, of zeros, after each encrypted one. */
-  SparkRemainder withErrorColumns() {
+  /** Returns the remainder with a column NAME_error after each encrypted one, or after none. */
+  SparkRemainder withErrorColumns(boolean wanted) {
+    Role changing = wanted ? Role.EXACT : Role.MARGIN;
+    if (outputs.stream().noneMatch(output -> output.role == changing)) {
+      return this;
+    }
     List<Attribute> given = outputOf(plan);
     List<Expression> columns = new ArrayList<>();
     List<Output> wider = new ArrayList<>();
     for (int at = 0; at < given.size(); at++) {
-      columns.add(given.get(at));
-      wider.add(outputs.get(at));
-      if (outputs.get(at).encrypted) {
+      if (wanted || outputs.get(at).role != Role.MARGIN) {
+        columns.add(given.get(at));
+        wider.add(outputs.get(at));
+      }
+      if (wanted && outputs.get(at).role == Role.EXACT) {
         columns.add(Nodes.alias(new Literal(0.0, DataTypes.DoubleType), "error"));
-        wider.add(new Output(outputs.get(at).name + "_error", false));
+        wider.add(new Output(outputs.get(at).name + ERROR, Role.MARGIN));
       }
     }
     return new SparkRemainder(Nodes.project(columns, plan), wider, leaves, semantics, writer);
@@ -147,7 +162,7 @@ public record SparkRemainder(
     String writer = in.text();
     Wire.require(version == VERSION && Admitted.isInert(writer));
     Semantics semantics = Semantics.read(in);
-    List<Output> outputs = in.list(() -> new Output(in.text(), in.flag()));
+    List<Output> outputs = in.list(() -> new Output(in.text(), ROLES.get(in.tag())));
     List<Relation.Opened> leaves = in.list(() -> OpenedCodec.read(in));
     return semantics.within(
         () -> {

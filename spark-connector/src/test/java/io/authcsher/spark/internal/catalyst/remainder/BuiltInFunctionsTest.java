@@ -212,7 +212,7 @@ class BuiltInFunctionsTest {
               SparkRemainder.of(
                       plan,
                       Arrays.stream(example.columns())
-                          .map(name -> new SparkRemainder.Output(name, false))
+                          .map(name -> new SparkRemainder.Output(name, SparkRemainder.Role.PLAIN))
                           .toList(),
                       leaves)
                   .toBytes());

@@ -28,6 +28,7 @@ class OpenedPartsTest {
     try (OpenedParts parts =
         new OpenedParts(
             () -> SPARK,
+            List.of(),
             input -> {
               opened.add(input);
               return Collections.singleton(new Object[] {text}).iterator();

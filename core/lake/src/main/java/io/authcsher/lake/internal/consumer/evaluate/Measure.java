@@ -62,20 +62,34 @@ public record Measure(
                   inputsOf(term, inputs).mapToDouble(ClearInput::magnitude))
               .reduce(coefficient.abs().doubleValue(), (a, b) -> a * b);
     }
+    return new Measure(products, decimals, places, magnitude, 1).withRoomFor(records, 0);
+  }
+
+  /** Takes enough primes for a sum of that many records, plus a number of that size. */
+  public Measure withRoomFor(long records, double added) {
     // The margin covers the rounding of these doubles, and one more bit holds the sign.
-    double largest = Math.max(1, magnitude * (double) records * (1 + 0x1p-30));
+    double largest = Math.max(1, (magnitude * (double) records + added) * (1 + 0x1p-30));
     if (!(largest < Math.scalb(1.0, MAX_BITS))) {
       throw new InvalidInputException(
           "An exact sum of the query could have over 1000 bits. Declare tighter bounds, multiply"
               + " fewer columns, or round the clear floats that it multiplies by.");
     }
     int bits = Math.getExponent(largest) + 2;
+    return withPrimes((bits + IntegerScheme.MODULUS_BITS - 1) / IntegerScheme.MODULUS_BITS);
+  }
+
+  /** Returns a multiple under the same primes. */
+  public Measure times(BigInteger multiplier) {
     return new Measure(
-        products,
+        products.stream()
+            .map(
+                term ->
+                    new Product(term.coefficient.multiply(multiplier), term.inputs, term.factors))
+            .toList(),
         decimals,
-        places,
-        magnitude,
-        (bits + IntegerScheme.MODULUS_BITS - 1) / IntegerScheme.MODULUS_BITS);
+        binaryPlaces,
+        magnitude * multiplier.abs().doubleValue(),
+        primes);
   }
 
   public Measure withPrimes(int count) {

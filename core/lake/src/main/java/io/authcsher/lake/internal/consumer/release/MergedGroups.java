@@ -3,6 +3,7 @@ package io.authcsher.lake.internal.consumer.release;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.piece.GroupReader;
 import io.authcsher.lake.internal.piece.GroupWriter;
 import io.authcsher.lake.internal.piece.Ints;
@@ -11,18 +12,22 @@ import io.authcsher.lake.internal.piece.Listing;
 import io.authcsher.lake.internal.piece.Piece;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The groups of one input, each with its totals added up and all of its runs of slots. */
 final class MergedGroups {
   private static final int NONE = -1;
 
   private final int input;
+  private final Listing listing;
+  private final @Nullable Veil veil;
   private final IntegerScheme[] primes;
   private final KeyTable keys = new KeyTable();
   private final List<UUID> batches = new ArrayList<>();
@@ -34,7 +39,12 @@ final class MergedGroups {
   private long records;
   private int written;
 
-  MergedGroups(int input, Listing listing) {
+  MergedGroups(int input, Listing listing, @Nullable Veil veil) {
+    if (veil == null && !listing.cohorts().isEmpty()) {
+      throw new IllegalArgumentException("a rule's groups leave under a veil");
+    }
+    this.listing = listing;
+    this.veil = veil;
     this.input = input;
     this.primes = listing.primes();
   }
@@ -69,22 +79,31 @@ final class MergedGroups {
     }
   }
 
-  Iterator<Piece.Groups> pieces(int part) {
-    return Stream.generate(this::nextWriter)
-        .takeWhile(out -> !out.isEmpty())
-        .map(out -> out.toPiece((long) part << Integer.SIZE | written))
-        .iterator();
+  Iterator<Piece> pieces(int part) {
+    return Iterators.flatten(
+        Stream.generate(() -> written < keys.size()).takeWhile(more -> more).iterator(),
+        more -> nextPieces(part));
   }
 
-  private GroupWriter nextWriter() {
+  /** Returns a piece of groups, and then their locks. */
+  private Iterator<Piece> nextPieces(int part) {
+    VeiledGroups veiled = veil == null ? null : new VeiledGroups(veil, listing);
     GroupWriter out = new GroupWriter(input);
     out.countRecords(written == 0 ? records : 0);
     for (; written < keys.size() && !out.isFull(); written++) {
-      out.addGroup(keys.key(written), totals, written * primes.length, primes.length);
+      long[] own =
+          Arrays.copyOfRange(totals, written * primes.length, (written + 1) * primes.length);
+      if (veiled != null) {
+        veiled.apply(keys.key(written), own);
+      }
+      out.addGroup(keys.key(written), own, 0, own.length);
       for (int run = lastRuns.get(written); run != NONE; run = runs.get(run + 3)) {
         out.addRun(batches.get(runs.get(run)), runs.get(run + 1), runs.get(run + 2));
       }
     }
-    return out;
+    long order = (long) part << Integer.SIZE | written;
+    return Iterators.inTurn(
+        () -> List.<Piece>of(out.toPiece(order)).iterator(),
+        () -> veiled == null ? Collections.emptyIterator() : veiled.locks(input, order));
   }
 }

@@ -19,26 +19,36 @@ import java.util.TreeMap;
 public final class Merger {
   private final Piece.Head head;
   private final int part;
+  private final Map<Integer, Veil> veils;
   private final Map<Integer, MergedGroups> merged = new TreeMap<>();
   private final List<String> hashes = new ArrayList<>();
   private long attempts;
 
-  private Merger(Piece.Head head, int part) {
+  private Merger(Piece.Head head, int part, Map<Integer, Veil> veils) {
+    this.veils = veils;
     this.head = head;
     this.part = part;
   }
 
-  /** Returns the pieces that may leave the consumer, as it reads those of the retrieving tasks. */
+  /**
+   * Returns the pieces that may leave the consumer, as it reads those of the retrieving tasks.
+   *
+   * @param veils by the position of each input that a rule applies to
+   */
   public static Iterator<byte[]> merge(
-      Signer consumer, Piece.Head head, int part, Iterator<byte[]> received) {
-    Merger merger = new Merger(head, part);
+      Signer consumer,
+      Piece.Head head,
+      int part,
+      Map<Integer, Veil> veils,
+      Iterator<byte[]> received) {
+    Merger merger = new Merger(head, part, veils);
     return Iterators.inTurn(
         () -> part == 0 ? merger.emit(head.toBytes()) : Collections.emptyIterator(),
         () -> Iterators.flatten(received, merger::take),
         () ->
             Iterators.flatten(
                 Iterators.flatten(merger.merged.values().iterator(), all -> all.pieces(part)),
-                groups -> merger.emit(groups.toBytes())),
+                piece -> merger.emit(piece.toBytes())),
         () -> List.of(merger.tail().signedBy(consumer)).iterator());
   }
 
@@ -51,7 +61,8 @@ public final class Merger {
     if (piece instanceof Piece.Groups groups && head.inputs().get(groups.input()).merged()) {
       merged
           .computeIfAbsent(
-              groups.input(), input -> new MergedGroups(input, head.inputs().get(input)))
+              groups.input(),
+              input -> new MergedGroups(input, head.inputs().get(input), veils.get(input)))
           .add(groups);
       return Collections.emptyIterator();
     }
