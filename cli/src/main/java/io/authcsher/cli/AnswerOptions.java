@@ -6,7 +6,7 @@ import io.authcsher.lake.Answer;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.lake.internal.seal.Contents;
 import io.authcsher.lake.internal.seal.Received;
 import io.authcsher.lake.internal.seal.SealedQuery;
@@ -14,6 +14,8 @@ import io.authcsher.lake.internal.seal.SealedResult;
 import io.authcsher.lake.internal.v1.Finished;
 import io.authcsher.lake.internal.value.Value;
 import io.authcsher.spark.internal.catalyst.remainder.SparkAnswer;
+import io.authcsher.spark.internal.client.Bounds;
+import io.authcsher.spark.internal.client.LocalSpark;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -31,6 +33,8 @@ import picocli.CommandLine.Option;
 /** How a result is verified and printed. */
 final class AnswerOptions {
   private static final String EXACT = "Verified, and exact.";
+  private static final String NOISED = "Verified, with noise.";
+  private static final int MAX_NOTE = 2000;
 
   @Option(
       names = "--application",
@@ -40,33 +44,35 @@ final class AnswerOptions {
 
   @Option(
       names = "--bounds",
+      negatable = true,
       description =
-          "Add a column NAME_error after each one that was computed under encryption. For a query"
-              + " it is zero.")
-  private boolean bounds;
+          "Add a column NAME_error after each one that was computed under encryption. For an exact"
+              + " query it is zero. Default: only for an answer with noise.")
+  private @Nullable Boolean bounds;
 
-  @Mixin private final FormatOption format = new FormatOption();
+  @Mixin final FormatOption format = new FormatOption();
+
+  Bounds bounds() {
+    return Bounds.of(bounds);
+  }
 
   /** The last argument is told what a signed result answers, before anything is decrypted. */
   void print(
-      Received result,
-      Opener opener,
-      Settings home,
-      PrintWriter out,
-      PrintWriter err,
-      Consumer<Origin> told)
+      Received result, Opener opener, PrintWriter out, PrintWriter err, Consumer<Origin> told)
       throws IOException {
     if (result instanceof SealedQuery pieces) {
       try (pieces) {
         Contents contents = opener.verify(pieces);
-        told.accept(contents.head().origin());
+        Origin origin = contents.head().origin();
+        told.accept(origin);
         if (contents.isQuery()) {
-          try (LocalSession spark = new LocalSession(home)) {
-            SparkAnswer answer = SparkAnswer.open(spark, false, contents, opener, bounds);
+          try (LocalSpark spark = new LocalSpark()) {
+            SparkAnswer answer =
+                SparkAnswer.open(spark, false, contents, opener, bounds().areShownFor(origin));
             format.output.print(out, answer.names(), answer.values());
           }
           out.flush();
-          err.println(EXACT);
+          printVerdict(origin, err);
         } else {
           printRows(opener.rowsOf(contents), opener, out, err);
         }
@@ -74,6 +80,12 @@ final class AnswerOptions {
     } else {
       printRows((SealedResult) result, opener, out, err);
     }
+  }
+
+  /** Says what the producers' rules did to a verified answer. */
+  static void printVerdict(Origin origin, PrintWriter err) {
+    origin.notes().forEach(note -> err.println(Text.printable(note, MAX_NOTE)));
+    err.println(origin.noised() ? NOISED : EXACT);
   }
 
   private void printRows(SealedResult rows, Opener opener, PrintWriter out, PrintWriter err)
@@ -89,10 +101,11 @@ final class AnswerOptions {
   private void printEstimates(SealedResult result, Opener opener, PrintWriter out, PrintWriter err)
       throws IOException {
     Finished answer = opener.finish(result);
+    boolean withBounds = bounds() == Bounds.ALWAYS;
     format.output.print(
         out,
-        answer.fields(bounds).stream().map(Field::name).toList(),
-        answer.records(bounds, Finished.Cell::shown));
+        answer.fields(withBounds).stream().map(Field::name).toList(),
+        answer.records(withBounds, Finished.Cell::shown));
     out.flush();
     answer.warning().ifPresent(err::println);
     List<String> errors = new ArrayList<>();
@@ -119,11 +132,12 @@ final class AnswerOptions {
    */
   private void printValues(SealedResult result, Opener opener, PrintWriter out) throws IOException {
     Iterator<Answer> answers = opener.open(result.values()).iterator();
+    boolean withBounds = bounds() == Bounds.ALWAYS;
     List<String> names =
         result.columns().stream()
             .flatMap(
                 column ->
-                    bounds && column.type() == null
+                    withBounds && column.type() == null
                         ? Stream.of(column.name(), column.name() + "_error")
                         : Stream.of(column.name()))
             .toList();
@@ -136,7 +150,7 @@ final class AnswerOptions {
             answer == null
                 ? sealed[at]
                 : answer.kind() == Answer.Kind.RECORDS ? answer.values() : answer.value());
-        if (bounds && result.columns().get(at).type() == null) {
+        if (withBounds && result.columns().get(at).type() == null) {
           row.add(answer == null ? null : answer.errorBound());
         }
       }

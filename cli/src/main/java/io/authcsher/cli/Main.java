@@ -36,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       Init.class,
       Put.class,
       Query.class,
+      Sql.class,
       Get.class,
       Inspect.class,
       Open.class,

@@ -34,7 +34,7 @@ final class Open extends Subcommand implements Callable<Integer> {
               "The result was made at %s by release 0.1.0, which did not sign its query.%n",
               result.made());
     }
-    answer.print(result, opener, home.settings(), out(), err(), err()::println);
+    answer.print(result, opener, out(), err(), err()::println);
     return 0;
   }
 }

@@ -63,12 +63,20 @@ public enum Output {
     }
   };
 
+  private record LongText(String text) {}
+
   private static final int MAX_CELL = 60;
+  private static final int MAX_LONG_CELL = 200;
   private static final Pattern FORMULA = Pattern.compile("[\t\r]|\\s*[=+@-]");
 
   /** May iterate over the rows more than once. */
   public abstract void print(PrintWriter out, List<String> names, Iterable<@Nullable Object[]> rows)
       throws IOException;
+
+  /** Returns a cell for text that a table must not cut as short as it does others. */
+  Object longCell(String text) {
+    return this == TABLE ? new LongText(text) : text;
+  }
 
   /** Text that a spreadsheet would run as a formula gets an apostrophe before it. */
   private static String inert(@Nullable Object value) {
@@ -79,6 +87,9 @@ public enum Output {
   }
 
   private static String cell(@Nullable Object value) {
+    if (value instanceof LongText whole) {
+      return Text.printable(whole.text, MAX_LONG_CELL);
+    }
     return value == null ? "NULL" : Text.printable(Values.toText(value), MAX_CELL);
   }
 

@@ -63,6 +63,7 @@ final class Query extends Subcommand implements Callable<Integer> {
           "Leave the result there for 'authcsher open', as a consumer that cannot decrypt.")
   private @Nullable String export;
 
+  @Mixin private final PrivacyOptions privacy = new PrivacyOptions();
   @Mixin private final Lookups lookups = new Lookups();
   @Mixin private final AnswerOptions answer = new AnswerOptions();
   @Mixin private final HomeOption home = new HomeOption();
@@ -71,27 +72,34 @@ final class Query extends Subcommand implements Callable<Integer> {
   public Integer call() throws IOException {
     if (explain) {
       try (SparkSession spark = startSession()) {
-        out().println(AuthCsher.explain(spark, sql, Map.of("release", release.name())));
+        out().println(AuthCsher.explain(spark, sql, options()));
       }
       return 0;
     }
     Wiring wiring = home.wiring();
     String application = wiring.tableReader().application(answer.application);
     Opener opener = export == null ? wiring.opener(application) : null;
+    Map<String, String> options = options();
+    options.put("application", application);
     Received result;
     try (ProgressBar progress = new ProgressBar(err(), "Computing");
         SparkSession spark = startSession()) {
       progress.following(spark);
-      Dataset<Row> job =
-          AuthCsher.sql(spark, sql, Map.of("application", application, "release", release.name()));
+      Dataset<Row> job = AuthCsher.sql(spark, sql, options);
       if (opener == null) {
         Application.named(application).export(job, requireNonNull(export));
         return 0;
       }
       result = SealedFrames.isSigned(job) ? SealedFrames.toOpenHere(job) : SealedRows.collect(job);
     }
-    answer.print(result, opener, home.settings(), out(), err(), origin -> {});
+    answer.print(result, opener, out(), err(), origin -> {});
     return 0;
+  }
+
+  private Map<String, String> options() {
+    Map<String, String> options = privacy.toMap();
+    options.put("release", release.name());
+    return options;
   }
 
   private SparkSession startSession() {

@@ -1,5 +1,6 @@
 package io.authcsher.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.lake.internal.codec.Iterators;
@@ -10,6 +11,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -37,6 +39,31 @@ class QueryTest {
 
   static String file(String name, String text) throws IOException {
     return Files.writeString(cli.folder().resolve(name), text).toString();
+  }
+
+  @Test
+  void anAnswerWithNoiseShowsItsErrorsAndIsNotCalledExact(@TempDir Path folder) throws IOException {
+    Cli ruled = Cli.withHome(folder);
+    ruled.put(
+        IntStream.range(0, 80).mapToObj(at -> at / 2 + ",1\n").collect(joining("", "id,x\n", "")),
+        "t",
+        "--clear=id",
+        "--option=bounds.x=0..1");
+    ruled.run("revoke", "default", "--all-tables");
+    ruled.run("grant", "default", "t", "--rule=private", "--epsilon=1000", "--person=id");
+    String sealed = folder.resolve("sealed").toString();
+    // At this epsilon the noise is all but surely zero.
+    ruled.run(
+        "query",
+        "SELECT sum(x) AS x FROM t",
+        "--epsilon=987",
+        "--person-records=2",
+        "--export",
+        sealed);
+    Cli.Result opened = ruled.run("open", sealed, "--format=csv");
+    assertThat(opened.out()).startsWith("x,x_error\n80,");
+    assertThat(opened.err()).contains("987", "Verified, with noise.").doesNotContain("and exact");
+    assertThat(ruled.run("open", sealed, "--format=csv", "--no-bounds").out()).isEqualTo("x\n80\n");
   }
 
   @Test

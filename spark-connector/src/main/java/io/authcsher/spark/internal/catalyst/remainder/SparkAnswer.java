@@ -100,6 +100,10 @@ public final class SparkAnswer {
     return remainder.outputs().stream().map(SparkRemainder.Output::name).toList();
   }
 
+  public List<DataType> types() {
+    return ColumnTypes.typesOf(outputOf(rows));
+  }
+
   /** Returns a frame that shares the rows. Collecting those that the driver holds runs no job. */
   public Dataset<Row> toFrame(SparkSession spark) {
     List<String> names = names();
@@ -144,7 +148,7 @@ public final class SparkAnswer {
   }
 
   /** A job would bring a whole partition into the driver's memory, so this reads the blocks. */
-  private Iterator<InternalRow> each() {
+  public Iterator<InternalRow> each() {
     if (rows instanceof LocalRelation) {
       return LocalSteps.rowsOf(rows).iterator();
     }
