@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
 from authcsher._failures import convert_all
-from authcsher._jvm import connector
+from authcsher._jvm import connector, jar
+from authcsher.dbapi import connect
 from authcsher.errors import (
     AuthCsherError,
     DeniedError,
@@ -29,6 +29,7 @@ __all__ = [
     "LinearSummary",
     "RejectedError",
     "configure",
+    "connect",
     "delete",
     "erase",
     "explain",
@@ -86,11 +87,6 @@ class LinearFit:
     coefficients: list[float]
     intercept: float
     summary: LinearSummary | None = None
-
-
-def jar() -> str:
-    """The connector, for --jars or spark.jars."""
-    return str(Path(__file__).with_name("authcsher-spark.jar"))
 
 
 def configure(builder: SparkSession.Builder) -> SparkSession.Builder:

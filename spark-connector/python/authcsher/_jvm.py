@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from py4j.java_gateway import JavaClass
 from pyspark.sql import SparkSession
 
 from authcsher import errors
+
+
+def jar() -> str:
+    """The connector, for --jars or spark.jars."""
+    return str(Path(__file__).with_name("authcsher-spark.jar"))
 
 
 def _gateway() -> Any:

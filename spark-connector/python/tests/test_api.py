@@ -2,7 +2,7 @@ import inspect
 from pathlib import Path
 
 import authcsher
-from authcsher import functions
+from authcsher import dbapi, functions
 
 SNAPSHOT = Path(__file__).parents[3] / "compatibility/api/python.txt"
 
@@ -17,6 +17,7 @@ def describe(module, name):
 def test_signatures_match_their_snapshot():
     lines = [describe(authcsher, name) for name in authcsher.__all__]
     lines += [describe(functions, name) for name in dir(functions) if name.startswith("he_")]
+    lines += [f"{dbapi.__name__}.{name}\n" for name in dbapi.__all__]
     today = Path(__file__).parents[1] / "target/python.txt"
     today.write_text("".join(lines))
     assert today.read_text() == SNAPSHOT.read_text(), f"if it only adds, copy {today} over it"
