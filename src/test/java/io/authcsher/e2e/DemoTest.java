@@ -51,6 +51,16 @@ class DemoTest {
   }
 
   @Test
+  void aStudyIsAnsweredUnderEachHospitalsRule() throws Exception {
+    assertThat(outputOf("example", "study"))
+        .contains("https://127.0.0.1", "Verified, and exact.", "Verified, with noise.")
+        .containsPattern("ward +visits +visits_error +cost +cost_error")
+        .containsPattern("(?s)6\\. SELECT \\*.*rule.*7\\. .*authcsher: [^\n]*budget")
+        .containsPattern("(?s)8\\. Hillside.*released.*as near as it claims")
+        .containsPattern("(?s)8\\. Hillside.*refused");
+  }
+
+  @Test
   void aPaddedTallyIsRefused() throws Exception {
     assertThat(outputOf("example", "audit"))
         .contains("accepted the tallies of 3", "The receipt was refused")

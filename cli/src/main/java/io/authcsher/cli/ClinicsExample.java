@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -47,22 +46,21 @@ final class ClinicsExample extends Subcommand implements Callable<Integer> {
           "passphrase.file=" + box.newPassphrase());
       String authority = box.serve(Service.AUTHORITY, "authority", true).url();
       say("2. The key authority is at %s, with its keys under a passphrase.", authority);
-      enrol(box, authority, "keeper", "keeper", "lake=s3://lake");
+      box.enrol(authority, "keeper", "keeper", "lake=s3://lake");
       String keeper = box.serve(Service.KEEPER, "keeper", true).url();
       say("3. The keeper is enrolled, and at %s.", keeper);
-      enrol(
-          box,
+      box.enrol(
           authority,
           "consumer",
           "spark",
           "lake=s3://lake",
           "seals=s3://results/seals",
           "keeper=" + keeper);
-      enrol(box, authority, "application", "research", "seals=s3://results/seals");
+      box.enrol(authority, "application", "research", "seals=s3://results/seals");
       box.run("research", "init", "--application", "research", "--depth", "0");
       say("4. A consumer and an application are enrolled. The application made its own HE key.");
       for (String clinic : CLINICS) {
-        enrol(box, authority, "producer", clinic, "lake=s3://lake");
+        box.enrol(authority, "producer", clinic, "lake=s3://lake");
         store(box, clinic);
       }
       say(
@@ -83,19 +81,6 @@ final class ClinicsExample extends Subcommand implements Callable<Integer> {
       say("The verified averages match the plain data.");
     }
     return 0;
-  }
-
-  private static void enrol(
-      Sandbox box, String authority, String role, String name, String... settings) {
-    Stream<String> set =
-        Stream.concat(Stream.of("authority=" + authority), Stream.of(settings))
-            .flatMap(setting -> Stream.of("--set", setting));
-    String words =
-        box.run(
-            name,
-            Stream.concat(Stream.of("init", "--role", role, "--name", name), set)
-                .toArray(String[]::new));
-    box.run("authority", ("keys enrol " + words.strip()).split(" "));
   }
 
   private void store(Sandbox box, String clinic) throws IOException {

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
     subcommands = {
       TreeExample.class,
       ClinicsExample.class,
+      StudyExample.class,
       AuditExample.class,
       DataflowExample.Carts.class,
       DataflowExample.Classifier.class,

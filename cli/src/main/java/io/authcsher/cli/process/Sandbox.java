@@ -27,6 +27,8 @@ public final class Sandbox implements AutoCloseable {
   private static final Pattern S3_ADDRESS =
       Pattern.compile("Started .*Connector.*(127\\.0\\.0\\.1:\\d+)");
 
+  private static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1";
+
   public record Outcome(String out, String err) {}
 
   private final Path folder = Files.createTempDirectory("authcsher-example");
@@ -140,6 +142,20 @@ public final class Sandbox implements AutoCloseable {
   }
 
   public ServiceProcess serve(Service service, String home, boolean tls) {
+    return start(service, commandOf(service, home, tls));
+  }
+
+  /** Serves over TLS for so few requests that the optimising compiler would not pay for itself. */
+  public ServiceProcess serveBriefly(Service service, String home) {
+    ProcessBuilder command = commandOf(service, home, true);
+    command.command().add(1, SHORT_LIVED);
+    if (service == Service.CONSUMER) {
+      command.command().add("--authcsher.spark.driver.extraJavaOptions=" + SHORT_LIVED);
+    }
+    return start(service, command);
+  }
+
+  private ProcessBuilder commandOf(Service service, String home, boolean tls) {
     ProcessBuilder command =
         ServiceProcess.command(
             service,
@@ -150,11 +166,28 @@ public final class Sandbox implements AutoCloseable {
                 "server.ssl.key-store", file("tls.p12").toString(),
                 "authcsher.access.log", file(home + ".access").toString()));
     command.environment().put("SERVER_SSL_KEYSTOREPASSWORD", password);
+    return command;
+  }
+
+  private ServiceProcess start(Service service, ProcessBuilder command) {
     ServiceProcess process =
         ServiceProcess.start(
             service, withCredentials(command).redirectError(ProcessBuilder.Redirect.INHERIT));
     stops.push(process::close);
     return process;
+  }
+
+  /** Makes a party's home under its name, and enrols it in the home 'authority'. */
+  public void enrol(String authority, String role, String name, String... settings) {
+    Stream<String> set =
+        Stream.concat(Stream.of("authority=" + authority), Stream.of(settings))
+            .flatMap(setting -> Stream.of("--set", setting));
+    String words =
+        run(
+            name,
+            Stream.concat(Stream.of("init", "--role", role, "--name", name), set)
+                .toArray(String[]::new));
+    run("authority", ("keys enrol " + words.strip()).split(" "));
   }
 
   /** Runs a command of this CLI in a process of its own, and returns its output. */
@@ -166,10 +199,7 @@ public final class Sandbox implements AutoCloseable {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Children.tool("java"),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                System.getProperty("java.class.path")));
+                Children.tool("java"), SHORT_LIVED, "-jar", System.getProperty("java.class.path")));
     command.addAll(List.of(arguments));
     command.addAll(List.of("--home", file(home).toString()));
     if (arguments[0].equals("init")) {
