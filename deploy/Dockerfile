@@ -42,13 +42,16 @@ ENTRYPOINT ["java", "-cp", "/opt/s3:/opt/s3/*", "org.gaul.s3proxy.Main"]
 FROM ${SPARK_IMAGE} AS spark
 COPY --from=build /source/spark-connector/target/authcsher-spark-*-all.jar /opt/spark/jars/
 
+# It also runs 'serve consumer', which needs Spark's jars beside the service's.
 FROM runtime AS cli
 COPY --from=build /source/cli/target/lib /opt/authcsher/lib
-COPY --from=build /source/cli/target/authcsher-cli.jar /opt/authcsher/
+COPY --from=build /source/cli/target/authcsher-cli.jar /source/service/target/authcsher-service.jar /opt/authcsher/
 COPY --chmod=755 <<'SCRIPT' /usr/local/bin/authcsher
 #!/bin/sh
-exec java -Djna.tmpdir=/tmp -jar /opt/authcsher/authcsher-cli.jar "$@"
+exec java -Djna.tmpdir=/tmp -Dauthcsher.service.jar=/opt/authcsher/authcsher-service.jar \
+    -jar /opt/authcsher/authcsher-cli.jar "$@"
 SCRIPT
+EXPOSE 8473
 ENTRYPOINT ["authcsher"]
 CMD ["--help"]
 

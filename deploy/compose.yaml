@@ -91,6 +91,30 @@ services:
       s3: {condition: service_healthy}
       authority: {condition: service_healthy}
 
+  # The consumer as a service, with a local Spark. It keeps queries and results in its home.
+  query-service:
+    <<: *confined
+    build: {context: .., dockerfile: deploy/Dockerfile, target: cli}
+    command:
+      - serve
+      - consumer
+      - --address=0.0.0.0
+      - --certificate=/srv/consumer/tls.crt
+      - --private-key=/srv/consumer/tls.key
+    init: true # the service restarts Spark's driver, and something must collect ended processes
+    environment:
+      AUTHCSHER_HOME: /srv/consumer/home
+      AWS_SHARED_CREDENTIALS_FILE: /srv/consumer/credentials
+      AWS_EC2_METADATA_DISABLED: "true"
+    volumes: ["consumer:/srv/consumer"]
+    ports: ["127.0.0.1:8473:8473"]
+    stop_grace_period: 40s
+    healthcheck:
+      <<: *patient
+      test: curl --silent --fail --cacert /srv/consumer/tls.crt https://127.0.0.1:8473/actuator/health/readiness
+    depends_on:
+      keeper: {condition: service_healthy}
+
   administrator:
     <<: *command
     environment:

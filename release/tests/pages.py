@@ -38,14 +38,14 @@ EXTENDED = {
 PAGES = {
     "README": Page(before="", replace={"mvn verify": "# mvn verify"}),
     "access": Page(
-        before=f"""
+        before="""
             authcsher init --application research --depth 0
             authcsher init --producer hillside
             authcsher revoke research --all-tables
             printf 'patient_id,age,cost\\n1,34,2\\n2,58,3\\n' > patients.csv
             authcsher put patients.csv patients --clear patient_id
             unused=authority=http://127.0.0.1:8471
-            home() {{ authcsher init --home $2 --role $1 --name $2  --set $unused; }}
+            home() { authcsher init --home $2 --role $1 --name $2  --set $unused; }
             home consumer spark | cut -d ' ' -f 3 > key
             authcsher keys enrol $(home keeper old)
         """,
@@ -93,13 +93,17 @@ PAGES = {
             "=s3://example-": "=buckets/",
             "keys.example.com": "127.0.0.1",
             "keeper.example.com": "127.0.0.1",
+            "consumer.example.com": "127.0.0.1",
             "0.0.0.0": "127.0.0.1",
+            "consumer.crt --private-key consumer.key": "tls.pem --private-key tls.key",
             "keys.crt --private-key keys.key": "tls.pem --private-key tls.key",
             "keeper.crt --private-key keeper.key": "tls.pem --private-key tls.key",
             "producer harbour KEY": "$(< producer.id); authcsher keys enrol $(< keeper.id)",
             "consumer spark KEY": "$(< application.id)\nauthcsher keys enrol $(< consumer.id)",
             "authcsher serve keys": "listening authcsher serve keys",
             "authcsher serve keeper": "at keeper; listening authcsher serve keeper",
+            "authcsher serve consumer": "at consumer; listening authcsher serve consumer",
+            "authcsher sql": "at application; authcsher sql",
             "authcsher init --application": "at application; authcsher init --application",
             "authcsher put patients.csv": "at producer; authcsher put patients.csv",
             "authcsher grant --writer": """
