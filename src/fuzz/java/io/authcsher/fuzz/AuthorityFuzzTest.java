@@ -131,7 +131,7 @@ class AuthorityFuzzTest {
         .as(Role.PRODUCER)
         .grant(new Grant(Parties.NAME, ruled, Samples.TABLE.text(), null, null, RULE));
     Authority consumer = parties.as(Role.CONSUMER);
-    consumer.issueKey(RULED, 14);
+    parties.registry(Role.CONSUMER).applications().issue(RULED, 14);
     consumer.release(asked(Samples.TABLE_ID));
     consumer.refuse(asked(Samples.TABLE_ID));
     application.retire(Parties.KEY, Set.of(), List.of());

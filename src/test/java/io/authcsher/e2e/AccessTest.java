@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.Rule;
+import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
@@ -14,12 +15,15 @@ import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.KeyPart;
 import io.authcsher.lake.internal.authority.Operation;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.consumer.TableReader;
+import io.authcsher.lake.internal.consumer.TagTrial;
 import io.authcsher.lake.internal.crypto.Signer;
 import io.authcsher.lake.internal.format.Commit;
 import io.authcsher.lake.internal.format.DigitId;
 import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.HomeLayout;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.seal.SealedQuery;
 import io.authcsher.lake.internal.wire.CallerToken;
 import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Routes;
@@ -107,6 +111,23 @@ class AccessTest {
             .as(open)
             .isEqualTo(200);
       }
+    }
+  }
+
+  @Test
+  void anApplicationInAnotherHomeOpensUnderTheKeyThatTheAuthorityMade() throws Exception {
+    lake.enrol(Role.APPLICATION, "far", Map.of());
+    lake.home("far").addKey("far", 0);
+    lake.home("producer").producer().grants("t").allowReading("far");
+    TableReader consumer = lake.wiring("consumer").tableReader();
+    Snapshot table = snapshot("t");
+    Opener opener = lake.wiring("far").opener("far");
+    try (SealedQuery pieces = new TagTrial(consumer, "far").run(table, table.files(), List.of(0))) {
+      assertThat(opener.open(opener.rowsOf(opener.verify(pieces)).values()).get(0).value())
+          .isEqualTo(100L);
+      assertThat(lake.succeed("authority", "keys", "list")).contains("from the authority");
+    } finally {
+      lake.wiring("authority").config().state().expel(new Caller(Role.APPLICATION, "far"));
     }
   }
 

@@ -114,9 +114,12 @@ public final class Grants {
         .orElse(isHere ? Rule.RECORDS : Rule.aggregates());
   }
 
-  /** Returns the grant for this table before one for all tables. */
+  /** Returns the grant for this table before one for all tables, even for an expelled party. */
   private Stream<Grant> readingGrants(String application) {
-    return standing(grant(Role.APPLICATION, application))
+    Grant like = grant(Role.APPLICATION, application);
+    return registry.authority().ownGrants().stream()
+        .filter(grant -> grant.grantee().equals(like.grantee()))
+        .filter(grant -> grant.table() == null || grant.table().equals(like.table()))
         .sorted(Comparator.comparing(grant -> grant.table() == null));
   }
 

@@ -116,6 +116,7 @@ class BudgetTest {
                     .formatted(
                         it.query(), it.released(), it.columns(), it.epsilon(), it.budgetLeft()))
         .containsExactly("too much false [b] null 0.1", "both true [b] 0.4 0.1");
+    assertThat(owner.queries(TABLE)).noneMatch(it -> it.outcome().contains("0.1"));
     Authority nosy = lake.wiring.registry(new Caller(Role.PRODUCER, "other")).authority();
     assertThat(nosy.queries("lake/t", Long.MAX_VALUE).entries())
         .allSatisfy(entry -> assertThat(entry.left()).containsOnlyKeys("other"));

@@ -12,7 +12,10 @@ import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.KeyPart;
+import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.authority.state.Protection;
+import io.authcsher.lake.internal.authority.state.State;
 import io.authcsher.lake.internal.consumer.TagTrial;
 import io.authcsher.lake.internal.crypto.Passphrase;
 import io.authcsher.lake.internal.crypto.Signer;
@@ -23,13 +26,17 @@ import io.authcsher.lake.internal.home.Rotation;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.lake.internal.store.LocalStore;
+import io.authcsher.lake.internal.store.Store;
 import io.authcsher.lake.internal.wire.PassRequest;
 import io.authcsher.lake.internal.wire.Run;
 import io.authcsher.lake.internal.wire.Target;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -65,6 +72,32 @@ class IssuedKeysTest {
     }
     assertThatThrownBy(() -> lake.registry().authority().issuedSecret(key.id()))
         .isInstanceOf(DeniedException.class);
+  }
+
+  @Test
+  void aReplicaThatLosesTheRaceKeepsNothingOfItsKey() throws IOException {
+    KeyInfo winner = issued();
+    // The record that lists the winner's key appears only once the loser writes its pieces.
+    Path listing = lake.folder.resolve("authority/applications/default/00000000000000000001");
+    Path hidden = Files.move(listing, lake.folder.resolve("hidden"));
+    Store state = new LocalStore(lake.folder.resolve("authority"));
+    Store overtaken =
+        (Store)
+            Proxy.newProxyInstance(
+                Store.class.getClassLoader(),
+                new Class<?>[] {Store.class},
+                (proxy, method, arguments) -> {
+                  if (method.getName().equals("createFresh") && Files.exists(hidden)) {
+                    Files.move(hidden, listing);
+                  }
+                  return method.invoke(state, arguments);
+                });
+    Authority replica =
+        new State(overtaken, new Protection.None()).as(new Caller(Role.CONSUMER, "default"));
+    KeyInfo key = new Registry(replica, Duration.ZERO, null).applications().issue("default", 14);
+
+    assertThat(key.id()).isEqualTo(winner.id());
+    assertThat(state.walk("issued-keys")).allMatch(item -> item.name().contains(key.id() + "/"));
   }
 
   @Test
@@ -122,7 +155,7 @@ class IssuedKeysTest {
     KeyInfo first = issued();
     lake.wiring.registry(Role.APPLICATION).authority().retire(first.id(), Set.of(), List.of());
     assertThatThrownBy(this::issued).isInstanceOf(RejectedException.class);
-    assertThatThrownBy(() -> lake.registry().authority().issueKey("default", 14))
+    assertThatThrownBy(() -> lake.registry().applications().issue("default", 14))
         .hasMessageContaining("keys rotate application");
 
     rotate();

@@ -70,6 +70,10 @@ class RuledGrantsTest {
     assertThatThrownBy(() -> ruleOf("default")).isInstanceOf(DeniedException.class);
     owner.grants(TABLE).allowReading("default");
     assertThat(ruleOf("default")).isEqualTo(PRIVATE);
+
+    lake.wiring.config().state().expel(new Caller(Role.APPLICATION, "default"));
+    owner.grants(TABLE).allowReading("default");
+    assertThat(owner.grants(TABLE).ruleOf("default")).contains(PRIVATE);
   }
 
   @Test

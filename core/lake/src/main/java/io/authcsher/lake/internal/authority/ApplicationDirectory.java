@@ -122,8 +122,7 @@ public final class ApplicationDirectory {
       }
     }
     throw new AuthCsherException(
-        "The key authority has been making other keys for ten minutes. Try again, or add"
-            + " replicas.");
+        "The key authority has not made the key in ten minutes. Try again, or give it more cores.");
   }
 
   /** For the application itself, whose own key opens what this returns. */

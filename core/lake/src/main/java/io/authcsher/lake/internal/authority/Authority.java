@@ -97,7 +97,7 @@ public interface Authority {
 
   /**
    * Returns the deepest key of that ring that the authority has made for an application, and makes
-   * it if there is none. Returns null while it is busy making another, so that the caller asks
+   * it if there is none. Returns null if it is not ready in ten seconds, so that the caller asks
    * again.
    */
   @For(Role.CONSUMER)

@@ -81,9 +81,9 @@ record Budgets(Store store, Ends ends) {
    */
   Spent charge(Asked asked) {
     List<Asked.Use> charged = asked.uses().stream().filter(use -> use.budget() != null).toList();
-    Payment paid = new Payment(asked.charge(), asked.fingerprint(), Spent.NOTHING);
+    String fingerprint = asked.fingerprint();
     Spent spent = charged.isEmpty() ? Spent.NOTHING : pay(asked, charged);
-    if (!receiptOf(asked.application(), paid).equals(paid.fingerprint())) {
+    if (!receiptOf(asked.application(), asked.charge(), fingerprint).equals(fingerprint)) {
       throw new DeniedException(
           "The id of the charge was used for another query, or under other rules. Ask again.");
     }
@@ -109,7 +109,8 @@ record Budgets(Store store, Ends ends) {
     while (true) {
       long size = ends.sizeOf(payments);
       Optional<Payment> last = payments.at(size - 1);
-      last.ifPresent(payment -> receiptOf(asked.application(), payment));
+      last.ifPresent(
+          payment -> receiptOf(asked.application(), payment.charge(), payment.fingerprint()));
       Spent before = last.map(Payment::spent).orElse(Spent.NOTHING);
       if (receipts(asked.application(), asked.charge()).at(PAID).isPresent()) {
         return spentBy(asked.application());
@@ -139,16 +140,14 @@ record Budgets(Store store, Ends ends) {
     }
   }
 
-  /** Writes the payment's receipt unless its id has one. Returns the receipt's fingerprint. */
-  private String receiptOf(String application, Payment payment) {
-    Ledger<String> receipts = receipts(application, payment.charge());
+  /** Writes a receipt unless the charge has one. Returns the receipt's fingerprint. */
+  private String receiptOf(String application, UUID charge, String fingerprint) {
+    Ledger<String> receipts = receipts(application, charge);
     return receipts
         .at(PAID)
         .orElseGet(
             () ->
-                receipts.create(PAID, payment.fingerprint())
-                    ? payment.fingerprint()
-                    : receipts.at(PAID).orElseThrow());
+                receipts.create(PAID, fingerprint) ? fingerprint : receipts.at(PAID).orElseThrow());
   }
 
   private Ledger<String> receipts(String application, UUID charge) {

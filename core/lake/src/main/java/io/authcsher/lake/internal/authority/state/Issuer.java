@@ -13,6 +13,7 @@ import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.KeyPart;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Retirements;
+import io.authcsher.lake.internal.codec.Threads;
 import io.authcsher.lake.internal.crypto.Wrapping;
 import io.authcsher.lake.internal.plan.Planner;
 import io.authcsher.lake.internal.store.Pieces;
@@ -20,28 +21,49 @@ import io.authcsher.lake.internal.store.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiConsumer;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes the HE keys that ruled tables are read under. It keeps a secret only as it has encrypted it
  * for the application, and an application has one such key in use for each ring.
  */
-record Issuer(Store store, PublishedKeys published) {
-  // The evaluation key of the next ring would take over half a gigabyte.
+final class Issuer {
+  private static final Logger LOG = LoggerFactory.getLogger(Issuer.class);
+
+  // The evaluation key of the next ring would take over a gigabyte.
   private static final int MAX_RING_BITS = 15;
 
   // An application can end its keys at will, and each new one costs the authority work and space.
   private static final int MAX_KEYS_EVER = 200;
 
-  // One key is made at a time, and a request that waits for its turn ends before its caller gives
-  // up.
-  private static final Lock MAKING = new ReentrantLock(true);
+  // Keys are made one at a time and outside any request, since one can outlast a caller's patience.
+  private static final Executor MAKER =
+      Executors.newSingleThreadExecutor(Threads.daemons("authcsher-issuer"));
   private static final int WAIT_SECONDS = 10;
+
+  private record Order(String application, int ringBits) {}
+
+  private record Made(KeyInfo info, byte[] wrappedSecret, Map<KeyPart, byte[]> parts) {}
+
+  private final Store store;
+  private final PublishedKeys published;
+  private final Map<Order, CompletableFuture<Void>> orders = new ConcurrentHashMap<>();
+
+  Issuer(Store store) {
+    this.store = store;
+    this.published = new PublishedKeys(store);
+  }
 
   /** Returns nothing if the caller has to ask again. */
   Optional<KeyInfo> issue(String application, int ringBits) {
@@ -50,16 +72,36 @@ record Issuer(Store store, PublishedKeys published) {
           "A ruled table is read with a depth of at most %s. Multiply or compare fewer protected values."
               .formatted(Planner.maxDepth(MAX_RING_BITS)));
     }
-    if (!takeTurn()) {
-      return Optional.empty();
+    Order order = new Order(application, ringBits);
+    if (inUse(order).isEmpty()) {
+      await(order);
     }
+    return inUse(order);
+  }
+
+  /** An order stays until a caller has seen it end, so that none misses its failure. */
+  private void await(Order order) {
+    CompletableFuture<Void> making =
+        orders.computeIfAbsent(
+            order, absent -> CompletableFuture.runAsync(() -> make(order), MAKER));
     try {
-      List<KeyInfo> keys = published.of(application);
-      return PublishedKeys.issuedAmong(keys, ringBits)
-          .or(() -> make(recipientAmong(keys, application), ringBits));
-    } finally {
-      MAKING.unlock();
+      making.get(WAIT_SECONDS, TimeUnit.SECONDS);
+      orders.remove(order, making);
+    } catch (TimeoutException stillAtWork) {
+      // The caller asks again.
+    } catch (ExecutionException e) {
+      orders.remove(order, making);
+      throw e.getCause() instanceof RuntimeException failure
+          ? failure
+          : new IllegalStateException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new AuthCsherException("The operation was interrupted. Repeat it.", e);
     }
+  }
+
+  private Optional<KeyInfo> inUse(Order order) {
+    return PublishedKeys.issuedAmong(published.of(order.application()), order.ringBits());
   }
 
   Optional<byte[]> wrappedSecret(String application, UUID key) {
@@ -83,61 +125,78 @@ record Issuer(Store store, PublishedKeys published) {
             () -> ApplicationDirectory.noKey(application, Planner.maxDepth(Planner.MIN_RING_BITS)));
   }
 
-  private Optional<KeyInfo> make(KeyInfo recipient, int ringBits) {
-    List<String> written = new ArrayList<>();
-    KeyInfo made =
-        generate(
-            recipient,
-            ringBits,
-            (name, bytes) -> {
-              store.createFresh(name, bytes);
-              written.add(name);
-            });
-    // Another replica may have made one meanwhile, and the application may have rotated its keys.
-    Optional<KeyInfo> inUse =
-        published.addIssued(
-            made,
-            keys ->
-                !anyRetired(keys)
-                    && keys.stream()
-                        .anyMatch(
-                            key ->
-                                key.id().equals(recipient.id())
-                                    && key.status() == KeyInfo.Status.IN_USE));
-    if (!published.isIssued(made.application(), made.id())) {
-      written.forEach(store::delete);
+  /** At any point another replica may list a key first, or the application may rotate its own. */
+  private void make(Order order) {
+    if (inUse(order).isPresent()) {
+      return;
     }
-    return inUse;
+    KeyInfo recipient = recipientAmong(published.of(order.application()), order.application());
+    Made made = generate(recipient, order.ringBits());
+    if (inUse(order).isPresent()) {
+      return;
+    }
+    List<String> written = write(made);
+    published.addIssued(
+        made.info(),
+        keys ->
+            !anyRetired(keys)
+                && keys.stream()
+                    .anyMatch(
+                        key ->
+                            key.id().equals(recipient.id())
+                                && key.status() == KeyInfo.Status.IN_USE));
+    if (!published.isIssued(order.application(), made.info().id())) {
+      discard(written);
+    }
   }
 
-  private static KeyInfo generate(
-      KeyInfo recipient, int ringBits, BiConsumer<String, byte[]> sink) {
-    String application = recipient.application();
+  private List<String> write(Made made) {
+    String application = made.info().application();
+    UUID id = made.info().id();
+    List<String> names = new ArrayList<>(List.of(secretOf(application, id)));
+    store.createFresh(names.get(0), made.wrappedSecret());
+    made.parts()
+        .forEach(
+            (part, bytes) ->
+                Pieces.write(
+                    out -> out.write(bytes),
+                    (index, piece) -> {
+                      String name =
+                          PublishedKeys.nameOf(PublishedKeys.ISSUED, application, id, part, index);
+                      store.createFresh(name, piece);
+                      names.add(name);
+                    }));
+    return names;
+  }
+
+  /** Nothing leads to these pieces, so an authority that may not delete only loses their space. */
+  private void discard(List<String> pieces) {
+    try {
+      pieces.forEach(store::delete);
+    } catch (AuthCsherException e) {
+      LOG.warn("An unused key stays beside {}. {}", pieces.get(0), e.getMessage());
+    }
+  }
+
+  private static Made generate(KeyInfo recipient, int ringBits) {
     try (SecretKey secret = SecretKey.generate(Planner.contextFor(Planner.maxDepth(ringBits)))) {
-      UUID id = secret.keyId();
-      BiConsumer<KeyPart, byte[]> publish =
-          (part, bytes) ->
-              Pieces.write(
-                  out -> out.write(bytes),
-                  (index, piece) ->
-                      sink.accept(
-                          PublishedKeys.nameOf(PublishedKeys.ISSUED, application, id, part, index),
-                          piece));
-      sink.accept(secretOf(application, id), wrap(secret, recipient));
+      byte[] wrapped = wrap(secret, recipient);
       try (PublicKey key = secret.newPublicKey();
           SwitchKey relinearization = secret.newRelinearizationKey()) {
-        publish.accept(KeyPart.PUBLIC, key.toBytes());
-        publish.accept(KeyPart.RELINEARIZATION, relinearization.toBytes());
+        return new Made(
+            new KeyInfo(
+                recipient.application(),
+                secret.keyId(),
+                ringBits,
+                secret.context().limbs(),
+                false,
+                recipient.wrappingKey(),
+                KeyInfo.Status.IN_USE,
+                recipient.id()),
+            wrapped,
+            Map.of(
+                KeyPart.PUBLIC, key.toBytes(), KeyPart.RELINEARIZATION, relinearization.toBytes()));
       }
-      return new KeyInfo(
-          application,
-          id,
-          ringBits,
-          secret.context().limbs(),
-          false,
-          recipient.wrappingKey(),
-          KeyInfo.Status.IN_USE,
-          recipient.id());
     }
   }
 
@@ -157,15 +216,6 @@ record Issuer(Store store, PublishedKeys published) {
   /** A rejection is final, so a person and not a query allows the next key. */
   private static boolean anyRetired(List<KeyInfo> keys) {
     return keys.stream().anyMatch(key -> key.status() == KeyInfo.Status.RETIRED);
-  }
-
-  private static boolean takeTurn() {
-    try {
-      return MAKING.tryLock(WAIT_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new AuthCsherException("The operation was interrupted. Repeat it.", e);
-    }
   }
 
   private static String secretOf(String application, UUID key) {

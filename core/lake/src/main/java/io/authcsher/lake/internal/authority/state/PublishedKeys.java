@@ -92,9 +92,9 @@ record PublishedKeys(Store store) {
 
   /**
    * Lists a key that the authority made, unless one of its ring is in use or the application's keys
-   * no longer allow it. Returns whichever key of that ring is then in use.
+   * no longer allow it.
    */
-  Optional<KeyInfo> addIssued(KeyInfo key, Predicate<List<KeyInfo>> isAllowed) {
+  void addIssued(KeyInfo key, Predicate<List<KeyInfo>> isAllowed) {
     ledger(key.application())
         .update(
             known -> {
@@ -106,7 +106,6 @@ record PublishedKeys(Store store) {
               }
               return new Listed(keys);
             });
-    return issuedAmong(of(key.application()), key.ringBits());
   }
 
   static Optional<KeyInfo> issuedAmong(List<KeyInfo> keys, int ringBits) {

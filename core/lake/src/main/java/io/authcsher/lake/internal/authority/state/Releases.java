@@ -12,14 +12,13 @@ import java.util.stream.Collectors;
 /** Decides whether a query's result may leave its consumer. Either way, the query is logged. */
 record Releases(Heads heads, Budgets budgets, QueryLog log) {
   void release(String consumer, Asked asked, Access access) {
-    Budgets.Spent spent;
     try {
       asked.uses().forEach(use -> requireRule(access, asked.application(), use));
-      spent = budgets.charge(asked);
     } catch (DeniedException refusal) {
       refuse(consumer, asked.refusedBecause(String.valueOf(refusal.getMessage())));
       throw refusal;
     }
+    Budgets.Spent spent = charge(consumer, asked);
     // A crash in between makes a repeat log the query twice, which is better than not at all.
     if (!budgets.isLogged(asked)) {
       log.released(consumer, asked, spent);
@@ -39,6 +38,22 @@ record Releases(Heads heads, Budgets budgets, QueryLog log) {
         consumer,
         asked.only(use -> tables.contains(use.table())),
         budgets.spentBy(asked.application()));
+  }
+
+  private Budgets.Spent charge(String consumer, Asked asked) {
+    try {
+      return budgets.charge(asked);
+    } catch (DeniedException refusal) {
+      // Every producer reads the reason, and what one has left is no business of the others.
+      boolean shared = asked.uses().stream().map(Asked.Use::producer).distinct().count() > 1;
+      refuse(
+          consumer,
+          asked.refusedBecause(
+              shared
+                  ? "Not every producer's privacy budget could pay for it."
+                  : String.valueOf(refusal.getMessage())));
+      throw refusal;
+    }
   }
 
   private static void requireRule(Access access, String application, Asked.Use use) {

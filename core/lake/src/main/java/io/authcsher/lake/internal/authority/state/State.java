@@ -11,6 +11,7 @@ import io.authcsher.lake.internal.store.LocalStore;
 import io.authcsher.lake.internal.store.Store;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -29,12 +30,14 @@ public final class State {
   private final Store store;
   private final Keyring keyring;
   private final Heads heads;
+  private final Issuer issuer;
   private final Ends ends = new Ends();
 
   public State(Store store, Protection protection) {
     this.store = store;
     this.keyring = new Keyring(store, protection);
     this.heads = new Heads(store);
+    this.issuer = new Issuer(store);
   }
 
   /** Starts an empty store, with master keys that are new or come from a backup. */
@@ -90,7 +93,7 @@ public final class State {
             heads,
             new Aliases(store, heads),
             new PublishedKeys(store),
-            new Issuer(store, new PublishedKeys(store)),
+            issuer,
             new Releases(
                 heads,
                 new Budgets(store, ends),
@@ -128,11 +131,13 @@ public final class State {
         names.add(item.name());
       }
     }
-    names.forEach(
-        name ->
-            sink.accept(
-                name,
-                store.read(name, 0, Ledger.MAX_RECORD_BYTES).orElseThrow(Format.RECORD::damaged)));
+    for (String name : names) {
+      Optional<byte[]> bytes = store.read(name, 0, Ledger.MAX_RECORD_BYTES);
+      // A replica that loses the race to issue a key deletes the pieces of its own.
+      if (bytes.isPresent() || !name.startsWith(PublishedKeys.ISSUED + "/")) {
+        sink.accept(name, bytes.orElseThrow(Format.RECORD::damaged));
+      }
+    }
   }
 
   /**
