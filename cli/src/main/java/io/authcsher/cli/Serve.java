@@ -1,5 +1,6 @@
 package io.authcsher.cli;
 
+import static io.authcsher.lake.internal.codec.Text.quote;
 import io.authcsher.cli.process.ServiceProcess;
 import io.authcsher.dataflow.internal.owner.OwnerKey;
 import io.authcsher.lake.InvalidInputException;
@@ -26,15 +27,15 @@ import picocli.CommandLine.Option;
 @Command(
     name = "serve",
     description = "Run a party as a service.",
-    subcommands = {Serve.KeeperRole.class, Serve.KeysRole.class, Serve.TrustedRole.class})
+    subcommands = {Serve.KeeperRole.class, Serve.KeysRole.class, Serve.ConsumerRole.class, Serve.TrustedRole.class})
 final class Serve {
   abstract static class AnyRole extends Subcommand {
     @Option(
         names = "--port",
         paramLabel = "N",
         description =
-            "Default: 8470 for a keeper, 8471 for a key authority, 8472 for a trusted module. With"
-                + " 0, any free one.")
+            "Default: 8470 for a keeper, 8471 for a key authority, 8472 for a trusted module, 8473"
+                + " for a consumer. With 0, any free one.")
     private @Nullable Integer port;
 
     @Option(
@@ -124,6 +125,45 @@ final class Serve {
       Setup.requireWrapped(home.config());
       state.keyring().masters();
       return serve(Service.AUTHORITY, Map.of());
+    }
+  }
+
+  @Command(
+      name = "consumer",
+      description = "Run the SQL that enrolled applications send, and keep their sealed results.")
+  static final class ConsumerRole extends AnyRole implements Callable<Integer> {
+    @Option(names = "--master", paramLabel = "URL", description = "Spark's master. Default: local[*].")
+    private @Nullable String master;
+
+    @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A setting of Spark's, such as spark.driver.memory=8g.")
+    private Map<String, String> spark = new LinkedHashMap<>();
+
+    @Option(
+        names = "--results",
+        paramLabel = "PATH",
+        description = "A folder or S3 prefix for queries and results. Default: results/ in the home.")
+    private @Nullable String results;
+
+    @Override
+    public Integer call() throws InterruptedException {
+      home.wiring().tableReader(); // a wrong home is then bad input, and not a failed start
+      Map<String, String> own = new LinkedHashMap<>();
+      spark.forEach(
+          (name, value) -> {
+            if (!name.startsWith("spark.")) {
+              throw new InvalidInputException(
+                  "%s is no setting of Spark's. Start it with 'spark.', or give it to --option."
+                      .formatted(quote(name)));
+            }
+            own.put("authcsher." + name, value);
+          });
+      if (master != null) {
+        own.put("authcsher.spark.master", master);
+      }
+      if (results != null) {
+        own.put("authcsher.results", Location.parse(results).text());
+      }
+      return serve(Service.CONSUMER, own);
     }
   }
 

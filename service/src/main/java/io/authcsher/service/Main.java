@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.lake.internal.wire.Service;
 import io.authcsher.service.authority.AuthorityService;
 import io.authcsher.service.common.Serving;
+import io.authcsher.service.consumer.ConsumerService;
 import io.authcsher.service.keeper.KeeperService;
 import io.authcsher.service.trusted.TrustedService;
 import java.util.Arrays;
@@ -26,7 +27,8 @@ public final class Main {
           Service.AUTHORITY,
           AuthorityService.class,
           Service.TRUSTED,
-          TrustedService.class);
+          TrustedService.class,
+ Service.CONSUMER, ConsumerService.class);
 
   private Main() {}
 
@@ -41,7 +43,7 @@ public final class Main {
       }
     }
     System.err.println(
-        "Usage: java -jar authcsher-service.jar keeper|keys|trusted [--NAME=VALUE...]");
+        "Usage: java -jar authcsher-service.jar keeper|keys|consumer|trusted [--NAME=VALUE...]");
     System.exit(BAD_USAGE);
   }
 

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
  * one.
  */
 public final class ServiceProcess implements AutoCloseable {
+  private static final String DRIVER_CLASS_PATH = "authcsher.driver.classpath";
   private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use\\w+GC\\b");
 
   private final Process process;
@@ -49,6 +50,9 @@ public final class ServiceProcess implements AutoCloseable {
     }
     command.addAll(
         List.of("-jar", jar, service.command(), "--authcsher.home=" + home.toAbsolutePath()));
+    if (service == Service.CONSUMER && !settings.containsKey(DRIVER_CLASS_PATH)) {
+      command.add("--" + DRIVER_CLASS_PATH + "=" + System.getProperty("java.class.path"));
+    }
     settings.forEach((name, value) -> command.add("--" + name + "=" + value));
     return new ProcessBuilder(command);
   }

@@ -1,5 +1,11 @@
 package io.authcsher.service.common;
 
+import io.authcsher.lake.AuthCsherException;
+import io.authcsher.lake.internal.authority.Role;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
@@ -19,6 +25,8 @@ import org.springframework.core.env.Environment;
 @Configuration(proxyBeanMethods = false)
 @Import({Security.class, Admission.class, AccessLog.class, Problems.class})
 public class Serving {
+  private static final Logger LOG = LoggerFactory.getLogger(Serving.class);
+
   public static String urlOf(Environment environment) {
     String host = environment.getRequiredProperty("server.address");
     return "%s://%s:%s"
@@ -31,12 +39,30 @@ public class Serving {
   @Bean
   public Wiring wiring(Environment environment) {
     requireSafeAddress(environment);
+    return new Wiring(settingsOf(environment));
+  }
+
+  /** Returns the home, with the settings that override its own. */
+  public static Settings settingsOf(Environment environment) {
     Map<String, String> given =
         new HashMap<>(
             Binder.get(environment)
                 .bindOrCreate("authcsher", Bindable.mapOf(String.class, String.class)));
     given.keySet().removeIf(name -> !Settings.NAMES.contains(name));
-    return new Wiring(new Settings(homeOf(environment).folder(), given));
+    return new Settings(homeOf(environment).folder(), given);
+  }
+
+  /** Is up only while the authority answers, and knows the home's party of that role. */
+  public static HealthIndicator enrolment(Wiring wiring, Role role) {
+    return () -> {
+      try {
+        wiring.registry(role).enrolment(wiring.party(role));
+        return Health.up().build();
+      } catch (AuthCsherException e) {
+        LOG.warn("{}", e.getMessage());
+        return Health.down().build();
+      }
+    };
   }
 
   public static Settings homeOf(Environment environment) {

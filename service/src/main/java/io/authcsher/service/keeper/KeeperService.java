@@ -36,15 +36,7 @@ public class KeeperService {
   /** Ready only while the authority answers, and knows this keeper. */
   @Bean
   HealthIndicator authority(Wiring wiring) {
-    return () -> {
-      try {
-        wiring.registry(Role.KEEPER).enrolment(wiring.party(Role.KEEPER));
-        return Health.up().build();
-      } catch (AuthCsherException e) {
-        LOG.warn("{}", e.getMessage());
-        return Health.down().build();
-      }
-    };
+    return Serving.enrolment(wiring, Role.KEEPER);
   }
 
   /** Tomcat's own 8 KB cost a system call each, which together take as long as encrypting. */

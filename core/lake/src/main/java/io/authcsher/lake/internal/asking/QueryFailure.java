@@ -20,19 +20,20 @@ public record QueryFailure(Kind kind, String message) {
     INVALID,
     DENIED,
     INTEGRITY,
-    FAILURE
+    FAILURE;
+
+    @Override
+    public String toString() {
+      return switch (this) {
+        case INVALID -> "invalid";
+        case DENIED -> "denied";
+        case INTEGRITY -> "integrity";
+        case FAILURE -> "failure";
+      };
+    }
   }
 
-  private static final Codec<Kind> KIND =
-      spelled(
-          Kind.class,
-          kind ->
-              switch (kind) {
-                case INVALID -> "invalid";
-                case DENIED -> "denied";
-                case INTEGRITY -> "integrity";
-                case FAILURE -> "failure";
-              });
+  private static final Codec<Kind> KIND = spelled(Kind.class, Kind::toString);
 
   public static final Codec<QueryFailure> CODEC =
       Codec.object(

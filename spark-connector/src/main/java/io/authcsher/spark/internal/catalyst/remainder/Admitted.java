@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * The classes of Catalyst that a remainder may name, which admitted.txt lists. Each is built into
  * Spark and has no side effect. None reads a file, or takes a class, a method or code as a field.
  */
-final class Admitted {
+public final class Admitted {
   /**
    * Spark pastes some fields into the Java that it generates, so none may end a string or a
    * comment.
@@ -44,6 +44,10 @@ final class Admitted {
         .filter(name -> name.startsWith(CATALYST))
         .map(name -> name.substring(CATALYST.length()))
         .filter(NAMES::contains);
+  }
+
+  public static boolean has(String className) {
+    return className.startsWith(CATALYST) && NAMES.contains(className.substring(CATALYST.length()));
   }
 
   /** Returns nothing if this Spark lacks the class. No other class is ever loaded by its name. */

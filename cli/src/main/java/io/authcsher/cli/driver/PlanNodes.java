@@ -1,0 +1,69 @@
+package io.authcsher.cli.driver;
+
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.spark.internal.catalyst.Trees;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.InheritAnalysisRules;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import scala.Product;
+
+/**
+ * Finds every operator and expression of a plan. It goes through all fields of each, since Spark
+ * does not count all of a parsed plan's parts among a node's children.
+ */
+final class PlanNodes {
+  private final int mostLevels;
+  private final List<Object> nodes = new ArrayList<>();
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private PlanNodes(int mostLevels) {
+    this.mostLevels = mostLevels;
+  }
+
+  /** Returns each node once, and before those below it. */
+  static List<Object> of(Object plan, int mostLevels) {
+    PlanNodes finder = new PlanNodes(mostLevels);
+    finder.visit(plan, 0);
+    return finder.nodes;
+  }
+
+  private void visit(@Nullable Object value, int level) {
+    if (value instanceof TreeNode<?> && value instanceof Product node) {
+      if (level > mostLevels) {
+        throw new InvalidInputException(
+            "The query has more than %s operators inside one another. Split it, or use IN for a long list."
+                .formatted(mostLevels));
+      }
+      if (seen.add(node)) {
+        nodes.add(node);
+        visitParts(node, level + 1);
+      }
+    } else if (value instanceof DataType) {
+      return;
+    } else if (value instanceof scala.collection.Iterable<?> items) {
+      for (scala.collection.Iterator<?> all = items.iterator(); all.hasNext(); ) {
+        visit(all.next(), level);
+      }
+    } else if (value instanceof Product holder) {
+      visitParts(holder, level);
+    }
+  }
+
+  private void visitParts(Product node, int level) {
+    if (node instanceof InheritAnalysisRules) {
+      // Its other fields only keep the spelling, and are never evaluated.
+      visit(Trees.call(node, "replacement"), level);
+    } else if (!(node instanceof Literal)) {
+      for (int at = 0; at < node.productArity(); at++) {
+        visit(node.productElement(at), level);
+      }
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package io.authcsher.service.consumer;
+
+import static io.authcsher.lake.internal.codec.Text.quote;
+import static java.util.Objects.requireNonNull;
+
+import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.asking.QueryFailure;
+import io.authcsher.lake.internal.asking.QueryStatus;
+import io.authcsher.lake.internal.asking.Submission;
+import io.authcsher.lake.internal.crypto.RandomIds;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.server.ResponseStatusException;
+
+/**
+ * One application's queries, within its limits. An id means nothing at another application's desk.
+ * Each change is in the store before the application can see it.
+ */
+final class Desk {
+  private static final Logger LOG = LoggerFactory.getLogger(Desk.class);
+  private static final int MAX_OUTAGES = 5;
+  private static final Duration OUTAGE_PAUSE = Duration.ofSeconds(15);
+
+  private final String application;
+  private final QueryStore store;
+  private final QueryLimits limits;
+  private final Map<UUID, Query> queries = new LinkedHashMap<>();
+  private Instant barredUntil = Instant.MIN;
+
+  Desk(String application, QueryStore store, QueryLimits limits) {
+    this.application = application;
+    this.store = store;
+    this.limits = limits;
+  }
+
+  String application() {
+    return application;
+  }
+
+  /** Takes a query from before a restart. One that had not ended waits for its turn again. */
+  synchronized void restore(QueryStore.Asked asked, QueryStore.@Nullable End end) {
+    Query query = new Query(asked);
+    if (end != null) {
+      query.endWith(end);
+    }
+    queries.put(asked.submission().id(), query);
+  }
+
+  synchronized QueryStatus submit(Submission submission) {
+    Query known = queries.get(submission.id());
+    if (known != null) {
+      if (!known.asked.submission().equals(submission)) {
+        throw new InvalidInputException(
+            "The id %s is that of another query. Draw a new one.".formatted(submission.id()));
+      }
+      return known.status;
+    }
+    Submission.requireShort(submission.sql(), limits.characters());
+    requireRoom();
+    QueryStore.Asked asked =
+        new QueryStore.Asked(RandomIds.next(), application, submission, Instant.now());
+    store.add(asked);
+    queries.put(submission.id(), new Query(asked));
+    return QueryStatus.QUEUED;
+  }
+
+  synchronized QueryStatus status(UUID id) {
+    return find(id).status;
+  }
+
+  /** Returns the run whose files are the query's result. */
+  synchronized UUID resultOf(UUID id) {
+    Query query = find(id);
+    UUID run = query.end == null ? null : query.end.run();
+    if (run == null) {
+      throw new InvalidInputException(
+          "Query %s has no result. Its state is '%s'.".formatted(id, query.status.state()));
+    }
+    return run;
+  }
+
+  synchronized QueryStatus cancel(UUID id) {
+    Query query = find(id);
+    if (query.end == null && query.suspect) {
+      // Otherwise an application could kill Spark again and again, and always withdraw in time.
+      bar();
+    }
+    end(query, QueryStatus.CANCELLED, null);
+    return query.status;
+  }
+
+  synchronized void delete(UUID id) {
+    if (queries.containsKey(id)) {
+      cancel(id);
+      forget(find(id));
+    }
+  }
+
+  /** Returns the query whose turn it is at this desk. */
+  synchronized Optional<Query> next(Instant now) {
+    return now.isBefore(barredUntil)
+        ? Optional.empty()
+        : queued().filter(query -> !now.isBefore(query.notBefore)).findFirst();
+  }
+
+  /** Shows the application a status that need not outlast a restart. */
+  synchronized void show(Query query, QueryStatus status) {
+    if (query.end == null) {
+      query.status = status;
+    }
+  }
+
+  synchronized boolean hasEnded(Query query) {
+    return query.end != null;
+  }
+
+  /** Returns true if the run's files have become the result. */
+  synchronized boolean finish(Query query, UUID run) {
+    long bytes = store.bytesOf(run);
+    long most = Math.min(limits.resultSize().toBytes(), limits.keptSize().toBytes());
+    if (bytes > most) {
+      fail(
+          query,
+          "The sealed result has more than the %s bytes that the service allows. Ask for fewer rows or groups."
+              .formatted(most));
+    } else {
+      end(query, QueryStatus.done(bytes), run);
+    }
+    return query.end != null && run.equals(query.end.run());
+  }
+
+  /** The query may have been charged, so it is not given up at the first outage. */
+  synchronized void retry(Query query, QueryStatus failure) {
+    if (++query.outages > MAX_OUTAGES) {
+      end(query, failure, null);
+    } else {
+      query.notBefore = Instant.now().plus(OUTAGE_PAUSE);
+      show(query, QueryStatus.QUEUED);
+    }
+  }
+
+  synchronized void fail(Query query, String message) {
+    end(query, QueryStatus.failed(QueryFailure.Kind.INVALID, message), null);
+  }
+
+  /** The first end of a query is its only one. */
+  synchronized void end(Query query, QueryStatus status, @Nullable UUID run) {
+    if (query.end == null) {
+      query.endWith(store.mark(query.asked.charge(), new QueryStore.End(status, run, Instant.now())));
+    }
+  }
+
+  synchronized void bar() {
+    barredUntil = Instant.now().plus(limits.penalty());
+    LOG.warn("Application {} may run no query until {}.", quote(application), barredUntil);
+  }
+
+  synchronized void expire(Instant before) {
+    queries.values().stream()
+        .filter(query -> query.end != null && query.end.time().isBefore(before))
+        .toList()
+        .forEach(this::forget);
+  }
+
+  synchronized long waiting() {
+    return queued().count();
+  }
+
+  private Stream<Query> queued() {
+    return queries.values().stream()
+        .filter(query -> query.status.state() == QueryStatus.State.QUEUED);
+  }
+
+  /** A result may have cost budget, so only its application or its expiry removes it. */
+  private void requireRoom() {
+    if (Instant.now().isBefore(barredUntil)) {
+      throw new DeniedException(
+          "The service had to restart Spark while a query of application %s ran. Send the next one after %s."
+              .formatted(quote(application), barredUntil.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1)));
+    }
+    if (queries.size() >= limits.kept()) {
+      queries.values().stream()
+          .filter(query -> query.end != null && !query.hasResult())
+          .findFirst()
+          .ifPresent(this::forget);
+    }
+    List<Query> results = queries.values().stream().filter(Query::hasResult).toList();
+    long bytes = results.stream().mapToLong(query -> query.status.bytes()).sum();
+    boolean full = queries.size() >= limits.kept() || bytes >= limits.keptSize().toBytes();
+    if (full && !results.isEmpty()) {
+      throw new InvalidInputException(
+          "The service keeps at most %s queries and %s bytes of results for an application. Fetch and delete some, such as %s."
+              .formatted(limits.kept(), limits.keptSize().toBytes(), results.get(0).asked.submission().id()));
+    }
+    if (full || waiting() >= limits.waiting()) {
+      throw new ResponseStatusException(
+          HttpStatus.TOO_MANY_REQUESTS,
+          "The application has too many queries waiting. Repeat the request, or cancel some.");
+    }
+  }
+
+  private void forget(Query query) {
+    // If the store fails, the query must not be known here and gone there.
+    queries.remove(query.asked.submission().id());
+    store.forget(query.asked.charge(), requireNonNull(query.end));
+  }
+
+  private Query find(UUID id) {
+    Query query = queries.get(id);
+    if (query == null) {
+      throw new InvalidInputException(
+          "The application has no query %s. If it was deleted or has expired, send it again."
+              .formatted(id));
+    }
+    return query;
+  }
+}
