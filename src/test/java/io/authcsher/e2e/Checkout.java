@@ -14,6 +14,7 @@ final class Checkout {
   static final Path SHARED_DATA = ROOT.resolve("../shared/data").normalize();
   static final Path SERVICE_JAR = ROOT.resolve("service/target/authcsher-service.jar");
 
+  static final Path CLI_JAR = ROOT.resolve("cli/target/authcsher-cli.jar");
   static final Path S3_CLASS_PATH = ROOT.resolve("examples/s3-server/target/classpath.txt");
 
   // The optimising compiler would double the CPU time of a process that does little.
@@ -57,7 +58,7 @@ final class Checkout {
                     "-Dauthcsher.service.jar=" + SERVICE_JAR,
                     "-Dauthcsher.s3.classpath=" + S3_CLASS_PATH,
                     "-jar",
-                    ROOT.resolve("cli/target/authcsher-cli.jar")),
+                    CLI_JAR),
                 Stream.of(arguments))
             .toArray());
   }

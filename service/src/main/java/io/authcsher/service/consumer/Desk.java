@@ -212,7 +212,7 @@ final class Desk {
   }
 
   private void forget(Query query) {
-    // If the store fails, the query must not be known here and gone there.
+    // If the store fails half way, the application must not be offered what is left.
     queries.remove(query.asked.submission().id());
     store.forget(query.asked.charge(), requireNonNull(query.end));
   }
