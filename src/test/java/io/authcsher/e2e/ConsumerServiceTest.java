@@ -55,7 +55,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The consumer's service as a process, with its Spark. The other parties share one home. */
-@Timeout(900)
+@Timeout(420)
 class ConsumerServiceTest {
   private static final int RECORDS = 1000;
   private static final String ANN = "ann";
@@ -66,7 +66,10 @@ class ConsumerServiceTest {
   /** It would run for hours, but each of its rows takes only a moment. */
   private static final String ENDLESS =
       "SELECT count(*) FROM visits a, visits b, (SELECT id FROM visits WHERE id < 20) c WHERE "
-          + "sha2(".repeat(40) + "concat(a.id, b.id, c.id)" + ", 512)".repeat(40) + " = ''";
+          + "sha2(".repeat(40)
+          + "concat(a.id, b.id, c.id)"
+          + ", 512)".repeat(40)
+          + " = ''";
 
   @TempDir static Path folder;
   static Home home;
@@ -87,7 +90,9 @@ class ConsumerServiceTest {
                   new Field("age", ValueType.INT)),
               WriteMode.APPEND,
               Map.of("clear", "id,ward"),
-              IntStream.range(0, RECORDS).mapToObj(id -> new Object[] {id, "east", 2 * id, 40}).toList());
+              IntStream.range(0, RECORDS)
+                  .mapToObj(id -> new Object[] {id, "east", 2 * id, 40})
+                  .toList());
     }
     enrol(ANN, Rule.RECORDS);
     enrol(BOB, Rule.RECORDS);
@@ -122,7 +127,8 @@ class ConsumerServiceTest {
 
     assertThat(ann.submit(id, SUM, Map.of())).isEqualTo(done);
     assertThat(ann.cancel(id)).isEqualTo(done);
-    assertThatThrownBy(() -> ann.submit(id, "SELECT 1", Map.of())).hasMessageContaining("another query");
+    assertThatThrownBy(() -> ann.submit(id, "SELECT 1", Map.of()))
+        .hasMessageContaining("another query");
     assertUnknownTo(client(service, BOB), id);
     assertThat(ann.status(id)).isEqualTo(done);
 
@@ -144,8 +150,11 @@ class ConsumerServiceTest {
                     new GrantedTable.Column("ward", "string", false),
                     new GrantedTable.Column("cost", "int", true)),
                 List.of(new GrantedTable.Terms("default", "records", null))));
-    assertThat(ann.explain(SUM, Map.of())).contains("keeper", "visits").doesNotContain(folder.toString());
-    assertThatThrownBy(() -> ann.explain("SELECT * FROM secrets", Map.of())).hasMessageContaining("has no table");
+    assertThat(ann.explain(SUM, Map.of()))
+        .contains("keeper", "visits")
+        .doesNotContain(folder.toString());
+    assertThatThrownBy(() -> ann.explain("SELECT * FROM secrets", Map.of()))
+        .hasMessageContaining("has no table");
   }
 
   @Test
@@ -174,7 +183,8 @@ class ConsumerServiceTest {
     UUID running = startEndless(ann);
     List<UUID> waiting = List.of(submit(ann, ENDLESS), submit(ann, ENDLESS));
     String third = "{\"id\":\"%s\",\"sql\":\"SELECT 1\"}".formatted(UUID.randomUUID());
-    assertThat(post(token(Role.APPLICATION, ANN, Service.CONSUMER), third).statusCode()).isEqualTo(Routes.BUSY);
+    assertThat(post(token(Role.APPLICATION, ANN, Service.CONSUMER), third).statusCode())
+        .isEqualTo(Routes.BUSY);
 
     QueryClient bob = client(service, BOB);
     assertUnknownTo(bob, running);
@@ -184,7 +194,8 @@ class ConsumerServiceTest {
     bob.delete(running);
 
     assertThat(ann.status(running).state()).isEqualTo(State.RUNNING);
-    assertThatThrownBy(() -> ann.fetch(running, folder.resolve("early"))).hasMessageContaining("has no result");
+    assertThatThrownBy(() -> ann.fetch(running, folder.resolve("early")))
+        .hasMessageContaining("has no result");
     for (UUID id : waiting) {
       assertThat(ann.status(id).state()).isEqualTo(State.QUEUED);
       assertThat(ann.cancel(id).state()).isEqualTo(State.CANCELLED);
@@ -192,21 +203,26 @@ class ConsumerServiceTest {
     assertThat(ann.cancel(running).state()).isEqualTo(State.CANCELLED);
     // This gets the application's one place only after the cancelled query's tasks have ended.
     assertThat(ann.explain("SELECT 1", Map.of())).isNotEmpty();
-    assertThat(get("/actuator/prometheus")).contains("authcsher_queries_waiting 0.0").doesNotContain("authcsher_driver_restarts");
+    assertThat(get("/actuator/prometheus"))
+        .contains("authcsher_queries_waiting 0.0")
+        .doesNotContain("authcsher_driver_restarts");
   }
 
   @Test
   void onlyAnApplicationsTokenForThisServiceOpensItsRoutes() throws Exception {
     assertThat(post("none", "{}").statusCode()).isEqualTo(401);
-    assertThat(post(token(Role.APPLICATION, ANN, Service.AUTHORITY), "{}").statusCode()).isEqualTo(401);
-    assertThat(post(token(Role.PRODUCER, "default", Service.CONSUMER), "{}").statusCode()).isEqualTo(403);
+    assertThat(post(token(Role.APPLICATION, ANN, Service.AUTHORITY), "{}").statusCode())
+        .isEqualTo(401);
+    assertThat(post(token(Role.PRODUCER, "default", Service.CONSUMER), "{}").statusCode())
+        .isEqualTo(403);
     assertThat(get("/actuator/health/readiness")).contains("UP");
     assertThat(get("/openapi.json")).contains("/v1/queries/{id}/result", "authcsher-consumer");
   }
 
   @Test
   void aRequestPastALimitOrWithTheConsumersOwnOptionsIsRefused() throws Exception {
-    assertThatThrownBy(() -> submit(client(service, ANN), "SELECT 1" + " ".repeat(2000))).hasMessageContaining("may have 2000");
+    assertThatThrownBy(() -> submit(client(service, ANN), "SELECT 1" + " ".repeat(2000)))
+        .hasMessageContaining("may have 2000");
     String token = token(Role.APPLICATION, ANN, Service.CONSUMER);
     String asBob = "{\"id\":\"%s\",\"sql\":\"SELECT 1\",\"options\":{\"application\":\"bob\"}}";
     assertThat(post(token, asBob.formatted(UUID.randomUUID())).body()).contains("Unknown option");
@@ -241,7 +257,8 @@ class ConsumerServiceTest {
       assertThat(open(service, "app" + n, id).head().getLong(0)).isEqualTo((n + 1L) * (n + 2));
       Store copy = client(service, "app" + n).fetch(id, Files.createTempDirectory(folder, "copy"));
       String neighbour = "app" + (n + 1) % count;
-      assertThatThrownBy(() -> wiring().opener(neighbour).receive(copy)).isInstanceOf(DeniedException.class);
+      assertThatThrownBy(() -> wiring().opener(neighbour).receive(copy))
+          .isInstanceOf(DeniedException.class);
       client(service, "app" + n).delete(id);
     }
   }
@@ -278,13 +295,15 @@ class ConsumerServiceTest {
       assertThat(open(second, ANN, waiting).head().getLong(0)).isEqualTo(RECORDS);
       client(second, carl).await(charged, status -> {});
       assertThat(open(second, carl, charged).count()).isOne();
-      assertThat(client(second, carl).tables().get(0).terms().get(0).budgetLeft()).isEqualByComparingTo("9");
+      assertThat(client(second, carl).tables().get(0).terms().get(0).budgetLeft())
+          .isEqualByComparingTo("9");
 
       // An id that comes again after its result has left is a new query, with a charge of its own.
       client(second, carl).delete(charged);
       client(second, carl).submit(charged, SUM, Map.of());
       client(second, carl).await(charged, status -> {});
-      assertThat(client(second, carl).tables().get(0).terms().get(0).budgetLeft()).isEqualByComparingTo("8");
+      assertThat(client(second, carl).tables().get(0).terms().get(0).budgetLeft())
+          .isEqualByComparingTo("8");
     }
   }
 
@@ -293,13 +312,18 @@ class ConsumerServiceTest {
   void aQueryThatHangsOrKillsSparkCostsOnlyItsOwnApplicationItsAnswer() throws Exception {
     enrol("hanger", Rule.RECORDS);
     enrol("glutton", Rule.RECORDS);
-    try (Server abused = serve("abused", "queries.time=60s", "queries.grace=5s", "spark.driver.memory=700m")) {
+    try (Server abused =
+        serve("abused", "queries.time=60s", "queries.grace=5s", "spark.driver.memory=700m")) {
       String backtracking = "SELECT '%s' RLIKE '(.*a){40}b'".formatted("a".repeat(60));
-      assertThatThrownBy(() -> run(abused, "hanger", backtracking)).hasMessageContaining("60 seconds");
-      String doubling = "SELECT aggregate(array(0%s), 'xx', (text, n) -> text || text)".formatted(", 0".repeat(28));
+      assertThatThrownBy(() -> run(abused, "hanger", backtracking))
+          .hasMessageContaining("60 seconds");
+      String doubling =
+          "SELECT aggregate(array(0%s), 'xx', (text, n) -> text || text)"
+              .formatted(", 0".repeat(28));
       UUID glutton = submit(client(abused, "glutton"), doubling);
       UUID innocent = submit(client(abused, ANN), SUM);
-      assertThatThrownBy(() -> client(abused, "glutton").await(glutton, status -> {})).hasMessageContaining("died twice");
+      assertThatThrownBy(() -> client(abused, "glutton").await(glutton, status -> {}))
+          .hasMessageContaining("died twice");
       client(abused, ANN).await(innocent, status -> {});
       assertThat(open(abused, ANN, innocent).head().getLong(0)).isEqualTo(TOTAL);
       for (String barred : List.of("hanger", "glutton")) {
@@ -321,12 +345,19 @@ class ConsumerServiceTest {
                 "queries.result-size=20KB",
                 "queries.scratch-size=2MB",
                 "queries.kept=2")) {
-      assertThatThrownBy(() -> run(small, ANN, "SELECT sha2(string(id), 512) FROM visits")).hasMessageContaining("20480 bytes");
-      assertThatThrownBy(() -> run(small, ANN, "SELECT count(DISTINCT md5(concat(a.id, b.id))) FROM visits a, visits b"))
+      assertThatThrownBy(() -> run(small, ANN, "SELECT sha2(string(id), 512) FROM visits"))
+          .hasMessageContaining("20480 bytes");
+      assertThatThrownBy(
+              () ->
+                  run(
+                      small,
+                      ANN,
+                      "SELECT count(DISTINCT md5(concat(a.id, b.id))) FROM visits a, visits b"))
           .hasMessageContaining("shuffles, spills and returns");
       UUID oldest = run(small, ANN, "SELECT 1");
       run(small, ANN, "SELECT 2");
-      assertThatThrownBy(() -> run(small, ANN, "SELECT 3")).hasMessageContaining("such as " + oldest);
+      assertThatThrownBy(() -> run(small, ANN, "SELECT 3"))
+          .hasMessageContaining("such as " + oldest);
       assertThat(open(small, ANN, oldest).head().getInt(0)).isOne();
       client(small, ANN).delete(oldest);
       assertThat(open(small, ANN, run(small, ANN, "SELECT 3")).head().getInt(0)).isEqualTo(3);
@@ -336,10 +367,15 @@ class ConsumerServiceTest {
   private static void enrol(String application, Rule rule) {
     home.addKey(application, 1);
     home.producer().grantsOnAllTables().revokeReading(application);
-    home.producer().grants("visits").withColumns(List.of("cost")).withRule(rule).allowReading(application);
+    home.producer()
+        .grants("visits")
+        .withColumns(List.of("cost"))
+        .withRule(rule)
+        .allowReading(application);
   }
 
-  private static Server serve(String results, String... settings) throws IOException, InterruptedException {
+  private static Server serve(String results, String... settings)
+      throws IOException, InterruptedException {
     Stream<Object> arguments =
         Stream.of(
             Checkout.SHORT_LIVED,
@@ -348,12 +384,15 @@ class ConsumerServiceTest {
             Service.CONSUMER.command(),
             "--server.port=0",
             "--authcsher.home=" + folder.resolve("home"),
-            "--authcsher.results=" + (results.startsWith("s3:") ? results : folder.resolve(results)),
+            "--authcsher.results="
+                + (results.startsWith("s3:") ? results : folder.resolve(results)),
             "--authcsher.driver.classpath=" + Checkout.CLI_JAR,
             "--authcsher.spark.master=local[2]",
             "--authcsher.spark.driver.extraJavaOptions=" + Checkout.SHORT_LIVED);
     return Server.start(
-        Checkout.java(Stream.concat(arguments, Stream.of(settings).map(setting -> "--authcsher." + setting)).toArray()),
+        Checkout.java(
+            Stream.concat(arguments, Stream.of(settings).map(setting -> "--authcsher." + setting))
+                .toArray()),
         Files.createTempFile(folder, "consumer", ".log"));
   }
 
@@ -362,7 +401,8 @@ class ConsumerServiceTest {
   }
 
   private static QueryClient client(Server server, String application) {
-    return new Wiring(Settings.of(folder.resolve("home")).with("consumer", server.url())).queryClient(application);
+    return new Wiring(Settings.of(folder.resolve("home")).with("consumer", server.url()))
+        .queryClient(application);
   }
 
   private static UUID submit(QueryClient client, String sql) {
@@ -377,10 +417,10 @@ class ConsumerServiceTest {
     return id;
   }
 
-  /** Returns once the join itself has begun, after the two jobs that broadcast its sides. */
+  /** Returns once Spark has a task of it. */
   private static UUID startEndless(QueryClient client) throws InterruptedException {
     UUID id = submit(client, ENDLESS);
-    for (QueryStatus status = client.status(id); status.tasks() < 3; status = client.status(id)) {
+    for (QueryStatus status = client.status(id); status.tasks() == 0; status = client.status(id)) {
       assertThat(status.hasEnded()).as("%s", status).isFalse();
       Thread.sleep(200);
     }
@@ -396,12 +436,17 @@ class ConsumerServiceTest {
   private static void assertUnknownTo(QueryClient client, UUID id) {
     assertThatThrownBy(() -> client.status(id)).hasMessageContaining("has no query");
     assertThatThrownBy(() -> client.cancel(id)).hasMessageContaining("has no query");
-    assertThatThrownBy(() -> client.fetch(id, folder.resolve("none"))).hasMessageContaining("has no query");
+    assertThatThrownBy(() -> client.fetch(id, folder.resolve("none")))
+        .hasMessageContaining("has no query");
     client.delete(id);
   }
 
   private static String token(Role role, String name, Service audience) {
-    return CallerToken.issue(role, wiring().config().home().identity(new Caller(role, name)).signer(), audience, Instant.now());
+    return CallerToken.issue(
+        role,
+        wiring().config().home().identity(new Caller(role, name)).signer(),
+        audience,
+        Instant.now());
   }
 
   private static HttpResponse<String> post(String token, String body) throws Exception {

@@ -1,6 +1,7 @@
 package io.authcsher.cli;
 
 import static io.authcsher.lake.internal.codec.Text.quote;
+
 import io.authcsher.cli.process.ServiceProcess;
 import io.authcsher.dataflow.internal.owner.OwnerKey;
 import io.authcsher.lake.InvalidInputException;
@@ -27,7 +28,12 @@ import picocli.CommandLine.Option;
 @Command(
     name = "serve",
     description = "Run a party as a service.",
-    subcommands = {Serve.KeeperRole.class, Serve.KeysRole.class, Serve.ConsumerRole.class, Serve.TrustedRole.class})
+    subcommands = {
+      Serve.KeeperRole.class,
+      Serve.KeysRole.class,
+      Serve.ConsumerRole.class,
+      Serve.TrustedRole.class
+    })
 final class Serve {
   abstract static class AnyRole extends Subcommand {
     @Option(
@@ -132,16 +138,23 @@ final class Serve {
       name = "consumer",
       description = "Run the SQL that enrolled applications send, and keep their sealed results.")
   static final class ConsumerRole extends AnyRole implements Callable<Integer> {
-    @Option(names = "--master", paramLabel = "URL", description = "Spark's master. Default: local[*].")
+    @Option(
+        names = "--master",
+        paramLabel = "URL",
+        description = "Spark's master. Default: local[*].")
     private @Nullable String master;
 
-    @Option(names = "--conf", paramLabel = "KEY=VALUE", description = "A setting of Spark's, such as spark.driver.memory=8g.")
+    @Option(
+        names = "--conf",
+        paramLabel = "KEY=VALUE",
+        description = "A setting of Spark's, such as spark.driver.memory=8g.")
     private Map<String, String> spark = new LinkedHashMap<>();
 
     @Option(
         names = "--results",
         paramLabel = "PATH",
-        description = "A folder or S3 prefix for queries and results. Default: results/ in the home.")
+        description =
+            "A folder or S3 prefix for queries and results. Default: results/ in the home.")
     private @Nullable String results;
 
     @Override

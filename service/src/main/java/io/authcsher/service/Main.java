@@ -28,7 +28,8 @@ public final class Main {
           AuthorityService.class,
           Service.TRUSTED,
           TrustedService.class,
- Service.CONSUMER, ConsumerService.class);
+          Service.CONSUMER,
+          ConsumerService.class);
 
   private Main() {}
 

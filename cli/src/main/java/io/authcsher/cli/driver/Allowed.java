@@ -4,8 +4,8 @@ import io.authcsher.spark.internal.catalyst.remainder.Admitted;
 import java.util.Set;
 
 /**
- * The classes of Catalyst that an application's SQL may come to. They start from those that have
- * no side effect, and which an application would therefore run for a consumer.
+ * The classes of Catalyst that an application's SQL may come to. They start from those that have no
+ * side effect, and which an application would therefore run for a consumer.
  */
 final class Allowed {
   private static final String CATALYST = "org.apache.spark.sql.catalyst.";
@@ -79,11 +79,13 @@ final class Allowed {
   }
 
   private static boolean always(String className) {
-    return (Admitted.has(className) && !isAmong(WITHDRAWN, className)) || isAmong(SHORTHANDS, className);
+    return (Admitted.has(className) && !isAmong(WITHDRAWN, className))
+        || isAmong(SHORTHANDS, className);
   }
 
   private static boolean isAmong(Set<String> names, String className) {
-    return className.startsWith(CATALYST) && names.contains(className.substring(className.lastIndexOf('.') + 1));
+    return className.startsWith(CATALYST)
+        && names.contains(className.substring(className.lastIndexOf('.') + 1));
   }
 
   private static Set<String> words(String text) {

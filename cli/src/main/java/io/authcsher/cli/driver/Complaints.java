@@ -25,7 +25,8 @@ final class Complaints {
   private static final Pattern SUGGESTION =
       Pattern.compile("\\s*Did you mean one of the following\\? \\[.*]\\.?", Pattern.DOTALL);
   private static final Pattern PLACE =
-      Pattern.compile("(?<=')(\\w+:)?/[^']+(?=')|\\w+:/[^\\s'\"()]+|(?<![\\w)'`])/[\\w.~-]+/[^\\s'\"()]*");
+      Pattern.compile(
+          "(?<=')(\\w+:)?/[^']+(?=')|\\w+:/[^\\s'\"()]+|(?<![\\w)'`])/[\\w.~-]+/[^\\s'\"()]*");
 
   private Complaints() {}
 
@@ -38,9 +39,11 @@ final class Complaints {
   /** Passes on our own messages, and of Spark's only the name, since they quote values. */
   static QueryFailure of(Throwable failure, Collection<GrantedTables.Found> tables) {
     List<Throwable> causes = causesOf(failure);
-    Optional<Throwable> ours = causes.stream().filter(AuthCsherException.class::isInstance).findFirst();
+    Optional<Throwable> ours =
+        causes.stream().filter(AuthCsherException.class::isInstance).findFirst();
     if (ours.isPresent()) {
-      return new QueryFailure(kindOf(ours.get()), withoutPlaces(String.valueOf(ours.get().getMessage()), tables));
+      return new QueryFailure(
+          kindOf(ours.get()), withoutPlaces(String.valueOf(ours.get().getMessage()), tables));
     }
     return causes.stream()
         .flatMap(cause -> conditionOf(cause).stream())
@@ -55,7 +58,8 @@ final class Complaints {
             () ->
                 new QueryFailure(
                     QueryFailure.Kind.FAILURE,
-                    "The consumer's Spark failed. Try again, or give its operator the query's id."));
+                    "The consumer's Spark failed. Try again, or give its operator the query's"
+                        + " id."));
   }
 
   /** Returns our own messages in full, and of any other failure only its class and its place. */
@@ -65,7 +69,11 @@ final class Complaints {
             cause ->
                 cause instanceof AuthCsherException
                     ? Text.printable(String.valueOf(cause.getMessage()), MAX_MESSAGE)
-                    : cause.getClass().getName() + Stream.of(cause.getStackTrace()).findFirst().map(frame -> " at " + frame).orElse(""))
+                    : cause.getClass().getName()
+                        + Stream.of(cause.getStackTrace())
+                            .findFirst()
+                            .map(frame -> " at " + frame)
+                            .orElse(""))
         .collect(Collectors.joining(" | "));
   }
 
@@ -74,14 +82,18 @@ final class Complaints {
     String named = text;
     for (GrantedTables.Found table : tables) {
       for (String place : List.of(table.location().text(), table.head().location())) {
-        named = named.replaceAll(Pattern.quote(place) + "(?![\\w/-])", Matcher.quoteReplacement(table.name()));
+        named =
+            named.replaceAll(
+                Pattern.quote(place) + "(?![\\w/-])", Matcher.quoteReplacement(table.name()));
       }
     }
     return PLACE.matcher(named).replaceAll("...");
   }
 
   private static List<Throwable> causesOf(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES).toList();
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .toList();
   }
 
   private static Optional<String> conditionOf(Throwable failure) {
@@ -97,6 +109,8 @@ final class Complaints {
     if (ours instanceof DeniedException) {
       return QueryFailure.Kind.DENIED;
     }
-    return ours instanceof IntegrityException ? QueryFailure.Kind.INTEGRITY : QueryFailure.Kind.FAILURE;
+    return ours instanceof IntegrityException
+        ? QueryFailure.Kind.INTEGRITY
+        : QueryFailure.Kind.FAILURE;
   }
 }

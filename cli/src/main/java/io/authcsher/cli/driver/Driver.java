@@ -70,7 +70,8 @@ public final class Driver {
   }
 
   private static SparkSession start(DriverMessages.Setup setup) {
-    SparkSession.Builder builder = LocalSession.builder(new Settings(setup.home(), setup.overrides()), "*");
+    SparkSession.Builder builder =
+        LocalSession.builder(new Settings(setup.home(), setup.overrides()), "*");
     DEFAULTS.forEach(builder::config);
     if (!setup.spark().getOrDefault("spark.master", "local").matches("local(\\[.*])?")) {
       builder.config("spark.sql.shuffle.partitions", 200);
@@ -110,7 +111,9 @@ public final class Driver {
     }
   }
 
-  /** A query that fails because Spark is stopping has not ended, since the service runs it again. */
+  /**
+   * A query that fails because Spark is stopping has not ended, since the service runs it again.
+   */
   private void report(DriverMessages.Report report) {
     if (!spark.sparkContext().isStopped() && !ShutdownHookManager.inShutdown()) {
       out.println(Json.write(report));

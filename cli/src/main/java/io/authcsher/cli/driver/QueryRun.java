@@ -17,11 +17,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.jspecify.annotations.Nullable;
 
 /** Takes one query past the guard, and then explains it or exports its sealed result. */
 final class QueryRun {
@@ -47,8 +45,18 @@ final class QueryRun {
     } catch (InvalidInputException refusal) {
       if (!query.explain() && !guard.tables().isEmpty()) {
         Asked asked =
-            new Asked(work.charge(), query.id(), work.application(), query.sql(), "", null, granted.usesOf(guard.tables()));
-        wiring.registry(Role.CONSUMER).queries().refused(asked, String.valueOf(refusal.getMessage()));
+            new Asked(
+                work.charge(),
+                query.id(),
+                work.application(),
+                query.sql(),
+                "",
+                null,
+                granted.usesOf(guard.tables()));
+        wiring
+            .registry(Role.CONSUMER)
+            .queries()
+            .refused(asked, String.valueOf(refusal.getMessage()));
       }
       throw refusal;
     } finally {
@@ -68,7 +76,8 @@ final class QueryRun {
     // The grants' rules decide what may leave, since no operator looks at this query.
     options.putAll(Map.of("application", work.application(), "release", "records"));
     if (work.query().explain()) {
-      return QueryStatus.explained(Complaints.withoutPlaces(AuthCsher.explain(frame, options), tables));
+      return QueryStatus.explained(
+          Complaints.withoutPlaces(AuthCsher.explain(frame, options), tables));
     }
     Application.named(work.application()).export(AuthCsher.seal(frame, options), work.folder());
     return QueryStatus.done(0);

@@ -48,8 +48,8 @@ final class QuerySize {
     for (Object node : parsed) {
       if (node instanceof Cube cube && cube.groupingSetIndexes().size() > MAX_CUBE_COLUMNS) {
         throw new InvalidInputException(
-          "A CUBE may have at most %s columns. List the sets that you need with GROUPING SETS."
-              .formatted(MAX_CUBE_COLUMNS));
+            "A CUBE may have at most %s columns. List the sets that you need with GROUPING SETS."
+                .formatted(MAX_CUBE_COLUMNS));
       }
       if (node instanceof UnresolvedFunction call
           && call.nameParts().head().matches("(?i)[lr]pad")
@@ -72,7 +72,8 @@ final class QuerySize {
     remainingAfter(bound, definitions, MAX_NODES);
   }
 
-  private static int remainingAfter(LogicalPlan plan, Map<Long, CTERelationDef> definitions, int allowance) {
+  private static int remainingAfter(
+      LogicalPlan plan, Map<Long, CTERelationDef> definitions, int allowance) {
     int left = allowance;
     for (Object node : PlanNodes.of(plan, Integer.MAX_VALUE)) {
       if (--left < 0) {

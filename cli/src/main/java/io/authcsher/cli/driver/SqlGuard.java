@@ -24,6 +24,7 @@ import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedGenerator;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.exceptions.SqlScriptingException;
 
 /**
  * Turns one application's SQL into a frame, if it is a query of its granted tables with allowed
@@ -55,7 +56,8 @@ final class SqlGuard {
     SETTINGS.forEach(session.conf()::set);
     session.conf().set("spark.sql.runSQLOnFiles", "false");
     FunctionRegistry functions = session.sessionState().functionRegistry();
-    for (FunctionIdentifier name : Trees.parts(functions, "listFunction", FunctionIdentifier.class)) {
+    for (FunctionIdentifier name :
+        Trees.parts(functions, "listFunction", FunctionIdentifier.class)) {
       if (!Allowed.asFunction(functions.lookupFunction(name).get().getClassName())) {
         functions.dropFunction(name);
       }
@@ -83,6 +85,10 @@ final class SqlGuard {
       if (e instanceof AnalysisException mistake) {
         throw new InvalidInputException(Complaints.ofMistake(mistake));
       }
+      if (e instanceof SqlScriptingException) {
+        throw new InvalidInputException(
+            "The service runs a query, and not a script. Send one SELECT.");
+      }
       throw e;
     }
   }
@@ -106,7 +112,8 @@ final class SqlGuard {
     QuerySize.requireSmallWhenInlined(bound);
 
     Dataset<Row> frame = Trees.frameOf(parsed, session.emptyDataFrame());
-    PlanNodes.of(frame.queryExecution().analyzed(), Integer.MAX_VALUE).forEach(this::requireAllowedWhenAnalysed);
+    PlanNodes.of(frame.queryExecution().analyzed(), Integer.MAX_VALUE)
+        .forEach(this::requireAllowedWhenAnalysed);
     return Origins.asSql(frame, sql);
   }
 
@@ -125,7 +132,10 @@ final class SqlGuard {
 
   private void requireFunction(List<String> name) {
     if (name.size() > 1
-        || !session.sessionState().functionRegistry().functionExists(new FunctionIdentifier(name.get(0)))) {
+        || !session
+            .sessionState()
+            .functionRegistry()
+            .functionExists(new FunctionIdentifier(name.get(0)))) {
       throw new InvalidInputException(
           "The service has no function %s. Use Spark's built-in functions that compute on their operands alone."
               .formatted(quote(String.join(".", name))));
@@ -147,7 +157,8 @@ final class SqlGuard {
   }
 
   private void requireAllowedWhenAnalysed(Object node) {
-    Optional<TableLeaf> leaf = node instanceof LogicalPlan plan ? TableLeaf.of(plan) : Optional.empty();
+    Optional<TableLeaf> leaf =
+        node instanceof LogicalPlan plan ? TableLeaf.of(plan) : Optional.empty();
     if (leaf.isPresent() ? !isGranted(leaf.get()) : !Allowed.whenAnalysed(node.getClass())) {
       throw notAllowed(node);
     }
@@ -160,7 +171,10 @@ final class SqlGuard {
   }
 
   private static List<UnresolvedRelation> relationsAmong(List<Object> nodes) {
-    return nodes.stream().filter(UnresolvedRelation.class::isInstance).map(UnresolvedRelation.class::cast).toList();
+    return nodes.stream()
+        .filter(UnresolvedRelation.class::isInstance)
+        .map(UnresolvedRelation.class::cast)
+        .toList();
   }
 
   private static InvalidInputException notAllowed(Object node) {

@@ -33,7 +33,12 @@ final class Supervisor {
   private final Thread thread;
   private volatile boolean stopped;
 
-  Supervisor(SparkSession spark, DriverMessages.Setup setup, UUID id, DriverMessages.Work work, Consumer<DriverMessages.Report> reports) {
+  Supervisor(
+      SparkSession spark,
+      DriverMessages.Setup setup,
+      UUID id,
+      DriverMessages.Work work,
+      Consumer<DriverMessages.Report> reports) {
     this.id = id;
     this.work = work;
     this.context = spark.sparkContext();
@@ -107,15 +112,20 @@ final class Supervisor {
       return new DriverMessages.Report(id, outcome.get(), false);
     } catch (ExecutionException failure) {
       QueryFailure complaint = run.complaintOf(failure);
-      if (complaint.kind() == QueryFailure.Kind.FAILURE || complaint.kind() == QueryFailure.Kind.INTEGRITY) {
+      if (complaint.kind() == QueryFailure.Kind.FAILURE
+          || complaint.kind() == QueryFailure.Kind.INTEGRITY) {
         LOG.warn(
-            "Query {} of application {} failed: {}", work.query().id(), quote(work.application()), Complaints.forLog(failure));
+            "Query {} of application {} failed: {}",
+            work.query().id(),
+            quote(work.application()),
+            Complaints.forLog(failure));
       }
       return failed(complaint, Outage.explains(failure));
     }
   }
 
   private DriverMessages.Report failed(QueryFailure failure, boolean outage) {
-    return new DriverMessages.Report(id, QueryStatus.failed(failure.kind(), failure.message()), outage);
+    return new DriverMessages.Report(
+        id, QueryStatus.failed(failure.kind(), failure.message()), outage);
   }
 }

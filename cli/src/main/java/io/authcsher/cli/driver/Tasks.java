@@ -5,8 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import org.apache.spark.InternalAccumulator;
-import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListener;
@@ -19,7 +18,7 @@ import scala.jdk.javaapi.CollectionConverters;
 /** Follows the tasks of one job group: how many have ended, and what they have written. */
 final class Tasks extends SparkListener {
   private static final Set<String> WRITES =
-      Set.of(InternalAccumulator.DISK_BYTES_SPILLED(), "internal.metrics.shuffle.write.bytesWritten");
+      Set.of("internal.metrics.diskBytesSpilled", "internal.metrics.shuffle.write.bytesWritten");
 
   private final String group;
   private final Set<Integer> stages = new HashSet<>();
@@ -46,7 +45,9 @@ final class Tasks extends SparkListener {
 
   @Override
   public synchronized void onStageSubmitted(SparkListenerStageSubmitted stage) {
-    if (stage.properties() != null && group.equals(stage.properties().getProperty(SparkContext.SPARK_JOB_GROUP_ID()))) {
+    if (stage.properties() != null
+        && group.equals(
+            stage.properties().getProperty(SparkContext$.MODULE$.SPARK_JOB_GROUP_ID()))) {
       stages.add(stage.stageInfo().stageId());
       known += stage.stageInfo().numTasks();
     }
@@ -64,7 +65,10 @@ final class Tasks extends SparkListener {
     TaskMetrics metrics = task.taskMetrics();
     if (bytesOfRunning.remove(task.taskInfo().taskId()) != null && metrics != null) {
       done++;
-      bytesOfEnded += metrics.diskBytesSpilled() + metrics.shuffleWriteMetrics().bytesWritten() + metrics.resultSize();
+      bytesOfEnded +=
+          metrics.diskBytesSpilled()
+              + metrics.shuffleWriteMetrics().bytesWritten()
+              + metrics.resultSize();
     }
   }
 

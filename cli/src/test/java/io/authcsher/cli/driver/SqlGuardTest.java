@@ -46,7 +46,10 @@ class SqlGuardTest {
       home.producer()
           .write(
               table,
-              List.of(new Field("id", ValueType.INT), new Field("ward", ValueType.STRING), new Field("cost", ValueType.INT)),
+              List.of(
+                  new Field("id", ValueType.INT),
+                  new Field("ward", ValueType.STRING),
+                  new Field("cost", ValueType.INT)),
               WriteMode.APPEND,
               Map.of("clear", "id,ward"),
               List.<Object[]>of(new Object[] {1, "east", 7}));
@@ -71,15 +74,27 @@ class SqlGuardTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "  SELECT ward, sum(cost), count(*) FILTER (WHERE cost > 3) FROM VISITS GROUP BY ALL HAVING avg(cost) > 1 ORDER BY 1 DESC LIMIT 5 OFFSET 1; -- why",
-        "WITH secrets AS (SELECT * FROM visits) SELECT DISTINCT s.* EXCEPT (cost) FROM secrets s JOIN visits v USING (id)",
-        "SELECT id FROM visits v WHERE EXISTS (SELECT 1 FROM visits w WHERE w.id = v.id) AND id IN (SELECT id FROM visits) AND cost > (SELECT avg(cost) FROM visits)",
-        "SELECT id FROM visits UNION SELECT 1 EXCEPT SELECT 2 INTERSECT ALL SELECT * FROM VALUES (3), (4) AS v(x)",
-        "SELECT ward, grouping(ward), rank() OVER w, sum(sum(cost)) OVER (ORDER BY ward ROWS 1 PRECEDING) FROM visits GROUP BY CUBE (ward, id) WINDOW w AS (ORDER BY ward)",
-        "SELECT nvl(nullif(id, 0), 1), id BETWEEN 1 AND 2, CASE WHEN ward ILIKE 'e%' THEN lpad(ward, 9) END, try_divide(cost, id), try_cast(ward AS int), ceil(cost / 2), left(ward, 1), ward || '${env:HOME}' FROM visits",
-        "SELECT extract(year FROM current_date), date_part('day', now() - INTERVAL 1 DAY), to_date(ward), DATE '2020-01-01' + id, try_to_timestamp(ward), trim(BOTH 'e' FROM ward), ward COLLATE UTF8_LCASE FROM visits",
-        "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY cost), median(cost), stddev(cost), try_sum(cost), corr(cost, id), count(DISTINCT ward) FROM visits GROUP BY ROLLUP (ward)",
-        "SELECT n, transform(array(id), x -> x + 1)[0], named_struct('a', id).a FROM visits LATERAL VIEW OUTER explode(array(1, 2)) AS n",
+        "  SELECT ward, sum(cost), count(*) FILTER (WHERE cost > 3) FROM VISITS GROUP BY ALL HAVING"
+            + " avg(cost) > 1 ORDER BY 1 DESC LIMIT 5 OFFSET 1; -- why",
+        "WITH secrets AS (SELECT * FROM visits) SELECT DISTINCT s.* EXCEPT (cost) FROM secrets s"
+            + " JOIN visits v USING (id)",
+        "SELECT id FROM visits v WHERE EXISTS (SELECT 1 FROM visits w WHERE w.id = v.id) AND id IN"
+            + " (SELECT id FROM visits) AND cost > (SELECT avg(cost) FROM visits)",
+        "SELECT id FROM visits UNION SELECT 1 EXCEPT SELECT 2 INTERSECT ALL SELECT * FROM VALUES"
+            + " (3), (4) AS v(x)",
+        "SELECT ward, grouping(ward), rank() OVER w, sum(sum(cost)) OVER (ORDER BY ward ROWS 1"
+            + " PRECEDING) FROM visits GROUP BY CUBE (ward, id) WINDOW w AS (ORDER BY ward)",
+        "SELECT nvl(nullif(id, 0), 1), id BETWEEN 1 AND 2, CASE WHEN ward ILIKE 'e%' THEN"
+            + " lpad(ward, 9) END, try_divide(cost, id), try_cast(ward AS int), ceil(cost / 2),"
+            + " left(ward, 1), ward || '${env:HOME}' FROM visits",
+        "SELECT extract(year FROM current_date), date_part('day', now() - INTERVAL 1 DAY),"
+            + " to_date(ward), DATE '2020-01-01' + id, try_to_timestamp(ward), trim(BOTH 'e' FROM"
+            + " ward), ward COLLATE UTF8_LCASE FROM visits",
+        "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY cost), median(cost), stddev(cost),"
+            + " try_sum(cost), corr(cost, id), count(DISTINCT ward) FROM visits GROUP BY ROLLUP"
+            + " (ward)",
+        "SELECT n, transform(array(id), x -> x + 1)[0], named_struct('a', id).a FROM visits LATERAL"
+            + " VIEW OUTER explode(array(1, 2)) AS n",
         "SELECT * FROM visits PIVOT (sum(cost) FOR ward IN ('east', 'west'))",
         "SELECT * FROM visits UNPIVOT (n FOR what IN (id, cost)), LATERAL (SELECT n + 1)",
       })
@@ -95,7 +110,7 @@ class SqlGuardTest {
           """
           SET spark.authcsher.home=/elsewhere => SetCommand
           RESET => ResetCommand
-          USE default => SetNamespaceCommand
+          USE default => SetCatalogAndNamespace
           DECLARE x = 1 => CreateVariable
           DROP TABLE visits => DropTable
           CREATE TABLE t USING csv LOCATION 'FOLDER/made' AS SELECT 1 => CreateTableAsSelect
@@ -111,10 +126,10 @@ class SqlGuardTest {
           FROM visits INSERT INTO visits SELECT * INSERT INTO visits SELECT * => InsertIntoStatement
           INSERT OVERWRITE DIRECTORY 'FOLDER/made' USING csv SELECT 1 => InsertIntoDir
           EXECUTE IMMEDIATE 'DROP TABLE visits' => ExecuteImmediate
-          BEGIN DROP TABLE visits; END => SQL_SCRIPTING
+          BEGIN DROP TABLE visits; END => not a script
           SELECT 1; DROP TABLE visits => PARSE_SYNTAX_ERROR
-          FROM visits |> SELECT id => PIPE
-          SELECT TRANSFORM (id) USING 'touch FOLDER/made' FROM visits => TRANSFORM
+          FROM visits |> SELECT id => Operator pipe
+          SELECT TRANSFORM (id) USING 'touch FOLDER/made' FROM visits => ScriptTransformation
           SELECT * FROM csv.`FOLDER/plain.csv` => has no table
           SELECT * FROM `FOLDER/home/lake/visits` => has no table
           SELECT * FROM authcsher.`FOLDER/home/lake/secrets` => has no table
@@ -174,27 +189,34 @@ class SqlGuardTest {
 
   @Test
   void variablesOfTheEnvironmentStayText() {
-    assertThat(guard().admit("SELECT '${system:java.home}'").columns()).containsExactly("${system:java.home}");
+    assertThat(guard().admit("SELECT '${system:java.home}'").columns())
+        .containsExactly("${system:java.home}");
   }
 
   @Test
   void anUngrantedTableLooksLikeAMissingOne() {
     assertThat(refusalOf("SELECT cots FROM secrets").replace("secrets", "nothing"))
         .isEqualTo(refusalOf("SELECT cots FROM nothing"));
-    assertThat(refusalOf("SELECT cots FROM visits")).contains("UNRESOLVED_COLUMN", "cots").doesNotContain("cost", "ward");
+    assertThat(refusalOf("SELECT cots FROM visits"))
+        .contains("UNRESOLVED_COLUMN", "cots")
+        .doesNotContain("cost", "ward");
   }
 
   @Test
   void aShortTextCannotGrowIntoAHugePlan() {
-    assertThat(refusalOf("SELECT " + "(".repeat(65) + "1" + ")".repeat(65))).contains("64 brackets");
+    assertThat(refusalOf("SELECT " + "(".repeat(65) + "1" + ")".repeat(65)))
+        .contains("64 brackets");
     assertThat(refusalOf("SELECT 1" + " + 1".repeat(600))).contains("512 operators");
-    assertThat(refusalOf("SELECT " + "NOT ".repeat(16_000) + "true")).containsAnyOf("too deeply", "TOO_COMPLEX", "512 operators");
+    assertThat(refusalOf("SELECT " + "NOT ".repeat(16_000) + "true"))
+        .containsAnyOf("too deeply", "TOO_COMPLEX", "512 operators");
     String chain =
         IntStream.range(1, 40)
-            .mapToObj(n -> "w%s AS (SELECT * FROM w%s UNION ALL SELECT * FROM w%<s)".formatted(n, n - 1))
+            .mapToObj(
+                n -> "w%s AS (SELECT * FROM w%s UNION ALL SELECT * FROM w%<s)".formatted(n, n - 1))
             .collect(Collectors.joining(", ", "WITH w0 AS (SELECT 1), ", " SELECT * FROM w39"));
     assertThat(refusalOf(chain)).contains("written out");
-    assertThat(guard().admit("SELECT '" + "(".repeat(99) + "' AS text").columns()).containsExactly("text");
+    assertThat(guard().admit("SELECT '" + "(".repeat(99) + "' AS text").columns())
+        .containsExactly("text");
   }
 
   @Test
@@ -210,10 +232,15 @@ class SqlGuardTest {
     String message =
         "No grant for '%s' or 'lake/visits' (s3://bucket/key or /var/lib/x or '/a b/c'), and a / b stays."
             .formatted(wiring.locate("visits"));
-    assertThat(Complaints.of(new RuntimeException("east", new DeniedException(message)), guard.tables()))
+    assertThat(
+            Complaints.of(
+                new RuntimeException("east", new DeniedException(message)), guard.tables()))
         .isEqualTo(
-            new QueryFailure(QueryFailure.Kind.DENIED, "No grant for 'visits' or 'visits' (... or ... or '...'), and a / b stays."));
-    assertThat(Complaints.of(new IllegalStateException("east"), List.of()).message()).doesNotContain("east");
+            new QueryFailure(
+                QueryFailure.Kind.DENIED,
+                "No grant for 'visits' or 'visits' (... or ... or '...'), and a / b stays."));
+    assertThat(Complaints.of(new IllegalStateException("east"), List.of()).message())
+        .doesNotContain("east");
   }
 
   private static String refusalOf(String sql) {

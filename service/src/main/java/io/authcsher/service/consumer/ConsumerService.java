@@ -78,7 +78,11 @@ public class ConsumerService {
 
   @Bean
   Dispatcher dispatcher(
-      Desks desks, QueryStore store, QueryLimits limits, Environment environment, MeterRegistry meters) {
+      Desks desks,
+      QueryStore store,
+      QueryLimits limits,
+      Environment environment,
+      MeterRegistry meters) {
     String classPath = environment.getProperty("authcsher.driver.classpath", "");
     if (classPath.isEmpty()) {
       throw new InvalidInputException(
@@ -92,7 +96,11 @@ public class ConsumerService {
     Settings home = Serving.settingsOf(environment);
     DriverMessages.Setup setup =
         new DriverMessages.Setup(
-            home.folder(), home.overrides(), spark, limits.nesting(), limits.scratchSize().toBytes());
+            home.folder(),
+            home.overrides(),
+            spark,
+            limits.nesting(),
+            limits.scratchSize().toBytes());
     return new Dispatcher(desks, store, limits, new DriverProcess.Launch(classPath, setup), meters);
   }
 

@@ -158,7 +158,8 @@ final class Desk {
   /** The first end of a query is its only one. */
   synchronized void end(Query query, QueryStatus status, @Nullable UUID run) {
     if (query.end == null) {
-      query.endWith(store.mark(query.asked.charge(), new QueryStore.End(status, run, Instant.now())));
+      query.endWith(
+          store.mark(query.asked.charge(), new QueryStore.End(status, run, Instant.now())));
     }
   }
 
@@ -188,7 +189,8 @@ final class Desk {
     if (Instant.now().isBefore(barredUntil)) {
       throw new DeniedException(
           "The service had to restart Spark while a query of application %s ran. Send the next one after %s."
-              .formatted(quote(application), barredUntil.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1)));
+              .formatted(
+                  quote(application), barredUntil.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1)));
     }
     if (queries.size() >= limits.kept()) {
       queries.values().stream()
@@ -202,7 +204,10 @@ final class Desk {
     if (full && !results.isEmpty()) {
       throw new InvalidInputException(
           "The service keeps at most %s queries and %s bytes of results for an application. Fetch and delete some, such as %s."
-              .formatted(limits.kept(), limits.keptSize().toBytes(), results.get(0).asked.submission().id()));
+              .formatted(
+                  limits.kept(),
+                  limits.keptSize().toBytes(),
+                  results.get(0).asked.submission().id()));
     }
     if (full || waiting() >= limits.waiting()) {
       throw new ResponseStatusException(

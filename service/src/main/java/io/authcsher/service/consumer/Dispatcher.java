@@ -56,7 +56,12 @@ final class Dispatcher implements AutoCloseable {
   private volatile DriverProcess driver;
 
   /** Returns once Spark has started. */
-  Dispatcher(Desks desks, QueryStore store, QueryLimits limits, DriverProcess.Launch launch, MeterRegistry meters) {
+  Dispatcher(
+      Desks desks,
+      QueryStore store,
+      QueryLimits limits,
+      DriverProcess.Launch launch,
+      MeterRegistry meters) {
     this.desks = desks;
     this.store = store;
     this.limits = limits;
@@ -69,9 +74,11 @@ final class Dispatcher implements AutoCloseable {
           "Spark did not start, for the reason above. Check its master and its settings.");
     }
     Gauge.builder("authcsher.queries.running", runs::size).register(meters);
-    Gauge.builder("authcsher.queries.waiting", () -> desks.all().stream().mapToLong(Desk::waiting).sum())
+    Gauge.builder(
+            "authcsher.queries.waiting", () -> desks.all().stream().mapToLong(Desk::waiting).sum())
         .register(meters);
-    var unused = thread.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+    var unused =
+        thread.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   boolean isReady() {
@@ -176,7 +183,8 @@ final class Dispatcher implements AutoCloseable {
         run.desk()
             .fail(
                 run.query(),
-                "Spark died twice while it ran the query, most likely for lack of memory. Ask for less at a time.");
+                "Spark died twice while it ran the query, most likely for lack of memory. Ask for"
+                    + " less at a time.");
         run.desk().bar();
       }
       run.query().suspect = true;
@@ -185,7 +193,9 @@ final class Dispatcher implements AutoCloseable {
     restart();
   }
 
-  /** The queries that were interrupted run again under their charge ids, since no result has left. */
+  /**
+   * The queries that were interrupted run again under their charge ids, since no result has left.
+   */
   private void restart() {
     driver.close();
     meters.counter("authcsher.driver.restarts").increment();
@@ -197,7 +207,8 @@ final class Dispatcher implements AutoCloseable {
   }
 
   private boolean startNext(Instant now) {
-    if (runs.size() >= limits.total() || runs.values().stream().anyMatch(run -> run.query().suspect)) {
+    if (runs.size() >= limits.total()
+        || runs.values().stream().anyMatch(run -> run.query().suspect)) {
       return false;
     }
     Turn turn = nextTurn(now).orElse(null);
@@ -210,14 +221,20 @@ final class Dispatcher implements AutoCloseable {
         new DriverMessages.Order(
             run.id(),
             new DriverMessages.Work(
-                asked.application(), asked.submission(), asked.charge(), store.folderOf(run.id()).text())));
+                asked.application(),
+                asked.submission(),
+                asked.charge(),
+                store.folderOf(run.id()).text())));
     runs.put(run.id(), run);
     lastTurns.put(turn.desk(), turns);
     turn.desk().show(turn.query(), QueryStatus.running(0, 0));
     return true;
   }
 
-  /** It is the turn of the application that runs least, and of those the one that has waited longest. */
+  /**
+   * It is the turn of the application that runs least, and of those the one that has waited
+   * longest.
+   */
   private Optional<Turn> nextTurn(Instant now) {
     return desks.all().stream()
         .filter(desk -> runningAt(desk) < limits.running())

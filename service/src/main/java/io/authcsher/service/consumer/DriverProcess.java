@@ -31,7 +31,14 @@ final class DriverProcess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DriverProcess.class);
   private static final Duration TIME_TO_EXIT = Duration.ofSeconds(5);
   private static final List<String> OPENED_TO_SPARK =
-      List.of("java.lang", "java.lang.invoke", "java.nio", "java.net", "java.util", "sun.nio.ch", "sun.util.calendar");
+      List.of(
+          "java.lang",
+          "java.lang.invoke",
+          "java.nio",
+          "java.net",
+          "java.util",
+          "sun.nio.ch",
+          "sun.util.calendar");
 
   /** The class path holds the command line's jar, which names Spark's. */
   record Launch(String classPath, DriverMessages.Setup setup) {}
@@ -86,7 +93,10 @@ final class DriverProcess implements AutoCloseable {
   @Override
   public void close() {
     process.toHandle().destroy();
-    process.onExit().completeOnTimeout(process, TIME_TO_EXIT.toMillis(), TimeUnit.MILLISECONDS).join();
+    process
+        .onExit()
+        .completeOnTimeout(process, TIME_TO_EXIT.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
     process.destroyForcibly().onExit().join();
     writer.shutdownNow();
     FileSystemUtils.deleteRecursively(scratch.toFile());
@@ -132,7 +142,12 @@ final class DriverProcess implements AutoCloseable {
         .ifPresent(folder -> command.add("-Djna.tmpdir=" + folder));
     Optional.ofNullable(launch.setup().spark().get("spark.driver.memory"))
         .ifPresent(size -> command.add("-Xmx" + size));
-    Stream.of(launch.setup().spark().getOrDefault("spark.driver.extraJavaOptions", "").split("\\s+", -1))
+    Stream.of(
+            launch
+                .setup()
+                .spark()
+                .getOrDefault("spark.driver.extraJavaOptions", "")
+                .split("\\s+", -1))
         .filter(option -> !option.isEmpty())
         .forEach(command::add);
     command.addAll(List.of("-cp", launch.classPath(), DriverMessages.MAIN_CLASS));

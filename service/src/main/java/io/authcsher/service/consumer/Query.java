@@ -11,7 +11,9 @@ final class Query {
   QueryStatus status = QueryStatus.QUEUED;
   QueryStore.@Nullable End end;
 
-  /** Spark has died while this query ran, so it runs alone until it is known whose fault that was. */
+  /**
+   * Spark has died while this query ran, so it runs alone until it is known whose fault that was.
+   */
   volatile boolean suspect;
 
   int outages;

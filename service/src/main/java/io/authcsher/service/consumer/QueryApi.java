@@ -25,10 +25,16 @@ final class QueryApi {
   private static final Map<String, Object> SUBMISSION =
       object(
           Map.of(
-              "id", ID,
-              "sql", Map.of("type", "string", "maxLength", Submission.MAX_CHARACTERS),
-              "options", object(Submission.OPTIONS.stream().collect(Collectors.toMap(name -> name, name -> TEXT))),
-              "explain", BOOLEAN));
+              "id",
+              ID,
+              "sql",
+              Map.of("type", "string", "maxLength", Submission.MAX_CHARACTERS),
+              "options",
+              object(
+                  Submission.OPTIONS.stream()
+                      .collect(Collectors.toMap(name -> name, name -> TEXT))),
+              "explain",
+              BOOLEAN));
 
   private static final Map<String, Object> STATUS =
       object(
@@ -38,26 +44,41 @@ final class QueryApi {
               "tasks", INTEGER,
               "bytes", INTEGER,
               "explanation", TEXT,
-              "failure", object(Map.of("kind", oneOf(QueryFailure.Kind.values()), "message", TEXT))));
+              "failure",
+                  object(Map.of("kind", oneOf(QueryFailure.Kind.values()), "message", TEXT))));
 
   private static final Map<String, Object> TABLE =
       object(
           Map.of(
               "name", TEXT,
               "columns", listOf(object(Map.of("name", TEXT, "type", TEXT, "protected", BOOLEAN))),
-              "terms", listOf(object(Map.of("producer", TEXT, "rule", TEXT, "budgetLeft", Map.of("type", "number"))))));
+              "terms",
+                  listOf(
+                      object(
+                          Map.of(
+                              "producer",
+                              TEXT,
+                              "rule",
+                              TEXT,
+                              "budgetLeft",
+                              Map.of("type", "number"))))));
 
   private QueryApi() {}
 
   static String document() {
     Map<String, Object> status = OpenApi.json(STATUS);
-    Map<String, Object> submit = new HashMap<>(operation("Queues a query, unless its id is known", status));
+    Map<String, Object> submit =
+        new HashMap<>(operation("Queues a query, unless its id is known", status));
     submit.put("requestBody", Map.of("required", true, "content", OpenApi.json(SUBMISSION)));
     return OpenApi.document(
         Service.CONSUMER,
         Map.of(
             Routes.TABLES,
-            Map.of("get", operation("The tables that the caller may query", OpenApi.json(object(Map.of("tables", listOf(TABLE)))))),
+            Map.of(
+                "get",
+                operation(
+                    "The tables that the caller may query",
+                    OpenApi.json(object(Map.of("tables", listOf(TABLE)))))),
             Routes.QUERIES,
             Map.of("post", submit),
             QueryController.QUERY,
@@ -66,11 +87,18 @@ final class QueryApi {
                 "get", operation("How far a query has come", status),
                 "delete", operation("Cancels a query, and forgets it and its result", Map.of())),
             QueryController.QUERY + Routes.CANCEL,
-            Map.of("parameters", ID_IN_PATH, "post", operation("Stops a query that has not ended", status)),
+            Map.of(
+                "parameters",
+                ID_IN_PATH,
+                "post",
+                operation("Stops a query that has not ended", status)),
             QueryController.QUERY + Routes.RESULT,
             Map.of(
-                "parameters", ID_IN_PATH,
-                "get", operation("The files of the sealed result", Map.of(QueryController.ARCHIVE, Map.of())))));
+                "parameters",
+                ID_IN_PATH,
+                "get",
+                operation(
+                    "The files of the sealed result", Map.of(QueryController.ARCHIVE, Map.of())))));
   }
 
   private static Map<String, Object> operation(String summary, Map<String, Object> content) {

@@ -57,7 +57,10 @@ class QueryController {
   }
 
   @PostMapping(Routes.QUERIES)
-  void submit(@AuthenticationPrincipal Party caller, HttpServletRequest request, HttpServletResponse response)
+  void submit(
+      @AuthenticationPrincipal Party caller,
+      HttpServletRequest request,
+      HttpServletResponse response)
       throws IOException {
     serve(
         caller,
@@ -69,19 +72,22 @@ class QueryController {
   }
 
   @GetMapping(QUERY)
-  void status(@AuthenticationPrincipal Party caller, @PathVariable UUID id, HttpServletResponse response)
+  void status(
+      @AuthenticationPrincipal Party caller, @PathVariable UUID id, HttpServletResponse response)
       throws IOException {
     serve(caller, (desk, ticket) -> send(desk.status(id), response));
   }
 
   @PostMapping(QUERY + Routes.CANCEL)
-  void cancel(@AuthenticationPrincipal Party caller, @PathVariable UUID id, HttpServletResponse response)
+  void cancel(
+      @AuthenticationPrincipal Party caller, @PathVariable UUID id, HttpServletResponse response)
       throws IOException {
     serve(caller, (desk, ticket) -> send(desk.cancel(id), response));
   }
 
   @GetMapping(QUERY + Routes.RESULT)
-  void result(@AuthenticationPrincipal Party caller, @PathVariable UUID id, HttpServletResponse response)
+  void result(
+      @AuthenticationPrincipal Party caller, @PathVariable UUID id, HttpServletResponse response)
       throws IOException {
     serve(
         caller,
@@ -94,18 +100,22 @@ class QueryController {
   }
 
   @DeleteMapping(QUERY)
-  void delete(@AuthenticationPrincipal Party caller, @PathVariable UUID id, HttpServletResponse response)
+  void delete(
+      @AuthenticationPrincipal Party caller, @PathVariable UUID id, HttpServletResponse response)
       throws IOException {
     serve(caller, (desk, ticket) -> desk.delete(id));
     response.setStatus(HttpStatus.NO_CONTENT.value());
   }
 
   @GetMapping(Routes.TABLES)
-  void tables(@AuthenticationPrincipal Party caller, HttpServletResponse response) throws IOException {
+  void tables(@AuthenticationPrincipal Party caller, HttpServletResponse response)
+      throws IOException {
     serve(
         caller,
         (desk, ticket) ->
-            send(GrantedTable.LIST.toBytes(new GrantedTables(wiring, desk.application()).describe()), response));
+            send(
+                GrantedTable.LIST.toBytes(new GrantedTables(wiring, desk.application()).describe()),
+                response));
   }
 
   @GetMapping(path = OpenApi.ROUTE, produces = MediaType.APPLICATION_JSON_VALUE)
@@ -121,7 +131,8 @@ class QueryController {
       throw callers;
     } catch (AuthCsherException own) {
       LOG.warn("{}", own.getMessage());
-      String message = "It cannot use its store, the keeper or the key authority. Its log says why.";
+      String message =
+          "It cannot use its store, the keeper or the key authority. Its log says why.";
       throw Outage.explains(own)
           ? new AuthCsherException(message, new Outage(null))
           : new AuthCsherException(message);
@@ -148,7 +159,9 @@ class QueryController {
       throw clear;
     } catch (RuntimeException malformed) {
       throw new InvalidInputException(
-          "A query is a JSON object with a UUID in 'id' and text in 'sql'. See " + OpenApi.ROUTE + ".");
+          "A query is a JSON object with a UUID in 'id' and text in 'sql'. See "
+              + OpenApi.ROUTE
+              + ".");
     }
   }
 

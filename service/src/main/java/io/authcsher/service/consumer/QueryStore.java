@@ -38,7 +38,8 @@ final class QueryStore {
   private static final String ENDS = "ends";
   private static final String RUNS = "runs";
   private static final int MAX_RECORD_BYTES = 16 << 20;
-  private static final Pattern OWN_NAME = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+  private static final Pattern OWN_NAME =
+      Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
   private static final Codec<Instant> TIME = LONG.as(Instant::ofEpochMilli, Instant::toEpochMilli);
 
   /** The service draws the charge id, and no application sees it. */
@@ -99,7 +100,9 @@ final class QueryStore {
 
   /** Returns the end that counts, which is an earlier one if there is any. */
   End mark(UUID charge, End end) {
-    return store.create(ENDS + "/" + charge, End.CODEC.toBytes(end)) ? end : endOf(charge).orElseThrow();
+    return store.create(ENDS + "/" + charge, End.CODEC.toBytes(end))
+        ? end
+        : endOf(charge).orElseThrow();
   }
 
   /**

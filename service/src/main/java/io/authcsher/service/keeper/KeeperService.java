@@ -1,7 +1,6 @@
 package io.authcsher.service.keeper;
 
 import io.authcsher.he.NativeLibrary;
-import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.keeper.LocalKeeper;
@@ -11,7 +10,6 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
-import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.tomcat.TomcatConnectorCustomizer;
 import org.springframework.context.annotation.Bean;

@@ -38,7 +38,8 @@ public final class DriverMessages {
   public record Work(String application, Submission query, UUID charge, String folder) {}
 
   /**
-   * Any state but "running" is a run's last, and means that it no longer takes any of Spark's cores.
+   * Any state but "running" is a run's last, and means that it no longer takes any of Spark's
+   * cores.
    *
    * @param outage true for a failure that may pass by itself
    */

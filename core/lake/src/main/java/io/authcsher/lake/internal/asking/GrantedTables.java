@@ -43,12 +43,19 @@ public final class GrantedTables {
   /** Takes a name as SQL does: as it is typed, or in lower case, unless the lake has both. */
   public Optional<Found> find(String typed) {
     List<String> spellings =
-        Stream.of(typed, typed.toLowerCase(Locale.ROOT)).distinct().filter(names::contains).toList();
+        Stream.of(typed, typed.toLowerCase(Locale.ROOT))
+            .distinct()
+            .filter(names::contains)
+            .toList();
     return spellings.size() == 1 ? granted(spellings.get(0)) : Optional.empty();
   }
 
   public List<GrantedTable> describe() {
-    return names.stream().sorted().flatMap(name -> granted(name).stream()).map(this::describe).toList();
+    return names.stream()
+        .sorted()
+        .flatMap(name -> granted(name).stream())
+        .map(this::describe)
+        .toList();
   }
 
   /** Returns what a refused query would have used of those tables, for their producers' logs. */
@@ -78,7 +85,8 @@ public final class GrantedTables {
                 registry.authority().grants(head.owner(), head.location()).stream()
                     .anyMatch(
                         grant ->
-                            grant.grantee().equals(grantee) && (grant.isLive() || grant.isSuspended())))
+                            grant.grantee().equals(grantee)
+                                && (grant.isLive() || grant.isSuspended())))
         .map(head -> new Found(name, location, head));
   }
 
@@ -92,7 +100,9 @@ public final class GrantedTables {
             .map(
                 column ->
                     new GrantedTable.Column(
-                        column.name(), column.type().toString(), column.role() == Column.Role.PROTECTED))
+                        column.name(),
+                        column.type().toString(),
+                        column.role() == Column.Role.PROTECTED))
             .toList(),
         producersOf(snapshot).stream()
             .flatMap(producer -> termsOf(producer, table).stream())
@@ -117,12 +127,14 @@ public final class GrantedTables {
                         ? null
                         : registry
                             .queries()
-                            .budgetLeft(application, producer, table.head().location(), rule.privacy())));
+                            .budgetLeft(
+                                application, producer, table.head().location(), rule.privacy())));
   }
 
   private Optional<Rule> ruleOf(String producer, Found table, List<String> columns) {
     try {
-      return Optional.of(registry.access().ruleOf(application, producer, table.head().location(), columns));
+      return Optional.of(
+          registry.access().ruleOf(application, producer, table.head().location(), columns));
     } catch (DeniedException noGrant) {
       return Optional.empty();
     }
