@@ -60,7 +60,7 @@ class SparkRemainderTest {
         "expressions.objects.DecodeUsingSerializer",
         "expressions.PrintToStderr",
         "expressions.BoundReference",
-        "expressions.XmlToStructs",
+        "expressions.xml.XPathString",
         "plans.logical.ScriptTransformation",
         "analysis.UnresolvedRelation",
         "analysis.UnresolvedFunction",
