@@ -116,13 +116,18 @@ def sql(
     application: str | None = None,
     exact: bool = False,
     release: str | None = None,
+    epsilon: float | None = None,
+    person_records: int | None = None,
 ) -> DataFrame:
     """A sealed frame, which open turns into Spark's exact answer to the query.
 
     With release="groups" or "records", the result may be exported or stored although it shows the
     application those that the query leaves out. Every query is exact, so exact changes nothing.
+    Under the rule private, epsilon and person_records take the place of the grant's defaults.
     """
-    options = _options(application=application, release=release)
+    options = _options(
+        application=application, release=release, epsilon=epsilon, personRecords=person_records
+    )
     api = connector("AuthCsher")
     return DataFrame(api.sql(spark._jsparkSession, query, options), spark)
 
@@ -147,9 +152,13 @@ def seal(
     application: str | None = None,
     exact: bool = False,
     release: str | None = None,
+    epsilon: float | None = None,
+    person_records: int | None = None,
 ) -> DataFrame:
     """As sql, for a DataFrame. One of column functions is signed as it is, to be stored."""
-    options = _options(application=application, release=release)
+    options = _options(
+        application=application, release=release, epsilon=epsilon, personRecords=person_records
+    )
     api = connector("AuthCsher")
     return DataFrame(api.seal(query._jdf, options), query.sparkSession)
 
@@ -259,5 +268,5 @@ def _application(name: str | None, unsigned: bool = False) -> Any:
     return application.allowingUnsigned() if unsigned else application
 
 
-def _options(**given: str | None) -> dict[str, str]:
-    return {name: value for name, value in given.items() if value is not None}
+def _options(**given: str | float | None) -> dict[str, str]:
+    return {name: str(value) for name, value in given.items() if value is not None}
