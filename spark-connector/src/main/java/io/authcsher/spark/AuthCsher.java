@@ -36,7 +36,8 @@ public final class AuthCsher {
    *
    * @param options {@code application}, and {@code release} set to {@code groups} or {@code
    *     records} to let a result leave the consumer although it shows the application groups or
-   *     records that the query leaves out. Under the rule {@code private}, also {@code epsilon} and {@code personRecords}.
+   *     records that the query leaves out. Under the rule {@code private}, also {@code epsilon} and
+   *     {@code personRecords}.
    * @throws InvalidInputException naming what cannot run on protected data, and a way around it
    */
   public static Dataset<Row> sql(SparkSession spark, String query, Map<String, String> options) {

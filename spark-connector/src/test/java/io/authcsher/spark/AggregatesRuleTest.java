@@ -25,8 +25,10 @@ import io.authcsher.query.lower.Failing;
 import io.authcsher.spark.internal.exec.SealedFrames;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -147,6 +149,7 @@ class AggregatesRuleTest {
         "SELECT sum(pay * CASE WHEN id = 7 THEN 1000000000 ELSE 1 END) FROM p",
         "SELECT sum(pay * CASE WHEN id = 7 THEN 1e300 ELSE 1e290 END) FROM p",
         "SELECT sum(pay * 1000000) - sum(pay * CAST(id = 7 AS INT)) FROM p",
+        "SELECT sum(pay * w * w) FROM (SELECT pay, IF(id = 7, 1e-200, 0) AS w FROM p)",
         "SELECT count(*) FILTER (WHERE id = 7) FROM p WHERE risk < 4",
         "SELECT sum(pay) FROM p CROSS JOIN range(50) r WHERE p.id = 7",
         "SELECT sum(a.pay) FROM p a CROSS JOIN p b WHERE a.id = 7",
@@ -163,7 +166,9 @@ class AggregatesRuleTest {
         "SELECT count(*) FROM p WHERE risk = 15",
         "SELECT count(*), sum(CASE WHEN risk = 15 THEN pay ELSE 0 END) FROM p",
         "SELECT avg(bonus) FROM p WHERE ward = 'mid'",
-        "SELECT sum(pay) FROM p CROSS JOIN range(20) r WHERE risk = 15"
+        "SELECT sum(pay) FROM p CROSS JOIN range(20) r WHERE risk = 15",
+        "SELECT sum(p.pay) FILTER (WHERE p.risk = 15 AND o.risk = 0) FROM p CROSS JOIN open o WHERE"
+            + " o.id < 30 AND p.id BETWEEN 404 AND 420"
       })
   void whatProtectedValuesSingleOutStaysLocked(String sql) {
     assertThat(ask(sql)).isEmpty();
@@ -175,7 +180,8 @@ class AggregatesRuleTest {
         "SELECT avg(bonus), sum(pay * id), count(*) FILTER (WHERE id < 50) FROM %s WHERE ward ="
             + " 'big'",
         "SELECT count(*), sum(bonus) FROM %s WHERE id BETWEEN 500 AND 550",
-        "SELECT count(*), sum(a.pay * b.pay) FROM %1$s a JOIN %1$s b ON a.id = b.id + 1 WHERE"
+        "SELECT sum(pay) FILTER (WHERE risk = 3 AND r.id = 0) FROM %s p CROSS JOIN range(20) r WHERE p.id < 150",
+"SELECT count(*), sum(a.pay + b.pay) FROM %1$s a JOIN %1$s b ON a.id = b.id + 1 WHERE"
             + " a.risk < 8"
       })
   void sumsThatRestOnEnoughRecordsOrOnNoneAreSparks(String sql) {
@@ -217,6 +223,17 @@ class AggregatesRuleTest {
       assertThatThrownBy(() -> ask("SELECT sum(pay * (100 DIV (id - 7))) FROM p WHERE " + test))
           .hasMessageContaining(Failing.MESSAGE);
     }
+  }
+
+  @Test
+  void aClockCannotHideATableFromItsRule() {
+    String sql =
+        "SELECT x.id, sum(x.pay) FROM open LEFT JOIN (SELECT * FROM p WHERE current_timestamp() >"
+            + " TIMESTAMP '%s') x ON true WHERE open.id < 10 GROUP BY x.id";
+    Instant soon = Instant.now().plusSeconds(1);
+    Dataset<Row> early = sealed(sql.formatted(soon));
+    LockSupport.parkUntil(soon.toEpochMilli() + 100);
+    assertThat(APPLICATION.open(early).collectAsList()).allMatch(row -> row.isNullAt(1));
   }
 
   @Test

@@ -41,7 +41,8 @@ record Margins(Function<Column, @Nullable Expression> ofColumn) {
     Expression first = call.operand(0);
     Expression last = call.operand(call.operands().size() - 1);
     return switch (call.function().withoutTry()) {
-      case NEGATE, ABS, COALESCE -> of(first);
+      case NEGATE, ABS -> of(first);
+      case COALESCE -> ofFirstPresent(call.operands());
       case CAST ->
           call.type().isFloating() || call.type().scale() >= placesOf(first.type())
               ? of(first)
@@ -61,6 +62,19 @@ record Margins(Function<Column, @Nullable Expression> ofColumn) {
       case CASE -> ofChoice(call);
       default -> UNKNOWN;
     };
+  }
+
+  private Expression ofFirstPresent(List<Expression> values) {
+    List<Expression> branches = new ArrayList<>();
+    for (Expression value : values) {
+      branches.add(Call.of(Builtin.IS_NOT_NULL, Type.BOOLEAN, value));
+      // Noise in a count may be why an earlier one is NULL.
+      branches.add(
+          values.stream().limit(branches.size() / 2).anyMatch(this::isNoised)
+              ? UNKNOWN
+              : of(value));
+    }
+    return new Call(Builtin.CASE, branches, Type.DOUBLE, false);
   }
 
   private Expression rounded(Expression value, int places) {

@@ -63,6 +63,12 @@ public final class Plans {
     return (LogicalPlan) Trees.call(rule, "apply", plan);
   }
 
+  /** Gives the current time one value, since a plan's clear columns are read more than once. */
+  public static LogicalPlan withClockStopped(LogicalPlan plan) {
+    Object rule = Trees.singleton("org.apache.spark.sql.catalyst.optimizer.ComputeCurrentTime");
+    return (LogicalPlan) Trees.call(rule, "apply", plan);
+  }
+
   /** Spark's own factory would refuse two columns of one name, which a result can have. */
   public static StructType schemaOf(List<StructField> fields) {
     return new StructType(fields.toArray(StructField[]::new));

@@ -62,15 +62,14 @@ record FragmentStage(
     List<@Nullable ValueType> types = usedInputs(input, firstInput);
     JavaRDD<InternalRow> rows = RecordOrder.rowsOf(spark, input);
 
-    List<Fragment.Side> sides =
-        tables.stream().map(table -> new Fragment.Side(table, table.files())).toList();
+    List<Fragment.Side> sides = InputReads.scannedSides(input);
     long records = tables.get(0).records();
     List<ClearInput> inputs = new ArrayList<>(Collections.nCopies(types.size(), ClearInput.FLAG));
     if (input.reordered()
         || types.stream().anyMatch(FragmentStage::isNumber)
         || !reader
             .permission(application)
-            .allows(tables.get(0), tables.get(0).files(), input.columnsOf(0))) {
+            .allows(tables.get(0), sides.get(0).files(), input.columnsOf(0))) {
       Survey survey = Survey.of(rows, tables.size(), firstInput, types);
       sides =
           IntStream.range(0, tables.size())

@@ -19,27 +19,34 @@ public final class InputReads {
    */
   public static List<TableReads.Read> of(Input input) {
     return input instanceof Input.Protected sums
-        ? of(
-            sums,
-            sums.tables().stream().map(table -> new Fragment.Side(table, table.files())).toList())
+        ? withSides(sums, scannedSides(sums))
         : TableReads.of(input.rows());
   }
 
-  /** Does the same once a survey has ruled out more files. */
-  static List<TableReads.Read> of(Input.Protected input, List<Fragment.Side> sides) {
+  /** Does the same for the files that the retrieval will take, whatever a plan had foreseen. */
+  static List<TableReads.Read> withSides(Input.Protected input, List<Fragment.Side> sides) {
     List<TableReads.Read> reads = new ArrayList<>(TableReads.of(input.rows()));
-    Set<UUID> scanned =
-        reads.stream()
-            .flatMap(read -> read.files().stream())
-            .map(DataFile::id)
-            .collect(Collectors.toSet());
     for (int side = 0; side < sides.size(); side++) {
       reads.add(
           new TableReads.Read(
-              sides.get(side).table(),
-              sides.get(side).files().stream().filter(file -> scanned.contains(file.id())).toList(),
-              input.columnsOf(side)));
+              sides.get(side).table(), sides.get(side).files(), input.columnsOf(side)));
     }
     return reads;
+  }
+
+  /** Returns each side with only the files that the input's plan reads. A task takes no others. */
+  static List<Fragment.Side> scannedSides(Input.Protected input) {
+    Set<UUID> scanned =
+        TableReads.of(input.rows()).stream()
+            .flatMap(read -> read.files().stream())
+            .map(DataFile::id)
+            .collect(Collectors.toSet());
+    return input.tables().stream()
+        .map(
+            table ->
+                new Fragment.Side(
+                    table,
+                    table.files().stream().filter(file -> scanned.contains(file.id())).toList()))
+        .toList();
   }
 }

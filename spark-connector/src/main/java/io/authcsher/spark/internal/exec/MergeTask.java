@@ -44,11 +44,9 @@ final class MergeTask implements Function2<Integer, Iterator<byte[]>, Iterator<R
   @Override
   public Iterator<Row> call(Integer part, Iterator<byte[]> pieces) {
     TableReader consumer = new Wiring(settings).tableReader();
-    // Parts are taken in order. Charging only now spares the budget of a retrieval that failed.
-    if (part == 0) {
-      Asked query = Asked.CODEC.fromText(asked);
-      new Clearance(consumer.permission(query.application()), query).release();
-    }
+    // Charging only now spares the budget of a retrieval that failed. All parts share one charge.
+    Asked query = Asked.CODEC.fromText(asked);
+    new Clearance(consumer.permission(query.application()), query).release();
     return Iterators.map(
         Merger.merge(
             consumer.keys().signer(),

@@ -161,7 +161,7 @@ final class QueryJob extends BaseRelation implements TableScan {
       Input input = query.inputs().get(at);
       reads.addAll(
           stages.get(at) instanceof FragmentStage stage
-              ? InputReads.of((Input.Protected) input, stage.sides())
+              ? InputReads.withSides((Input.Protected) input, stage.sides())
               : InputReads.of(input));
     }
     return reads;

@@ -12,11 +12,7 @@ import static org.apache.spark.sql.functions.not;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.when;
 
-import io.authcsher.query.lower.Factor;
-import io.authcsher.query.lower.Monomial;
 import io.authcsher.query.lower.Polynomial;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -61,7 +57,9 @@ record ClearSizes(RowLayout layout, int leastGroup) {
   private Dataset<Row> verdicts(Dataset<Row> rows, Unit unit) {
     List<Column> keys = layout.keyColumns();
     Column[] weights =
-        named("weight", unit.weights.stream().map(weight -> sum(abs(valueOf(weight)))).toList())
+        named(
+                "weight",
+                unit.weights.stream().map(weight -> sum(abs(layout.valueOf(weight)))).toList())
             .toArray(Column[]::new);
     Dataset<Row> each =
         rows.where(layout.file(unit.side).isNotNull())
@@ -86,23 +84,6 @@ record ClearSizes(RowLayout layout, int leastGroup) {
     return coalesce(
         total.equalTo(0).or(not(isnan(effective)).and(effective.geq(leastGroup * ROUNDING))),
         lit(false));
-  }
-
-  private Column valueOf(Polynomial clear) {
-    BigDecimal largest =
-        clear.terms().stream()
-            .map(term -> term.coefficient().abs())
-            .reduce(BigDecimal.ZERO, BigDecimal::max);
-    Column value = lit(0.0);
-    for (Monomial term : clear.terms()) {
-      Column product = lit(term.coefficient().divide(largest, MathContext.DECIMAL64).doubleValue());
-      for (Factor factor : term.factors()) {
-        product =
-            product.multiply(coalesce(layout.input(factor.source()).cast("double"), lit(0.0)));
-      }
-      value = value.plus(product);
-    }
-    return value;
   }
 
   private static List<Column> named(String prefix, List<Column> columns) {

@@ -1,7 +1,15 @@
 package io.authcsher.spark.internal.rules;
 
+import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.when;
 
+import io.authcsher.query.lower.Factor;
+import io.authcsher.query.lower.Monomial;
+import io.authcsher.query.lower.Polynomial;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
@@ -36,7 +44,29 @@ record RowLayout(int keys, List<Integer> personCounts, int width) {
     return firstPerson(0) - firstKey() - keys;
   }
 
-  Column input(int position) {
+  /** Returns a polynomial of the clear inputs as a double, up to a constant factor. */
+  Column valueOf(Polynomial clear) {
+    BigDecimal largest =
+        clear.terms().stream()
+            .map(term -> term.coefficient().abs())
+            .reduce(BigDecimal.ZERO, BigDecimal::max);
+    Column value = lit(0.0);
+    for (Monomial term : clear.terms()) {
+      Column product = lit(term.coefficient().divide(largest, MathContext.DECIMAL64).doubleValue());
+      Column present = lit(true);
+      for (Factor factor : term.factors()) {
+        Column number = coalesce(input(factor.source()).cast("double"), lit(0.0));
+        product = product.multiply(number);
+        present = present.and(number.notEqual(0));
+      }
+      // The sums are exact, so a weight that is too small for a double is still a weight.
+      value =
+          value.plus(when(present.and(product.equalTo(0)), Double.MIN_VALUE).otherwise(product));
+    }
+    return value;
+  }
+
+  private Column input(int position) {
     return range(firstKey() + keys + position, 1).get(0);
   }
 

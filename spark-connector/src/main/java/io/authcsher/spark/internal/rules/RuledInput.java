@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -36,12 +38,16 @@ import org.jspecify.annotations.Nullable;
  * What protected values decide goes into its {@link Safeguards}.
  */
 public final class RuledInput {
+  /** One row of each of a side's records in a group, for which a weight is not zero if any is. */
+  private record FirstRow(int side, Set<Polynomial> weights) {}
+
   private final Input.Protected input;
   private final Census census;
   private final Rules rules;
   private final int leastGroup;
   private final RowLayout layout;
   private final List<Polynomial> polynomials;
+  private final Map<FirstRow, Integer> firstRows = new LinkedHashMap<>();
 
   private RuledInput(Input.Protected input, Census census, Rules rules) {
     this.input = input;
@@ -74,27 +80,15 @@ public final class RuledInput {
     }
     rows = new ClearSizes(layout, leastGroup).keepLarge(rows, units());
 
-    List<Column> columns = new ArrayList<>(layout.withoutPersons());
-    List<Polynomial> onceEach = new ArrayList<>();
-    for (int side : sides(this::needsLocks)) {
-      if (input.reordered()) {
-        onceEach.add(Polynomial.of(Factor.of(Factor.Kind.FLAG, layout.inputs() + onceEach.size())));
-        columns.add(isFirstRow(side).as("first" + side));
-      } else {
-        onceEach.add(Polynomial.ONE);
-      }
-    }
     List<Safeguards.Cohort> cohorts =
         census.cohorts().stream()
-            .map(
-                cohort ->
-                    new Safeguards.Cohort(
-                        cohort.measures(), cohort.size(), gatesOf(cohort, onceEach)))
+            .map(cohort -> new Safeguards.Cohort(cohort.measures(), cohort.size(), gatesOf(cohort)))
             .toList();
-    boolean locks = cohorts.stream().anyMatch(cohort -> !cohort.gates().isEmpty());
+    List<Column> columns = new ArrayList<>(layout.withoutPersons());
+    firstRows.forEach((first, position) -> columns.add(flagOf(first).as("first" + position)));
     return new Input.Protected(
         input.tables(),
-        rows.select((locks ? columns : layout.withoutPersons()).toArray(Column[]::new)),
+        rows.select(columns.toArray(Column[]::new)),
         input.keys(),
         input.measures(),
         false,
@@ -117,24 +111,33 @@ public final class RuledInput {
   /** Records without a person count as one person's, since they may be. */
   private Dataset<Row> limited(Dataset<Row> rows, int side, Column person) {
     Column unmatched = layout.file(side).isNull();
-    return rows.withColumn("rank", rankAmong(List.of(unmatched, person)))
+    return rows.withColumn("rank", rankAmong(List.of(unmatched, person), lit(false)))
         .where(unmatched.or(col("rank").leq(rules.personRecords())))
         .drop("rank");
   }
 
-  /** A join must not make one record count as many. */
-  private Column isFirstRow(int side) {
+  private Column flagOf(FirstRow first) {
     List<Column> same = new ArrayList<>(layout.keyColumns());
-    same.addAll(layout.record(side));
-    return layout.file(side).isNotNull().and(rankAmong(same).equalTo(1));
+    same.addAll(layout.record(first.side));
+    Column counts =
+        first.weights.stream()
+            .map(weight -> layout.valueOf(weight).notEqual(0))
+            .reduce(lit(false), Column::or);
+    return layout.file(first.side).isNotNull().and(rankAmong(same, counts).equalTo(1));
   }
 
-  private Column rankAmong(List<Column> same) {
+  /**
+   * Numbers the rows that are the same in some columns, with the preferred first and else at
+   * random.
+   */
+  private Column rankAmong(List<Column> same, Column preferred) {
     Column[] hashed =
         Stream.concat(Stream.of(lit(rules.seed())), layout.withoutPersons().stream())
             .toArray(Column[]::new);
     return row_number()
-        .over(Window.partitionBy(same.toArray(Column[]::new)).orderBy(xxhash64(hashed)));
+        .over(
+            Window.partitionBy(same.toArray(Column[]::new))
+                .orderBy(preferred.desc(), xxhash64(hashed)));
   }
 
   /**
@@ -166,45 +169,59 @@ public final class RuledInput {
     census.counts().filter(count -> count.degree() == 0).forEach(weights::add);
     weights.remove(Polynomial.ONE);
     for (Polynomial polynomial : polynomials) {
-      Map<List<Factor>, Polynomial> byProduct = new LinkedHashMap<>();
-      for (Monomial term : polynomial.terms()) {
-        if (isUsedBy(side, term.factors().stream())) {
-          byProduct.merge(
-              term.protectedFactors(),
-              new Polynomial(List.of(new Monomial(term.coefficient(), term.clearFactors()))),
-              Polynomial::plus);
-        }
-      }
-      byProduct.values().stream()
-          .map(weight -> weight.factors().findAny().isEmpty() ? Polynomial.ONE : weight)
-          .forEach(weights::add);
+      weights.addAll(weightsIn(polynomial, term -> isUsedBy(side, term.factors().stream())));
     }
     return List.copyOf(weights);
   }
 
-  private List<Safeguards.Gate> gatesOf(Census.Cohort cohort, List<Polynomial> onceEach) {
+  /** Returns what each product of protected factors among some terms is multiplied by. */
+  private static Set<Polynomial> weightsIn(Polynomial polynomial, Predicate<Monomial> wanted) {
+    Map<List<Factor>, Polynomial> byProduct = new LinkedHashMap<>();
+    for (Monomial term : polynomial.terms()) {
+      if (wanted.test(term)) {
+        byProduct.merge(
+            term.protectedFactors(),
+            new Polynomial(List.of(new Monomial(term.coefficient(), term.clearFactors()))),
+            Polynomial::plus);
+      }
+    }
+    return byProduct.values().stream()
+        .map(weight -> weight.factors().findAny().isEmpty() ? Polynomial.ONE : weight)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** A cohort needs enough records of each side. A part of it may also have no row at all. */
+  private List<Safeguards.Gate> gatesOf(Census.Cohort cohort) {
     List<Safeguards.Gate> gates = new ArrayList<>();
     for (Polynomial count :
-        Stream.concat(Stream.of(cohort.members()), cohort.subsets().stream()).toList()) {
-      if (count.degree() == 0 || onceEach.isEmpty()) {
-        continue;
-      }
-      // Whether a lock opens is exact, so it would tell of a private value without noise.
-      if (!sides(side -> isPrivate(side) && isUsedBy(side, count.factors())).isEmpty()) {
-        throw new Refusal(
-            "Protected values under the rule 'private' cannot choose which records of a table under"
-                + " 'aggregates' are added up. Ask of each table apart.");
-      }
-      boolean whole = count.equals(cohort.members());
-      // With several sides, an outer join may leave one of them without any record.
-      for (Polynomial once : onceEach) {
-        gates.add(new Safeguards.Gate(count.times(once), !whole || onceEach.size() > 1));
-      }
-      if (whole && onceEach.size() > 1) {
-        gates.add(gates.size() - onceEach.size(), new Safeguards.Gate(count, false));
+        Stream.concat(Stream.of(cohort.members()), cohort.subsets().stream())
+            .filter(each -> each.degree() > 0)
+            .toList()) {
+      for (int side : sides(this::needsLocks)) {
+        // Whether a lock opens is exact, so it would tell of a private value without noise.
+        if (!sides(other -> isPrivate(other) && isUsedBy(other, count.factors())).isEmpty()) {
+          throw new Refusal(
+              "Protected values under the rule 'private' cannot choose which records of a table"
+                  + " under 'aggregates' are added up. Ask of each table apart.");
+        }
+        gates.add(
+            new Safeguards.Gate(
+                onceEach(count, side), count.equals(cohort.members()) ? null : count));
       }
     }
     return gates;
+  }
+
+  /** A join must not make one record count as many, so only one of its rows can count. */
+  private Polynomial onceEach(Polynomial count, int side) {
+    if (!input.reordered()) {
+      return count;
+    }
+    int position =
+        firstRows.computeIfAbsent(
+            new FirstRow(side, weightsIn(count, any -> true)),
+            absent -> layout.inputs() + firstRows.size());
+    return count.times(Polynomial.of(Factor.of(Factor.Kind.FLAG, position)));
   }
 
   private List<Integer> sides(IntPredicate test) {

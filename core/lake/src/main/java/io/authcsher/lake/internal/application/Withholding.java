@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * open. Those that stay locked would be random numbers, and become zero, as for no records.
  */
 final class Withholding {
-  private static final int HEADER_BYTES = 3 * Integer.BYTES + CountLock.KEY_BYTES;
+  private static final int HEADER_BYTES = 4 * Integer.BYTES + CountLock.KEY_BYTES;
 
   private record Opened(int group, int lock) {}
 
@@ -63,16 +63,19 @@ final class Withholding {
     for (ByteBuffer in = ByteBuffer.wrap(piece.bytes()); in.hasRemaining(); ) {
       OpenedInput.require(in.remaining() >= HEADER_BYTES);
       Opened lock = new Opened(in.getInt(), in.getInt());
+      int label = in.getInt();
       long bytes = (long) in.getInt() * CountLock.KEY_BYTES;
       byte[] check = new byte[CountLock.KEY_BYTES];
       in.get(check);
       OpenedInput.require(
           earlierLocks.containsKey(lock.lock)
+              && label >= 0
+              && label <= firstTotals.length - CountLock.LABEL_WIDTH
               && lock.group >= 0
               && lock.group < totals.length / primes.length
               && bytes >= 0
               && bytes <= in.remaining());
-      tryEntries(lock, check, in.slice(in.position(), (int) bytes));
+      tryEntries(lock, label, check, in.slice(in.position(), (int) bytes));
       in.position(in.position() + (int) bytes);
     }
   }
@@ -100,13 +103,13 @@ final class Withholding {
     }
   }
 
-  private void tryEntries(Opened lock, byte[] check, ByteBuffer entries) {
+  private void tryEntries(Opened lock, int label, byte[] check, ByteBuffer entries) {
     int earlier = requireNonNull(earlierLocks.get(lock.lock));
     byte[] earlierKey = earlier < 0 ? CountLock.noKey() : keys.get(new Opened(lock.group, earlier));
     if (earlierKey == null) {
       return;
     }
-    int first = lock.group * primes.length + firstTotals[lock.lock];
+    int first = lock.group * primes.length + firstTotals[label];
     byte[] cover =
         hashes.coverOf(
             earlierKey, Arrays.copyOfRange(totals, first, first + CountLock.LABEL_WIDTH));

@@ -39,12 +39,16 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   /** The records are at most that many, counting repeats, and come to that many tasks. */
   FragmentPlan plan(List<Fragment.Side> sides, Fragment fragment, long records, int tasks) {
     List<Columns> admitted = new ArrayList<>();
+    Safeguards safeguards = fragment.safeguards();
     for (Fragment.Side side : sides) {
-      admitted.add(
-          permission.admit(
-              side.table(),
-              side.files(),
-              Fragment.columnsOf(fragment.polynomials(), admitted.size())));
+      List<Integer> used = Fragment.columnsOf(fragment.polynomials(), admitted.size());
+      Columns read = permission.admit(side.table(), side.files(), used);
+      if (safeguards == null) {
+        permission.requireRecords(permission.usesOf(side.table(), side.files(), used));
+      }
+      // The size of the noise shows the bounds. Those of a few chosen files could tell of a person.
+      boolean noised = safeguards != null && safeguards.privacy() != null;
+      admitted.add(noised ? Columns.of(side.table(), side.table().files(), used) : read);
     }
     Columns columns = Columns.joined(admitted);
     requireLevels(sides, fragment, columns);
@@ -60,7 +64,6 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
                     Measure.of(
                         polynomial, columns, fragment.inputs(), fragment.merged() ? records : 1))
             .toList();
-    Safeguards safeguards = fragment.safeguards();
     VeilPlanner veiling =
         safeguards == null
             ? null

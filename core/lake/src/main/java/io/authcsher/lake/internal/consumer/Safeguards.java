@@ -21,8 +21,13 @@ public record Safeguards(int leastGroup, List<Cohort> cohorts, @Nullable Privacy
    */
   public record Cohort(List<Integer> measures, Reading.Sum size, List<Gate> gates) {}
 
-  /** A count of records that the consumer cannot see, and that must reach the least group. */
-  public record Gate(Polynomial count, boolean openWhenEmpty) {}
+  /**
+   * A test that the consumer cannot make in the clear.
+   *
+   * @param count passes it by reaching the least group
+   * @param unlessNone another count, if there is one, that passes it by being zero
+   */
+  public record Gate(Polynomial count, @Nullable Polynomial unlessNone) {}
 
   /**
    * How much noise the sums need.
@@ -48,6 +53,8 @@ public record Safeguards(int leastGroup, List<Cohort> cohorts, @Nullable Privacy
   }
 
   public Stream<Polynomial> counts() {
-    return cohorts.stream().flatMap(cohort -> cohort.gates.stream()).map(Gate::count);
+    return cohorts.stream()
+        .flatMap(cohort -> cohort.gates.stream())
+        .flatMap(gate -> Stream.concat(Stream.of(gate.count), Stream.ofNullable(gate.unlessNone)));
   }
 }

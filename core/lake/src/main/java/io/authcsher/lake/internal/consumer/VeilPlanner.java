@@ -16,10 +16,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Adds to a fragment's measures what its {@link Safeguards} need, and sizes their noise. */
 final class VeilPlanner {
@@ -38,7 +36,7 @@ final class VeilPlanner {
   private final long[] multipliers =
       new UniformResidues(CountLock.PRIME).next(CountLock.LABEL_WIDTH);
   private final Map<Integer, DiscreteLaplace> noises = new HashMap<>();
-  private final Set<Integer> openWhenEmpty = new HashSet<>();
+  private final Map<Integer, Integer> labelsOfNone = new HashMap<>();
   private final List<Listing.Cohort> cohorts = new ArrayList<>();
   private int rows = -1;
 
@@ -67,7 +65,7 @@ final class VeilPlanner {
       cohorts.add(
           new Listing.Cohort(
               cohort.measures(),
-              cohort.gates().stream().map(this::addLabel).toList(),
+              cohort.gates().stream().map(this::addLock).toList(),
               privacy == null ? null : thresholdOf(cohort.size())));
     }
     if (safeguards.counts().findAny().isPresent()) {
@@ -86,7 +84,7 @@ final class VeilPlanner {
 
   Veil veil() {
     return new Veil(
-        Secret.generate(), safeguards.leastGroup(), multipliers, openWhenEmpty, rows, noises);
+        Secret.generate(), safeguards.leastGroup(), multipliers, labelsOfNone, rows, noises);
   }
 
   double marginOf(int measure) {
@@ -130,18 +128,24 @@ final class VeilPlanner {
             .add(BigDecimal.valueOf(safeguards.leastGroup())));
   }
 
+  private int addLock(Safeguards.Gate gate) {
+    int lock = addLabel(gate.count());
+    Polynomial none = gate.unlessNone();
+    if (none != null) {
+      labelsOfNone.put(lock, none.equals(gate.count()) ? lock : addLabel(none));
+    }
+    return lock;
+  }
+
   /** Returns the first of the label's measures. They are meant to wrap around their one prime. */
-  private int addLabel(Safeguards.Gate gate) {
+  private int addLabel(Polynomial counted) {
     int first = measures.size();
-    Measure count = Measure.of(gate.count(), columns, inputs, 1);
+    Measure count = Measure.of(counted, columns, inputs, 1);
     if (count.decimals() != 0 || count.binaryPlaces() != 0 || !count.isEncrypted()) {
       throw new IllegalArgumentException("a gate is an encrypted count");
     }
     for (long multiplier : multipliers) {
       measures.add(count.times(BigInteger.valueOf(multiplier)).withPrimes(1));
-    }
-    if (gate.openWhenEmpty()) {
-      openWhenEmpty.add(first);
     }
     return first;
   }

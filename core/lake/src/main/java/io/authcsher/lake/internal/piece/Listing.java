@@ -45,7 +45,7 @@ public record Listing(
   /**
    * Those of a group's measures that a rule withholds together. They then count as zero.
    *
-   * @param locks the first measure of each {@link CountLock}'s label
+   * @param locks names each {@link CountLock} by the first measure of its label
    * @param threshold present if the number of records has noise
    */
   public record Cohort(

@@ -51,8 +51,7 @@ public sealed interface Piece {
       implements Piece {}
 
   /**
-   * Some of the locks on the groups of one other piece. Each stretch of a lock is its group's
-   * position, its label's first measure, the number of entries, the key's check, and the entries.
+   * Some of the locks on the groups of one other piece, in stretches. docs/format.md has the bytes.
    *
    * @param order that of the groups
    * @param index where it comes among the locks of those groups

@@ -64,7 +64,8 @@ public record CutQuery(
 
   private static Optional<CutQuery> plan(Dataset<Row> query, Rules rules) {
     try {
-      LogicalPlan plan = Trees.withoutCtes(query.queryExecution().analyzed());
+      LogicalPlan plan =
+          Plans.withClockStopped(Trees.withoutCtes(query.queryExecution().analyzed()));
       Optional<CutQuery> one = Part.encrypted(plan, query, rules).map(CutQuery::ofOne);
       if (one.isPresent() || !rules.applyTo(plan)) {
         return one;

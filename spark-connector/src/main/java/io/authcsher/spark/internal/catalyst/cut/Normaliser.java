@@ -75,7 +75,7 @@ final class Normaliser {
   static LogicalPlan normalise(LogicalPlan analysed) {
     LogicalPlan plan = Trees.withoutCtes(analysed);
     Plans.nodesOf(plan).forEach(Normaliser::requireRepeatable);
-    plan = rewritten(apply(List.of("optimizer.ComputeCurrentTime"), unwrapped(plan, false)));
+    plan = rewritten(Plans.withClockStopped(unwrapped(plan, false)));
     if (Plans.nodesOf(plan)
         .flatMap(node -> expressionsOf(node).stream())
         .flatMap(Trees::walk)

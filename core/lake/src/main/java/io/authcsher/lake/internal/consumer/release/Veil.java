@@ -3,14 +3,13 @@ package io.authcsher.lake.internal.consumer.release;
 import io.authcsher.lake.internal.crypto.DiscreteLaplace;
 import io.authcsher.lake.internal.crypto.Secret;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * What a merger does to the groups of one input under a rule. None of it may leave the consumer.
  *
  * @param seed fixes the noise, so that a repeated task releases no second sample of it
  * @param multipliers those of every {@link CountLock}'s label
- * @param openWhenEmpty the locks that also open for a count of zero
+ * @param labelsOfNone for each lock that also opens for a count of zero, that count's label
  * @param rows the measure that counts a group's rows, which no hidden count can exceed, or -1 if
  *     there is no lock
  * @param noises by measure
@@ -19,6 +18,6 @@ public record Veil(
     Secret seed,
     int leastGroup,
     long[] multipliers,
-    Set<Integer> openWhenEmpty,
+    Map<Integer, Integer> labelsOfNone,
     int rows,
     Map<Integer, DiscreteLaplace> noises) {}

@@ -22,9 +22,12 @@ final class VeiledGroups {
   private static final int PIECE_BYTES = 4 << 20;
   private static final int STRETCH = 1 << 14;
 
-  /** A lock that opens for each count from the first to the last. */
+  /** A label by its first measure, and a group's total of masks for each of its measures. */
+  private record Label(int measure, long[] masks) {}
+
+  /** A part of a lock, which opens it for each count from the first to the last. */
   private record Stretch(
-      int group, int lock, byte[] earlierKey, byte[] key, long[] masks, long first, long last) {}
+      int group, int lock, byte[] earlierKey, byte[] key, Label label, long first, long last) {}
 
   private final Veil veil;
   private final Listing listing;
@@ -83,23 +86,32 @@ final class VeiledGroups {
   private void lock(Listing.Cohort cohort, long rows, long[] totals) {
     byte[] key = CountLock.noKey();
     for (int lock : cohort.locks()) {
-      int first = firstTotals[lock];
-      long[] masks = Arrays.copyOfRange(totals, first, first + CountLock.LABEL_WIDTH);
-      Arrays.fill(totals, first, first + CountLock.LABEL_WIDTH, 0);
+      Label label = takeLabel(lock, totals);
       byte[] next = keys.fill(new byte[CountLock.KEY_BYTES]);
-      if (veil.openWhenEmpty().contains(lock)) {
-        stretches.add(new Stretch(groups, lock, key, next, masks, 0, 0));
+      Integer none = veil.labelsOfNone().get(lock);
+      if (none != null) {
+        stretches.add(
+            new Stretch(
+                groups, lock, key, next, none == lock ? label : takeLabel(none, totals), 0, 0));
       }
       for (long count = veil.leastGroup(); count <= rows; count += STRETCH) {
         stretches.add(
             new Stretch(
-                groups, lock, key, next, masks, count, Math.min(rows, count + STRETCH - 1)));
+                groups, lock, key, next, label, count, Math.min(rows, count + STRETCH - 1)));
       }
       key = next;
     }
     for (int at : cohort.measures().stream().flatMapToInt(this::totalsOf).toArray()) {
       totals[at] = primes[at].plus(totals[at], CountLock.padOf(key, at, primes[at]));
     }
+  }
+
+  /** With its masks, a label would give away its count and the multipliers. */
+  private Label takeLabel(int measure, long[] totals) {
+    int first = firstTotals[measure];
+    long[] masks = Arrays.copyOfRange(totals, first, first + CountLock.LABEL_WIDTH);
+    Arrays.fill(totals, first, first + CountLock.LABEL_WIDTH, 0);
+    return new Label(measure, masks);
   }
 
   private IntStream totalsOf(int measure) {
@@ -118,16 +130,19 @@ final class VeiledGroups {
   private ByteBuffer write(Stretch stretch, ByteBuffer before) {
     int entries = (int) (stretch.last - stretch.first + 1);
     ByteBuffer out =
-        Buffers.withRoom(before, 3 * Integer.BYTES + (1 + entries) * CountLock.KEY_BYTES)
+        Buffers.withRoom(before, 4 * Integer.BYTES + (1 + entries) * CountLock.KEY_BYTES)
             .putInt(stretch.group)
             .putInt(stretch.lock)
+            .putInt(stretch.label.measure)
             .putInt(entries)
             .put(hashes.checkOf(stretch.key));
     IntegerScheme prime = CountLock.PRIME;
     long[] label = new long[CountLock.LABEL_WIDTH];
     Arrays.setAll(
         label,
-        at -> prime.plus(stretch.masks[at], prime.times(veil.multipliers()[at], stretch.first)));
+        at ->
+            prime.plus(
+                stretch.label.masks[at], prime.times(veil.multipliers()[at], stretch.first)));
     for (int entry = 0; entry < entries; entry++) {
       out.put(CountLock.flipped(stretch.key, hashes.coverOf(stretch.earlierKey, label)));
       Arrays.setAll(label, at -> prime.plus(label[at], veil.multipliers()[at]));
