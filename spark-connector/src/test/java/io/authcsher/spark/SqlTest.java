@@ -183,7 +183,7 @@ class SqlTest {
         "SELECT sum(cost / age) FROM visits | / | aggregates",
         "SELECT sum(s) FROM (SELECT sum(age) s FROM visits GROUP BY site) | sum(s) |"
             + " release=groups",
-        "SELECT sum(a.age + b.age) FROM visits a JOIN visits b USING (id) | age + age |"
+        "SELECT count(*) FROM visits a JOIN visits b USING (id) WHERE a.age < b.age | age < age |"
             + " release=records",
         "SELECT hex(sum(age)) FROM visits | hex(sum(age)) | release=groups",
         "SELECT sum(cost / 3) FROM visits | rounds it to DECIMAL | Cast an operand to DOUBLE",
