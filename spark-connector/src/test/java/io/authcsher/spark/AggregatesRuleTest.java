@@ -180,8 +180,9 @@ class AggregatesRuleTest {
         "SELECT avg(bonus), sum(pay * id), count(*) FILTER (WHERE id < 50) FROM %s WHERE ward ="
             + " 'big'",
         "SELECT count(*), sum(bonus) FROM %s WHERE id BETWEEN 500 AND 550",
-        "SELECT sum(pay) FILTER (WHERE risk = 3 AND r.id = 0) FROM %s p CROSS JOIN range(20) r WHERE p.id < 150",
-"SELECT count(*), sum(a.pay + b.pay) FROM %1$s a JOIN %1$s b ON a.id = b.id + 1 WHERE"
+        "SELECT sum(pay) FILTER (WHERE risk = 3 AND r.id = 0) FROM %s p CROSS JOIN range(20) r"
+            + " WHERE p.id < 150",
+        "SELECT count(*), sum(a.pay + b.pay) FROM %1$s a JOIN %1$s b ON a.id = b.id + 1 WHERE"
             + " a.risk < 8"
       })
   void sumsThatRestOnEnoughRecordsOrOnNoneAreSparks(String sql) {
