@@ -18,6 +18,7 @@ import io.authcsher.lake.internal.asking.QueryStatus;
 import io.authcsher.lake.internal.asking.QueryStatus.State;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.store.Store;
@@ -44,6 +45,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -58,6 +60,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(420)
 class ConsumerServiceTest {
   private static final int RECORDS = 1000;
+  private static final int CROWD = 20;
   private static final String ANN = "ann";
   private static final String BOB = "bob";
   private static final String SUM = "SELECT sum(cost) FROM visits";
@@ -94,6 +97,7 @@ class ConsumerServiceTest {
                   .mapToObj(id -> new Object[] {id, "east", 2 * id, 40})
                   .toList());
     }
+    replaceConsumer();
     enrol(ANN, Rule.RECORDS);
     enrol(BOB, Rule.RECORDS);
     spark =
@@ -151,7 +155,7 @@ class ConsumerServiceTest {
                     new GrantedTable.Column("cost", "int", true)),
                 List.of(new GrantedTable.Terms("default", "records", null))));
     assertThat(ann.explain(SUM, Map.of()))
-        .contains("keeper", "visits")
+        .contains("Keeper:", "the sum of cost")
         .doesNotContain(folder.toString());
     assertThatThrownBy(() -> ann.explain("SELECT * FROM secrets", Map.of()))
         .hasMessageContaining("has no table");
@@ -215,6 +219,9 @@ class ConsumerServiceTest {
         .isEqualTo(401);
     assertThat(post(token(Role.PRODUCER, "default", Service.CONSUMER), "{}").statusCode())
         .isEqualTo(403);
+    assertThatThrownBy(() -> submit(client(service, "default"), SUM))
+        .isInstanceOf(DeniedException.class)
+        .hasMessageContaining("not enrolled to work for");
     assertThat(get("/actuator/health/readiness")).contains("UP");
     assertThat(get("/openapi.json")).contains("/v1/queries/{id}/result", "authcsher-consumer");
   }
@@ -232,10 +239,9 @@ class ConsumerServiceTest {
   @Test
   @Tag("slow")
   void twentyApplicationsAtOnceGetTheirOwnAnswersAndNobodyElses() throws Exception {
-    int count = 20;
     UUID id = UUID.randomUUID();
     List<Callable<QueryStatus>> applications = new ArrayList<>();
-    for (int n = 0; n < count; n++) {
+    for (int n = 0; n < CROWD; n++) {
       enrol("app" + n, Rule.RECORDS);
       QueryClient client = client(service, "app" + n);
       String sql = SUM + " WHERE id <= " + (n + 1);
@@ -245,7 +251,7 @@ class ConsumerServiceTest {
             return client.await(id, status -> {});
           });
     }
-    ExecutorService threads = Executors.newFixedThreadPool(count);
+    ExecutorService threads = Executors.newFixedThreadPool(CROWD);
     try {
       for (Future<QueryStatus> status : threads.invokeAll(applications)) {
         assertThat(status.get().state()).isEqualTo(State.DONE);
@@ -253,10 +259,10 @@ class ConsumerServiceTest {
     } finally {
       threads.shutdown();
     }
-    for (int n = 0; n < count; n++) {
+    for (int n = 0; n < CROWD; n++) {
       assertThat(open(service, "app" + n, id).head().getLong(0)).isEqualTo((n + 1L) * (n + 2));
       Store copy = client(service, "app" + n).fetch(id, Files.createTempDirectory(folder, "copy"));
-      String neighbour = "app" + (n + 1) % count;
+      String neighbour = "app" + (n + 1) % CROWD;
       assertThatThrownBy(() -> wiring().opener(neighbour).receive(copy))
           .isInstanceOf(DeniedException.class);
       client(service, "app" + n).delete(id);
@@ -362,6 +368,24 @@ class ConsumerServiceTest {
       client(small, ANN).delete(oldest);
       assertThat(open(small, ANN, run(small, ANN, "SELECT 3")).head().getInt(0)).isEqualTo(3);
     }
+  }
+
+  /** The new one works for each application of these tests, but not for the home's first. */
+  private static void replaceConsumer() throws IOException {
+    PathUtils.deleteDirectory(folder.resolve("home/consumers/default"));
+    Caller consumer = new Caller(Role.CONSUMER, "spark");
+    Stream<String> applications =
+        Stream.concat(
+            Stream.of(ANN, BOB, "carl", "hanger", "glutton"),
+            IntStream.range(0, CROWD).mapToObj(n -> "app" + n));
+    Config config = wiring().config();
+    config
+        .state()
+        .enrol(
+            consumer,
+            config.home().identity(consumer).create("spark").verifyingKey(),
+            applications.toList(),
+            null);
   }
 
   private static void enrol(String application, Rule rule) {

@@ -104,7 +104,9 @@ public final class Driver {
     try {
       report(supervisor.supervise());
     } catch (InterruptedException | RuntimeException e) {
-      System.err.println("Spark's driver lost track of a query: " + Complaints.forLog(e));
+      if (!isStopping()) {
+        System.err.println("Spark's driver lost track of a query: " + Complaints.forLog(e));
+      }
       exit();
     } finally {
       running.remove(run);
@@ -115,9 +117,13 @@ public final class Driver {
    * A query that fails because Spark is stopping has not ended, since the service runs it again.
    */
   private void report(DriverMessages.Report report) {
-    if (!spark.sparkContext().isStopped() && !ShutdownHookManager.inShutdown()) {
+    if (!isStopping()) {
       out.println(Json.write(report));
     }
+  }
+
+  private boolean isStopping() {
+    return spark.sparkContext().isStopped() || ShutdownHookManager.inShutdown();
   }
 
   /** Spark's shutdown hooks delete its files, but a task that never stops can hold them up. */

@@ -16,14 +16,18 @@ import io.authcsher.lake.internal.asking.QueryFailure;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.spark.internal.Origins;
+import io.authcsher.spark.internal.catalyst.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -185,6 +189,27 @@ class SqlGuardTest {
     assertThat(System.getProperty(MARK)).isNull();
     assertThat(folder.resolve("made")).doesNotExist();
     assertThat(wiring.lake().registry().requireHead(wiring.locate("visits")).version()).isZero();
+  }
+
+  @Test
+  void everyFunctionThatIsOfferedComesToAnAllowedPlan() {
+    SqlGuard guard = guard();
+    FunctionRegistry functions = guard.session().sessionState().functionRegistry();
+    Pattern example = Pattern.compile("> (SELECT .*);");
+    List<String> queries =
+        Trees.parts(functions, "listFunction", FunctionIdentifier.class).stream()
+            .flatMap(
+                name ->
+                    example
+                        .matcher(functions.lookupFunction(name).get().getExamples())
+                        .results()
+                        .limit(1))
+            .map(found -> found.group(1))
+            .toList();
+    assertThat(queries).hasSizeGreaterThan(300);
+    assertThat(queries.stream().map(sql -> sql + ": " + catchThrowable(() -> guard.admit(sql))))
+        .filteredOn(outcome -> !outcome.endsWith(": null") && !outcome.contains("has no function"))
+        .isEmpty();
   }
 
   @Test

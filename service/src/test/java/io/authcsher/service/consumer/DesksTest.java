@@ -1,0 +1,161 @@
+package io.authcsher.service.consumer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.asking.QueryFailure;
+import io.authcsher.lake.internal.asking.QueryStatus;
+import io.authcsher.lake.internal.asking.Submission;
+import io.authcsher.lake.internal.store.LocalStore;
+import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.store.Stores;
+import io.authcsher.lake.internal.store.Trust;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+
+/** What the service keeps of queries, without Spark. A new {@link Desks} is a restart. */
+class DesksTest {
+  private static final UUID ID = UUID.randomUUID();
+  private static final Submission QUERY = new Submission(ID, "SELECT 1", Map.of(), false);
+
+  @TempDir Path folder;
+  QueryStore store;
+
+  @BeforeEach
+  void open() {
+    store = new QueryStore(new Stores(null, null, new Trust(null)), Location.of(folder));
+  }
+
+  @Test
+  void anUnmarkedResultIsDroppedAndItsQueryRunsAgainUnderItsCharge() {
+    Query before = submit(desk(), QUERY);
+    UUID run = export();
+
+    Desk restarted = desk();
+    assertThat(next(restarted).asked.charge()).isEqualTo(before.asked.charge()).isNotEqualTo(ID);
+    assertThatThrownBy(() -> restarted.resultOf(ID)).hasMessageContaining("no result");
+    assertThat(store.folderOf(run).path()).doesNotExist();
+  }
+
+  @Test
+  void aMarkedResultOutlastsARestartAndIsNeverRunAgain() {
+    Desk desk = desk();
+    Query query = submit(desk, QUERY);
+    UUID run = export();
+    assertThat(desk.finish(query, run)).isTrue();
+
+    Desk restarted = desk();
+    assertThat(restarted.submit(QUERY)).isEqualTo(QueryStatus.done(3));
+    assertThat(restarted.next(Instant.now())).isEmpty();
+    assertThat(store.bytesOf(restarted.resultOf(ID))).isEqualTo(3);
+
+    restarted.delete(ID);
+    assertThat(desk().next(Instant.now())).isEmpty();
+    assertThat(submit(restarted, QUERY).asked.charge()).isNotEqualTo(query.asked.charge());
+  }
+
+  @Test
+  void twoServicesOnOneFolderReleaseOneAnswerForOneCharge() {
+    Desk first = desk();
+    Query query = submit(first, QUERY);
+    Desk second = desk();
+    assertThat(first.finish(query, export())).isTrue();
+    first.delete(ID);
+    assertThat(second.finish(next(second), export())).isFalse();
+    assertThat(store.bytesOf(second.resultOf(ID))).isZero();
+  }
+
+  @Test
+  void aResultExpiresAndAWaitingQueryDoesNot() {
+    Desks desks = new Desks(store, limits(Map.of()));
+    Desk desk = desks.of("ann");
+    desk.finish(submit(desk, QUERY), export());
+    Query waiting = submit(desk, another());
+
+    desks.expire(Instant.now().plus(Duration.ofHours(23)));
+    assertThat(desk.status(ID)).isEqualTo(QueryStatus.done(3));
+    desks.expire(Instant.now().plus(Duration.ofHours(25)));
+    assertThatThrownBy(() -> desk.status(ID)).hasMessageContaining("has expired");
+    assertThat(new LocalStore(folder).sample(9))
+        .containsExactly("queries/" + waiting.asked.charge());
+  }
+
+  @Test
+  void aFailureMakesRoomForANewQueryButAResultDoesNot() {
+    Desk desk = new Desks(store, limits(Map.of("authcsher.queries.kept", "1"))).of("ann");
+    desk.fail(submit(desk, another()), "It is wrong.");
+    desk.finish(submit(desk, QUERY), export());
+    assertThatThrownBy(() -> desk.submit(another())).hasMessageContaining("such as " + ID);
+  }
+
+  @Test
+  void anOutageIsTriedFiveMoreTimes() {
+    Desk desk = desk();
+    Query query = submit(desk, QUERY);
+    QueryStatus failure = QueryStatus.failed(QueryFailure.Kind.FAILURE, "The keeper is down.");
+    for (int attempt = 0; attempt < 5; attempt++) {
+      Instant before = Instant.now();
+      desk.retry(query, failure);
+      assertThat(desk.next(before)).isEmpty();
+      assertThat(desk.next(Instant.now().plusSeconds(16))).contains(query);
+    }
+    desk.retry(query, failure);
+    assertThat(desk.status(ID)).isEqualTo(failure);
+  }
+
+  @Test
+  void withdrawingAQueryThatMayHaveKilledSparkBarsItsApplication() {
+    Desk desk = desk();
+    submit(desk, QUERY).suspect = true;
+    desk.delete(ID);
+    assertThatThrownBy(() -> desk.submit(another())).isInstanceOf(DeniedException.class);
+  }
+
+  @Test
+  void aMisspeltOrSenselessLimitIsAnError() {
+    for (String name : new String[] {"authcsher.queries.runing", "authcsher.queries.running"}) {
+      assertThatThrownBy(() -> limits(Map.of(name, "0")))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("authcsher.queries");
+    }
+  }
+
+  private Desk desk() {
+    return new Desks(store, limits(Map.of())).of("ann");
+  }
+
+  private UUID export() {
+    UUID run = UUID.randomUUID();
+    new LocalStore(store.folderOf(run).path()).createFresh("result.sealed", new byte[3]);
+    return run;
+  }
+
+  private static Submission another() {
+    return new Submission(UUID.randomUUID(), "SELECT 2", Map.of(), false);
+  }
+
+  private static Query submit(Desk desk, Submission query) {
+    desk.submit(query);
+    return next(desk);
+  }
+
+  private static Query next(Desk desk) {
+    return desk.next(Instant.now()).orElseThrow();
+  }
+
+  private static QueryLimits limits(Map<String, Object> settings) {
+    StandardEnvironment environment = new StandardEnvironment();
+    environment.getPropertySources().addFirst(new MapPropertySource("given", settings));
+    return QueryLimits.of(environment);
+  }
+}
