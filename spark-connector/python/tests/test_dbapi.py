@@ -165,11 +165,11 @@ def test_an_answer_that_python_did_not_take_can_be_resumed(connection):
 
 def test_an_interrupt_cancels_the_query_and_the_connection_goes_on(connection, service):
     cursor = connection.cursor()
-    endless = "SELECT count(*) FROM staff a, staff b, staff c, staff d, staff e, staff f"
-    endless += " WHERE a.id + b.id + c.id + d.id + e.id > f.id"
+    slow = "sha2(" * 40 + "concat(a.id, b.id, c.id)" + ", 512)" * 40
+    endless = f"SELECT count(*) FROM staff a, staff b, staff c WHERE c.id < 50 AND {slow} = ''"
 
     def interrupt_once_stored():
-        while not any(b"staff f" in file.read_bytes() for file in stored.glob("[0-9a-f]*")):
+        while not any(b"sha2" in file.read_bytes() for file in stored.glob("[0-9a-f]*")):
             time.sleep(0.05)
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 

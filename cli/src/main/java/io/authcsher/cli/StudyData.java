@@ -13,11 +13,12 @@ import org.apache.commons.csv.CSVPrinter;
 /** A hospital's invented patients, and what their visits cost. */
 record StudyData(String hospital, List<Patient> patients) {
   static final int PATIENTS = 2000;
-  static final int YOUNGEST = 18;
-  static final int OLDEST = 81;
   static final int MOST_VISITS = 2;
   static final int HIGHEST_COST = 250;
   static final List<String> WARDS = List.of("heart", "lung");
+
+  private static final int YOUNGEST = 18;
+  private static final int OLDEST = 81;
 
   record Patient(String id, String ward, int age, List<Integer> costs) {}
 

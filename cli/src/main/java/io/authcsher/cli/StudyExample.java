@@ -26,7 +26,7 @@ import picocli.CommandLine.Command;
 final class StudyExample extends Subcommand implements Callable<Integer> {
   private static final String APPLICATION = "research";
   private static final List<String> TABLES = List.of("patients", "visits");
-  private static final int OLD = 65;
+  private static final int OLD = 50;
   private static final String COHORT =
       """
       SELECT ward, count(*) AS visits, sum(cost) AS cost
@@ -100,7 +100,10 @@ final class StudyExample extends Subcommand implements Callable<Integer> {
     say("2. A researcher is enrolled, and has only its keys and two addresses.");
   }
 
-  /** The noise grows with what one person could add, so tight bounds keep it small. */
+  /**
+   * The noise grows with what one person could add, so tight bounds keep it small. A bucket's edge
+   * spares the filter a comparison, and hides as much.
+   */
   private void store(Sandbox box, StudyData data, String rule) throws IOException {
     String hospital = data.hospital();
     if (!data.equals(harbour)) {
@@ -110,8 +113,7 @@ final class StudyExample extends Subcommand implements Callable<Integer> {
         box,
         hospital,
         data.writePatients(box.file(hospital + "-patients.csv")),
-        "patients --clear patient,ward --option bounds.age=%s..%s"
-            .formatted(StudyData.YOUNGEST, StudyData.OLDEST));
+        "patients --clear patient,ward --option buckets.age=" + OLD);
     put(
         box,
         hospital,
