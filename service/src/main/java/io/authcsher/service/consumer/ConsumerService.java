@@ -91,7 +91,8 @@ public class ConsumerService {
     }
     Map<String, String> spark = new HashMap<>();
     Binder.get(environment)
-        .bindOrCreate("authcsher.spark", Bindable.mapOf(String.class, String.class))
+        .bind("authcsher.spark", Bindable.mapOf(String.class, String.class))
+        .orElse(Map.of())
         .forEach((name, value) -> spark.put("spark." + name, value));
     Settings home = Serving.settingsOf(environment);
     DriverMessages.Setup setup =
