@@ -67,7 +67,9 @@ public enum Output {
 
   private static final int MAX_CELL = 60;
   private static final int MAX_LONG_CELL = 200;
-  private static final Pattern FORMULA = Pattern.compile("[\t\r]|\\s*[=+@-]");
+
+  // Where spreadsheets split at semicolons, they do so even within a later field's quotes.
+  private static final Pattern FORMULA = Pattern.compile("^(?=[\t\r])|(?:^|(?<=;))(?=\\s*+[=+@-])");
 
   /** May iterate over the rows more than once. */
   public abstract void print(PrintWriter out, List<String> names, Iterable<@Nullable Object[]> rows)
@@ -81,8 +83,8 @@ public enum Output {
   /** Text that a spreadsheet would run as a formula gets an apostrophe before it. */
   private static String inert(@Nullable Object value) {
     String text = value == null ? "" : Values.toText(value);
-    return (value instanceof String || value instanceof byte[]) && FORMULA.matcher(text).lookingAt()
-        ? "'" + text
+    return value instanceof String || value instanceof byte[]
+        ? FORMULA.matcher(text).replaceAll("'")
         : text;
   }
 

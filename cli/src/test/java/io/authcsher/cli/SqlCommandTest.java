@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -156,6 +157,14 @@ class SqlCommandTest {
   void aFailureHasItsExitCode(QueryFailure.Kind kind, int code) {
     service.status = () -> QueryStatus.failed(kind, "No.");
     assertThat(sql(TOTALS)).isEqualTo(new Cli.Result(code, "", "authcsher: No.\n"));
+  }
+
+  @Test
+  void noPartOfACellIsAFormula() throws IOException {
+    StringWriter csv = new StringWriter();
+    Object[] row = {"=a;b; @c", -1};
+    Output.CSV.print(new PrintWriter(csv), List.of("x", "y;+1"), List.<Object[]>of(row));
+    assertThat(csv.toString()).isEqualTo("x,y;'+1\n'=a;b;' @c,-1\n");
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.internal.asking.GrantedTable;
 import io.authcsher.lake.internal.asking.QueryStatus;
 import io.authcsher.lake.internal.asking.Submission;
+import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.lake.internal.home.Settings;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class PythonBridge implements Asker.Watcher {
   private static final Gson GSON = new Gson();
   private static final long SECONDS_TO_CANCEL = 15;
+  private static final int MAX_NOTE = 2000;
 
   /** Each call has the fields that it needs. */
   private record Call(
@@ -149,7 +151,8 @@ public final class PythonBridge implements Asker.Watcher {
     return Map.of(
         "names", reply.names(),
         "types", reply.types().stream().map(DataType::catalogString).toList(),
-        "notes", reply.origin().notes(),
+        "notes",
+            reply.origin().notes().stream().map(note -> Text.printable(note, MAX_NOTE)).toList(),
         "noised", reply.origin().noised(),
         "origin", reply.origin().toString());
   }
