@@ -77,7 +77,7 @@ abstract class GrantCommand extends Subcommand implements Runnable {
 
     @Override
     void change(Grants grants) {
-      grants = rule.rule().map(grants::withRule).orElse(grants);
+      grants = rule.rule(grants.ruleOf(grantee)).map(grants::withRule).orElse(grants);
       if (expires != null) {
         grants = grants.withExpiry(Times.deadline(expires));
       }

@@ -87,6 +87,7 @@ final class ListQueries extends TableCommand implements Callable<Integer> {
   /** Every format may end up in a terminal. A line's end still shows, since it ends a comment. */
   private static String inert(String text) {
     return Text.printable(
-        text.replaceAll("\r\n?|\n", "\\\\n").replace('\t', ' '), Integer.MAX_VALUE);
+        text.replace("\\", "\\\\").replaceAll("\r\n?|\n", "\\\\n").replace('\t', ' '),
+        Integer.MAX_VALUE);
   }
 }

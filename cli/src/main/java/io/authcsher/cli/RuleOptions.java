@@ -26,7 +26,9 @@ final class RuleOptions {
   @Option(
       names = "--least-group",
       paramLabel = "N",
-      description = "Groups of fewer records are withheld. Default: 10.")
+      description =
+          "Groups of fewer records are withheld. Default: 10, or the earlier grant's if that is"
+              + " more.")
   private @Nullable Integer leastGroup;
 
   @Option(
@@ -55,7 +57,8 @@ final class RuleOptions {
               + " 1.")
   private @Nullable Integer personRecords;
 
-  Optional<Rule> rule() {
+  /** Takes the rule of the grant that is being replaced, if there is one. */
+  Optional<Rule> rule(Optional<Rule> earlier) {
     if (kind != Rule.Kind.PRIVATE
         && Stream.of(epsilon, queryEpsilon, person, personRecords).anyMatch(Objects::nonNull)) {
       throw new InvalidInputException(
@@ -72,7 +75,12 @@ final class RuleOptions {
     return Optional.of(
         new Rule(
             kind,
-            Objects.requireNonNullElse(leastGroup, Rule.DEFAULT_LEAST_GROUP),
+            Objects.requireNonNullElse(
+                leastGroup,
+                earlier
+                    .map(Rule::leastGroup)
+                    .filter(least -> least > Rule.DEFAULT_LEAST_GROUP)
+                    .orElse(Rule.DEFAULT_LEAST_GROUP)),
             kind == Rule.Kind.PRIVATE ? privacy() : null));
   }
 

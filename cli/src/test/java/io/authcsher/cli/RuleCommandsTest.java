@@ -33,17 +33,18 @@ class RuleCommandsTest {
   void aProducerSeesItsRuleItsBudgetAndWhatWasAsked() {
     assertThat(run("grant default t --rule aggregates --least-group 5").err())
         .contains("aggregates (least group 5)", "stops accidents");
+    run("grant default t --rule aggregates --least-group 30");
     run("grant default t --rule private --epsilon 2 --person id --person-records 3");
     assertThat(run("grant default t").err()).contains("private (epsilon 2, query epsilon 0.2");
 
     Registry consumer =
         new Wiring(Settings.of(cli.folder().resolve("home"))).registry(Role.CONSUMER);
     Rule rule = consumer.access().ruleOf("default", "default", "lake/t", List.of());
-    consumer.queries().release(asked("SELECT sum(age) -- all\nFROM t", rule));
+    consumer.queries().release(asked("SELECT sum(age) -- \\n all\nFROM t", rule));
     consumer.queries().refused(asked("=1+1\033[2J", rule), "No records.");
 
     assertThat(run("grants --format csv").out())
-        .contains("default,read,lake/t,all,never,private,10,id,3,0.2,2,1.5");
+        .contains("default,read,lake/t,all,never,private,30,id,3,0.2,2,1.5");
     assertThat(run("queries t --format csv").out().lines())
         .satisfiesExactly(
             header -> assertThat(header).startsWith("time,application,rule,outcome,epsilon"),
@@ -52,7 +53,7 @@ class RuleCommandsTest {
                     .contains(",default,private,refused,,1.5,'=1+1?[2J,No records.,age"),
             released ->
                 assertThat(released)
-                    .contains("released,0.5,1.5,SELECT sum(age) -- all\\nFROM t,A sum."));
+                    .contains("released,0.5,1.5,SELECT sum(age) -- \\\\n all\\nFROM t,A sum."));
     Cli.Result limited = run("queries t --limit 1");
     assertThat(limited.out()).hasLineCount(2);
     assertThat(limited.err()).contains("--limit");

@@ -33,12 +33,14 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rule 'aggregates', and the ways around it. */
+@Tag("heavy")
 class AggregatesRuleTest {
   @BeforeAll
   static void store() {
@@ -166,9 +168,7 @@ class AggregatesRuleTest {
         "SELECT count(*) FROM p WHERE risk = 15",
         "SELECT count(*), sum(CASE WHEN risk = 15 THEN pay ELSE 0 END) FROM p",
         "SELECT avg(bonus) FROM p WHERE ward = 'mid'",
-        "SELECT sum(pay) FROM p CROSS JOIN range(20) r WHERE risk = 15",
-        "SELECT sum(p.pay) FILTER (WHERE p.risk = 15 AND o.risk = 0) FROM p CROSS JOIN open o WHERE"
-            + " o.id < 30 AND p.id BETWEEN 404 AND 420"
+        "SELECT sum(pay) FROM p CROSS JOIN range(20) r WHERE risk = 15"
       })
   void whatProtectedValuesSingleOutStaysLocked(String sql) {
     assertThat(ask(sql)).isEmpty();
@@ -224,6 +224,17 @@ class AggregatesRuleTest {
       assertThatThrownBy(() -> ask("SELECT sum(pay * (100 DIV (id - 7))) FROM p WHERE " + test))
           .hasMessageContaining(Failing.MESSAGE);
     }
+  }
+
+  /** The one patient matches in two rows of thirty, which seldom include the row that counts. */
+  @Test
+  @Tag("slow")
+  void aRecordThatAJoinRepeatsIsNotTakenForNone() {
+    assertThat(
+            ask(
+                "SELECT sum(p.pay) FILTER (WHERE p.risk = 15 AND o.risk = 0) FROM p CROSS JOIN open"
+                    + " o WHERE o.id < 30 AND p.id BETWEEN 404 AND 420"))
+        .isEmpty();
   }
 
   @Test

@@ -22,6 +22,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The rule 'private', and the ways around it. The noise is secret and so not seeded. A margin holds
  * in 95% of the answers, and ten margins in all but one of 10^13.
  */
+@Tag("heavy")
 class PrivateRuleTest {
   private static final Rule AMPLE =
       Rule.privately(Rule.Privacy.of(new BigDecimal("1e8"), "id").withQueryEpsilon(BigDecimal.ONE));

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that an application asked of a producer's records.
  *
- * @param query as the application wrote it, up to 8,000 characters. Escape it before showing it.
+ * @param query as the application wrote it, up to 70,000 characters. Escape it before showing it.
  * @param columns the protected ones that it used, by their first names
  * @param rule absent if the application had no grant
  * @param outcome what the answer disclosed, or why it was refused

@@ -103,6 +103,10 @@ class RuledGrantsTest {
     owner.grants(TABLE).withRule(PRIVATE).allowReading("default");
     assertThatThrownBy(() -> owner.grantsOnAllTables().allowReading("default"))
         .hasMessageContainingAll("'lake/t'", "only one rule");
+    authority().grant(grant("default", "lake/t", 2L, PRIVATE));
+    assertThatThrownBy(() -> owner.grantsOnAllTables().allowReading("default"))
+        .as("after expiry")
+        .hasMessageContaining("only one rule");
     owner.grants(TABLE).revokeReading("default");
     owner.grantsOnAllTables().allowReading("default");
     assertThatThrownBy(() -> owner.grants(TABLE).withRule(PRIVATE).allowReading("default"))

@@ -35,7 +35,8 @@ public record Asked(
     String released,
     @Nullable BigDecimal epsilon,
     List<Use> uses) {
-  private static final int MAX_QUERY = 8000;
+  // The consumer's service takes no longer query, so an application cannot hide the end of one.
+  private static final int MAX_QUERY = 70_000;
   private static final int MAX_SENTENCE = 1000;
   private static final int MAX_USES = 20_000;
 
@@ -114,7 +115,14 @@ public record Asked(
   /** Returns a hash of what must be the same for a repeated charge to be free. */
   public String fingerprint() {
     List<String> terms = new ArrayList<>(List.of(query, String.valueOf(epsilon)));
-    uses.stream().map(Use.CODEC::toText).sorted().forEach(terms::add);
+    // A budget that is raised before a query is run again must not cost its charge.
+    uses.stream()
+        .map(
+            use ->
+                list(TEXT)
+                    .toText(List.of(use.table, use.producer, String.valueOf(use.budget() != null))))
+        .sorted()
+        .forEach(terms::add);
     return Sha256.hex(list(TEXT).toBytes(terms));
   }
 

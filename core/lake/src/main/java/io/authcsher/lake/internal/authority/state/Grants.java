@@ -41,7 +41,9 @@ record Grants(Store store) {
   private void requireOneRule(Grant grant) {
     boolean isWide = grant.table() == null;
     (isWide ? of(grant.producer()).stream() : read(ledger(grant.producer(), null)))
-        .filter(other -> other.grantee().equals(grant.grantee()) && other.isLive())
+        .filter(other -> other.grantee().equals(grant.grantee()))
+        // A table's limit outlives its grant's expiry, so that a wider grant cannot lift it unseen.
+        .filter(other -> other.isLive() || (isWide && other.isRuled()))
         .filter(other -> (other.table() == null) != isWide && !other.rule().equals(grant.rule()))
         .findFirst()
         .ifPresent(

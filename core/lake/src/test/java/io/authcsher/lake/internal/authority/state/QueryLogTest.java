@@ -26,7 +26,9 @@ class QueryLogTest {
         .map(entry -> entry.asked().application() + " " + entry.refused())
         .containsExactly("quiet true", "noisy false", "noisy true", "noisy true");
     assertThat(entries.get(2).asked().released()).startsWith("No more");
-    assertThat(entries.get(0).asked().query()).hasSizeLessThan(8000).contains("100000 characters");
+    assertThat(entries.get(0).asked().query())
+        .hasSizeLessThan(70_000)
+        .contains("100000 characters");
     assertThat(entries.get(0).asked().toString()).doesNotContain("xx");
   }
 
