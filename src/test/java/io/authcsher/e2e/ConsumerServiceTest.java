@@ -173,12 +173,22 @@ class ConsumerServiceTest {
   }
 
   @Test
-  void aRefusedQueryReachesTheProducersLog() {
-    String sql = "SELECT version() FROM visits";
-    assertThatThrownBy(() -> run(service, BOB, sql)).hasMessageContaining("no function");
-    assertThat(home.producer().queries("visits").filter(logged -> logged.query().equals(sql)))
-        .extracting(LoggedQuery::application)
-        .containsExactly(BOB);
+  void aQueryThatIsRefusedOrFailsReachesTheProducersLog() {
+    for (String sql : List.of("SELECT version() FROM visits", "SELECT 1 / id FROM visits")) {
+      assertThatThrownBy(() -> run(service, BOB, sql)).isInstanceOf(InvalidInputException.class);
+      assertThat(home.producer().queries("visits").filter(logged -> logged.query().equals(sql)))
+          .extracting(LoggedQuery::application)
+          .contains(BOB);
+    }
+  }
+
+  @Test
+  void anApplicationWithoutAGrantRunsNothing() {
+    enrol("gone", Rule.RECORDS);
+    home.producer().grants("visits").revokeReading("gone");
+    assertThatThrownBy(() -> run(service, "gone", "SELECT 1"))
+        .isInstanceOf(DeniedException.class)
+        .hasMessageContaining("grant for no table");
   }
 
   @Test
@@ -376,7 +386,7 @@ class ConsumerServiceTest {
     Caller consumer = new Caller(Role.CONSUMER, "spark");
     Stream<String> applications =
         Stream.concat(
-            Stream.of(ANN, BOB, "carl", "hanger", "glutton"),
+            Stream.of(ANN, BOB, "carl", "gone", "hanger", "glutton"),
             IntStream.range(0, CROWD).mapToObj(n -> "app" + n));
     Config config = wiring().config();
     config

@@ -21,6 +21,7 @@ import org.apache.spark.sql.AnalysisException;
 /** Words what an application reads, which must name no value, path or bucket. */
 final class Complaints {
   private static final int MAX_MESSAGE = 4000;
+  private static final int MAX_TEXT = 1 << 16;
   private static final int MAX_CAUSES = 32;
   private static final Pattern SUGGESTION =
       Pattern.compile("\\s*Did you mean one of the following\\? \\[.*]\\.?", Pattern.DOTALL);
@@ -77,9 +78,9 @@ final class Complaints {
         .collect(Collectors.joining(" | "));
   }
 
-  /** Calls the query's tables by their names, and hides any other path or URL. */
+  /** Calls the query's tables by their names, hides any other path or URL, and cuts a long text. */
   static String withoutPlaces(String text, Collection<GrantedTables.Found> tables) {
-    String named = text;
+    String named = text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "..." : text;
     for (GrantedTables.Found table : tables) {
       for (String place : List.of(table.location().text(), table.head().location())) {
         named =

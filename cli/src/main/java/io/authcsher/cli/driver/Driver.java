@@ -102,7 +102,7 @@ public final class Driver {
 
   private void follow(UUID run, Supervisor supervisor) {
     try {
-      report(supervisor.supervise());
+      supervisor.supervise();
     } catch (InterruptedException | RuntimeException e) {
       if (!isStopping()) {
         System.err.println("Spark's driver lost track of a query: " + Complaints.forLog(e));

@@ -1,6 +1,7 @@
 package io.authcsher.cli.driver;
 
-import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.AuthCsherException;
+import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.internal.asking.DriverMessages;
 import io.authcsher.lake.internal.asking.GrantedTables;
 import io.authcsher.lake.internal.asking.QueryFailure;
@@ -20,9 +21,13 @@ import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes one query past the guard, and then explains it or exports its sealed result. */
 final class QueryRun {
+  private static final Logger LOG = LoggerFactory.getLogger(QueryRun.class);
+
   private final SparkSession shared;
   private final DriverMessages.Work work;
   private final int nesting;
@@ -35,30 +40,17 @@ final class QueryRun {
   }
 
   QueryStatus run() {
-    Wiring wiring = new Wiring(Sessions.settings(shared));
-    GrantedTables granted = new GrantedTables(wiring, work.application());
+    GrantedTables granted = new GrantedTables(wiring(), work.application());
+    if (granted.isEmpty()) {
+      throw new DeniedException(
+          "The application has a grant for no table, so the service runs nothing for it. Ask a"
+              + " producer to run 'authcsher grant'.");
+    }
     SqlGuard guard = new SqlGuard(shared, granted, nesting);
     Submission query = work.query();
     Dataset<Row> frame;
     try {
       frame = guard.admit(query.sql());
-    } catch (InvalidInputException refusal) {
-      if (!query.explain() && !guard.tables().isEmpty()) {
-        Asked asked =
-            new Asked(
-                work.charge(),
-                query.id(),
-                work.application(),
-                query.sql(),
-                "",
-                null,
-                granted.usesOf(guard.tables()));
-        wiring
-            .registry(Role.CONSUMER)
-            .queries()
-            .refused(asked, String.valueOf(refusal.getMessage()));
-      }
-      throw refusal;
     } finally {
       tables = guard.tables();
     }
@@ -69,6 +61,32 @@ final class QueryRun {
   /** Returns what the application may read of a failure of {@link #run}. */
   QueryFailure complaintOf(Throwable failure) {
     return Complaints.of(failure, tables);
+  }
+
+  /**
+   * Tells the producers of a query without a result, since its failure can depend on their records.
+   */
+  void logFailure(String why) {
+    Submission query = work.query();
+    if (query.explain() || tables.isEmpty()) {
+      return;
+    }
+    try {
+      Wiring wiring = wiring();
+      List<Asked.Use> uses = new GrantedTables(wiring, work.application()).usesOf(tables);
+      wiring
+          .registry(Role.CONSUMER)
+          .queries()
+          .refused(
+              new Asked(work.charge(), query.id(), work.application(), query.sql(), "", null, uses),
+              why);
+    } catch (AuthCsherException e) {
+      LOG.warn("The failure of request {} was not logged. {}", query.id(), e.getMessage());
+    }
+  }
+
+  private Wiring wiring() {
+    return new Wiring(Sessions.settings(shared));
   }
 
   private QueryStatus answer(Dataset<Row> frame) {

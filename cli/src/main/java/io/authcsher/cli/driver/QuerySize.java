@@ -2,6 +2,8 @@ package io.authcsher.cli.driver;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.spark.internal.catalyst.Trees;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -9,10 +11,13 @@ import java.util.Map;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.expressions.BaseGroupingSets;
 import org.apache.spark.sql.catalyst.expressions.Cube;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Rollup;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -29,14 +34,19 @@ final class QuerySize {
   static void requireShallow(String sql, int nesting) {
     SqlBaseLexer lexer = new SqlBaseLexer(CharStreams.fromString(sql.toUpperCase(Locale.ROOT)));
     lexer.removeErrorListeners();
-    int depth = 0;
+    // For each open bracket, the items so far if it is a CUBE's, which the parser may expand.
+    Deque<Integer> brackets = new ArrayDeque<>();
+    int previous = Token.INVALID_TYPE;
     for (Token token : lexer.getAllTokens()) {
       switch (token.getType()) {
-        case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET -> depth++;
-        case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET -> depth--;
+        case SqlBaseLexer.LEFT_PAREN, SqlBaseLexer.LEFT_BRACKET ->
+            brackets.push(previous == SqlBaseLexer.CUBE ? 1 : 0);
+        case SqlBaseLexer.RIGHT_PAREN, SqlBaseLexer.RIGHT_BRACKET -> brackets.poll();
+        case SqlBaseLexer.COMMA -> countItem(brackets);
         default -> {}
       }
-      if (depth > nesting) {
+      previous = token.getChannel() == Token.DEFAULT_CHANNEL ? token.getType() : previous;
+      if (brackets.size() > nesting) {
         throw new InvalidInputException(
             "The query has more than %s brackets inside one another. Name its parts with WITH."
                 .formatted(nesting));
@@ -46,10 +56,9 @@ final class QuerySize {
 
   static void requireModest(List<Object> parsed) {
     for (Object node : parsed) {
-      if (node instanceof Cube cube && cube.groupingSetIndexes().size() > MAX_CUBE_COLUMNS) {
-        throw new InvalidInputException(
-            "A CUBE may have at most %s columns. List the sets that you need with GROUPING SETS."
-                .formatted(MAX_CUBE_COLUMNS));
+      if (node instanceof Aggregate aggregate
+          && groupingSetsOf(aggregate) > 1 << MAX_CUBE_COLUMNS) {
+        throw tooManySets();
       }
       if (node instanceof UnresolvedFunction call
           && call.nameParts().head().matches("(?i)[lr]pad")
@@ -86,6 +95,33 @@ final class QuerySize {
       }
     }
     return left;
+  }
+
+  private static void countItem(Deque<Integer> brackets) {
+    if (!brackets.isEmpty() && brackets.element() > 0) {
+      brackets.push(brackets.pop() + 1);
+      if (brackets.element() > MAX_CUBE_COLUMNS) {
+        throw tooManySets();
+      }
+    }
+  }
+
+  private static double groupingSetsOf(Aggregate aggregate) {
+    double sets = 1;
+    for (Expression key : Trees.parts(aggregate, "groupingExpressions", Expression.class)) {
+      if (key instanceof BaseGroupingSets) {
+        int listed = Trees.parts(key, "groupingSetIndexes", Object.class).size();
+        sets *=
+            key instanceof Cube ? Math.pow(2, listed) : key instanceof Rollup ? listed + 1 : listed;
+      }
+    }
+    return sets;
+  }
+
+  private static InvalidInputException tooManySets() {
+    return new InvalidInputException(
+        "A GROUP BY may have at most %s grouping sets, and so a CUBE at most %s columns. List those that you need with GROUPING SETS."
+            .formatted(1 << MAX_CUBE_COLUMNS, MAX_CUBE_COLUMNS));
   }
 
   private static boolean hasShortLength(UnresolvedFunction call) {

@@ -55,8 +55,8 @@ final class Supervisor {
     stopped = true;
   }
 
-  /** Returns the last report, once neither the query's thread nor any of its tasks runs. */
-  DriverMessages.Report supervise() throws InterruptedException {
+  /** Sends the last report once neither the query's thread nor any of its tasks runs. */
+  void supervise() throws InterruptedException {
     context.addSparkListener(tasks);
     try {
       thread.start();
@@ -75,7 +75,7 @@ final class Supervisor {
       while (!hasHeardEverything() || tasks.anyRuns()) {
         Thread.sleep(POLL_MILLIS);
       }
-      return lastReport();
+      end();
     } finally {
       context.removeSparkListener(tasks);
     }
@@ -96,10 +96,23 @@ final class Supervisor {
     }
   }
 
-  private DriverMessages.Report lastReport() throws InterruptedException {
+  private void end() throws InterruptedException {
     if (stopped) {
-      return new DriverMessages.Report(id, QueryStatus.CANCELLED, false);
+      // The service is waiting for this, and must not wait for the key authority too.
+      reports.accept(new DriverMessages.Report(id, QueryStatus.CANCELLED, false));
+      run.logFailure("It was cancelled, or ran out of time.");
+      return;
     }
+    DriverMessages.Report report = lastReport();
+    QueryFailure failure = report.status().failure();
+    // A denial is logged where it is decided.
+    if (failure != null && failure.kind() != QueryFailure.Kind.DENIED && !report.outage()) {
+      run.logFailure(failure.message());
+    }
+    reports.accept(report);
+  }
+
+  private DriverMessages.Report lastReport() throws InterruptedException {
     if (tasks.bytesWritten() > scratchBytes) {
       return failed(
           new QueryFailure(

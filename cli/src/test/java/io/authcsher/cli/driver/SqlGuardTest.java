@@ -178,6 +178,8 @@ class SqlGuardTest {
           SELECT RPAD('x', 1001) => at most 1000
           SELECT lpad('x', id) FROM visits => at most 1000
           SELECT 1 FROM visits GROUP BY CUBE (id, id, id, id, id, id, id, id, id, id, id) => at most 10 columns
+          SELECT 1 FROM visits GROUP BY CUBE (id, id, id, id, id, id), CUBE (id, id, id, id, id) => at most 1024 grouping sets
+          SELECT 1 FROM visits GROUP BY GROUPING SETS (CUBE /**/ (a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,v,w,x,y,z)) => at most 10 columns
           """)
   void anythingElseIsRefusedBeforeItHasAnEffect(String sql, String reason) {
     String attempt =

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,19 +31,24 @@ import org.springframework.web.server.ResponseStatusException;
  */
 final class Desk {
   private static final Logger LOG = LoggerFactory.getLogger(Desk.class);
+  private static final int MAX_REQUESTS = 8;
   private static final int MAX_OUTAGES = 5;
   private static final Duration OUTAGE_PAUSE = Duration.ofSeconds(15);
+
+  /** Slow downloads of one application must not take the places of the others' requests. */
+  final Semaphore requests = new Semaphore(MAX_REQUESTS);
 
   private final String application;
   private final QueryStore store;
   private final QueryLimits limits;
   private final Map<UUID, Query> queries = new LinkedHashMap<>();
-  private Instant barredUntil = Instant.MIN;
+  private final Conduct conduct;
 
   Desk(String application, QueryStore store, QueryLimits limits) {
     this.application = application;
     this.store = store;
     this.limits = limits;
+    this.conduct = new Conduct(limits.penalty());
   }
 
   String application() {
@@ -93,10 +99,6 @@ final class Desk {
 
   synchronized QueryStatus cancel(UUID id) {
     Query query = find(id);
-    if (query.end == null && query.suspect) {
-      // Otherwise an application could kill Spark again and again, and always withdraw in time.
-      bar();
-    }
     end(query, QueryStatus.CANCELLED, null);
     return query.status;
   }
@@ -110,7 +112,7 @@ final class Desk {
 
   /** Returns the query whose turn it is at this desk. */
   synchronized Optional<Query> next(Instant now) {
-    return now.isBefore(barredUntil)
+    return now.isBefore(conduct.barredUntil()) || keepsEnoughBytes()
         ? Optional.empty()
         : queued().filter(query -> !now.isBefore(query.notBefore)).findFirst();
   }
@@ -163,9 +165,35 @@ final class Desk {
     }
   }
 
-  synchronized void bar() {
-    barredUntil = Instant.now().plus(limits.penalty());
-    LOG.warn("Application {} may run no query until {}.", quote(application), barredUntil);
+  /** Its queries only wait if this bars the application, since it may have been a bystander. */
+  synchronized void sawDeath(Instant now) {
+    if (conduct.sawDeath(now)) {
+      bar(now);
+    }
+  }
+
+  /** Bars an application whose query has surely cost a restart, and drops what it has queued. */
+  synchronized void convict(Instant now) {
+    bar(now);
+    for (Query query : queued().toList()) {
+      fail(
+          query,
+          "Another query of the application cost a restart of Spark. Send this one again later.");
+    }
+  }
+
+  /**
+   * Returns false, and ends the query, if it was started too often. It may be what kills the
+   * service.
+   */
+  synchronized boolean start(Query query) {
+    if (query.end == null && !store.countStart(query.asked.charge())) {
+      fail(
+          query,
+          "The query was interrupted too often. Ask for less at a time, or try again later.");
+    }
+    show(query, QueryStatus.running(0, 0));
+    return query.end == null;
   }
 
   synchronized void expire(Instant before) {
@@ -179,6 +207,17 @@ final class Desk {
     return queued().count();
   }
 
+  private void bar(Instant now) {
+    conduct.bar(now);
+    LOG.warn(
+        "Application {} may run no query until {}.", quote(application), conduct.barredUntil());
+  }
+
+  private boolean keepsEnoughBytes() {
+    return queries.values().stream().mapToLong(query -> query.status.bytes()).sum()
+        >= limits.keptSize().toBytes();
+  }
+
   private Stream<Query> queued() {
     return queries.values().stream()
         .filter(query -> query.status.state() == QueryStatus.State.QUEUED);
@@ -186,6 +225,7 @@ final class Desk {
 
   /** A result may have cost budget, so only its application or its expiry removes it. */
   private void requireRoom() {
+    Instant barredUntil = conduct.barredUntil();
     if (Instant.now().isBefore(barredUntil)) {
       throw new DeniedException(
           "The service had to restart Spark while a query of application %s ran. Send the next one after %s."
@@ -199,8 +239,7 @@ final class Desk {
           .ifPresent(this::forget);
     }
     List<Query> results = queries.values().stream().filter(Query::hasResult).toList();
-    long bytes = results.stream().mapToLong(query -> query.status.bytes()).sum();
-    boolean full = queries.size() >= limits.kept() || bytes >= limits.keptSize().toBytes();
+    boolean full = queries.size() >= limits.kept() || keepsEnoughBytes();
     if (full && !results.isEmpty()) {
       throw new InvalidInputException(
           "The service keeps at most %s queries and %s bytes of results for an application. Fetch and delete some, such as %s."

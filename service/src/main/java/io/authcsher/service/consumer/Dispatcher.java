@@ -34,6 +34,7 @@ final class Dispatcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
   private static final Duration TICK = Duration.ofMillis(50);
   private static final Duration SWEEP = Duration.ofMinutes(1);
+  private static final Duration TRIAL_MARGIN = Duration.ofMinutes(1);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(2);
 
   private record Turn(Desk desk, Query query) {}
@@ -154,6 +155,9 @@ final class Dispatcher implements AutoCloseable {
 
   private void stopWhatMustEnd(Instant now) {
     for (Run run : List.copyOf(runs.values())) {
+      if (now.isAfter(run.started().plus(run.query().trial))) {
+        run.query().trial = Duration.ZERO;
+      }
       if (now.isAfter(run.started().plus(limits.time()))) {
         run.desk()
             .fail(
@@ -166,7 +170,7 @@ final class Dispatcher implements AutoCloseable {
         driver.send(new DriverMessages.Order(run.id(), null));
       } else if (run.stopped() != null && now.isAfter(run.stopped().plus(limits.grace()))) {
         LOG.warn("A query does not stop, so Spark is restarted.");
-        run.desk().bar();
+        run.desk().convict(now);
         restart();
         return;
       }
@@ -179,16 +183,19 @@ final class Dispatcher implements AutoCloseable {
         "Spark's driver has died, and is restarted. It ran queries of [{}].",
         quoteAll(runs.values().stream().map(run -> run.desk().application()).distinct().toList()));
     for (Run run : runs.values()) {
-      if (run.query().suspect || run.desk().hasEnded(run.query())) {
+      if (run.query().isSuspect()) {
         run.desk()
             .fail(
                 run.query(),
                 "Spark died twice while it ran the query, most likely for lack of memory. Ask for"
                     + " less at a time.");
-        run.desk().bar();
+        run.desk().convict(now);
       }
-      run.query().suspect = true;
     }
+    runs.values().stream().map(Run::desk).distinct().forEach(desk -> desk.sawDeath(now));
+    runs.values()
+        .forEach(
+            run -> run.query().trial = Duration.between(run.started(), now).plus(TRIAL_MARGIN));
     pausedUntil = now.plus(PAUSE_AFTER_FAILURE);
     restart();
   }
@@ -208,12 +215,15 @@ final class Dispatcher implements AutoCloseable {
 
   private boolean startNext(Instant now) {
     if (runs.size() >= limits.total()
-        || runs.values().stream().anyMatch(run -> run.query().suspect)) {
+        || runs.values().stream().anyMatch(run -> run.query().isSuspect())) {
       return false;
     }
     Turn turn = nextTurn(now).orElse(null);
-    if (turn == null || (turn.query().suspect && !runs.isEmpty())) {
+    if (turn == null || (turn.query().isSuspect() && !runs.isEmpty())) {
       return false;
+    }
+    if (!turn.desk().start(turn.query())) {
+      return true;
     }
     Run run = new Run(RandomIds.next(), turn.desk(), turn.query(), now, null);
     QueryStore.Asked asked = turn.query().asked;
@@ -227,7 +237,6 @@ final class Dispatcher implements AutoCloseable {
                 store.folderOf(run.id()).text())));
     runs.put(run.id(), run);
     lastTurns.put(turn.desk(), turns);
-    turn.desk().show(turn.query(), QueryStatus.running(0, 0));
     return true;
   }
 
@@ -240,7 +249,7 @@ final class Dispatcher implements AutoCloseable {
         .filter(desk -> runningAt(desk) < limits.running())
         .flatMap(desk -> desk.next(now).map(query -> new Turn(desk, query)).stream())
         .min(
-            Comparator.comparing((Turn turn) -> !turn.query().suspect)
+            Comparator.comparing((Turn turn) -> !turn.query().isSuspect())
                 .thenComparing(turn -> runningAt(turn.desk()))
                 .thenComparing(turn -> lastTurns.getOrDefault(turn.desk(), -1L))
                 .thenComparing(turn -> turn.query().asked.time()));

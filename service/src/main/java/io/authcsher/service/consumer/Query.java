@@ -1,10 +1,11 @@
 package io.authcsher.service.consumer;
 
 import io.authcsher.lake.internal.asking.QueryStatus;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** One query that the service knows. Only its {@link Desk} changes it. */
+/** One query that the service knows. Its {@link Desk} guards its state. */
 final class Query {
   final QueryStore.Asked asked;
 
@@ -12,9 +13,10 @@ final class Query {
   QueryStore.@Nullable End end;
 
   /**
-   * Spark has died while this query ran, so it runs alone until it is known whose fault that was.
+   * After Spark has died under this query, it runs alone for this long, to show whose fault that
+   * was. Only the dispatcher uses it.
    */
-  volatile boolean suspect;
+  Duration trial = Duration.ZERO;
 
   int outages;
   Instant notBefore = Instant.MIN;
@@ -26,6 +28,10 @@ final class Query {
   void endWith(QueryStore.End marked) {
     end = marked;
     status = marked.status();
+  }
+
+  boolean isSuspect() {
+    return !trial.isZero();
   }
 
   boolean hasResult() {

@@ -31,6 +31,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
 
 @RestController
 class QueryController {
@@ -126,7 +127,17 @@ class QueryController {
   /** The service's own failures name its folders and buckets, so only its log has them. */
   private void serve(Party caller, Step step) throws IOException {
     try (Admission.Ticket ticket = admission.enter(caller.caller())) {
-      step.run(deskOf(caller), ticket);
+      Desk desk = deskOf(caller);
+      if (!desk.requests.tryAcquire()) {
+        throw new ResponseStatusException(
+            HttpStatus.TOO_MANY_REQUESTS,
+            "The application has too many requests under way. Repeat this one.");
+      }
+      try {
+        step.run(desk, ticket);
+      } finally {
+        desk.requests.release();
+      }
     } catch (InvalidInputException | DeniedException callers) {
       throw callers;
     } catch (AuthCsherException own) {

@@ -6,6 +6,7 @@ import static io.authcsher.lake.internal.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.codec.Text.quote;
 
 import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.internal.asking.QueryFailure;
 import io.authcsher.lake.internal.asking.QueryStatus;
 import io.authcsher.lake.internal.asking.Submission;
 import io.authcsher.lake.internal.codec.Codec;
@@ -21,10 +22,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The queries and results that outlast the service. A query is in queries/CHARGE before it starts.
@@ -34,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 final class QueryStore {
   static final int CHUNK_BYTES = 4 << 20;
 
+  private static final Logger LOG = LoggerFactory.getLogger(QueryStore.class);
+  private static final int MAX_STARTS = 12;
   private static final String QUERIES = "queries";
   private static final String ENDS = "ends";
   private static final String RUNS = "runs";
@@ -89,13 +96,23 @@ final class QueryStore {
   /** Returns them oldest first. */
   List<Asked> all() {
     return idsIn(QUERIES).stream()
-        .flatMap(charge -> read(QUERIES + "/" + charge, Asked.CODEC).stream())
+        .flatMap(charge -> read(QUERIES + "/" + charge, Asked.CODEC, Optional.empty()).stream())
         .sorted(Comparator.comparing(Asked::time))
         .toList();
   }
 
+  /** A damaged end is still an end, since the result may have left. */
   Optional<End> endOf(UUID charge) {
-    return read(ENDS + "/" + charge, End.CODEC);
+    QueryStatus lost =
+        QueryStatus.failed(
+            QueryFailure.Kind.INTEGRITY,
+            "The service's record of the result is damaged. Send the query again.");
+    return read(ENDS + "/" + charge, End.CODEC, Optional.of(new End(lost, null, Instant.now())));
+  }
+
+  /** Notes one more start of a query. Returns false if it has had its share. */
+  boolean countStart(UUID charge) {
+    return startsOf(charge).anyMatch(name -> store.create(name, new byte[1]));
   }
 
   /** Returns the end that counts, which is an earlier one if there is any. */
@@ -111,6 +128,7 @@ final class QueryStore {
    */
   void forget(UUID charge, End end) {
     store.delete(QUERIES + "/" + charge);
+    startsOf(charge).takeWhile(store::exists).forEach(store::delete);
     if (end.run() == null) {
       store.delete(ENDS + "/" + charge);
     } else {
@@ -168,6 +186,10 @@ final class QueryStore {
         .forEach(this::deleteRun);
   }
 
+  private static Stream<String> startsOf(UUID charge) {
+    return IntStream.range(0, MAX_STARTS).mapToObj(number -> "starts/" + charge + "." + number);
+  }
+
   private List<Store.Item> filesOf(UUID run) {
     return store.walk(RUNS + "/" + run);
   }
@@ -184,14 +206,14 @@ final class QueryStore {
     return Optional.of(name).filter(OWN_NAME.asMatchPredicate()).map(UUID::fromString);
   }
 
-  private <T> Optional<T> read(String name, Codec<T> codec) {
+  /** One damaged file must not keep the service from starting. */
+  private <T> Optional<T> read(String name, Codec<T> codec, Optional<T> ifDamaged) {
     Optional<byte[]> bytes = store.read(name, 0, MAX_RECORD_BYTES);
     try {
       return bytes.map(codec::fromBytes);
     } catch (RuntimeException malformed) {
-      throw new IntegrityException(
-          "%s is damaged. Delete the file of that name in the folder 'queries' beside it."
-              .formatted(quote(root.resolve(name))));
+      LOG.warn("{} is damaged, so its query is given up.", quote(root.resolve(name)));
+      return ifDamaged;
     }
   }
 }

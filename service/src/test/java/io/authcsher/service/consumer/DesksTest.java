@@ -114,11 +114,52 @@ class DesksTest {
   }
 
   @Test
-  void withdrawingAQueryThatMayHaveKilledSparkBarsItsApplication() {
+  void aThirdDeathOfSparkBarsAnApplicationAndEachBarIsTwiceAsLong() {
     Desk desk = desk();
-    submit(desk, QUERY).suspect = true;
-    desk.delete(ID);
+    submit(desk, QUERY);
+    Instant now = Instant.now();
+    desk.sawDeath(now);
+    desk.sawDeath(now);
+    assertThat(desk.next(now)).isPresent();
+    desk.sawDeath(now);
     assertThatThrownBy(() -> desk.submit(another())).isInstanceOf(DeniedException.class);
+    assertThat(desk.next(now.plusSeconds(599))).isEmpty();
+    assertThat(desk.next(now.plusSeconds(601))).isPresent();
+    desk.sawDeath(now.plusSeconds(1000));
+    assertThat(desk.next(now.plusSeconds(2199))).isEmpty();
+    assertThat(desk.next(now.plusSeconds(2201))).isPresent();
+    desk.convict(now.plusSeconds(3000));
+    assertThat(desk.status(ID).state()).isEqualTo(QueryStatus.State.FAILED);
+  }
+
+  @Test
+  void aQueryThatKeepsKillingTheServiceIsGivenUp() {
+    desk().submit(QUERY);
+    for (int start = 0; start <= 12; start++) {
+      Desk restarted = desk();
+      assertThat(restarted.start(next(restarted))).isEqualTo(start < 12);
+    }
+    assertThat(desk().status(ID).state()).isEqualTo(QueryStatus.State.FAILED);
+    desk().delete(ID);
+    assertThat(new LocalStore(folder).sample(1)).isEmpty();
+  }
+
+  @Test
+  void aDamagedEndFailsItsQueryAndNoOther() {
+    new LocalStore(folder).createFresh("ends/" + submit(desk(), QUERY).asked.charge(), new byte[1]);
+    assertThat(desk().status(ID).state()).isEqualTo(QueryStatus.State.FAILED);
+    assertThat(desk().submit(another())).isEqualTo(QueryStatus.QUEUED);
+  }
+
+  @Test
+  void waitingQueriesDoNotStartWhileTooMuchIsKept() {
+    Desk desk = new Desks(store, limits(Map.of("authcsher.queries.kept-size", "3B"))).of("ann");
+    Query first = submit(desk, QUERY);
+    desk.submit(another());
+    desk.finish(first, export());
+    assertThat(desk.next(Instant.now())).isEmpty();
+    desk.delete(ID);
+    assertThat(desk.next(Instant.now())).isPresent();
   }
 
   @Test

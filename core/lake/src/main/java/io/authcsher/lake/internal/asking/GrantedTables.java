@@ -50,6 +50,10 @@ public final class GrantedTables {
     return spellings.size() == 1 ? granted(spellings.get(0)) : Optional.empty();
   }
 
+  public boolean isEmpty() {
+    return names.stream().allMatch(name -> granted(name).isEmpty());
+  }
+
   public List<GrantedTable> describe() {
     return names.stream()
         .sorted()
