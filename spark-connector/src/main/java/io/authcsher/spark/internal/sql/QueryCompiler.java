@@ -19,6 +19,7 @@ import io.authcsher.spark.internal.catalyst.cut.CutQuery;
 import io.authcsher.spark.internal.catalyst.remainder.Failures;
 import io.authcsher.spark.internal.exec.CompiledQuery;
 import io.authcsher.spark.internal.exec.SealedFrames;
+import io.authcsher.spark.internal.rules.Clearance;
 import io.authcsher.spark.internal.rules.Rules;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -120,7 +121,9 @@ public final class QueryCompiler {
     if (application != null) {
       Permission permission =
           new Wiring(Sessions.settings(clear.sparkSession())).tableReader().permission(application);
-      TableReads.sourcesOf(TableReads.of(clear)).forEach(permission::requireGrants);
+      List<TableReads.Read> reads = TableReads.of(clear);
+      Clearance.of(permission, Origins.textOf(clear), reads, "", null)
+          .check(() -> TableReads.sourcesOf(reads).forEach(permission::requireGrants));
     }
     return clear;
   }
