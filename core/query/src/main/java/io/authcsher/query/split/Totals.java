@@ -198,7 +198,10 @@ final class Totals {
 
   private String where(Total total, List<Expression> present) {
     List<Expression> conditions = new ArrayList<>(total.conditions());
-    present.stream().map(Nulls::isPresent).forEach(conditions::add);
+    present.stream()
+        .filter(value -> !(value instanceof Expression.Literal))
+        .map(Nulls::isPresent)
+        .forEach(conditions::add);
     conditions.removeIf(test -> lowering.truthOf(test, Guard.NONE).equals(Polynomial.ONE));
     return conditions.isEmpty() ? "" : " where " + Sql.allOf(conditions);
   }
