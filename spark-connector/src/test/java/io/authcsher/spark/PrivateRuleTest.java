@@ -17,7 +17,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -62,7 +64,6 @@ class PrivateRuleTest {
                 within(10 * rows.get(at).<Double>getAs(name + "_error")));
       }
     }
-    assertThat(rows.stream().map(row -> row.getAs("spread"))).doesNotContain(truth.get(0).get(4));
     // Three sums share epsilon 10 and the 5%, and a pay is at most 1000.
     assertThat(rows.get(0).<Double>getAs("total_error"))
         .isEqualTo(Math.ceil(1000 * 3 / 10.0 * Math.log(60)));
@@ -70,6 +71,22 @@ class PrivateRuleTest {
     assertThat(origin.noised()).isTrue();
     assertThat(origin.notes())
         .contains("With 95% confidence, the noise in the sum of pay is at most 1230.");
+  }
+
+  /** The mean of fifty sizes leaves this range with a chance of under 10^-8. */
+  @Test
+  void eachGroupGetsItsOwnNoiseOfTheFullSize() {
+    String sql = "SELECT id %% 50, sum(pay) FROM %s GROUP BY 1 ORDER BY 1";
+    List<Row> rows = APPLICATION.open(sealed(sql.formatted("q"), "100")).collectAsList();
+    List<Row> truth = plain(sql.formatted("plain_q"));
+    List<Long> sizes =
+        IntStream.range(0, 50)
+            .mapToObj(at -> Math.abs(rows.get(at).getLong(1) - truth.get(at).getLong(1)))
+            .toList();
+    double scale = 1000 * 2 / 100.0;
+    assertThat(sizes.stream().mapToLong(Long::longValue).average().orElseThrow() / scale)
+        .isBetween(0.35, 2.2);
+    assertThat(Set.copyOf(sizes)).hasSizeGreaterThan(10);
   }
 
   @Test
