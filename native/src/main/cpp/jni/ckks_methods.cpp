@@ -1,4 +1,6 @@
 // The native methods for contexts, keys and ciphertexts.
+#include <malloc.h>
+
 #include "jni/boundary.h"
 #include "jni/objects.h"
 
@@ -11,6 +13,8 @@ JNI_METHOD(void, close)(JNIEnv* env, jclass, jlong handle) {
 JNI_METHOD(jlong, bytesInUse)(JNIEnv* env, jclass) {
     return guarded(env, [&] { return handles().bytes(); });
 }
+
+JNI_METHOD(void, returnFreeMemory)(JNIEnv*, jclass) { malloc_trim(0); }
 
 JNI_METHOD(void, limitBytes)(JNIEnv* env, jclass, jlong limit) {
     guarded(env, [&] { handles().limit(limit); });

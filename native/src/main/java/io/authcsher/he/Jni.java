@@ -8,6 +8,8 @@ final class Jni {
 
   static native long bytesInUse();
 
+  static native void returnFreeMemory();
+
   static native void limitBytes(long limit);
 
   static native double[] primes(int ringBits, int limbs);

@@ -64,6 +64,15 @@ public final class NativeLibrary {
     return Jni.bytesInUse();
   }
 
+  /**
+   * Gives freed memory back to the system. The allocator otherwise keeps each thread's peak, which
+   * in a long-lived executor adds up to gigabytes.
+   */
+  public static void returnFreeMemory() {
+    load();
+    Jni.returnFreeMemory();
+  }
+
   private static void extractAndLoad(String resource) throws IOException {
     File file = Native.extractFromResourcePath(resource, NativeLibrary.class.getClassLoader());
     try {

@@ -2,6 +2,7 @@ package io.authcsher.lake.internal.consumer;
 
 import static java.util.Objects.requireNonNull;
 
+import io.authcsher.he.NativeLibrary;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.codec.Iterators;
 import io.authcsher.lake.internal.consumer.arrange.ArrangedPass;
@@ -16,6 +17,7 @@ import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.MaskedBatch;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.format.Table;
+import io.authcsher.lake.internal.plan.Planner;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -75,6 +77,10 @@ public final class FragmentScan implements AutoCloseable {
     pipeline.close();
     if (evaluation != null) {
       evaluation.close();
+    }
+    // Smaller ciphertexts leave too little behind to be worth faulting its pages in again.
+    if (key != null && key.context().ringBits() > Planner.MIN_RING_BITS) {
+      NativeLibrary.returnFreeMemory();
     }
   }
 
