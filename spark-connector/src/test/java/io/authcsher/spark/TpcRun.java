@@ -20,7 +20,7 @@ import org.apache.spark.sql.SparkSession;
 /** Runs a benchmark's query beside plain Spark, and prints its row of the table in the docs. */
 record TpcRun(List<Row> answer, boolean opensRecords) {
   static final String HEADER =
-      "| Query | Opens | Export needs | Passes | Rows | Seconds | Plain Spark |\n"
+      "| Query | Opens | Export needs | Passes | Rows | CPU seconds | Plain Spark |\n"
           + "|---|---|---|---|---|---|---|";
 
   /** Returns the queries that a system property lists, as in "3,14", or else all. */
@@ -36,14 +36,14 @@ record TpcRun(List<Row> answer, boolean opensRecords) {
     boolean ours =
         Plans.nodesOf(query.queryExecution().analyzed())
             .anyMatch(node -> TableLeaf.of(node).isPresent());
-    long start = System.nanoTime();
+    long start = cpuNanos();
     Dataset<Row> twin = plain.sql(sql);
     RankedRows expected = RankedRows.of(twin);
-    long between = System.nanoTime();
+    long between = cpuNanos();
     Dataset<Row> sealed = AuthCsher.sql(guarded, sql, Queries.DEFAULT);
     Dataset<Row> opened = ours ? LocalSpark.APPLICATION.open(sealed) : sealed;
     List<Row> answer = opened.collectAsList();
-    long end = System.nanoTime();
+    long end = cpuNanos();
     assertThat(opened.dtypes()).isEqualTo(twin.dtypes());
     expected.assertAllow(answer);
 
@@ -71,5 +71,10 @@ record TpcRun(List<Row> answer, boolean opensRecords) {
         (end - between) / 1e9,
         (between - start) / 1e9);
     return new TpcRun(answer, opensRecords);
+  }
+
+  /** Keeper, consumer and application all run in this process. */
+  private static long cpuNanos() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
   }
 }

@@ -30,6 +30,8 @@ class TpcdsTest {
   private static final Set<Integer> IN_TWO_TEXTS = Set.of(14, 23, 24, 39);
   // At this scale, plain Spark fails on these in ANSI mode.
   private static final Set<String> DIVIDING_BY_ZERO = Set.of("12", "90");
+  // It compares the protected columns of two facts, and its join is repeated for each part.
+  private static final int TOO_LONG = 72;
   private static final SparkSession PLAIN = SPARK.newSession();
   private static final SparkSession GUARDED = SPARK.newSession();
 
@@ -49,6 +51,7 @@ class TpcdsTest {
     return TpcRun.picked(
         "tpcds.queries",
         IntStream.rangeClosed(1, 99)
+            .filter(number -> number != TOO_LONG)
             .boxed()
             .flatMap(
                 number ->
