@@ -111,7 +111,7 @@ def test_a_new_maven_project(shell, tmp_path, dependencies, program, answer):
     assert printed == answer
 
 
-def test_the_package_from_a_git_url(shell, tmp_path):
+def test_the_package_as_pip_installs_it(shell, tmp_path):
     (tmp_path / "job.py").write_text("""
 import authcsher
 from pyspark.sql import SparkSession
