@@ -21,6 +21,7 @@ class DemoTest {
   }
 
   @Test
+  @Tag("slow")
   void generatedClinics() throws Exception {
     assertThat(outputOf("demo"))
         .contains("bytes per value", "microseconds per value", "The answer was rejected")

@@ -41,6 +41,7 @@ class KeyRecoveryTest {
   }
 
   @Test
+  @Tag("slow")
   void aBackupRestoredUnderKmsServesTheSameTables() throws Exception {
     Server kms = lake.own(Server.kms(lake.folder.resolve("moto.log")));
     String key;
