@@ -66,7 +66,11 @@ class LeftoversTest {
         .isInstanceOf(InvalidInputException.class);
 
     assertThat(filesIn(home.resolve("seals"))).isEmpty();
-    assertThat(filesIn(home)).isSubsetOf(inHome);
+    // The authority logs each query, and notes that it has.
+    assertThat(filesIn(home))
+        .filteredOn(
+            file -> !home.relativize(file).toString().matches("authority/(queries|charges)/.*"))
+        .isSubsetOf(inHome);
     assertThat(openTemporaryFiles()).isSubsetOf(held);
     assertThat(scratchFilesOfSpark()).isSubsetOf(ofSpark);
   }
