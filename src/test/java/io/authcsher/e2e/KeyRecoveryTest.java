@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-@Tag("heavy")
+@Tag("slow")
 class KeyRecoveryTest {
   Deployment lake;
 
@@ -41,7 +41,6 @@ class KeyRecoveryTest {
   }
 
   @Test
-  @Tag("slow")
   void aBackupRestoredUnderKmsServesTheSameTables() throws Exception {
     Server kms = lake.own(Server.kms(lake.folder.resolve("moto.log")));
     String key;

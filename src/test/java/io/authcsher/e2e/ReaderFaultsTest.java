@@ -233,6 +233,7 @@ class ReaderFaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void aSpeculativeAttemptOvertakesAStalledOne() throws Exception {
     CountDownLatch finished = new CountDownLatch(1);
     once(proxy, () -> finished.await(4, TimeUnit.MINUTES));

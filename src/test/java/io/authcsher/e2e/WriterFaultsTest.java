@@ -119,6 +119,7 @@ class WriterFaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void sixteenRacingWritersOfTwoProducersAllLandOnce() throws Exception {
     lake.write("raced", 1);
     lake.enrol(Role.PRODUCER, "second", Map.of());
@@ -227,6 +228,7 @@ class WriterFaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void aFlippedByteOrAMissingFileGivesExitCode3AndNoRows() throws Exception {
     lake.write("damaged", 300);
     lake.home("producer").producer().upkeep("damaged").checkpoint();
