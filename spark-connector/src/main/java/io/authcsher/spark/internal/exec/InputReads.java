@@ -17,13 +17,21 @@ public final class InputReads {
    * Returns the clear reads, and one of each side's protected columns in the files that those
    * leave.
    */
-  public static List<TableReads.Read> of(Input input) {
+  static List<TableReads.Read> of(Input input) {
     return input instanceof Input.Protected sums
         ? withSides(sums, scannedSides(sums))
         : TableReads.of(input.rows());
   }
 
-  /** Does the same for the files that the retrieval will take, whatever a plan had foreseen. */
+  /** Returns the reads of all inputs. */
+  public static List<TableReads.Read> of(List<Input> inputs) {
+    return inputs.stream().flatMap(input -> of(input).stream()).toList();
+  }
+
+  /**
+   * Returns an input's reads for the files that the retrieval will take, whatever a plan had
+   * foreseen.
+   */
   static List<TableReads.Read> withSides(Input.Protected input, List<Fragment.Side> sides) {
     List<TableReads.Read> reads = new ArrayList<>(TableReads.of(input.rows()));
     for (int side = 0; side < sides.size(); side++) {

@@ -92,10 +92,7 @@ final class QueryJob extends BaseRelation implements TableScan {
     }
     TableReader consumer = new Wiring(settings).tableReader();
     Permission permission = consumer.permission(application);
-    Clearance foreseen =
-        clearance(
-            permission,
-            query.inputs().stream().flatMap(input -> InputReads.of(input).stream()).toList());
+    Clearance foreseen = clearance(permission, InputReads.of(query.inputs()));
     List<Stage> stages = new ArrayList<>();
     foreseen.check(() -> stages.addAll(stages()));
     List<TableReads.Read> reads = readsOf(stages);

@@ -61,8 +61,7 @@ public final class SealedFrames {
     try {
       requireGrants(query, permission);
     } catch (DeniedException refusal) {
-      List<TableReads.Read> reads =
-          query.inputs().stream().flatMap(input -> InputReads.of(input).stream()).toList();
+      List<TableReads.Read> reads = InputReads.of(query.inputs());
       throw Clearance.of(permission, query.text(), reads, "", null).refused(refusal);
     }
     Sessions.addRule(spark, new StableRepartition());

@@ -56,10 +56,7 @@ record RuledCut(Optional<CutQuery> cut, Rules rules) {
   }
 
   private List<TableReads.Read> readsOf(Dataset<Row> query) {
-    return cut.map(
-            parts ->
-                parts.inputs().stream().flatMap(input -> InputReads.of(input).stream()).toList())
-        .orElseGet(() -> TableReads.of(query));
+    return cut.map(parts -> InputReads.of(parts.inputs())).orElseGet(() -> TableReads.of(query));
   }
 
   /** This holds whatever the cutter has done. */
