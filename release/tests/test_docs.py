@@ -1,81 +1,19 @@
 """Runs the snippets of every page in their order, and follows its links and names."""
 
-import itertools
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
-from conftest import ROOT, SPARK
-from pages import NOT_RUN, PAGES, Page
+from conftest import ROOT
+from pages import PAGES, Page
+from snippets import case_of, run_page, snippets
 
 MANUAL = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-BLOCK = re.compile(r"^( *)```(\w*)\n(.*?)^\1```", re.DOTALL | re.MULTILINE)
-# Other tests use the one block of XML, and text is no code.
-NOT_CODE = {"text", "xml"}
+CASES = [case_of(path.stem, blocks) for path in MANUAL if (blocks := snippets(path.read_text()))]
 
 
-def snippets(path):
-    found = BLOCK.findall(path.read_text())
-    return [(language, code) for _, language, code in found if language not in NOT_CODE]
-
-
-def as_java(language, code):
-    if language == "java":
-        return f"{{\n{code}}}\n"
-    return "".join(f'sql("""\n{each}""");\n' for each in code.split(";") if each.strip())
-
-
-def java_program(page, body, archive):
-    template = Path(__file__).with_name("Snippet.java.txt").read_text()
-    source = template.replace("IMPORTS", page.imports).replace("GIVEN", page.given)
-    flags = " ".join(f"-D{name}={value}" for name, value in (SPARK | page.settings).items())
-    return source.replace("BODY", body), (
-        f"javac -proc:none -cp '{archive}/lib/*' Snippet.java\n"
-        f"java --add-opens=java.base/sun.nio.ch=ALL-UNNAMED {flags}"
-        f" --add-opens=java.base/sun.util.calendar=ALL-UNNAMED"
-        f" -cp '.:{archive}/authcsher-cli.jar' Snippet"
-    )
-
-
-def runnable(script):
-    subprocess.run(["bash", "-n"], input=script, text=True, check=True)
-    return "" if re.search(NOT_RUN, script, re.MULTILINE) else script
-
-
-def case_of(path):
-    """Pages that start a service on its usual port must not run at the same time."""
-    serves = any("authcsher serve" in code for _, code in snippets(path))
-    return pytest.param(path, id=path.stem, marks=[pytest.mark.xdist_group("ports")] * serves)
-
-
-@pytest.mark.parametrize("path", [case_of(path) for path in MANUAL if snippets(path)])
-def test_snippets_run(path, shell, archive, tmp_path):
-    page = PAGES.get(path.stem, Page())
-    for name in ("authcsher", "examples", "release", "spark-connector"):
-        (tmp_path / name).symlink_to(ROOT / name)
-    blocks = snippets(path)
-    for old, new in page.replace.items():
-        assert any(old in code for _, code in blocks), f"{old} is no longer on the page"
-        stand_in = new.replace("$FOLDER", str(tmp_path))
-        blocks = [(language, code.replace(old, stand_in)) for language, code in blocks]
-
-    shell(page.before)
-    for language, run in itertools.groupby(blocks, lambda block: block[0].replace("sql", "java")):
-        if language == "sh":
-            shell(page.prelude + "\n" + "".join(runnable(code) for _, code in run))
-        elif language == "python":
-            (tmp_path / "snippet.py").write_text("".join(code for _, code in run))
-            shell('"$PYSPARK_PYTHON" snippet.py')
-        elif page.holder:
-            methods = "".join(code for _, code in run)
-            source = f"import io.authcsher.dataflow.Secret;\nclass {page.holder} {{\n{methods}}}"
-            (tmp_path / f"{page.holder}.java").write_text(source)
-        else:
-            assert language == "java"
-            source, commands = java_program(page, "".join(as_java(*each) for each in run), archive)
-            (tmp_path / "Snippet.java").write_text(source)
-            shell(commands)
+@pytest.mark.parametrize(("name", "blocks"), CASES)
+def test_snippets_run(name, blocks, shell, archive, tmp_path):
+    run_page(PAGES.get(name, Page()), blocks, shell, archive, tmp_path)
 
 
 @pytest.mark.parametrize("path", MANUAL, ids=lambda path: path.stem)
