@@ -20,9 +20,9 @@
     <module>native</module>
     <module>core/query</module>
     <module>core/lake</module>
-    <module>core/lepcov</module>
-    <module>core/dfauth</module>
-    <module>core/multikey</module>
+    <module>core/audit</module>
+    <module>core/dataflow</module>
+    <module>core/pool</module>
     <module>service</module>
     <module>spark-connector</module>
     <module>cli</module>

@@ -20,9 +20,9 @@ class ArchitectureTest {
                       "native",
                       "core/query",
                       "core/lake",
-                      "core/lepcov",
-                      "core/dfauth",
-                      "core/multikey",
+                      "core/audit",
+                      "core/dataflow",
+                      "core/pool",
                       "service",
                       "spark-connector",
                       "cli")
