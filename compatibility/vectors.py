@@ -1,4 +1,4 @@
-"""Prints the test vectors, computed from docs/format.md and with no code of the product."""
+"""Prints the test vectors, computed from docs/spec/format.md and with no code of the product."""
 
 import hashlib
 import hmac

@@ -28,7 +28,7 @@ def test_links_lead_somewhere(path):
 
 def test_the_papers_name_code_and_tests_that_exist():
     sources = [path for path in ROOT.glob("**/src/**/*.java") if "target" not in path.parts]
-    names = re.findall(r"`([A-Z]\w+)\.?(\w*)`", (ROOT / "docs/papers.md").read_text())
+    names = re.findall(r"`([A-Z]\w+)\.?(\w*)`", (ROOT / "docs/spec/papers.md").read_text())
     assert names
     for holder, member in names:
         texts = [path.read_text() for path in sources if path.stem == holder]
