@@ -53,6 +53,7 @@
     <aws.version>2.59.7</aws.version>
     <asm.version>9.11.1</asm.version>
     <jmh.version>1.37</jmh.version>
+    <tpch.version>1.2</tpch.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.authcsher</errorprone>
     <!-- What Spark needs of Java 17. -->

@@ -76,7 +76,7 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.2</version>
+      <version>${tpch.version}</version>
       <scope>test</scope>
       <!-- Spark brings it. -->
       <exclusions>

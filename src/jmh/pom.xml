@@ -20,6 +20,18 @@
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>${tpch.version}</version>
+      <!-- Spark brings it. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -27,6 +39,18 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- TPC-H and the check against plain Spark are shared with the connector's tests. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/java</root>
+                <root>${project.basedir}/../../spark-connector/src/test/java/io/authcsher/spark/twins</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
         <configuration>
           <annotationProcessorPaths combine.children="append">
             <path>

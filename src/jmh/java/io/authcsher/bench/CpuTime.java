@@ -1,5 +1,6 @@
 package io.authcsher.bench;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.openjdk.jmh.infra.BenchmarkParams;
@@ -22,7 +23,8 @@ public final class CpuTime implements InternalProfiler {
   }
 
   static double micros(ProcessHandle process) {
-    return (double) process.info().totalCpuDuration().orElseThrow().toNanos() / 1e3;
+    // A helper of Hadoop's may end between being listed and being asked.
+    return (double) process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos() / 1e3;
   }
 
   @Override

@@ -14,8 +14,12 @@ import java.util.stream.Stream;
 final class Processes {
   private Processes() {}
 
-  static long residentBytes(ProcessHandle process) {
-    return 1024 * Long.parseLong(status(process, "VmRSS").replace(" kB", ""));
+  /** Returns the CPU time of the children that this process has waited for, and of theirs. */
+  static double secondsOfEndedChildren() throws IOException {
+    String stat = Files.readString(Path.of("/proc/self/stat"));
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    // These are cutime and cstime, in hundredths of a second.
+    return (double) (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) / 100;
   }
 
   static long peakBytes(ProcessHandle process) {

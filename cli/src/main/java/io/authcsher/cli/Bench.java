@@ -4,6 +4,8 @@ import io.authcsher.cli.process.Children;
 import io.authcsher.lake.AuthCsherException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -11,20 +13,23 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "bench",
     description =
-        "Measure this machine against the paper's method on stock OpenFHE, in a few minutes.")
+        "Time whole queries beside plain Spark and the paper's method, in about ten minutes.")
 final class Bench extends Subcommand implements Callable<Integer> {
-  @Mixin private final FormatOption format = new FormatOption();
+  @Mixin private final BenchOptions options = new BenchOptions();
 
   @Override
   public Integer call() throws InterruptedException {
+    options.requireValid();
     Path script = Path.of(System.getProperty("authcsher.benchmarks", ""));
     if (!Files.isRegularFile(script)) {
       throw new AuthCsherException(
           "The benchmarks were not found. Use the launcher in a checkout.");
     }
     err().println("Measuring. Keep the machine quiet meanwhile.");
-    ProcessBuilder command =
-        new ProcessBuilder(script.toString(), "--headline", "--format", format.output.name());
-    return Children.start(command.inheritIO()).waitFor() == 0 ? 0 : Main.FAILURE;
+    List<String> command = new ArrayList<>(arguments());
+    command.set(0, script.toString());
+    return Children.start(new ProcessBuilder(command).inheritIO()).waitFor() == 0
+        ? 0
+        : Main.FAILURE;
   }
 }

@@ -2,6 +2,7 @@ package io.authcsher.cli;
 
 import com.google.errorprone.annotations.FormatMethod;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -17,6 +18,11 @@ abstract class Subcommand {
 
   final PrintWriter err() {
     return spec.commandLine().getErr();
+  }
+
+  /** Returns the arguments as they were typed, starting with the command's name. */
+  final List<String> arguments() {
+    return spec.root().commandLine().getParseResult().originalArgs();
   }
 
   /** Prints a line at once. */

@@ -9,6 +9,7 @@ import io.authcsher.spark.internal.catalyst.TableLeaf;
 import io.authcsher.spark.internal.catalyst.cut.CutQuery;
 import io.authcsher.spark.internal.exec.Input;
 import io.authcsher.spark.internal.sql.BareNames;
+import io.authcsher.spark.twins.RankedRows;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

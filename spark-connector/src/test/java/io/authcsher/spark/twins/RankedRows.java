@@ -1,12 +1,14 @@
-package io.authcsher.spark;
-
-import static org.assertj.core.api.Assertions.assertThat;
+package io.authcsher.spark.twins;
 
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.Trees;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -24,8 +26,8 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
  * @param rows Spark's rows without the LIMIT, each followed by its sort keys
  * @param width the number of the answer's columns
  */
-record RankedRows(List<Row> rows, int width, int limit) {
-  static RankedRows of(Dataset<Row> query) {
+public record RankedRows(List<Row> rows, int width, int limit) {
+  public static RankedRows of(Dataset<Row> query) {
     LogicalPlan plan = Trees.withoutCtes(query.queryExecution().analyzed());
     List<Expression> columns = new ArrayList<>(Nodes.outputOf(plan));
     int limit = Integer.MAX_VALUE;
@@ -43,27 +45,40 @@ record RankedRows(List<Row> rows, int width, int limit) {
   }
 
   /** Checks that each row is one of Spark's that may stand at its place, and uses none twice. */
-  void assertAllow(List<Row> answer) {
-    assertThat(answer).hasSize(Math.min(limit, rows.size()));
-    List<Row> tied = new ArrayList<>();
-    for (int at = 0; at < answer.size(); at++) {
+  public void assertAllow(List<Row> answer) {
+    if (answer.size() != Math.min(limit, rows.size())) {
+      throw new AssertionError(
+          "There are %s rows, where Spark has %s."
+              .formatted(answer.size(), Math.min(limit, rows.size())));
+    }
+    // Rows without an order are sorted here, so that each finds its match at once.
+    boolean ordered = !rows.isEmpty() && rows.get(0).size() > width;
+    List<Row> expected = ordered ? rows : byText(rows);
+    List<Row> actual = ordered ? answer : byText(answer);
+    Deque<Row> tied = new ArrayDeque<>();
+    for (int at = 0; at < actual.size(); at++) {
       if (tied.isEmpty()) {
-        Row first = rows.get(at);
-        rows.subList(at, rows.size()).stream()
+        Row first = expected.get(at);
+        expected.subList(at, expected.size()).stream()
             .takeWhile(next -> agree(next, first, width, first.size()))
             .forEach(tied::add);
       }
-      Row given = answer.get(at);
-      int match =
-          IntStream.range(0, tied.size())
-              .filter(next -> agree(given, tied.get(next), 0, width))
-              .findFirst()
-              .orElse(-1);
-      assertThat(match)
-          .withFailMessage("Row %s is %s, where Spark has %s.", at, given, tied.get(0))
-          .isNotNegative();
-      tied.remove(match);
+      Row given = actual.get(at);
+      Optional<Row> match = tied.stream().filter(next -> agree(given, next, 0, width)).findFirst();
+      if (match.isEmpty()) {
+        throw new AssertionError(
+            "Row %s is %s, where Spark has %s.".formatted(at, given, tied.peek()));
+      }
+      tied.remove(match.get());
     }
+  }
+
+  private static List<Row> byText(List<Row> rows) {
+    return rows.stream()
+        .map(row -> Map.entry(row.toString(), row))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
   /** Spark rounds a double at every step, in an order that it does not fix. */
