@@ -6,21 +6,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.crypto.Signed;
-import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.keys.ApplicationKeys;
-import io.authcsher.lake.internal.keys.Identity;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.value.BlockValue;
-import io.authcsher.lake.internal.value.ExactBounds;
-import io.authcsher.lake.internal.value.Lineage;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.value.Total;
-import io.authcsher.lake.internal.value.Twins;
-import io.authcsher.lake.internal.value.Value;
-import io.authcsher.lake.internal.value.ValueCodec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.value.BlockValue;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.ExactBounds;
+import io.authcsher.lake.internal.protocol.value.Lineage;
+import io.authcsher.lake.internal.protocol.value.Total;
+import io.authcsher.lake.internal.protocol.value.Twins;
+import io.authcsher.lake.internal.protocol.value.Value;
+import io.authcsher.lake.internal.protocol.value.ValueCodec;
+import io.authcsher.lake.internal.scheme.keys.ApplicationKeys;
+import io.authcsher.lake.internal.scheme.keys.Identity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -34,8 +34,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The values that an application opens, and the files in its folder. */
 class ApplicationFuzzTest {
   private static final Lineage EXACT = new Lineage(Parties.NAME, Parties.KEY, true, Set.of());
-  private static final Term INTEGERS =
-      new Term(
+  private static final EncryptedVector INTEGERS =
+      new EncryptedVector(
           new ExactBounds(2, 100, 1, List.of(1L, 2L)), List.of(Recipient.ZERO, Recipient.ZERO));
   static final List<byte[]> VALUES =
       Stream.of(
@@ -81,7 +81,7 @@ class ApplicationFuzzTest {
           try (OpenedQuery opened =
               opener.open(
                   opener.verify(
-                      new SealedQuery(signed.size(), signed::get, Instant.EPOCH, () -> {})))) {
+                      new SignedResult(signed.size(), signed::get, Instant.EPOCH, () -> {})))) {
             for (int at = 0; at < opened.inputs(); at++) {
               assertThat(Iterators.stream(opened.rows(at)).count()).isEqualTo(opened.count(at));
             }

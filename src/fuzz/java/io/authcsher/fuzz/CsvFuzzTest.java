@@ -10,7 +10,7 @@ import io.authcsher.cli.csv.StoredColumn;
 import io.authcsher.cli.csv.TextFile;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.table.encoding.Values;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;

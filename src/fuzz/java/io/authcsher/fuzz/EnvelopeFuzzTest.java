@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.lake.internal.application.SealCheck;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Signed;
-import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.crypto.Wrapping;
-import io.authcsher.lake.internal.seal.Received;
-import io.authcsher.lake.internal.seal.Seal;
-import io.authcsher.lake.internal.seal.SealedResult;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.common.signing.Wrapping;
+import io.authcsher.lake.internal.protocol.seal.Received;
+import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.seal.Seal;
 import java.util.List;
 
 /** What goes from a consumer to an application, layer by layer. */
@@ -62,7 +62,7 @@ class EnvelopeFuzzTest {
                   .readResult(
                       damage.message(Samples.result()),
                       file -> damage.below(4) == 3 ? damage.messageWithChecksum(file) : file);
-          if (received instanceof SealedResult result) {
+          if (received instanceof ResultRows result) {
             result.columns().forEach(column -> assertThat(column.name()).isNotNull());
             result.rows().forEach(row -> assertThat(row).hasSameSizeAs(result.columns()));
           }

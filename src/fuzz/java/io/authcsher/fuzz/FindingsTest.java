@@ -1,6 +1,6 @@
 package io.authcsher.fuzz;
 
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,25 +11,25 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Operation;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.common.crypto.ChunkCipher;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.signing.Wrapping;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.consumer.ReadOptions;
-import io.authcsher.lake.internal.crypto.ChunkCipher;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.crypto.Wrapping;
-import io.authcsher.lake.internal.format.KeyIndex;
 import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.HomeLayout;
-import io.authcsher.lake.internal.keys.ApplicationKeys;
-import io.authcsher.lake.internal.keys.Identity;
-import io.authcsher.lake.internal.keys.TableKeys;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.value.BlockValue;
-import io.authcsher.lake.internal.value.Bounds;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.value.Truth;
-import io.authcsher.lake.internal.value.ValueCodec;
+import io.authcsher.lake.internal.protocol.value.BlockValue;
+import io.authcsher.lake.internal.protocol.value.Bounds;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.Truth;
+import io.authcsher.lake.internal.protocol.value.ValueCodec;
+import io.authcsher.lake.internal.scheme.keys.ApplicationKeys;
+import io.authcsher.lake.internal.scheme.keys.Identity;
+import io.authcsher.lake.internal.scheme.keys.TableKeys;
+import io.authcsher.lake.internal.table.file.KeyIndex;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -156,8 +156,8 @@ class FindingsTest {
 
   @Test
   void aUnitThatMakesANumberInfinite() {
-    Term term =
-        new Term(
+    EncryptedVector term =
+        new EncryptedVector(
             new Bounds(Double.MAX_VALUE, 0, 1, 1, 1, Truth.of(0, null)),
             List.of(Recipient.SECRET.newPublicKey().encrypt(4).toBytes()));
     assertDamaged(

@@ -2,9 +2,9 @@ package io.authcsher.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.crypto.Sha256;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.common.crypto.Sha256;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

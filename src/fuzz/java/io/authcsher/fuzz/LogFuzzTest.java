@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.consumer.ReadOptions;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;

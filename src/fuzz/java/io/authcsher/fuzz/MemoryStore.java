@@ -1,6 +1,6 @@
 package io.authcsher.fuzz;
 
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Store;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;

@@ -7,20 +7,20 @@ import io.authcsher.lake.Answer;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Codecs;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.keys.ApplicationKeys;
-import io.authcsher.lake.internal.seal.Envelope;
-import io.authcsher.lake.internal.seal.Received;
-import io.authcsher.lake.internal.seal.ResultFile;
-import io.authcsher.lake.internal.seal.Seal;
-import io.authcsher.lake.internal.seal.SealStore;
-import io.authcsher.lake.internal.value.BlockValue;
-import io.authcsher.lake.internal.value.Bounds;
-import io.authcsher.lake.internal.value.Lineage;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.value.Truth;
-import io.authcsher.lake.internal.value.Value;
+import io.authcsher.lake.internal.common.codec.Codecs;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.protocol.seal.Envelope;
+import io.authcsher.lake.internal.protocol.seal.Received;
+import io.authcsher.lake.internal.protocol.seal.ResultFile;
+import io.authcsher.lake.internal.protocol.seal.Seal;
+import io.authcsher.lake.internal.protocol.seal.SealStore;
+import io.authcsher.lake.internal.protocol.value.BlockValue;
+import io.authcsher.lake.internal.protocol.value.Bounds;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.Lineage;
+import io.authcsher.lake.internal.protocol.value.Truth;
+import io.authcsher.lake.internal.protocol.value.Value;
+import io.authcsher.lake.internal.scheme.keys.ApplicationKeys;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -40,8 +40,8 @@ final class Recipient {
   static final byte[] ZERO = SECRET.newPublicKey().encrypt(0).multiply(0).toBytes();
 
   static final Lineage LINEAGE = new Lineage(Parties.NAME, Parties.KEY, false, Set.of());
-  static final Term TERM =
-      new Term(new Bounds(1, -1, 1, 1e-6, 1e-6, Truth.of(0, 2)), List.of(ZERO));
+  static final EncryptedVector TERM =
+      new EncryptedVector(new Bounds(1, -1, 1, 1e-6, 1e-6, Truth.of(0, 2)), List.of(ZERO));
   static final BlockValue BLOCK =
       new BlockValue(LINEAGE, "records", BitSet.valueOf(new byte[] {7}), TERM, TERM);
 

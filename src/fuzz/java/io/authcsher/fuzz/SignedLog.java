@@ -1,12 +1,12 @@
 package io.authcsher.fuzz;
 
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.crypto.Signed;
-import io.authcsher.lake.internal.format.Checkpoint;
-import io.authcsher.lake.internal.format.Commit;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.TableLog;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.table.log.Checkpoint;
+import io.authcsher.lake.internal.table.log.Commit;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.log.TableLog;
 
 /** A table whose enrolled producer signs whatever it is given. */
 final class SignedLog {

@@ -6,17 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.ValueType.Kind;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.codec.Times;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.codec.Times;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.consumer.ReadOptions;
-import io.authcsher.lake.internal.encoding.Declaration;
-import io.authcsher.lake.internal.encoding.Fit;
-import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.encoding.Profile;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.AsOf;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.table.encoding.Bins;
+import io.authcsher.lake.internal.table.encoding.Declaration;
+import io.authcsher.lake.internal.table.encoding.Fit;
+import io.authcsher.lake.internal.table.encoding.Profile;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.log.AsOf;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import java.time.DateTimeException;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -168,10 +168,10 @@ class TextFuzzTest {
           Typed column = damage.pick(TYPED.subList(0, TYPED.size() - 2));
           Field field = new Field("x", column.type());
           List<String> values = namesIn(damage.text(column.high() + "," + column.low()));
-          Levels levels =
+          Bins levels =
               column.type().isFloatingPoint() || damage.below(2) == 0
-                  ? Levels.declared(field, null, values, false, ZoneOffset.UTC)
-                  : Levels.declared(field, values, null, false, ZoneOffset.UTC);
+                  ? Bins.declared(field, null, values, false, ZoneOffset.UTC)
+                  : Bins.declared(field, values, null, false, ZoneOffset.UTC);
           assertThat(
                   levels
                       .finder(field)

@@ -11,7 +11,7 @@ import io.authcsher.dataflow.internal.server.ProgramFile;
 import io.authcsher.dataflow.internal.server.Runner;
 import io.authcsher.dataflow.internal.trusted.Checker;
 import io.authcsher.dataflow.internal.trusted.Ledger;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.util.List;
 import java.util.Random;
 import org.openjdk.jmh.annotations.AuxCounters;

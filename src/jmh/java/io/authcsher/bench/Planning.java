@@ -1,15 +1,15 @@
 package io.authcsher.bench;
 
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.consumer.ReadOptions;
 import io.authcsher.lake.internal.consumer.TableReader;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package io.authcsher.bench;
 
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.wire.ArrangedRequest;
-import io.authcsher.lake.internal.wire.Keeper;
-import io.authcsher.lake.internal.wire.PassRequest;
-import io.authcsher.lake.internal.wire.Request;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.protocol.wire.ArrangedRequest;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
+import io.authcsher.lake.internal.protocol.wire.PassRequest;
+import io.authcsher.lake.internal.protocol.wire.Request;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import io.authcsher.cli.process.Sandbox;
 import io.authcsher.cli.process.ServiceProcess;
 import io.authcsher.lake.Home;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -1,7 +1,7 @@
 package io.authcsher.bench;
 
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.wire.Keeper;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
 import java.io.IOException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -15,21 +15,21 @@ import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.KeyPart;
 import io.authcsher.lake.internal.authority.Operation;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.TagTrial;
-import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.format.Commit;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.HomeLayout;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.wire.CallerToken;
-import io.authcsher.lake.internal.wire.PassRequest;
-import io.authcsher.lake.internal.wire.Routes;
-import io.authcsher.lake.internal.wire.Run;
-import io.authcsher.lake.internal.wire.Service;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.wire.CallerToken;
+import io.authcsher.lake.internal.protocol.wire.PassRequest;
+import io.authcsher.lake.internal.protocol.wire.Routes;
+import io.authcsher.lake.internal.protocol.wire.Run;
+import io.authcsher.lake.internal.protocol.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.table.file.DigitId;
+import io.authcsher.lake.internal.table.log.Commit;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -122,7 +122,8 @@ class AccessTest {
     TableReader consumer = lake.wiring("consumer").tableReader();
     Snapshot table = snapshot("t");
     Opener opener = lake.wiring("far").opener("far");
-    try (SealedQuery pieces = new TagTrial(consumer, "far").run(table, table.files(), List.of(0))) {
+    try (SignedResult pieces =
+        new TagTrial(consumer, "far").run(table, table.files(), List.of(0))) {
       assertThat(opener.open(opener.rowsOf(opener.verify(pieces)).values()).get(0).value())
           .isEqualTo(100L);
       assertThat(lake.succeed("authority", "keys", "list")).contains("from the authority");

@@ -65,8 +65,8 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"io.authcsher.query.(*)..", "io.authcsher.lake.internal.consumer.(*).."})
-  void theStepsOfAQueryFormNoCycle(String steps) {
+  @ValueSource(strings = {"io.authcsher.query.(**)", "io.authcsher.lake.internal.(*).."})
+  void packagesFormNoCycle(String steps) {
     slices().matching(steps).should().beFreeOfCycles().check(CLASSES);
   }
 
@@ -96,7 +96,7 @@ class ArchitectureTest {
         + " State|ProducerKeys|Generation|TableKeys|StripeKeys|Vault|ApplicationKeys|he.SecretKey",
     "..internal.consumer..,"
         + " State|Generation|ProducerKeys|KeeperKeys|ShareFile|ApplicationKeys|he.SecretKey",
-    "..internal.value.., ProducerKeys|KeeperKeys|ShareFile|ApplicationKeys|he.SecretKey",
+    "..protocol.value.., ProducerKeys|KeeperKeys|ShareFile|ApplicationKeys|he.SecretKey",
     "..internal.application.., ProducerKeys|Generation|TableKeys|KeeperKeys|State",
   })
   void noPartyTouchesTheTypesOfAnothersKeys(String party, String forbidden) {

@@ -15,7 +15,7 @@ import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Setup;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.authcsher.e2e;
 
-import io.authcsher.lake.internal.codec.Threads;
+import io.authcsher.lake.internal.common.codec.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -2,7 +2,7 @@ package io.authcsher.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HexFormat;

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.authcsher.lake.Consumer;
 import io.authcsher.lake.Encrypted;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.keys.Generation;
-import io.authcsher.lake.internal.keys.TableKeys;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
+import io.authcsher.lake.internal.scheme.keys.Generation;
+import io.authcsher.lake.internal.scheme.keys.TableKeys;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

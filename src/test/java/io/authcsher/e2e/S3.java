@@ -1,9 +1,9 @@
 package io.authcsher.e2e;
 
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
-import io.authcsher.lake.internal.store.Stores;
-import io.authcsher.lake.internal.store.Trust;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.common.store.Stores;
+import io.authcsher.lake.internal.common.store.Trust;
 import io.authcsher.shaded.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import io.authcsher.shaded.amazon.awssdk.regions.Region;
 import io.authcsher.shaded.amazon.awssdk.services.s3.S3Client;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.he.NativeLibrary;
 import io.authcsher.lake.Consumer;
-import io.authcsher.lake.internal.store.LocalStore;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.LocalStore;
+import io.authcsher.lake.internal.common.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

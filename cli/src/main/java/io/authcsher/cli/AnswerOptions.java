@@ -1,21 +1,21 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.codec.Text;
-import io.authcsher.lake.internal.seal.Contents;
-import io.authcsher.lake.internal.seal.Received;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.seal.SealedResult;
-import io.authcsher.lake.internal.v1.Finished;
-import io.authcsher.lake.internal.value.Value;
-import io.authcsher.spark.internal.catalyst.remainder.SparkAnswer;
-import io.authcsher.spark.internal.client.Bounds;
+import io.authcsher.lake.internal.application.v1.Finished;
+import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.seal.Received;
+import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.value.Value;
+import io.authcsher.lake.internal.text.Text;
+import io.authcsher.spark.internal.client.ErrorColumns;
 import io.authcsher.spark.internal.client.LocalSpark;
+import io.authcsher.spark.internal.compile.remainder.SparkAnswer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -52,15 +52,15 @@ final class AnswerOptions {
 
   @Mixin final FormatOption format = new FormatOption();
 
-  Bounds bounds() {
-    return Bounds.of(bounds);
+  ErrorColumns bounds() {
+    return ErrorColumns.of(bounds);
   }
 
   /** The last argument is told what a signed result answers, before anything is decrypted. */
   void print(
       Received result, Opener opener, PrintWriter out, PrintWriter err, Consumer<Origin> told)
       throws IOException {
-    if (result instanceof SealedQuery pieces) {
+    if (result instanceof SignedResult pieces) {
       try (pieces) {
         Contents contents = opener.verify(pieces);
         Origin origin = contents.head().origin();
@@ -78,7 +78,7 @@ final class AnswerOptions {
         }
       }
     } else {
-      printRows((SealedResult) result, opener, out, err);
+      printRows((ResultRows) result, opener, out, err);
     }
   }
 
@@ -88,7 +88,7 @@ final class AnswerOptions {
     err.println(origin.noised() ? NOISED : EXACT);
   }
 
-  private void printRows(SealedResult rows, Opener opener, PrintWriter out, PrintWriter err)
+  private void printRows(ResultRows rows, Opener opener, PrintWriter out, PrintWriter err)
       throws IOException {
     if (rows.finishing() != null) {
       printEstimates(rows, opener, out, err);
@@ -98,10 +98,10 @@ final class AnswerOptions {
   }
 
   /** Prints a query that 0.1.0 exported, whose numbers may be approximate. */
-  private void printEstimates(SealedResult result, Opener opener, PrintWriter out, PrintWriter err)
+  private void printEstimates(ResultRows result, Opener opener, PrintWriter out, PrintWriter err)
       throws IOException {
     Finished answer = opener.finish(result);
-    boolean withBounds = bounds() == Bounds.ALWAYS;
+    boolean withBounds = bounds() == ErrorColumns.ALWAYS;
     format.output.print(
         out,
         answer.fields(withBounds).stream().map(Field::name).toList(),
@@ -130,9 +130,9 @@ final class AnswerOptions {
    * Prints the result of a job that was written with the column functions, or used no protected
    * column.
    */
-  private void printValues(SealedResult result, Opener opener, PrintWriter out) throws IOException {
+  private void printValues(ResultRows result, Opener opener, PrintWriter out) throws IOException {
     Iterator<Answer> answers = opener.open(result.values()).iterator();
-    boolean withBounds = bounds() == Bounds.ALWAYS;
+    boolean withBounds = bounds() == ErrorColumns.ALWAYS;
     List<String> names =
         result.columns().stream()
             .flatMap(

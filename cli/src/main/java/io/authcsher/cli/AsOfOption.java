@@ -1,6 +1,6 @@
 package io.authcsher.cli;
 
-import io.authcsher.lake.internal.format.AsOf;
+import io.authcsher.lake.internal.table.log.AsOf;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

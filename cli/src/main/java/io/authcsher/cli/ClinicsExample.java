@@ -2,7 +2,7 @@ package io.authcsher.cli;
 
 import io.authcsher.cli.process.Sandbox;
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.dataflow.internal.owner.Batch;
 import io.authcsher.lake.IntegrityException;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.WrittenIds;
-import io.authcsher.lake.internal.store.Location;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.UUID;

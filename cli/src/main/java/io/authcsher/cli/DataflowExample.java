@@ -16,7 +16,7 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

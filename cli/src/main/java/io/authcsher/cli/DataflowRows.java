@@ -1,6 +1,6 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.cli.csv.CsvRecords;
 import io.authcsher.dataflow.internal.program.NumberType;
@@ -8,9 +8,9 @@ import io.authcsher.dataflow.internal.program.Parameter;
 import io.authcsher.dataflow.internal.server.Runner;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.cli.csv.CsvRecords;
 import io.authcsher.cli.process.ServiceProcess;
@@ -10,13 +10,13 @@ import io.authcsher.lake.Field;
 import io.authcsher.lake.Home;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.WriteMode;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.ShareForgery;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

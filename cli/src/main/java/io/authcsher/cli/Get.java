@@ -1,8 +1,8 @@
 package io.authcsher.cli;
 
-import io.authcsher.lake.internal.format.RecordReader;
-import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.table.RecordReader;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

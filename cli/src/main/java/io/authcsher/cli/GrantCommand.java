@@ -1,13 +1,13 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.Grants;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Producer;
 import io.authcsher.lake.Rule;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.codec.Times;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.codec.Times;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

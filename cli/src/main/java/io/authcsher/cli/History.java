@@ -1,7 +1,7 @@
 package io.authcsher.cli;
 
-import io.authcsher.lake.internal.format.Versions;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.table.log.Versions;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

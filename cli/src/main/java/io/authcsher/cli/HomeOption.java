@@ -1,10 +1,10 @@
 package io.authcsher.cli;
 
 import io.authcsher.lake.Home;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.store.Location;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

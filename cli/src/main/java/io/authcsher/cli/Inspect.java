@@ -1,17 +1,17 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.encoding.Policy;
-import io.authcsher.lake.internal.encoding.Range;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.table.encoding.Bins;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.encoding.NumberRange;
+import io.authcsher.lake.internal.table.encoding.Policy;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -147,7 +147,7 @@ final class Inspect extends Subcommand implements Callable<Integer> {
     if (encodings.isEmpty() || column.policy().bounds() == Policy.Bounds.DECLARED) {
       encodings.add(column.encoding());
     }
-    Levels levels = column.levels();
+    Bins levels = column.levels();
     List<String> values =
         levels == null ? null : levels.typed(column.type()).stream().map(Values::toText).toList();
     boolean buckets = levels != null && levels.buckets();
@@ -157,7 +157,7 @@ final class Inspect extends Subcommand implements Callable<Integer> {
         role,
         encodings.stream()
             .map(Encoding::range)
-            .reduce(Range::span)
+            .reduce(NumberRange::span)
             .orElseThrow()
             .toText(column.type()),
         column.added() || encodings.stream().anyMatch(Encoding::nullable),

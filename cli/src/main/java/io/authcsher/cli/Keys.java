@@ -1,6 +1,6 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Authority;
@@ -8,11 +8,11 @@ import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.crypto.Passphrase;
 import io.authcsher.lake.internal.home.Backup;
 import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.Rotation;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.scheme.keys.Passphrase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.authcsher.cli;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.LoggedQuery;
 import io.authcsher.lake.Rule;
-import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.lake.internal.text.Text;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

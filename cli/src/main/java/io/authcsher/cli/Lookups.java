@@ -1,17 +1,17 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 import static org.apache.spark.sql.functions.count_distinct;
 
 import io.authcsher.cli.csv.CsvRecords;
 import io.authcsher.cli.csv.DeclaredTypes;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.spark.internal.SparkTypes;
-import io.authcsher.spark.internal.catalyst.TextMatches;
-import io.authcsher.spark.internal.sql.BareNames;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.spark.internal.catalog.BareNames;
+import io.authcsher.spark.internal.catalyst.SparkTypes;
+import io.authcsher.spark.internal.compile.importer.TextMatches;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;

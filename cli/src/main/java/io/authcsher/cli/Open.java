@@ -1,10 +1,10 @@
 package io.authcsher.cli;
 
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.Received;
-import io.authcsher.lake.internal.seal.SealedResult;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.protocol.seal.Received;
+import io.authcsher.lake.internal.protocol.seal.ResultRows;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -28,7 +28,7 @@ final class Open extends Subcommand implements Callable<Integer> {
     Wiring wiring = home.wiring();
     Opener opener = wiring.opener(answer.application);
     Received result = opener.receive(wiring.stores().at(Location.parse(folder)));
-    if (result instanceof SealedResult) {
+    if (result instanceof ResultRows) {
       err()
           .printf(
               "The result was made at %s by release 0.1.0, which did not sign its query.%n",

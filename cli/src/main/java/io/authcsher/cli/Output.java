@@ -1,8 +1,8 @@
 package io.authcsher.cli;
 
 import com.google.gson.stream.JsonWriter;
-import io.authcsher.lake.internal.codec.Text;
-import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.text.Text;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.not;
 
@@ -8,9 +8,9 @@ import io.authcsher.cli.csv.KeyList;
 import io.authcsher.cli.csv.StoredColumn;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.spark.internal.SparkTypes;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.table.schema.Schema;
+import io.authcsher.spark.internal.catalyst.SparkTypes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

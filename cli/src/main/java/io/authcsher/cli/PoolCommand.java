@@ -1,13 +1,13 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.cli.csv.TextFile;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.encoding.Values;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.home.Place;
+import io.authcsher.lake.internal.table.encoding.Values;
 import io.authcsher.pool.Pool;
 import io.authcsher.pool.PoolAnswer;
 import io.authcsher.pool.PoolKey;

@@ -5,7 +5,7 @@ import io.authcsher.cli.csv.TextFile;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.pool.PoolLayout;
 import io.authcsher.pool.internal.record.StoredPool;
 import java.util.ArrayList;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.Received;
+import io.authcsher.lake.internal.protocol.seal.Received;
 import io.authcsher.query.split.Release;
 import io.authcsher.spark.Application;
 import io.authcsher.spark.AuthCsher;
-import io.authcsher.spark.internal.SealedRows;
-import io.authcsher.spark.internal.exec.SealedFrames;
+import io.authcsher.spark.internal.exec.ResultFrames;
+import io.authcsher.spark.internal.exec.RowResults;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -90,7 +90,7 @@ final class Query extends Subcommand implements Callable<Integer> {
         Application.named(application).export(job, requireNonNull(export));
         return 0;
       }
-      result = SealedFrames.isSigned(job) ? SealedFrames.toOpenHere(job) : SealedRows.collect(job);
+      result = ResultFrames.isSigned(job) ? ResultFrames.toOpenHere(job) : RowResults.collect(job);
     }
     answer.print(result, opener, out(), err(), origin -> {});
     return 0;

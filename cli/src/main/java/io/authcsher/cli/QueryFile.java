@@ -1,10 +1,10 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.Submission;
+import io.authcsher.lake.internal.protocol.asking.Submission;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

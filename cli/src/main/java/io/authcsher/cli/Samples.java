@@ -6,7 +6,7 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Producer;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.WriteMode;
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -1,17 +1,17 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.cli.process.ServiceProcess;
 import io.authcsher.dataflow.internal.owner.OwnerKey;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.authority.state.State;
-import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.home.Setup;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package io.authcsher.cli;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.Submission;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.spark.internal.client.Asker;
+import io.authcsher.lake.internal.protocol.asking.Submission;
+import io.authcsher.spark.internal.client.RemoteAsker;
 import io.authcsher.spark.internal.client.SqlText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ final class Sql extends Subcommand implements Callable<Integer> {
     }
     Settings settings =
         consumer == null ? home.settings() : home.settings().with("consumer", consumer);
-    try (Asker asker = new Asker(settings, answer.application)) {
+    try (RemoteAsker asker = new RemoteAsker(settings, answer.application)) {
       SqlSession session = new SqlSession(asker, answer, privacy.toMap(), out(), err());
       if (sql == null && file == null && !explain && resume == null && isAtTerminal()) {
         try (Terminal terminal = TerminalBuilder.builder().system(true).dumb(true).build()) {

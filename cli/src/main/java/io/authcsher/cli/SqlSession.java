@@ -1,15 +1,15 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.GrantedTable;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.codec.Text;
-import io.authcsher.spark.internal.client.Asker;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.protocol.asking.GrantedTable;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
+import io.authcsher.lake.internal.text.Text;
+import io.authcsher.spark.internal.client.RemoteAsker;
 import io.authcsher.spark.internal.client.Reply;
 import io.authcsher.spark.internal.client.SqlText;
 import java.io.IOException;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 final class SqlSession {
   private static final int MAX_LINE = 4096;
 
-  private final Asker asker;
+  private final RemoteAsker asker;
   private final AnswerOptions answers;
   private final Map<String, String> options;
   private final PrintWriter out;
   private final PrintWriter err;
 
   SqlSession(
-      Asker asker,
+      RemoteAsker asker,
       AnswerOptions answers,
       Map<String, String> options,
       PrintWriter out,
@@ -55,7 +55,7 @@ final class SqlSession {
     } else if (words.get(0).equals("EXPLAIN")) {
       explain(statement.from(1));
     } else {
-      Submission query = Asker.newQuery(statement.from(0), options);
+      Submission query = RemoteAsker.newQuery(statement.from(0), options);
       print(watcher -> asker.ask(query, answers.bounds(), watcher));
     }
     out.flush();
@@ -94,7 +94,7 @@ final class SqlSession {
     if (value.equalsIgnoreCase("default")) {
       options.remove(option);
     } else {
-      options.putAll(Asker.newQuery("", Map.of(option, value)).options());
+      options.putAll(RemoteAsker.newQuery("", Map.of(option, value)).options());
     }
   }
 
@@ -137,7 +137,7 @@ final class SqlSession {
   }
 
   /** The service keeps a result until all of it has been printed, since it may be paid for. */
-  private void print(Function<Asker.Watcher, Reply> asking) throws IOException {
+  private void print(Function<RemoteAsker.Watcher, Reply> asking) throws IOException {
     Reply reply;
     try (ProgressBar bar = new ProgressBar(err, "Computing")) {
       reply = asking.apply(watcherWith(bar));
@@ -157,8 +157,8 @@ final class SqlSession {
     asker.forget(request);
   }
 
-  private Asker.Watcher watcherWith(ProgressBar bar) {
-    return new Asker.Watcher() {
+  private RemoteAsker.Watcher watcherWith(ProgressBar bar) {
+    return new RemoteAsker.Watcher() {
       @Override
       public void progressed(QueryStatus status) {
         bar.show(status.tasksDone(), status.tasks());

@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.cli.csv.StoredColumn;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.parquet.ClearReader;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.table.encoding.Bins;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.parquet.ClearReader;
+import io.authcsher.lake.internal.table.schema.Column;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -42,7 +42,7 @@ record StoredColumns(Snapshot table, Store store) {
           table.hasOnlyNulls(id) && table.records() > 0,
           () -> clearValues(id));
     }
-    Levels levels = column.levels();
+    Bins levels = column.levels();
     List<String> categories = levels == null || levels.buckets() ? List.of() : levels.values();
     return new StoredColumn(
         column.field(),

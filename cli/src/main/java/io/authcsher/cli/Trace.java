@@ -1,19 +1,19 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.TagTrial;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.Contents;
-import io.authcsher.lake.internal.seal.ResultFile;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.seal.ResultFile;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +91,7 @@ final class Trace extends TableCommand implements Runnable {
     }
     suspects.forEach(
         (suspect, files) -> {
-          try (SealedQuery pieces = trial.run(snapshot, files, columns)) {
+          try (SignedResult pieces = trial.run(snapshot, files, columns)) {
             if (export != null) {
               new ResultFile(wiring.stores().at(Location.parse(export)), reader.registry())
                   .write(

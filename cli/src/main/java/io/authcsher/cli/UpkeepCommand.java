@@ -1,6 +1,6 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.Upkeep;
 import picocli.CommandLine.Command;

@@ -1,10 +1,10 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.store.LocalStore;
+import io.authcsher.lake.internal.common.store.LocalStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

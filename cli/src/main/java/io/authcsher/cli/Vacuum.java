@@ -1,13 +1,13 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Upkeep;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Text;
-import io.authcsher.lake.internal.codec.Times;
+import io.authcsher.lake.internal.common.codec.Times;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

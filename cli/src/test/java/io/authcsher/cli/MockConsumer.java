@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.authcsher.lake.internal.asking.GrantedTable;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
-import io.authcsher.lake.internal.wire.Routes;
+import io.authcsher.lake.internal.protocol.asking.GrantedTable;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
+import io.authcsher.lake.internal.protocol.wire.Routes;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;

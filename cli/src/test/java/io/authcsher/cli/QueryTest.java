@@ -3,7 +3,7 @@ package io.authcsher.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.home.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.authcsher.lake.internal.asking.QueryFailure;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.protocol.asking.QueryFailure;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
 import io.authcsher.spark.Application;
 import io.authcsher.spark.AuthCsher;
-import io.authcsher.spark.internal.Request;
-import io.authcsher.spark.internal.client.Asker;
+import io.authcsher.spark.internal.client.RemoteAsker;
+import io.authcsher.spark.internal.rules.RunIds;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -80,7 +80,7 @@ class SqlCommandTest {
 
   static Path export(UUID id, String sql) {
     Path folder = cli.folder().resolve(UUID.randomUUID().toString());
-    return new Request(id, UUID.randomUUID())
+    return new RunIds(id, UUID.randomUUID())
         .run(
             () -> {
               Application.only().export(AuthCsher.sql(spark, sql), folder.toString());
@@ -248,7 +248,8 @@ class SqlCommandTest {
   Cli.Result shell(String typed, Consumer<Terminal> before) throws IOException {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    try (Asker asker = new Asker(Settings.of(home).with("consumer", service.url()), null);
+    try (RemoteAsker asker =
+            new RemoteAsker(Settings.of(home).with("consumer", service.url()), null);
         Terminal terminal =
             new DumbTerminal(
                 new ByteArrayInputStream(typed.getBytes(UTF_8)), OutputStream.nullOutputStream())) {

@@ -1,7 +1,7 @@
 package io.authcsher.cli;
 
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
-import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,14 +12,14 @@ import io.authcsher.dataflow.internal.server.Arguments;
 import io.authcsher.dataflow.internal.server.Outcome;
 import io.authcsher.dataflow.internal.server.ProgramFile;
 import io.authcsher.lake.internal.authority.state.Keyring;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.ChunkCipher;
-import io.authcsher.lake.internal.crypto.Passphrase;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.crypto.Signed;
-import io.authcsher.lake.internal.keys.Generation;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.ChunkCipher;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.scheme.keys.Generation;
+import io.authcsher.lake.internal.scheme.keys.Passphrase;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
@@ -50,14 +50,14 @@ class StoredCodecsTest {
       delimiter = '|',
       textBlock =
           """
-          **/_log/0*                   | SIGNED           | PLAIN     | lake.internal.crypto.Signed$Header#CODEC
-          **.checkpoint                | CHECKPOINT       | PLAIN     | lake.internal.format.Checkpoint#LISTING
-          **.seal                      | WRAPPED          | IN_SIGNED | lake.internal.crypto.Wrapping$Header#CODEC
-          **/identity                  | KEYS             | CHECKSUM  | lake.internal.crypto.Signer#CODEC
-          **.secret                    | KEYS             | CHECKSUM  | lake.internal.keys.ApplicationKeys#HEADER
-          **/public-keys/**            | KEYS             | CHECKSUM  | lake.internal.store.Pieces$Header#CODEC
+          **/_log/0*                   | SIGNED           | PLAIN     | lake.internal.common.signing.Signed$Header#CODEC
+          **.checkpoint                | CHECKPOINT       | PLAIN     | lake.internal.table.log.Checkpoint#LISTING
+          **.seal                      | WRAPPED          | IN_SIGNED | lake.internal.common.signing.Wrapping$Header#CODEC
+          **/identity                  | KEYS             | CHECKSUM  | lake.internal.common.signing.Signer#CODEC
+          **.secret                    | KEYS             | CHECKSUM  | lake.internal.scheme.keys.ApplicationKeys#HEADER
+          **/public-keys/**            | KEYS             | CHECKSUM  | lake.internal.common.store.Pieces$Header#CODEC
           **/authority/applications/** | RECORD           | CHECKSUM  | lake.internal.authority.state.PublishedKeys$Listed#CODEC
-          **/grants/**                 | RECORD           | CHECKSUM  | lake.internal.authority.state.Grants#STANDING
+          **/grants/**                 | RECORD           | CHECKSUM  | lake.internal.authority.state.GrantStore#STANDING
           **/heads/**                  | RECORD           | CHECKSUM  | lake.internal.authority.Head#CODEC
           **/keyring/*                 | RECORD           | CHECKSUM  | lake.internal.authority.state.Keyring$Stored#CODEC
           **/parties/**                | RECORD           | CHECKSUM  | lake.internal.authority.Party#CODEC
@@ -68,11 +68,11 @@ class StoredCodecsTest {
           owner.pub                    | AUDIT_PUBLIC_KEY | CHECKSUM  | audit.internal.scheme.PublicNumbers#CODEC
           **/audit.manifest            | AUDIT_MANIFEST   | IN_SIGNED | audit.internal.dataset.Manifest#CODEC
           **.clear                     | AUDIT_CLEAR      | PLAIN     | audit.internal.dataset.Parts#CLEAR
-          **.ciphers                   | AUDIT_CIPHERS    | PLAIN     | lake.internal.codec.Codecs#ID
+          **.ciphers                   | AUDIT_CIPHERS    | PLAIN     | lake.internal.common.codec.Codecs#ID
           *.receipt                    | AUDIT_RECEIPT    | CHECKSUM  | audit.internal.dataset.ReceiptFile$Header#CODEC
           home/dataflow/*.key          | KEYS             | CHECKSUM  | dataflow.internal.owner.OwnerKey#CODEC
           *.program                    | DATAFLOW_PROGRAM | CHECKSUM  | dataflow.internal.program.Signature#CODEC
-          *.{inputs,results}           | DATAFLOW_BATCH   | CHECKSUM  | lake.internal.codec.Codecs#TEXT
+          *.{inputs,results}           | DATAFLOW_BATCH   | CHECKSUM  | lake.internal.common.codec.Codecs#TEXT
           home/pool/*.key              | KEYS             | CHECKSUM  | pool.internal.requester.Seed#CODEC
           requester.pub                | POOL_PUBLIC_KEY  | CHECKSUM  | pool.internal.record.PublicKeys$Header#CODEC
           **/pool.manifest             | POOL_MANIFEST    | CHECKSUM  | pool.internal.record.StoredPool$Manifest#CODEC
@@ -91,7 +91,7 @@ class StoredCodecsTest {
   /** Today's commits have more fields. */
   @Test
   void aCommitKeepsEveryFieldThatItHad() throws IOException {
-    Codec<?> codec = codecNamed("lake.internal.format.Commit#CODEC");
+    Codec<?> codec = codecNamed("lake.internal.table.log.Commit#CODEC");
     for (byte[] file : fixtures("**/_log/0*")) {
       byte[] stored = Signed.unchecked(file);
       assertWithin(

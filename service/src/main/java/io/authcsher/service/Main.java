@@ -2,7 +2,7 @@ package io.authcsher.service;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import io.authcsher.service.authority.AuthorityService;
 import io.authcsher.service.common.Serving;
 import io.authcsher.service.consumer.ConsumerService;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.wire.Routes;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.protocol.wire.Routes;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;

@@ -1,30 +1,30 @@
 package io.authcsher.spark;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.Contents;
-import io.authcsher.lake.internal.seal.Received;
-import io.authcsher.lake.internal.seal.ResultFile;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.seal.SealedResult;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.spark.internal.Origins;
-import io.authcsher.spark.internal.Request;
-import io.authcsher.spark.internal.SealedRows;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.TableReads;
-import io.authcsher.spark.internal.catalyst.DepthCheck;
-import io.authcsher.spark.internal.catalyst.remainder.SparkAnswer;
-import io.authcsher.spark.internal.exec.SealedFrames;
-import io.authcsher.spark.internal.sql.QueryCompiler;
+import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.seal.Received;
+import io.authcsher.lake.internal.protocol.seal.ResultFile;
+import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.spark.internal.columns.DepthCheck;
+import io.authcsher.spark.internal.compile.QueryCompiler;
+import io.authcsher.spark.internal.compile.remainder.SparkAnswer;
+import io.authcsher.spark.internal.exec.ResultFrames;
+import io.authcsher.spark.internal.exec.RowResults;
+import io.authcsher.spark.internal.exec.UnsignedInputs;
+import io.authcsher.spark.internal.rules.Origins;
+import io.authcsher.spark.internal.rules.RunIds;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -120,8 +120,8 @@ public final class Application {
         new ResultFile(wiring.stores().at(Location.parse(folder)), consumer.registry());
     file.requireUnused();
     String recipient = consumer.application(name);
-    Request request = Request.current();
-    Consumer<SealedQuery> write =
+    RunIds request = RunIds.current();
+    Consumer<SignedResult> write =
         pieces -> {
           Contents contents = Contents.of(pieces, consumer.registry());
           // A frame that was cached or stored may have outlived a grant.
@@ -135,19 +135,19 @@ public final class Application {
           }
           file.write(consumer.keys().signer(), recipient, contents);
         };
-    if (SealedFrames.isSigned(sealed)) {
-      try (SealedQuery pieces = request.run(() -> SealedFrames.toExport(sealed))) {
+    if (ResultFrames.isSigned(sealed)) {
+      try (SignedResult pieces = request.run(() -> ResultFrames.toExport(sealed))) {
         write.accept(pieces);
       }
       return;
     }
-    if (TableReads.isUnsigned(sealed)) {
+    if (UnsignedInputs.occurIn(sealed)) {
       requireUnsignedAllowed();
     }
     DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(consumer, depth));
     request.run(
         () -> {
-          SealedRows.sign(sealed, consumer, recipient, write);
+          RowResults.sign(sealed, consumer, recipient, write);
           return sealed;
         });
   }
@@ -168,12 +168,12 @@ public final class Application {
     Wiring wiring = new Wiring(Sessions.settings(spark));
     Opener opener = wiring.opener(name);
     Received result = opener.receive(wiring.stores().at(Location.parse(folder)));
-    if (result instanceof SealedQuery pieces) {
+    if (result instanceof SignedResult pieces) {
       return open(spark, pieces, opener, withBounds, true);
     }
     LOG.warn(
         "The result was made at {} by release 0.1.0, which did not sign its query.", result.made());
-    return SealedRows.open(spark, (SealedResult) result, opener, withBounds);
+    return RowResults.open(spark, (ResultRows) result, opener, withBounds);
   }
 
   private Dataset<Row> open(Dataset<Row> job, boolean withBounds) {
@@ -185,28 +185,28 @@ public final class Application {
       LOG.warn(
           "Opening on the driver joins consumer and application. That is for use on one machine.");
     }
-    if (SealedFrames.isSigned(sealed)) {
+    if (ResultFrames.isSigned(sealed)) {
       boolean ownsExecutors =
           new Options(wiring.config().settings())
               .choice("executors", List.of("consumer", "application"))
               .equals("application");
       return open(
           sealed.sparkSession(),
-          SealedFrames.toOpenHere(sealed),
+          ResultFrames.toOpenHere(sealed),
           opener,
           withBounds,
           ownsExecutors);
     }
-    if (TableReads.isUnsigned(sealed)) {
+    if (UnsignedInputs.occurIn(sealed)) {
       requireUnsignedAllowed();
-      return SealedRows.openUnsigned(sealed, opener, withBounds);
+      return RowResults.openUnsigned(sealed, opener, withBounds);
     }
-    return SealedRows.openHere(sealed, wiring.tableReader(), opener, withBounds);
+    return RowResults.openHere(sealed, wiring.tableReader(), opener, withBounds);
   }
 
   private static Dataset<Row> open(
       SparkSession spark,
-      SealedQuery pieces,
+      SignedResult pieces,
       Opener opener,
       boolean withBounds,
       boolean ownsExecutors) {
@@ -226,7 +226,7 @@ public final class Application {
       return Origins.attach(
           contents.isQuery()
               ? SparkAnswer.open(() -> spark, inDriver, contents, opener, withBounds).toFrame(spark)
-              : SealedRows.open(spark, opener.rowsOf(contents), opener, withBounds),
+              : RowResults.open(spark, opener.rowsOf(contents), opener, withBounds),
           origin);
     }
   }
@@ -237,7 +237,7 @@ public final class Application {
 
   private void requireUnsignedAllowed() {
     if (!unsigned) {
-      throw SealedRows.unsigned();
+      throw RowResults.unsigned();
     }
   }
 

@@ -1,9 +1,9 @@
 package io.authcsher.spark;
 
-import io.authcsher.spark.internal.catalyst.DescribeHistory;
-import io.authcsher.spark.internal.catalyst.SchemaMerging;
-import io.authcsher.spark.internal.catalyst.answer.ProtectedQueries;
-import io.authcsher.spark.internal.sql.BareNames;
+import io.authcsher.spark.internal.answer.ProtectedQueries;
+import io.authcsher.spark.internal.catalog.BareNames;
+import io.authcsher.spark.internal.catalog.DescribeHistory;
+import io.authcsher.spark.internal.catalog.SchemaMerging;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;

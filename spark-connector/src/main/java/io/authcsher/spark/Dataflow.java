@@ -1,7 +1,7 @@
 package io.authcsher.spark;
 
 import io.authcsher.dataflow.DataflowClient;
-import io.authcsher.spark.internal.DataflowJob;
+import io.authcsher.spark.internal.companions.DataflowJob;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** Runs a compiled method over a DataFrame in executors, which hold no key. */
 public final class Dataflow {
   /** The column of inputs, from {@link DataflowClient#encrypt}. */
-  public static final String INPUT = "input";
+  public static final String INPUT = DataflowJob.INPUT;
 
   /** The column that takes its place, for {@link DataflowClient#open}. */
-  public static final String RESULT = "result";
+  public static final String RESULT = DataflowJob.RESULT;
 
   private Dataflow() {}
 

@@ -1,8 +1,8 @@
 package io.authcsher.spark;
 
 import io.authcsher.pool.Pool;
-import io.authcsher.spark.internal.PoolJob;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.companions.PoolJob;
+import io.authcsher.spark.internal.session.Sessions;
 import org.apache.spark.sql.SparkSession;
 
 /** Searches a {@link Pool} across executors. */

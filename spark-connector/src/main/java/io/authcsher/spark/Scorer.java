@@ -1,7 +1,7 @@
 package io.authcsher.spark;
 
-import io.authcsher.spark.internal.EncryptedColumns;
-import io.authcsher.spark.internal.ModelFormula;
+import io.authcsher.spark.internal.columns.EncryptedColumns;
+import io.authcsher.spark.internal.columns.ModelFormula;
 import java.util.List;
 import org.apache.spark.ml.Model;
 import org.apache.spark.sql.Column;

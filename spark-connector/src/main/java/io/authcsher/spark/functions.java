@@ -1,11 +1,11 @@
 package io.authcsher.spark;
 
-import io.authcsher.lake.internal.formula.Curve;
-import io.authcsher.lake.internal.formula.Linear;
-import io.authcsher.lake.internal.formula.SoftStep;
-import io.authcsher.lake.internal.value.Total;
-import io.authcsher.spark.internal.BinaryOperation;
-import io.authcsher.spark.internal.EncryptedColumns;
+import io.authcsher.lake.internal.protocol.formula.Curve;
+import io.authcsher.lake.internal.protocol.formula.Linear;
+import io.authcsher.lake.internal.protocol.formula.SoftStep;
+import io.authcsher.lake.internal.protocol.value.Total;
+import io.authcsher.spark.internal.columns.BinaryOperation;
+import io.authcsher.spark.internal.columns.EncryptedColumns;
 import java.util.List;
 import org.apache.spark.sql.Column;
 

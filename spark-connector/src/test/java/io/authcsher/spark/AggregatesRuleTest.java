@@ -17,12 +17,12 @@ import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.lake.internal.piece.Piece;
-import io.authcsher.lake.internal.seal.Contents;
-import io.authcsher.lake.internal.seal.SealedQuery;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.protocol.piece.Piece;
+import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
 import io.authcsher.query.lower.Failing;
-import io.authcsher.spark.internal.exec.SealedFrames;
+import io.authcsher.spark.internal.exec.ResultFrames;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -99,7 +99,7 @@ class AggregatesRuleTest {
     String sql = "SELECT count(*), sum(pay) FROM %s WHERE risk = 15";
     Row truth = plain(sql.formatted("plain_p")).get(0);
     Opener opener = RuledLake.wiring().opener("default");
-    try (SealedQuery pieces = SealedFrames.toOpenHere(sealed(sql.formatted("p")))) {
+    try (SignedResult pieces = ResultFrames.toOpenHere(sealed(sql.formatted("p")))) {
       Contents honest = opener.verify(pieces);
       Listing listing = honest.head().inputs().get(0);
       assertThat(

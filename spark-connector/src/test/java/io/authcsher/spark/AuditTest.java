@@ -9,7 +9,7 @@ import io.authcsher.audit.AuditKey;
 import io.authcsher.audit.AuditQuery;
 import io.authcsher.audit.Receipt;
 import io.authcsher.audit.Totals;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.session.Sessions;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;

@@ -12,10 +12,10 @@ import io.authcsher.lake.Home;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.store.LocalStore;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.spark.internal.session.Sessions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +71,7 @@ class ExportTest {
         .isEqualTo(expected);
     Opener opener = new Wiring(Sessions.settings(SPARK)).opener("default");
     OpenedQuery raw =
-        opener.open(opener.verify((SealedQuery) opener.receive(new LocalStore(folder))));
+        opener.open(opener.verify((SignedResult) opener.receive(new LocalStore(folder))));
     assertThat(IntStream.range(0, raw.inputs()).mapToLong(raw::count))
         .containsOnly((long) expected.size());
   }

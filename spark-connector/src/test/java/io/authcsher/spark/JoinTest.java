@@ -6,10 +6,10 @@ import static io.authcsher.spark.Queries.DEFAULT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.query.lower.Polynomial;
-import io.authcsher.spark.internal.Origins;
-import io.authcsher.spark.internal.catalyst.cut.CutQuery;
-import io.authcsher.spark.internal.exec.Input;
-import io.authcsher.spark.internal.sql.BareNames;
+import io.authcsher.spark.internal.catalog.BareNames;
+import io.authcsher.spark.internal.compile.cut.CutQuery;
+import io.authcsher.spark.internal.input.Input;
+import io.authcsher.spark.internal.rules.Origins;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

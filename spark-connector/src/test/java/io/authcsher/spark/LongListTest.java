@@ -4,9 +4,9 @@ import static io.authcsher.spark.LocalSpark.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.authcsher.lake.internal.encoding.Encoding;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

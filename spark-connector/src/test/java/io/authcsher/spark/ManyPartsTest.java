@@ -9,15 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.store.LocalStore;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
 import io.authcsher.query.split.Excess;
 import io.authcsher.query.split.Release;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.catalyst.cut.CutQuery;
-import io.authcsher.spark.internal.exec.Input;
-import io.authcsher.spark.internal.sql.BareNames;
+import io.authcsher.spark.internal.catalog.BareNames;
+import io.authcsher.spark.internal.compile.cut.CutQuery;
+import io.authcsher.spark.internal.input.Input;
+import io.authcsher.spark.internal.session.Sessions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -195,7 +195,7 @@ class ManyPartsTest {
         PLAIN.sql(sql.replace("median(hours * amount)", "count(DISTINCT id), count(*)")).first();
     Opener opener = new Wiring(Sessions.settings(SPARK)).opener("default");
     OpenedQuery raw =
-        opener.open(opener.verify((SealedQuery) opener.receive(new LocalStore(folder))));
+        opener.open(opener.verify((SignedResult) opener.receive(new LocalStore(folder))));
     assertThat(IntStream.range(0, raw.inputs()).mapToObj(raw::count))
         .containsExactlyInAnyOrder(matching.getLong(0), matching.getLong(1));
   }

@@ -4,7 +4,7 @@ import io.authcsher.lake.Home;
 import io.authcsher.lake.Producer;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.session.Sessions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

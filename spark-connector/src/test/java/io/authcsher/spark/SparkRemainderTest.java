@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.authcsher.query.plan.Refusal;
-import io.authcsher.spark.internal.catalyst.cut.CutQuery;
-import io.authcsher.spark.internal.catalyst.remainder.SparkRemainder;
-import io.authcsher.spark.internal.sql.BareNames;
+import io.authcsher.spark.internal.catalog.BareNames;
+import io.authcsher.spark.internal.compile.cut.CutQuery;
+import io.authcsher.spark.internal.compile.remainder.SparkRemainder;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;

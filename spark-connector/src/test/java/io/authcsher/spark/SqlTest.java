@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.exec.SealedFrames;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.spark.internal.exec.ResultFrames;
+import io.authcsher.spark.internal.session.Sessions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +131,7 @@ class SqlTest {
   void recordsPastALimitAreNotSealed() {
     Dataset<Row> sealed =
         AuthCsher.sql(SPARK, "SELECT id, age FROM visits ORDER BY id LIMIT 3 OFFSET 2", DEFAULT);
-    try (SealedQuery query = SealedFrames.toExport(sealed)) {
+    try (SignedResult query = ResultFrames.toExport(sealed)) {
       Opener opener = new Wiring(Sessions.settings(SPARK)).opener("default");
       assertThat(opener.open(opener.verify(query)).count(0)).isEqualTo(3);
     }

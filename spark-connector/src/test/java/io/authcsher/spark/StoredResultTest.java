@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.Origin;
-import io.authcsher.spark.internal.Origins;
+import io.authcsher.spark.internal.rules.Origins;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.query.split.Excess;
 import io.authcsher.query.split.Release;
+import io.authcsher.spark.internal.catalog.BareNames;
 import io.authcsher.spark.internal.catalyst.Plans;
-import io.authcsher.spark.internal.catalyst.TableLeaf;
-import io.authcsher.spark.internal.catalyst.cut.CutQuery;
-import io.authcsher.spark.internal.exec.Input;
-import io.authcsher.spark.internal.sql.BareNames;
+import io.authcsher.spark.internal.compile.cut.CutQuery;
+import io.authcsher.spark.internal.input.Input;
+import io.authcsher.spark.internal.read.TableLeaf;
 import io.authcsher.spark.twins.RankedRows;
 import java.util.List;
 import java.util.Locale;

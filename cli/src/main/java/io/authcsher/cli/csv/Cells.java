@@ -1,7 +1,7 @@
 package io.authcsher.cli.csv;
 
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.table.encoding.Values;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -1,11 +1,11 @@
 package io.authcsher.cli.csv;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.common.codec.Options;
 import java.nio.charset.Charset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;

@@ -1,11 +1,11 @@
 package io.authcsher.cli.csv;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;

@@ -1,6 +1,6 @@
 package io.authcsher.cli.csv;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
 import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
 import static org.apache.commons.io.ByteOrderMark.UTF_32BE;

@@ -1,6 +1,6 @@
 package io.authcsher.cli.csv;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import java.io.PrintWriter;

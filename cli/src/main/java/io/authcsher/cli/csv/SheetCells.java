@@ -2,7 +2,7 @@ package io.authcsher.cli.csv;
 
 import io.authcsher.cli.csv.Line.Cell;
 import io.authcsher.cli.csv.Line.Kind;
-import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.table.encoding.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDateTime;

@@ -1,7 +1,7 @@
 package io.authcsher.cli.csv;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.InvalidInputException;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.authcsher.cli.driver;
 
-import io.authcsher.spark.internal.catalyst.remainder.Admitted;
+import io.authcsher.spark.internal.compile.remainder.Admitted;
 import java.util.Set;
 
 /**

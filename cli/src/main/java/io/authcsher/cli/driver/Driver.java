@@ -3,9 +3,9 @@ package io.authcsher.cli.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.cli.LocalSession;
-import io.authcsher.lake.internal.asking.DriverMessages;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.protocol.asking.DriverMessages;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

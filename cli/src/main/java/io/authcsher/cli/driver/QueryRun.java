@@ -2,18 +2,18 @@ package io.authcsher.cli.driver;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
-import io.authcsher.lake.internal.asking.DriverMessages;
-import io.authcsher.lake.internal.asking.GrantedTables;
-import io.authcsher.lake.internal.asking.QueryFailure;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
 import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.home.GrantedTables;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.protocol.asking.DriverMessages;
+import io.authcsher.lake.internal.protocol.asking.QueryFailure;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
 import io.authcsher.spark.Application;
 import io.authcsher.spark.AuthCsher;
-import io.authcsher.spark.internal.Request;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.rules.RunIds;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +55,7 @@ final class QueryRun {
       tables = guard.tables();
     }
     return Sessions.within(
-        guard.session(), () -> new Request(query.id(), work.charge()).run(() -> answer(frame)));
+        guard.session(), () -> new RunIds(query.id(), work.charge()).run(() -> answer(frame)));
   }
 
   /** Returns what the application may read of a failure of {@link #run}. */

@@ -1,13 +1,13 @@
 package io.authcsher.cli.driver;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.GrantedTables;
-import io.authcsher.spark.internal.Origins;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.catalyst.TableLeaf;
+import io.authcsher.lake.internal.home.GrantedTables;
 import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.read.TableLeaf;
+import io.authcsher.spark.internal.rules.Origins;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.authcsher.cli.driver;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
-import io.authcsher.lake.internal.asking.DriverMessages;
-import io.authcsher.lake.internal.asking.QueryFailure;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.store.Outage;
+import io.authcsher.lake.internal.common.store.Outage;
+import io.authcsher.lake.internal.protocol.asking.DriverMessages;
+import io.authcsher.lake.internal.protocol.asking.QueryFailure;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;

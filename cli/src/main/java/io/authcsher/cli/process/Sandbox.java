@@ -1,7 +1,7 @@
 package io.authcsher.cli.process;
 
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package io.authcsher.cli.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

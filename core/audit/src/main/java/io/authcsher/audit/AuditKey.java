@@ -2,7 +2,7 @@ package io.authcsher.audit;
 
 import io.authcsher.audit.internal.scheme.PublicNumbers;
 import io.authcsher.audit.internal.scheme.SecretNumbers;
-import io.authcsher.lake.internal.keys.KeyFiles;
+import io.authcsher.lake.internal.scheme.keys.KeyFiles;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package io.authcsher.audit;
 
 import io.authcsher.audit.internal.scheme.PublicNumbers;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Format;
 import java.util.List;
 
 /** All that a verifier needs. Get it from the owner, and never from whoever stores the dataset. */

@@ -11,7 +11,7 @@ import io.authcsher.lake.Field;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.home.Place;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.WrittenIds;

@@ -1,7 +1,7 @@
 package io.authcsher.dataflow;
 
 import io.authcsher.dataflow.internal.owner.OwnerKey;
-import io.authcsher.lake.internal.keys.KeyFiles;
+import io.authcsher.lake.internal.scheme.keys.KeyFiles;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -15,7 +15,8 @@ public final class DataflowKey {
 
   /** Losing it loses every input and result of its programs. */
   public static DataflowKey generate() {
-    return new DataflowKey(new OwnerKey(io.authcsher.lake.internal.crypto.Secret.generate()));
+    return new DataflowKey(
+        new OwnerKey(io.authcsher.lake.internal.common.crypto.Secret.generate()));
   }
 
   /** Reads what {@link #save} or the command line wrote, and refuses a file that is damaged. */

@@ -4,7 +4,7 @@ import io.authcsher.dataflow.internal.trusted.Checker;
 import io.authcsher.dataflow.internal.trusted.HttpOracle;
 import io.authcsher.dataflow.internal.trusted.Ledger;
 import io.authcsher.dataflow.internal.trusted.Oracle;
-import io.authcsher.lake.internal.store.Trust;
+import io.authcsher.lake.internal.common.store.Trust;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

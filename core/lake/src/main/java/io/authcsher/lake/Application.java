@@ -1,18 +1,9 @@
 package io.authcsher.lake;
 
-import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.value.Twins;
-import io.authcsher.lake.internal.value.Value;
 import java.util.List;
 
 /** The holder of the HE secret keys, and the only party that sees answers. */
-public final class Application {
-  private final Opener opener;
-
-  Application(Opener opener) {
-    this.opener = opener;
-  }
-
+public interface Application {
   /**
    * Decrypts only after accepting every seal that the value depends on.
    *
@@ -21,33 +12,19 @@ public final class Application {
    * @throws IntegrityException if a seal is missing or not signed
    * @throws InvalidInputException if the value is approximate, and no larger than its error
    */
-  public Answer open(Encrypted value) {
-    return open(List.of(value)).get(0);
-  }
+  Answer open(Encrypted value);
 
   /**
    * A block in OpenFHE's own format, once its seals are accepted. It throws as {@link #open} does.
    */
-  public OpenFheBlock toOpenFhe(Encrypted block) {
-    return opener.toOpenFhe(forOpenFhe(block));
-  }
+  OpenFheBlock toOpenFhe(Encrypted block);
 
   /**
    * The secret key that decrypts what {@link #toOpenFhe} gives, in OpenFHE's own format and in the
    * clear.
    */
-  public byte[] secretKeyToOpenFhe(Encrypted block) {
-    return opener.secretKeyToOpenFhe(forOpenFhe(block));
-  }
+  byte[] secretKeyToOpenFhe(Encrypted block);
 
   /** Opens all of them, or none. */
-  public List<Answer> open(List<Encrypted> values) {
-    return opener.open(values.stream().map(Encrypted::value).toList());
-  }
-
-  private static Value forOpenFhe(Encrypted block) {
-    return block.value() instanceof Twins twins && twins.approximate() != null
-        ? twins.approximate()
-        : block.value();
-  }
+  List<Answer> open(List<Encrypted> values);
 }

@@ -1,9 +1,9 @@
 package io.authcsher.lake;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
-import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.lake.internal.text.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

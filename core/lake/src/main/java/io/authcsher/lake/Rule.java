@@ -2,10 +2,10 @@ package io.authcsher.lake;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.authority.Epsilons;
-import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.lake.internal.text.Text;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +42,13 @@ public record Rule(Kind kind, int leastGroup, @Nullable Privacy privacy) impleme
       implements Serializable {
     public static final int MAX_PERSON_RECORDS = 1_000_000;
     private static final int MAX_NAME = 800;
+    private static final int DECIMALS = 9;
+    private static final BigDecimal LEAST = BigDecimal.ONE.movePointLeft(DECIMALS);
+    private static final BigDecimal MOST = BigDecimal.valueOf(1_000_000_000);
 
     public Privacy {
-      epsilon = Epsilons.require(epsilon);
-      queryEpsilon = Epsilons.require(queryEpsilon);
+      epsilon = requireEpsilon(epsilon);
+      queryEpsilon = requireEpsilon(queryEpsilon);
       if (queryEpsilon.compareTo(epsilon) > 0) {
         throw new InvalidInputException(
             "One query's epsilon of %s is more than the whole budget of %s. Give a smaller one."
@@ -63,7 +66,24 @@ public record Rule(Kind kind, int leastGroup, @Nullable Privacy privacy) impleme
 
     /** Returns the terms under which a query spends a tenth, and one row of a person counts. */
     public static Privacy of(BigDecimal epsilon, String person) {
-      return new Privacy(epsilon, Epsilons.tenthOf(epsilon), person, 1);
+      BigDecimal tenth =
+          requireEpsilon(epsilon).movePointLeft(1).setScale(DECIMALS, RoundingMode.DOWN);
+      return new Privacy(epsilon, tenth.max(LEAST), person, 1);
+    }
+
+    /**
+     * Checks an amount of budget, and returns it without trailing zeros. Amounts are exact
+     * decimals, so no rounding gains or loses any.
+     */
+    public static BigDecimal requireEpsilon(BigDecimal epsilon) {
+      if (epsilon.compareTo(LEAST) < 0
+          || epsilon.compareTo(MOST) > 0
+          || epsilon.stripTrailingZeros().scale() > DECIMALS) {
+        throw new InvalidInputException(
+            "An epsilon must be above 0 and at most 1,000,000,000, with at most 9 decimals. A usual"
+                + " budget is about 1.");
+      }
+      return new BigDecimal(epsilon.stripTrailingZeros().toPlainString());
     }
 
     public Privacy withQueryEpsilon(BigDecimal spent) {

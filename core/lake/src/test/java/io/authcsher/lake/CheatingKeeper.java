@@ -1,12 +1,12 @@
 package io.authcsher.lake;
 
 import io.authcsher.he.PublicKey;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.wire.ArrangedRequest;
-import io.authcsher.lake.internal.wire.Keeper;
-import io.authcsher.lake.internal.wire.PassRequest;
-import io.authcsher.lake.internal.wire.Request;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.protocol.wire.ArrangedRequest;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
+import io.authcsher.lake.internal.protocol.wire.PassRequest;
+import io.authcsher.lake.internal.protocol.wire.Request;
+import io.authcsher.lake.internal.protocol.wire.Target;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,16 +17,17 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** An honest keeper, until a test overrides a part of it. */
-class CheatingKeeper implements Keeper {
-  final Keeper honest;
+public class CheatingKeeper implements Keeper {
+  public final Keeper honest;
   final PublicKey key;
 
-  CheatingKeeper(TestLake lake) {
+  public CheatingKeeper(TestLake lake) {
     this.honest = lake.wiring.localKeeper();
     this.key = lake.publicKey();
   }
 
-  static Keeper forging(TestLake lake, BiConsumer<PassRequest, List<WireCiphertext>> forgery) {
+  public static Keeper forging(
+      TestLake lake, BiConsumer<PassRequest, List<WireCiphertext>> forgery) {
     return new CheatingKeeper(lake) {
       @Override
       public InputStream pass(PassRequest request) throws IOException {
@@ -37,7 +38,7 @@ class CheatingKeeper implements Keeper {
     };
   }
 
-  static Keeper forgingArranged(
+  public static Keeper forgingArranged(
       TestLake lake, BiConsumer<ArrangedRequest, List<WireCiphertext>> forgery) {
     return new CheatingKeeper(lake) {
       @Override
@@ -64,7 +65,7 @@ class CheatingKeeper implements Keeper {
     return honest.pass(request);
   }
 
-  List<WireCiphertext> ciphertexts(Request request) throws IOException {
+  protected List<WireCiphertext> ciphertexts(Request request) throws IOException {
     int limbs = request.target().limbs();
     List<WireCiphertext> wire = new ArrayList<>();
     try (InputStream in = request.sendTo(honest)) {
@@ -82,7 +83,7 @@ class CheatingKeeper implements Keeper {
     return wire;
   }
 
-  static InputStream reply(Request request, List<WireCiphertext> wire) {
+  public static InputStream reply(Request request, List<WireCiphertext> wire) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     bytes.writeBytes(request.streamHeader());
     wire.forEach(ciphertext -> bytes.writeBytes(ciphertext.bytes()));

@@ -4,7 +4,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 
 /** A CKKS encoder in fixed point of 160 bits, against which the product's rounding is measured. */
-final class ExactEncoding {
+public final class ExactEncoding {
   private static final int BITS = 160;
   private static final BigInteger ONE = BigInteger.ONE.shiftLeft(BITS);
 
@@ -31,7 +31,7 @@ final class ExactEncoding {
   private ExactEncoding() {}
 
   /** Returns the coefficients of the polynomial that has those whole numbers in its slots. */
-  static BigInteger[] of(double[] slots, int scaleBits) {
+  public static BigInteger[] of(double[] slots, int scaleBits) {
     int order = 4 * slots.length;
     Complex[] spread = new Complex[order];
     Arrays.fill(spread, new Complex(BigInteger.ZERO, BigInteger.ZERO));

@@ -9,10 +9,10 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Starts some calls at the same moment, each on a thread of its own. */
-final class Race {
+public final class Race {
   private Race() {}
 
-  static <T> List<T> of(int racers, IntFunction<T> call) {
+  public static <T> List<T> of(int racers, IntFunction<T> call) {
     ExecutorService threads = Executors.newFixedThreadPool(racers);
     Phaser start = new Phaser(racers);
     try {

@@ -1,11 +1,12 @@
 package io.authcsher.lake;
 
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.consumer.Fragment;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.consumer.FragmentPlan;
 import io.authcsher.lake.internal.consumer.FragmentScan;
+import io.authcsher.lake.internal.consumer.ReleaseTest;
+import io.authcsher.lake.internal.consumer.TableFragment;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.arrange.ClearColumn;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
@@ -13,14 +14,14 @@ import io.authcsher.lake.internal.consumer.arrange.Records;
 import io.authcsher.lake.internal.consumer.release.Merger;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.piece.KeyBytes;
-import io.authcsher.lake.internal.piece.Piece;
-import io.authcsher.lake.internal.seal.Seal;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.wire.Keeper;
+import io.authcsher.lake.internal.protocol.piece.KeyBytes;
+import io.authcsher.lake.internal.protocol.piece.Piece;
+import io.authcsher.lake.internal.protocol.seal.Seal;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.query.lower.Bound;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Monomial;
@@ -40,62 +41,62 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs a fragment without Spark: some retrieving tasks, the mergers, and the application. */
-final class TestQuery {
+public final class TestQuery {
   /** One selected record, with its group and its clear inputs. */
-  record Entry(int file, int record, long group, Object... inputs) {}
+  public record Entry(int file, int record, long group, Object... inputs) {}
 
   final TestLake lake;
   final List<Polynomial> measures;
-  List<ClearInput> inputs = List.of();
-  Keeper keeper;
+  public List<ClearInput> inputs = List.of();
+  public Keeper keeper;
   // A join has a second table, and gives each entry its record there, or null.
-  TestLake joined;
-  UnaryOperator<Entry> partnerOf;
-  boolean merged = true;
-  int tasks = 1;
-  int parts = 1;
-  FragmentPlan plan;
-  final ScanMeter meter = new ScanMeter();
+  public TestLake joined;
+  public UnaryOperator<Entry> partnerOf;
+  public boolean merged = true;
+  public int tasks = 1;
+  public int parts = 1;
+  public FragmentPlan plan;
+  public final ScanMeter meter = new ScanMeter();
 
-  TestQuery(TestLake lake, Polynomial... measures) {
+  public TestQuery(TestLake lake, Polynomial... measures) {
     this.lake = lake;
     this.measures = List.of(measures);
     this.keeper = lake.wiring.localKeeper();
   }
 
-  static Factor value(int column) {
+  public static Factor value(int column) {
     return Factor.of(Factor.Kind.VALUE, column);
   }
 
-  static Factor clear(int input) {
+  public static Factor clear(int input) {
     return Factor.of(Factor.Kind.CLEAR, input);
   }
 
-  static Monomial term(String coefficient, Factor... factors) {
+  public static Monomial term(String coefficient, Factor... factors) {
     return new Monomial(new BigDecimal(coefficient), List.of(factors));
   }
 
-  static Polynomial sum(Monomial... terms) {
+  public static Polynomial sum(Monomial... terms) {
     return new Polynomial(List.of(terms));
   }
 
-  static Polynomial product(Factor... factors) {
+  public static Polynomial product(Factor... factors) {
     return sum(term("1", factors));
   }
 
   /** Returns every record of the first file, in that many groups. */
-  static List<Entry> all(int records, int groups) {
+  public static List<Entry> all(int records, int groups) {
     return IntStream.range(0, records).mapToObj(at -> new Entry(0, at, at % groups)).toList();
   }
 
-  List<byte[]> pieces(List<Entry> entries) {
+  public List<byte[]> pieces(List<Entry> entries) {
     List<Snapshot> tables =
         Stream.of(lake, joined).filter(Objects::nonNull).map(TestLake::snapshot).toList();
     TableReader reader = lake.wiring.tableReader(keeper);
     plan =
         reader.plan(
-            tables.stream().map(table -> new Fragment.Side(table, table.files())).toList(),
-            new Fragment(List.of(ValueType.LONG), measures, inputs, merged, null),
+            tables.stream().map(table -> new TableFragment.Side(table, table.files())).toList(),
+            new TableFragment(List.of(ValueType.LONG), measures, inputs, merged, null),
             "default",
             entries.size(),
             tasks);
@@ -133,11 +134,11 @@ final class TestQuery {
     return pieces;
   }
 
-  static SealedQuery sealed(List<byte[]> pieces) {
-    return new SealedQuery(pieces.size(), pieces::get, Instant.EPOCH, () -> {});
+  public static SignedResult sealed(List<byte[]> pieces) {
+    return new SignedResult(pieces.size(), pieces::get, Instant.EPOCH, () -> {});
   }
 
-  Format.Message<Seal> sealOf(List<byte[]> pieces) {
+  public Format.Message<Seal> sealOf(List<byte[]> pieces) {
     Piece.Evidence evidence = ReleaseTest.ofKind(pieces, Piece.Evidence.class).get(0);
     return lake.wiring
         .seals(lake.registry())
@@ -148,13 +149,13 @@ final class TestQuery {
             evidence.envelope());
   }
 
-  List<Object[]> open(List<byte[]> pieces) {
+  public List<Object[]> open(List<byte[]> pieces) {
     Opener opener = lake.wiring.opener("default");
     return Iterators.stream(opener.open(opener.verify(sealed(pieces))).rows(0)).toList();
   }
 
   /** Returns each group's sums, without trailing zeros. */
-  Map<Long, List<BigDecimal>> run(List<Entry> entries) {
+  public Map<Long, List<BigDecimal>> run(List<Entry> entries) {
     return open(pieces(entries)).stream()
         .collect(
             Collectors.toMap(
@@ -167,7 +168,7 @@ final class TestQuery {
   }
 
   /** Returns the same from the plain records of each file. */
-  Map<Long, List<BigDecimal>> plainly(List<Entry> entries, List<List<Object[]>> files) {
+  public Map<Long, List<BigDecimal>> plainly(List<Entry> entries, List<List<Object[]>> files) {
     Map<Long, List<BigDecimal>> sums = new HashMap<>();
     for (Entry entry : entries) {
       Object[] record = files.get(entry.file()).get(entry.record());

@@ -9,18 +9,18 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 
 /** A forger's view of the wire format, written from its specification. */
-record WireCiphertext(PublicKey key, int limbs, long modulus, byte[] bytes) {
+public record WireCiphertext(PublicKey key, int limbs, long modulus, byte[] bytes) {
   private static final int WORD_BITS = 50;
 
-  int size() {
+  public int size() {
     return key.context().ringSize();
   }
 
-  long prime(int limb) {
+  public long prime(int limb) {
     return key.context().prime(limb);
   }
 
-  long get(int half, int limb, int coefficient) {
+  public long get(int half, int limb, int coefficient) {
     int bit = coefficient % 256 / 8 * WORD_BITS;
     int at = position(half, limb, coefficient);
     long word = words().get(at) >>> (bit % 64);
@@ -30,7 +30,7 @@ record WireCiphertext(PublicKey key, int limbs, long modulus, byte[] bytes) {
     return word & ((1L << WORD_BITS) - 1);
   }
 
-  void set(int half, int limb, int coefficient, long word) {
+  public void set(int half, int limb, int coefficient, long word) {
     int bit = coefficient % 256 / 8 * WORD_BITS;
     int at = position(half, limb, coefficient);
     long change = word ^ get(half, limb, coefficient);
@@ -41,23 +41,23 @@ record WireCiphertext(PublicKey key, int limbs, long modulus, byte[] bytes) {
   }
 
   /** Adds an integer to one coefficient of the phase. */
-  void addNoise(int coefficient, long noise) {
+  public void addNoise(int coefficient, long noise) {
     for (int limb = 0; limb < limbs; limb++) {
       set(0, limb, coefficient, (get(0, limb, coefficient) + noise) % prime(limb));
     }
   }
 
-  void addToSlot(int slot, double error) {
+  public void addToSlot(int slot, double error) {
     add(encryptionOf(slot, error), 0);
   }
 
   /** X^(N/2) is the imaginary unit in every slot. */
-  void addToImaginaryPart(int slot, double error) {
+  public void addToImaginaryPart(int slot, double error) {
     add(encryptionOf(slot, error), size() / 2);
   }
 
   /** Adds (1 + X + ... + X^(terms - 1)) / divisor, modulo Q. */
-  void addFraction(int terms, int divisor) {
+  public void addFraction(int terms, int divisor) {
     for (int limb = 0; limb < limbs; limb++) {
       long inverse =
           BigInteger.valueOf(divisor).modInverse(BigInteger.valueOf(prime(limb))).longValue();

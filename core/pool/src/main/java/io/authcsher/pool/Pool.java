@@ -1,6 +1,6 @@
 package io.authcsher.pool;
 
-import io.authcsher.lake.internal.crypto.RandomIds;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.home.Place;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.pool.internal.message.Question;

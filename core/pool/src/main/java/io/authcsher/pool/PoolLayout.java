@@ -1,6 +1,6 @@
 package io.authcsher.pool;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.pool.internal.record.NumberCode;

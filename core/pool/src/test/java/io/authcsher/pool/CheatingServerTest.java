@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.pool.internal.message.Response;
 import io.authcsher.pool.internal.record.StoredPool;
 import java.io.IOException;

@@ -1,14 +1,14 @@
 package io.authcsher.pool;
 
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.pool.internal.message.Request;
 import io.authcsher.pool.internal.record.PublicKeys;
 import java.io.IOException;

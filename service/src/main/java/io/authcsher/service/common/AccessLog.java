@@ -1,12 +1,12 @@
 package io.authcsher.service.common;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.text.Text;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,7 +1,7 @@
 package io.authcsher.service.common;
 
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;

@@ -5,7 +5,7 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.wire.Routes;
+import io.authcsher.lake.internal.protocol.wire.Routes;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package io.authcsher.service.consumer;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.DriverMessages;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.wire.CallerToken;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.asking.DriverMessages;
+import io.authcsher.lake.internal.protocol.wire.CallerToken;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import io.authcsher.service.common.Callers;
 import io.authcsher.service.common.Serving;
 import io.micrometer.core.instrument.MeterRegistry;

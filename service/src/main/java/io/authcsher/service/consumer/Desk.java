@@ -1,14 +1,14 @@
 package io.authcsher.service.consumer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.QueryFailure;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
-import io.authcsher.lake.internal.crypto.RandomIds;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.protocol.asking.QueryFailure;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -41,7 +41,7 @@ final class Desk {
   private final String application;
   private final QueryStore store;
   private final QueryLimits limits;
-  private final Map<UUID, Query> queries = new LinkedHashMap<>();
+  private final Map<UUID, SubmittedQuery> queries = new LinkedHashMap<>();
   private final Conduct conduct;
 
   Desk(String application, QueryStore store, QueryLimits limits) {
@@ -57,7 +57,7 @@ final class Desk {
 
   /** Takes a query from before a restart. One that had not ended waits for its turn again. */
   synchronized void restore(QueryStore.Asked asked, QueryStore.@Nullable End end) {
-    Query query = new Query(asked);
+    SubmittedQuery query = new SubmittedQuery(asked);
     if (end != null) {
       query.endWith(end);
     }
@@ -65,7 +65,7 @@ final class Desk {
   }
 
   synchronized QueryStatus submit(Submission submission) {
-    Query known = queries.get(submission.id());
+    SubmittedQuery known = queries.get(submission.id());
     if (known != null) {
       if (!known.asked.submission().equals(submission)) {
         throw new InvalidInputException(
@@ -78,7 +78,7 @@ final class Desk {
     QueryStore.Asked asked =
         new QueryStore.Asked(RandomIds.next(), application, submission, Instant.now());
     store.add(asked);
-    queries.put(submission.id(), new Query(asked));
+    queries.put(submission.id(), new SubmittedQuery(asked));
     return QueryStatus.QUEUED;
   }
 
@@ -88,7 +88,7 @@ final class Desk {
 
   /** Returns the run whose files are the query's result. */
   synchronized UUID resultOf(UUID id) {
-    Query query = find(id);
+    SubmittedQuery query = find(id);
     UUID run = query.end == null ? null : query.end.run();
     if (run == null) {
       throw new InvalidInputException(
@@ -98,7 +98,7 @@ final class Desk {
   }
 
   synchronized QueryStatus cancel(UUID id) {
-    Query query = find(id);
+    SubmittedQuery query = find(id);
     end(query, QueryStatus.CANCELLED, null);
     return query.status;
   }
@@ -111,25 +111,25 @@ final class Desk {
   }
 
   /** Returns the query whose turn it is at this desk. */
-  synchronized Optional<Query> next(Instant now) {
+  synchronized Optional<SubmittedQuery> next(Instant now) {
     return now.isBefore(conduct.barredUntil()) || keepsEnoughBytes()
         ? Optional.empty()
         : queued().filter(query -> !now.isBefore(query.notBefore)).findFirst();
   }
 
   /** Shows the application a status that need not outlast a restart. */
-  synchronized void show(Query query, QueryStatus status) {
+  synchronized void show(SubmittedQuery query, QueryStatus status) {
     if (query.end == null) {
       query.status = status;
     }
   }
 
-  synchronized boolean hasEnded(Query query) {
+  synchronized boolean hasEnded(SubmittedQuery query) {
     return query.end != null;
   }
 
   /** Returns true if the run's files have become the result. */
-  synchronized boolean finish(Query query, UUID run) {
+  synchronized boolean finish(SubmittedQuery query, UUID run) {
     long bytes = store.bytesOf(run);
     long most = Math.min(limits.resultSize().toBytes(), limits.keptSize().toBytes());
     if (bytes > most) {
@@ -144,7 +144,7 @@ final class Desk {
   }
 
   /** The query may have been charged, so it is not given up at the first outage. */
-  synchronized void retry(Query query, QueryStatus failure) {
+  synchronized void retry(SubmittedQuery query, QueryStatus failure) {
     if (++query.outages > MAX_OUTAGES) {
       end(query, failure, null);
     } else {
@@ -153,12 +153,12 @@ final class Desk {
     }
   }
 
-  synchronized void fail(Query query, String message) {
+  synchronized void fail(SubmittedQuery query, String message) {
     end(query, QueryStatus.failed(QueryFailure.Kind.INVALID, message), null);
   }
 
   /** The first end of a query is its only one. */
-  synchronized void end(Query query, QueryStatus status, @Nullable UUID run) {
+  synchronized void end(SubmittedQuery query, QueryStatus status, @Nullable UUID run) {
     if (query.end == null) {
       query.endWith(
           store.mark(query.asked.charge(), new QueryStore.End(status, run, Instant.now())));
@@ -175,7 +175,7 @@ final class Desk {
   /** Bars an application whose query has surely cost a restart, and drops what it has queued. */
   synchronized void convict(Instant now) {
     bar(now);
-    for (Query query : queued().toList()) {
+    for (SubmittedQuery query : queued().toList()) {
       fail(
           query,
           "Another query of the application cost a restart of Spark. Send this one again later.");
@@ -186,7 +186,7 @@ final class Desk {
    * Returns false, and ends the query, if it was started too often. It may be what kills the
    * service.
    */
-  synchronized boolean start(Query query) {
+  synchronized boolean start(SubmittedQuery query) {
     if (query.end == null && !store.countStart(query.asked.charge())) {
       fail(
           query,
@@ -218,7 +218,7 @@ final class Desk {
         >= limits.keptSize().toBytes();
   }
 
-  private Stream<Query> queued() {
+  private Stream<SubmittedQuery> queued() {
     return queries.values().stream()
         .filter(query -> query.status.state() == QueryStatus.State.QUEUED);
   }
@@ -238,7 +238,8 @@ final class Desk {
           .findFirst()
           .ifPresent(this::forget);
     }
-    List<Query> results = queries.values().stream().filter(Query::hasResult).toList();
+    List<SubmittedQuery> results =
+        queries.values().stream().filter(SubmittedQuery::hasResult).toList();
     boolean full = queries.size() >= limits.kept() || keepsEnoughBytes();
     if (full && !results.isEmpty()) {
       throw new InvalidInputException(
@@ -255,14 +256,14 @@ final class Desk {
     }
   }
 
-  private void forget(Query query) {
+  private void forget(SubmittedQuery query) {
     // If the store fails half way, the application must not be offered what is left.
     queries.remove(query.asked.submission().id());
     store.forget(query.asked.charge(), requireNonNull(query.end));
   }
 
-  private Query find(UUID id) {
-    Query query = queries.get(id);
+  private SubmittedQuery find(UUID id) {
+    SubmittedQuery query = queries.get(id);
     if (query == null) {
       throw new InvalidInputException(
           "The application has no query %s. If it was deleted or has expired, send it again."

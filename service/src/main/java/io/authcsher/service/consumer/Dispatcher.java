@@ -1,11 +1,11 @@
 package io.authcsher.service.consumer;
 
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.lake.internal.asking.DriverMessages;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.crypto.RandomIds;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.protocol.asking.DriverMessages;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -37,10 +37,11 @@ final class Dispatcher implements AutoCloseable {
   private static final Duration TRIAL_MARGIN = Duration.ofMinutes(1);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(2);
 
-  private record Turn(Desk desk, Query query) {}
+  private record Turn(Desk desk, SubmittedQuery query) {}
 
   /** One attempt at a query. It has no time of stopping until the driver is told to stop it. */
-  private record Run(UUID id, Desk desk, Query query, Instant started, @Nullable Instant stopped) {}
+  private record Run(
+      UUID id, Desk desk, SubmittedQuery query, Instant started, @Nullable Instant stopped) {}
 
   private final Desks desks;
   private final QueryStore store;

@@ -3,8 +3,8 @@ package io.authcsher.service.consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.lake.internal.asking.DriverMessages;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.protocol.asking.DriverMessages;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package io.authcsher.service.consumer;
 
-import io.authcsher.lake.internal.asking.QueryFailure;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
-import io.authcsher.lake.internal.wire.Routes;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.asking.QueryFailure;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
+import io.authcsher.lake.internal.protocol.wire.Routes;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import io.authcsher.service.common.OpenApi;
 import java.util.HashMap;
 import java.util.List;

@@ -1,19 +1,19 @@
 package io.authcsher.service.consumer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.GrantedTable;
-import io.authcsher.lake.internal.asking.GrantedTables;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.common.store.Outage;
+import io.authcsher.lake.internal.home.GrantedTables;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.store.Outage;
-import io.authcsher.lake.internal.wire.Routes;
+import io.authcsher.lake.internal.protocol.asking.GrantedTable;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
+import io.authcsher.lake.internal.protocol.wire.Routes;
 import io.authcsher.service.common.AccessLog;
 import io.authcsher.service.common.Admission;
 import io.authcsher.service.common.OpenApi;

@@ -1,7 +1,7 @@
 package io.authcsher.service.consumer;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.Submission;
+import io.authcsher.lake.internal.protocol.asking.Submission;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.LongStream;

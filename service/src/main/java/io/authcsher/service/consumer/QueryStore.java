@@ -1,18 +1,18 @@
 package io.authcsher.service.consumer;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.LONG;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.asking.QueryFailure;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
-import io.authcsher.lake.internal.store.Stores;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.common.store.Stores;
+import io.authcsher.lake.internal.protocol.asking.QueryFailure;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package io.authcsher.service.keeper;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.DeniedException;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.common.store.Location;
 import java.io.IOException;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.authcsher.service.trusted;
 
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 
 import io.authcsher.dataflow.internal.trusted.HttpOracle;
 import io.authcsher.dataflow.internal.trusted.Oracle;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.asking.QueryFailure;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
-import io.authcsher.lake.internal.store.LocalStore;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Stores;
-import io.authcsher.lake.internal.store.Trust;
+import io.authcsher.lake.internal.common.store.LocalStore;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Stores;
+import io.authcsher.lake.internal.common.store.Trust;
+import io.authcsher.lake.internal.protocol.asking.QueryFailure;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,7 @@ class DesksTest {
 
   @Test
   void anUnmarkedResultIsDroppedAndItsQueryRunsAgainUnderItsCharge() {
-    Query before = submit(desk(), QUERY);
+    SubmittedQuery before = submit(desk(), QUERY);
     UUID run = export();
 
     Desk restarted = desk();
@@ -50,7 +50,7 @@ class DesksTest {
   @Test
   void aMarkedResultOutlastsARestartAndIsNeverRunAgain() {
     Desk desk = desk();
-    Query query = submit(desk, QUERY);
+    SubmittedQuery query = submit(desk, QUERY);
     UUID run = export();
     assertThat(desk.finish(query, run)).isTrue();
 
@@ -67,7 +67,7 @@ class DesksTest {
   @Test
   void twoServicesOnOneFolderReleaseOneAnswerForOneCharge() {
     Desk first = desk();
-    Query query = submit(first, QUERY);
+    SubmittedQuery query = submit(first, QUERY);
     Desk second = desk();
     assertThat(first.finish(query, export())).isTrue();
     first.delete(ID);
@@ -80,7 +80,7 @@ class DesksTest {
     Desks desks = new Desks(store, limits(Map.of()));
     Desk desk = desks.of("ann");
     desk.finish(submit(desk, QUERY), export());
-    Query waiting = submit(desk, another());
+    SubmittedQuery waiting = submit(desk, another());
 
     desks.expire(Instant.now().plus(Duration.ofHours(23)));
     assertThat(desk.status(ID)).isEqualTo(QueryStatus.done(3));
@@ -101,7 +101,7 @@ class DesksTest {
   @Test
   void anOutageIsTriedFiveMoreTimes() {
     Desk desk = desk();
-    Query query = submit(desk, QUERY);
+    SubmittedQuery query = submit(desk, QUERY);
     QueryStatus failure = QueryStatus.failed(QueryFailure.Kind.FAILURE, "The keeper is down.");
     for (int attempt = 0; attempt < 5; attempt++) {
       Instant before = Instant.now();
@@ -154,7 +154,7 @@ class DesksTest {
   @Test
   void waitingQueriesDoNotStartWhileTooMuchIsKept() {
     Desk desk = new Desks(store, limits(Map.of("authcsher.queries.kept-size", "3B"))).of("ann");
-    Query first = submit(desk, QUERY);
+    SubmittedQuery first = submit(desk, QUERY);
     desk.submit(another());
     desk.finish(first, export());
     assertThat(desk.next(Instant.now())).isEmpty();
@@ -185,12 +185,12 @@ class DesksTest {
     return new Submission(UUID.randomUUID(), "SELECT 2", Map.of(), false);
   }
 
-  private static Query submit(Desk desk, Submission query) {
+  private static SubmittedQuery submit(Desk desk, Submission query) {
     desk.submit(query);
     return next(desk);
   }
 
-  private static Query next(Desk desk) {
+  private static SubmittedQuery next(Desk desk) {
     return desk.next(Instant.now()).orElseThrow();
   }
 

@@ -3,15 +3,21 @@ package io.authcsher.spark.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.format.AsOf;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.spark.internal.catalog.CatalogRelation;
+import io.authcsher.spark.internal.catalog.CommandGuard;
 import io.authcsher.spark.internal.catalog.MetastoreNames;
+import io.authcsher.spark.internal.catalog.NamedTable;
 import io.authcsher.spark.internal.catalog.NewTable;
-import io.authcsher.spark.internal.catalyst.Callers;
-import io.authcsher.spark.internal.catalyst.CommandGuard;
+import io.authcsher.spark.internal.catalyst.CallStack;
 import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.read.TableRef;
+import io.authcsher.spark.internal.read.TableView;
+import io.authcsher.spark.internal.session.CallerSession;
+import io.authcsher.spark.internal.session.Provider;
+import io.authcsher.spark.internal.session.Sessions;
 import io.authcsher.spark.internal.write.FrameWriter;
 import io.authcsher.spark.internal.write.PlannedTable;
 import java.util.List;
@@ -43,8 +49,6 @@ public final class AuthCsherSource
         DataSourceRegister,
         CreatableRelationProvider,
         SchemaRelationProvider {
-  public static final String NAME = "authcsher";
-
   // Spark makes a provider for each load, so a DataFrame keeps reading one version.
   private @Nullable NamedTable loaded;
 
@@ -55,7 +59,7 @@ public final class AuthCsherSource
 
   @Override
   public String shortName() {
-    return NAME;
+    return Provider.NAME;
   }
 
   @Override
@@ -68,12 +72,12 @@ public final class AuthCsherSource
    */
   @Override
   public boolean supportsExternalMetadata() {
-    return !Callers.isWriter();
+    return !CallStack.isWriter();
   }
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap given) {
-    if (Callers.isWriter()) {
+    if (CallStack.isWriter()) {
       return PlannedTable.named(given).map(PlannedTable::schema).orElseGet(StructType::new);
     }
     Map<String, String> options = TableRef.caseInsensitive(given.asCaseSensitiveMap());
@@ -81,7 +85,7 @@ public final class AuthCsherSource
     loaded =
         new NamedTable(
             ref,
-            Callers.isSessionCatalog()
+            CallStack.isSessionCatalog()
                 ? TableView.ofRecords(ref, AsOf.LATEST)
                 : TableView.load(ref, options),
             false);
@@ -96,12 +100,12 @@ public final class AuthCsherSource
     }
     Map<String, String> options = TableRef.caseInsensitive(given);
     TableRef ref = refOf(CallerSession.takenFrom(options), options);
-    if (Callers.isSessionCatalog()) {
+    if (CallStack.isSessionCatalog()) {
       return NamedTable.load(
           MetastoreNames.declared(ref, schema, NewTable.columnsOf(partitioning), options),
           AsOf.LATEST);
     }
-    if (Callers.isReader()) {
+    if (CallStack.isReader()) {
       return withGivenSchema(new NamedTable(ref, TableView.load(ref, options), false), schema);
     }
     return new NamedTable(ref.declaring(schema, List.of(), Map.of()), null, false);
@@ -137,10 +141,6 @@ public final class AuthCsherSource
         return data.schema();
       }
     };
-  }
-
-  public static boolean isProvider(String name) {
-    return name.equalsIgnoreCase(NAME) || name.equals(AuthCsherSource.class.getName());
   }
 
   /** Takes the path out of the options. */

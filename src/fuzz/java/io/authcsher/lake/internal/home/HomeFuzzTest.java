@@ -1,15 +1,15 @@
 package io.authcsher.lake.internal.home;
 
 import static io.authcsher.fuzz.Fuzzing.check;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.map;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.fuzz.FuzzTarget;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.ChunkCipher;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.ChunkCipher;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.authcsher.fuzz.FuzzTarget;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.encoding.Profile;
+import io.authcsher.lake.internal.table.encoding.Bins;
+import io.authcsher.lake.internal.table.encoding.Profile;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 
 class WriteOptionsFuzzTest {
-  private static final Levels ONE_LEVEL = new Levels(false, List.of("0"), false);
+  private static final Bins ONE_LEVEL = new Bins(false, List.of("0"), false);
   private static final List<Field> FIELDS =
       List.of(
           new Field("x", ValueType.DOUBLE),

@@ -1,12 +1,12 @@
 package io.authcsher.spark.internal.catalog;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.format.Traits;
 import io.authcsher.lake.internal.producer.SchemaEditor;
-import io.authcsher.spark.internal.SparkColumns;
+import io.authcsher.lake.internal.table.schema.Traits;
 import io.authcsher.spark.internal.catalyst.Defaults;
+import io.authcsher.spark.internal.read.SparkColumns;
 import java.util.Set;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableChange;

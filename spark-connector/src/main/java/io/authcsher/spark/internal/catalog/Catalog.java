@@ -1,22 +1,20 @@
 package io.authcsher.spark.internal.catalog;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.format.AsOf;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.producer.TableOwner;
 import io.authcsher.lake.internal.producer.WriteOptions;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.spark.internal.AuthCsherSource;
-import io.authcsher.spark.internal.NamedTable;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.TableRef;
-import io.authcsher.spark.internal.catalyst.CommandGuard;
-import io.authcsher.spark.internal.catalyst.SchemaMerging;
-import io.authcsher.spark.internal.catalyst.SessionCatalogs;
+import io.authcsher.lake.internal.table.log.AsOf;
+import io.authcsher.spark.internal.catalyst.Unchecked;
+import io.authcsher.spark.internal.read.TableRef;
+import io.authcsher.spark.internal.session.Provider;
+import io.authcsher.spark.internal.session.Sessions;
+import io.authcsher.spark.internal.write.FrameWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -151,7 +149,7 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
       throws TableAlreadyExistsException {
     StagedTable staged = stageCreate(table, columns, partitions, properties);
     staged.commitStagedChanges();
-    return Sessions.unchecked(() -> loadTable(table));
+    return Unchecked.call(() -> loadTable(table));
   }
 
   @Override
@@ -183,8 +181,8 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
             TableCatalog.PROP_PROVIDER,
             name.equals(SESSION)
                 ? session().sessionState().conf().defaultDataSourceName()
-                : AuthCsherSource.NAME);
-    if (!AuthCsherSource.isProvider(format)) {
+                : Provider.NAME);
+    if (!Provider.isOurs(format)) {
       return stageForeign(table, old != null, columns, partitions, properties);
     }
     Location given =
@@ -226,7 +224,7 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
       return sparksFor(table).alterTable(table, changes);
     }
     TableRef ref = found.table();
-    ref.create();
+    FrameWriter.create(ref);
     new TableOwner(ref.wiring().tableWriter(), ref.location())
         .alter(
             Sessions.zone(session()),
@@ -314,7 +312,7 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
           "Table %s can only have the format authcsher here. Say USING authcsher, or choose another name."
               .formatted(quote(table)));
     }
-    return Sessions.unchecked(
+    return Unchecked.call(
         () -> {
           if (isSparks(table)) {
             sparks.dropTable(table);

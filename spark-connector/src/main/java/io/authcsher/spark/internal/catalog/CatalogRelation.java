@@ -1,20 +1,19 @@
 package io.authcsher.spark.internal.catalog;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.format.AsOf;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.spark.internal.NamedTable;
-import io.authcsher.spark.internal.RecordSource;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.SparkColumns;
-import io.authcsher.spark.internal.TableRef;
-import io.authcsher.spark.internal.TableView;
-import io.authcsher.spark.internal.catalyst.Callers;
-import io.authcsher.spark.internal.catalyst.answer.ProtectedQueries;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.table.log.AsOf;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.spark.internal.catalyst.CallStack;
+import io.authcsher.spark.internal.read.RecordSource;
+import io.authcsher.spark.internal.read.SparkColumns;
+import io.authcsher.spark.internal.read.TableRef;
+import io.authcsher.spark.internal.read.TableView;
+import io.authcsher.spark.internal.session.Sessions;
+import io.authcsher.spark.internal.session.Unanswered;
 import io.authcsher.spark.internal.write.FrameWriter;
 import java.util.Arrays;
 import java.util.Collections;
@@ -53,7 +52,7 @@ public final class CatalogRelation extends BaseRelation
   }
 
   public static CatalogRelation of(TableRef table) {
-    if (Callers.isWithin("AlterTableRenameCommand", "run")) {
+    if (CallStack.isWithin("AlterTableRenameCommand", "run")) {
       MetastoreNames.pin(table);
     }
     SESSIONS.add(table.session());
@@ -62,7 +61,7 @@ public final class CatalogRelation extends BaseRelation
 
   /** Makes Spark ask for a table again before saveAsTable drops it, so that we can refuse. */
   public static void forgetBeforeSaving(SparkSession session) {
-    if (SESSIONS.contains(session) && Callers.isWithin("DataFrameWriter", "saveAsTable")) {
+    if (SESSIONS.contains(session) && CallStack.isWithin("DataFrameWriter", "saveAsTable")) {
       SESSIONS.remove(session);
       session.sessionState().catalog().invalidateAllCachedTables();
     }
@@ -94,7 +93,7 @@ public final class CatalogRelation extends BaseRelation
   public RDD<Row> buildScan(String[] columns) {
     return records().isEmpty()
         ? table.session().emptyDataFrame().rdd()
-        : ProtectedQueries.unanswered(
+        : Unanswered.run(
             () ->
                 Sessions.read(table.session(), table.location().text(), Map.of())
                     .select(
@@ -106,7 +105,7 @@ public final class CatalogRelation extends BaseRelation
 
   @Override
   public void insert(Dataset<Row> data, boolean overwrite) {
-    if (overwrite && Callers.isWithin("DataFrameWriter", "insertInto")) {
+    if (overwrite && CallStack.isWithin("DataFrameWriter", "insertInto")) {
       throw FrameWriter.optionsLost(table.location());
     }
     FrameWriter writer =

@@ -1,6 +1,6 @@
 package io.authcsher.spark.internal.catalog;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import java.util.Set;

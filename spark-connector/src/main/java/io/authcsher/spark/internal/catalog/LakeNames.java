@@ -1,13 +1,14 @@
 package io.authcsher.spark.internal.catalog;
 
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.TableRef;
+import io.authcsher.spark.internal.read.TableRef;
+import io.authcsher.spark.internal.session.Sessions;
+import io.authcsher.spark.internal.write.FrameWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,7 +79,7 @@ public final class LakeNames implements TableNames {
       throw new InvalidInputException(
           "A table cannot move to another path. Give it a name with CREATE TABLE ... LOCATION.");
     }
-    find(from).orElseThrow().create();
+    FrameWriter.create(find(from).orElseThrow());
     wiring().ownLake().rename(spellingOf(from).orElseThrow(), newName(to));
     declared.remove(newName(from));
   }

@@ -1,14 +1,14 @@
 package io.authcsher.spark.internal.catalog;
 
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.format.AsOf;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.producer.WriteOptions;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.spark.internal.AuthCsherSource;
-import io.authcsher.spark.internal.NamedTable;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.TableRef;
+import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.catalyst.Unchecked;
+import io.authcsher.spark.internal.read.TableRef;
+import io.authcsher.spark.internal.session.Provider;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -101,10 +101,10 @@ public record MetastoreNames(SparkSession session, TableCatalog sparks) implemen
     table
         .options()
         .forEach((option, value) -> properties.put(TableCatalog.OPTION_PREFIX + option, value));
-    properties.put(TableCatalog.PROP_PROVIDER, AuthCsherSource.NAME);
+    properties.put(TableCatalog.PROP_PROVIDER, Provider.NAME);
     properties.put(TableCatalog.PROP_LOCATION, table.location().text());
     properties.put(TableCatalog.OPTION_PREFIX + MANAGED, String.valueOf(!external));
-    Sessions.unchecked(
+    Unchecked.call(
         () -> sparks.createTable(name, loaded.columns(), loaded.partitioning(), properties));
   }
 
@@ -166,8 +166,8 @@ public record MetastoreNames(SparkSession session, TableCatalog sparks) implemen
     SessionCatalog catalog = catalogOf(session);
     return !catalog.tableExists(name)
         ? Optional.empty()
-        : Optional.of(Sessions.unchecked(() -> catalog.getTableMetadata(name)))
-            .filter(entry -> entry.provider().exists(AuthCsherSource::isProvider));
+        : Optional.of(Unchecked.call(() -> catalog.getTableMetadata(name)))
+            .filter(entry -> entry.provider().exists(Provider::isOurs));
   }
 
   private static Map<String, String> optionsOf(CatalogTable entry) {

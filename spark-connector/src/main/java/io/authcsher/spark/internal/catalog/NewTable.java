@@ -1,17 +1,16 @@
 package io.authcsher.spark.internal.catalog;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.format.AsOf;
 import io.authcsher.lake.internal.producer.WriteOptions;
-import io.authcsher.spark.internal.NamedTable;
-import io.authcsher.spark.internal.SparkColumns;
-import io.authcsher.spark.internal.TableRef;
-import io.authcsher.spark.internal.catalyst.Callers;
+import io.authcsher.lake.internal.table.log.AsOf;
+import io.authcsher.spark.internal.catalyst.CallStack;
+import io.authcsher.spark.internal.read.SparkColumns;
+import io.authcsher.spark.internal.read.TableRef;
 import io.authcsher.spark.internal.write.FrameWriter;
 import java.util.Arrays;
 import java.util.List;
@@ -139,7 +138,7 @@ public final class NewTable implements StagedTable, SupportsWrite {
       throw new InvalidInputException(
           "There is no table at %s. List its columns to create one.".formatted(quote(name())));
     }
-    return !Callers.isWithin("DataStreamWriter", "toTable")
+    return !CallStack.isWithin("DataStreamWriter", "toTable")
         && !table.wiring().config().home().parties(Role.PRODUCER).isEmpty();
   }
 

@@ -1,7 +1,7 @@
 package io.authcsher.spark.internal.catalog;
 
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.spark.internal.TableRef;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.spark.internal.read.TableRef;
 import java.util.Optional;
 import org.apache.spark.sql.connector.catalog.Identifier;
 

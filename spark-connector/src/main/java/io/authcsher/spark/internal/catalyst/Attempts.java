@@ -29,23 +29,23 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 
 /** Tells which of Catalyst's expressions may fail for a row, and makes those that catch it. */
-final class Attempts {
+public final class Attempts {
   // Each of Spark's functions that ANSI mode makes fail has one of these.
   private static final Set<String> SWITCHES = Set.of("failOnError", "ansiEnabled");
 
   private Attempts() {}
 
-  static boolean mayFail(Expression body) {
+  public static boolean mayFail(Expression body) {
     return Trees.walk(body).anyMatch(part -> !part.foldable() && mayFailItself(part));
   }
 
-  static boolean canBeTried(Expression body) {
+  public static boolean canBeTried(Expression body) {
     return Trees.walk(body)
         .noneMatch(
             part -> part instanceof SubqueryExpression || part instanceof UserDefinedExpression);
   }
 
-  static boolean equatesOperands(Expression body) {
+  public static boolean equatesOperands(Expression body) {
     return Trees.walk(body)
         .filter(part -> part instanceof EqualTo || part instanceof EqualNullSafe)
         .anyMatch(
@@ -58,7 +58,7 @@ final class Attempts {
    * Returns what is true where the value fails. Spark computes repeated subexpressions in advance,
    * even those of a TryEval, but it does not look into a lambda function.
    */
-  static Expression fails(Expression value) {
+  public static Expression fails(Expression value) {
     Expression unused =
         CaseClasses.make(
             NamedLambdaVariable.class,
@@ -75,7 +75,7 @@ final class Attempts {
             Trees.seqOf(List.of(unused))));
   }
 
-  static Expression tried(Expression value) {
+  public static Expression tried(Expression value) {
     return new If(fails(value), new Literal(null, value.dataType()), value);
   }
 

@@ -3,7 +3,6 @@ package io.authcsher.spark.internal.catalyst;
 import io.authcsher.lake.ValueType;
 import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Type;
-import io.authcsher.spark.internal.SparkTypes;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Optional;
@@ -55,7 +54,7 @@ public final class CatalystTypes {
   }
 
   /** Returns the literal for one of Catalyst's values, if a plan can hold it. */
-  static Optional<Literal> literalOf(@Nullable Object internal, Type type) {
+  public static Optional<Literal> literalOf(@Nullable Object internal, Type type) {
     if (type.equals(Type.OTHER)
         || internal instanceof byte[]
         || (internal instanceof UTF8String text
@@ -93,7 +92,7 @@ public final class CatalystTypes {
     };
   }
 
-  static org.apache.spark.sql.catalyst.expressions.Literal toSpark(Literal literal) {
+  public static org.apache.spark.sql.catalyst.expressions.Literal toSpark(Literal literal) {
     return new org.apache.spark.sql.catalyst.expressions.Literal(
         toInternal(literal.value(), literal.type()), toSpark(literal.type()));
   }

@@ -1,10 +1,9 @@
 package io.authcsher.spark.internal.catalyst;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.lake.internal.common.codec.Options;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.BinaryArithmetic;
@@ -40,7 +39,7 @@ public final class Defaults {
   }
 
   /** Returns the query with a default or a NULL for each of the table's columns that it lacks. */
-  static LogicalPlan completing(LogicalPlan query, StructType table) {
+  public static LogicalPlan completing(LogicalPlan query, StructType table) {
     List<String> given = List.of(query.schema().fieldNames());
     List<Object> columns = Trees.parts(query, "output", Object.class);
     for (StructField field : table.fields()) {
@@ -69,6 +68,6 @@ public final class Defaults {
   }
 
   private static Expression parse(String sql) {
-    return Sessions.unchecked(() -> new CatalystSqlParser().parseExpression(sql));
+    return Unchecked.call(() -> new CatalystSqlParser().parseExpression(sql));
   }
 }

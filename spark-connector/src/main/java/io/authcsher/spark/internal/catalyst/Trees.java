@@ -1,7 +1,6 @@
 package io.authcsher.spark.internal.catalyst;
 
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.spark.internal.Sessions;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
@@ -236,7 +235,7 @@ public final class Trees {
   }
 
   public static LogicalPlan parse(SparkSession session, String sql) {
-    return Sessions.unchecked(() -> session.sessionState().sqlParser().parsePlan(sql));
+    return Unchecked.call(() -> session.sessionState().sqlParser().parsePlan(sql));
   }
 
   private static List<Object> fieldsOf(Product node) {
@@ -285,7 +284,7 @@ public final class Trees {
       return method.invoke(node, arguments);
     } catch (ReflectiveOperationException e) {
       if (e.getCause() instanceof AnalysisException mistake) {
-        return Sessions.unchecked(
+        return Unchecked.call(
             () -> {
               throw mistake;
             });

@@ -7,11 +7,11 @@ import com.google.gson.Gson;
 import com.google.gson.stream.JsonWriter;
 import io.authcsher.he.HeException;
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.lake.internal.asking.GrantedTable;
-import io.authcsher.lake.internal.asking.QueryStatus;
-import io.authcsher.lake.internal.asking.Submission;
-import io.authcsher.lake.internal.codec.Text;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.protocol.asking.GrantedTable;
+import io.authcsher.lake.internal.protocol.asking.QueryStatus;
+import io.authcsher.lake.internal.protocol.asking.Submission;
+import io.authcsher.lake.internal.text.Text;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Py4J is not used, since PySpark changes it for the whole of a Python process, and then takes
  * any JVM's objects for those of its own.
  */
-public final class PythonBridge implements Asker.Watcher {
+public final class PythonBridge implements RemoteAsker.Watcher {
   private static final Gson GSON = new Gson();
   private static final long SECONDS_TO_CANCEL = 15;
   private static final int MAX_NOTE = 2000;
@@ -62,7 +62,7 @@ public final class PythonBridge implements Asker.Watcher {
   }
 
   private final Writer out;
-  private @Nullable Asker asker;
+  private @Nullable RemoteAsker asker;
   private boolean isLeftBehind;
 
   private PythonBridge(Writer out) {
@@ -116,10 +116,12 @@ public final class PythonBridge implements Asker.Watcher {
   private Object resultOf(Call call) throws IOException {
     if (call.name.equals("connect")) {
       Path home = call.home == null ? Settings.defaultFolder() : Path.of(call.home);
-      asker = new Asker(new Settings(Settings.of(home).folder(), call.settings), call.application);
+      asker =
+          new RemoteAsker(
+              new Settings(Settings.of(home).folder(), call.settings), call.application);
       return true;
     }
-    Asker connected = requireNonNull(asker);
+    RemoteAsker connected = requireNonNull(asker);
     return switch (call.name) {
       case "tables" -> new String(GrantedTable.LIST.toBytes(connected.tables()), UTF_8);
       case "explain" -> connected.explain(call.boundSql(), call.options);
@@ -132,12 +134,12 @@ public final class PythonBridge implements Asker.Watcher {
     };
   }
 
-  private Reply replyTo(Call call, Asker connected) throws IOException {
-    Bounds bounds = Bounds.of(call.bounds);
+  private Reply replyTo(Call call, RemoteAsker connected) throws IOException {
+    ErrorColumns bounds = ErrorColumns.of(call.bounds);
     if (call.request != null) {
       return connected.resume(UUID.fromString(call.request), call.boundSql(), bounds, this);
     }
-    Submission query = Asker.newQuery(call.boundSql(), call.options);
+    Submission query = RemoteAsker.newQuery(call.boundSql(), call.options);
     send(Map.of("request", query.id().toString()));
     return connected.ask(query, bounds, this);
   }

@@ -3,11 +3,11 @@ package io.authcsher.spark.internal.client;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.seal.SealedResult;
-import io.authcsher.lake.internal.seal.SealedResult.Heading;
-import io.authcsher.spark.internal.SparkTypes;
-import io.authcsher.spark.internal.catalyst.remainder.SparkAnswer;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.seal.ResultRows.Heading;
+import io.authcsher.spark.internal.catalyst.SparkTypes;
+import io.authcsher.spark.internal.compile.remainder.SparkAnswer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -34,7 +34,7 @@ public record Reply(
   }
 
   /** A query that uses no protected column comes as finished rows. */
-  static Reply ofClear(Origin origin, SealedResult result) {
+  static Reply ofClear(Origin origin, ResultRows result) {
     List<Heading> columns = result.columns();
     return new Reply(
         origin,

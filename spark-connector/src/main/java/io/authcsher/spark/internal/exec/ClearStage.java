@@ -1,11 +1,11 @@
 package io.authcsher.spark.internal.exec;
 
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.consumer.release.Outbox;
-import io.authcsher.lake.internal.piece.GroupWriter;
-import io.authcsher.lake.internal.piece.KeyBytes;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.lake.internal.protocol.piece.GroupWriter;
+import io.authcsher.lake.internal.protocol.piece.KeyBytes;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.exec;
 
+import io.authcsher.spark.internal.input.Input;
 import io.authcsher.spark.internal.rules.Rules;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

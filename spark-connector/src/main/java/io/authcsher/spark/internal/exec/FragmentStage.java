@@ -3,22 +3,24 @@ package io.authcsher.spark.internal.exec;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.consumer.FragmentPlan;
 import io.authcsher.lake.internal.consumer.Safeguards;
+import io.authcsher.lake.internal.consumer.TableFragment;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
 import io.authcsher.lake.internal.consumer.release.Outbox;
-import io.authcsher.lake.internal.format.Snapshot;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.piece.CountLock;
-import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.lake.internal.protocol.piece.CountLock;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.SparkTypes;
+import io.authcsher.spark.internal.catalyst.SparkTypes;
+import io.authcsher.spark.internal.input.Input;
+import io.authcsher.spark.internal.input.InputReads;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +36,7 @@ record FragmentStage(
     SparkSession spark,
     Settings settings,
     FragmentPlan plan,
-    List<Fragment.Side> sides,
+    List<TableFragment.Side> sides,
     List<@Nullable ValueType> inputTypes,
     JavaRDD<InternalRow> rows,
     double keyBytes)
@@ -62,7 +64,7 @@ record FragmentStage(
     List<@Nullable ValueType> types = usedInputs(input, firstInput);
     JavaRDD<InternalRow> rows = RecordOrder.rowsOf(spark, input);
 
-    List<Fragment.Side> sides = InputReads.scannedSides(input);
+    List<TableFragment.Side> sides = InputReads.scannedSides(input);
     long records = tables.get(0).records();
     List<ClearInput> inputs = new ArrayList<>(Collections.nCopies(types.size(), ClearInput.FLAG));
     if (input.reordered()
@@ -83,8 +85,8 @@ record FragmentStage(
       }
     }
     Safeguards safeguards = input.safeguards();
-    Fragment fragment =
-        new Fragment(
+    TableFragment fragment =
+        new TableFragment(
             KeyColumns.typesOf(schema, firstKey, input.keys()),
             input.measures(),
             inputs,

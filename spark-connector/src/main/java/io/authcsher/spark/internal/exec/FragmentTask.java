@@ -1,20 +1,20 @@
 package io.authcsher.spark.internal.exec;
 
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.consumer.Fragment;
+import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.consumer.FragmentPlan;
 import io.authcsher.lake.internal.consumer.FragmentScan;
+import io.authcsher.lake.internal.consumer.TableFragment;
 import io.authcsher.lake.internal.consumer.arrange.ClearColumn;
 import io.authcsher.lake.internal.consumer.arrange.Records;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
-import io.authcsher.lake.internal.format.DataFile;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.piece.KeyBytes;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.spark.internal.ClearRows;
+import io.authcsher.lake.internal.protocol.piece.KeyBytes;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.spark.internal.read.RecordsViewReader;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -51,7 +51,7 @@ final class FragmentTask
       SparkSession spark,
       Settings settings,
       FragmentPlan plan,
-      List<Fragment.Side> sides,
+      List<TableFragment.Side> sides,
       List<@Nullable ValueType> inputTypes,
       int input,
       int parts) {
@@ -75,8 +75,9 @@ final class FragmentTask
     return fileColumn(sides);
   }
 
-  private static Map<Long, String> described(Fragment.Side side) {
-    return side.files().stream().collect(Collectors.toMap(ClearRows::numberOf, Json::write));
+  private static Map<Long, String> described(TableFragment.Side side) {
+    return side.files().stream()
+        .collect(Collectors.toMap(RecordsViewReader::numberOf, Json::write));
   }
 
   @Override
@@ -130,7 +131,7 @@ final class FragmentTask
 
     private DataFile fileOf(int side, long number) {
       DataFile last = current[side];
-      if (last != null && ClearRows.numberOf(last) == number) {
+      if (last != null && RecordsViewReader.numberOf(last) == number) {
         return last;
       }
       String described = files.value().get(side).get(number);

@@ -1,8 +1,8 @@
 package io.authcsher.spark.internal.exec;
 
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.piece.KeyBytes;
-import io.authcsher.spark.internal.SparkTypes;
+import io.authcsher.lake.internal.protocol.piece.KeyBytes;
+import io.authcsher.spark.internal.catalyst.SparkTypes;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Iterator;

@@ -1,14 +1,14 @@
 package io.authcsher.spark.internal.exec;
 
 import io.authcsher.lake.internal.authority.Asked;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.codec.Json;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.release.Merger;
 import io.authcsher.lake.internal.consumer.release.Veil;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.protocol.piece.Piece;
 import io.authcsher.spark.internal.rules.Clearance;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -54,6 +54,6 @@ final class MergeTask implements Function2<Integer, Iterator<byte[]>, Iterator<R
             part,
             Json.read(veils, Veils.class).byInput(),
             pieces),
-        SealedFrames::rowOf);
+        ResultFrames::rowOf);
   }
 }

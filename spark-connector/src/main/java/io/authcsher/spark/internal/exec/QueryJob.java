@@ -1,6 +1,6 @@
 package io.authcsher.spark.internal.exec;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Origin;
@@ -9,12 +9,14 @@ import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.protocol.piece.Piece;
 import io.authcsher.query.split.Census;
-import io.authcsher.spark.internal.Origins;
-import io.authcsher.spark.internal.TableReads;
+import io.authcsher.spark.internal.input.Input;
+import io.authcsher.spark.internal.input.InputReads;
+import io.authcsher.spark.internal.read.TableReads;
 import io.authcsher.spark.internal.rules.Clearance;
+import io.authcsher.spark.internal.rules.Origins;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -82,7 +84,7 @@ final class QueryJob extends BaseRelation implements TableScan {
 
   @Override
   public StructType schema() {
-    return SealedFrames.SCHEMA;
+    return ResultFrames.SCHEMA;
   }
 
   @Override

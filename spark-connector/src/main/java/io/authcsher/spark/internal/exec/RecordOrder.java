@@ -4,11 +4,12 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.shiftright;
 import static org.apache.spark.sql.functions.udf;
 
-import io.authcsher.lake.internal.consumer.Fragment;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.spark.internal.ClearRows;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.lake.internal.consumer.TableFragment;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.spark.internal.input.Input;
+import io.authcsher.spark.internal.read.RecordsViewReader;
+import io.authcsher.spark.internal.session.Sessions;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ final class RecordOrder {
   }
 
   /** Returns how many combinations of blocks a join has, each of which may end a batch. */
-  static double blocksOfJoin(List<Fragment.Side> sides) {
+  static double blocksOfJoin(List<TableFragment.Side> sides) {
     return sides.size() == 1
         ? 0
         : sides.stream()
@@ -112,7 +113,8 @@ final class RecordOrder {
       Map<Long, Extent> files = new HashMap<>();
       long start = 0;
       for (DataFile file : table.files()) {
-        files.put(ClearRows.numberOf(file), new Extent(start, file.geometry().stripeRecords()));
+        files.put(
+            RecordsViewReader.numberOf(file), new Extent(start, file.geometry().stripeRecords()));
         start += file.records();
       }
       return new StripeStarts(files);

@@ -1,10 +1,9 @@
 package io.authcsher.spark.internal.exec;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.spark.internal.SealedRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -42,7 +41,7 @@ final class RowsJob extends BaseRelation implements TableScan {
 
   @Override
   public StructType schema() {
-    return SealedFrames.SCHEMA;
+    return ResultFrames.SCHEMA;
   }
 
   @Override
@@ -50,7 +49,7 @@ final class RowsJob extends BaseRelation implements TableScan {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(job.sparkSession().sparkContext());
     // A broadcast can spill to the driver's disk, and is not part of any task's message.
     List<Broadcast<byte[]>> pieces = new ArrayList<>();
-    SealedRows.sign(
+    RowResults.sign(
         job,
         new Wiring(settings).tableReader(),
         application,
@@ -60,7 +59,7 @@ final class RowsJob extends BaseRelation implements TableScan {
     int tasks = pieces.size() / PIECES_PER_TASK + 1;
     return context
         .parallelize(IntStream.range(0, pieces.size()).boxed().toList(), tasks)
-        .map(index -> SealedFrames.rowOf(pieces.get(index).value()))
+        .map(index -> ResultFrames.rowOf(pieces.get(index).value()))
         .rdd();
   }
 

@@ -1,7 +1,8 @@
 package io.authcsher.spark.internal.exec;
 
 import io.authcsher.lake.internal.consumer.release.Outbox;
-import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.spark.internal.input.Input;
 import org.apache.spark.api.java.JavaRDD;
 
 /** The tasks that turn one {@link Input} into pieces. */

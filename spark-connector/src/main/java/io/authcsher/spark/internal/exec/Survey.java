@@ -2,12 +2,12 @@ package io.authcsher.spark.internal.exec;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.consumer.Fragment;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.consumer.TableFragment;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.spark.internal.ClearRows;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.spark.internal.read.RecordsViewReader;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -59,11 +59,11 @@ record Survey(long records, List<Set<Long>> files, double[] largest, double[] sm
     return new Survey(records, all.files, all.largest, all.smallest);
   }
 
-  Fragment.Side side(int side, Snapshot table) {
-    return new Fragment.Side(
+  TableFragment.Side side(int side, Snapshot table) {
+    return new TableFragment.Side(
         table,
         table.files().stream()
-            .filter(file -> files.get(side).contains(ClearRows.numberOf(file)))
+            .filter(file -> files.get(side).contains(RecordsViewReader.numberOf(file)))
             .toList());
   }
 

@@ -1,6 +1,6 @@
 package io.authcsher.spark.internal.regression;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static org.apache.spark.sql.functions.avg;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
@@ -8,8 +8,8 @@ import static org.apache.spark.sql.functions.covar_pop;
 import static org.apache.spark.sql.functions.lit;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.spark.internal.catalyst.SourceColumns;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.spark.internal.read.SourceColumns;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -6,8 +6,7 @@ import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.consumer.Permission;
-import io.authcsher.spark.internal.Request;
-import io.authcsher.spark.internal.TableReads;
+import io.authcsher.spark.internal.read.TableReads;
 import java.math.BigDecimal;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +21,7 @@ public record Clearance(Permission permission, Asked asked) {
       List<TableReads.Read> reads,
       String released,
       @Nullable BigDecimal epsilon) {
-    Request request = Request.current();
+    RunIds request = RunIds.current();
     return new Clearance(
         permission,
         new Asked(

@@ -7,15 +7,15 @@ import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.xxhash64;
 
 import io.authcsher.lake.Rule;
-import io.authcsher.lake.internal.consumer.Fragment;
 import io.authcsher.lake.internal.consumer.Safeguards;
+import io.authcsher.lake.internal.consumer.TableFragment;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Monomial;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Sides;
 import io.authcsher.query.split.Census;
-import io.authcsher.spark.internal.exec.Input;
+import io.authcsher.spark.internal.input.Input;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -246,7 +246,7 @@ public final class RuledInput {
   }
 
   private boolean isUsed(int side) {
-    return !Fragment.columnsOf(polynomials, side).isEmpty();
+    return !TableFragment.columnsOf(polynomials, side).isEmpty();
   }
 
   private static boolean isUsedBy(int side, Stream<Factor> factors) {

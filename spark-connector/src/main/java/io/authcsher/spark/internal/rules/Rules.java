@@ -1,20 +1,19 @@
 package io.authcsher.spark.internal.rules;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.authority.Asked;
-import io.authcsher.lake.internal.authority.Epsilons;
-import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.consumer.Permission;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
 import io.authcsher.spark.internal.catalyst.Plans;
-import io.authcsher.spark.internal.catalyst.TableLeaf;
+import io.authcsher.spark.internal.read.TableLeaf;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +43,8 @@ public record Rules(List<Asked.Use> uses, Spending spending, long seed) {
       String epsilon = options.text("epsilon");
       try {
         return new Spending(
-            epsilon == null ? null : Epsilons.require(new BigDecimal(epsilon.strip())), records);
+            epsilon == null ? null : Rule.Privacy.requireEpsilon(new BigDecimal(epsilon.strip())),
+            records);
       } catch (NumberFormatException e) {
         throw new InvalidInputException("The option 'epsilon' must be a number, such as 0.5.");
       }

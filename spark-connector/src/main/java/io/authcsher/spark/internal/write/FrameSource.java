@@ -1,13 +1,13 @@
 package io.authcsher.spark.internal.write;
 
 import io.authcsher.lake.Field;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.encoding.Profile;
-import io.authcsher.lake.internal.format.Traits;
+import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.producer.Source;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.SparkColumns;
-import io.authcsher.spark.internal.SparkTypes;
+import io.authcsher.lake.internal.table.encoding.Profile;
+import io.authcsher.lake.internal.table.schema.Traits;
+import io.authcsher.spark.internal.catalyst.SparkTypes;
+import io.authcsher.spark.internal.read.SparkColumns;
+import io.authcsher.spark.internal.session.Sessions;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,21 +1,21 @@
 package io.authcsher.spark.internal.write;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.format.Column.Role;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.SparkColumns;
-import io.authcsher.spark.internal.TableRef;
-import io.authcsher.spark.internal.catalyst.RecordCondition;
+import io.authcsher.lake.internal.table.schema.Column.Role;
+import io.authcsher.spark.internal.read.RecordCondition;
+import io.authcsher.spark.internal.read.SparkColumns;
+import io.authcsher.spark.internal.read.TableRef;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -222,5 +222,13 @@ public record FrameWriter(
         IntStream.range(0, data.schema().size())
             .mapToObj(at -> "column" + at)
             .toArray(String[]::new));
+  }
+
+  /** Gives a table that was only declared so far its log. */
+  public static void create(TableRef table) {
+    if (!table.exists()) {
+      new FrameWriter(table, table.declared(), table.options(), Map.of())
+          .writeEmpty(WriteMode.IGNORE);
+    }
   }
 }

@@ -1,7 +1,7 @@
 package io.authcsher.spark.internal.write;
 
-import io.authcsher.spark.internal.AuthCsherSource;
-import io.authcsher.spark.internal.Sessions;
+import io.authcsher.spark.internal.session.Provider;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +33,7 @@ public record PlannedTable(String name, StructType schema, TableWrite write)
       Sessions.run(
           () -> {
             rows.write()
-                .format(AuthCsherSource.class.getName())
+                .format(Provider.CLASS_NAME)
                 .option(OPTION, id)
                 .mode(SaveMode.Append)
                 .save();

@@ -1,19 +1,19 @@
 package io.authcsher.spark.internal.write;
 
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.OtherProducers;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
-import io.authcsher.spark.internal.ClearRows;
-import io.authcsher.spark.internal.FileSet;
-import io.authcsher.spark.internal.RecordRows;
-import io.authcsher.spark.internal.TableScanBuilder;
-import io.authcsher.spark.internal.TableView;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.spark.internal.read.ClearViewReader;
+import io.authcsher.spark.internal.read.FileSet;
+import io.authcsher.spark.internal.read.RecordsViewReader;
+import io.authcsher.spark.internal.read.TableScanBuilder;
+import io.authcsher.spark.internal.read.TableView;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ public final class RowChange implements RowLevelOperation {
       new MetadataColumn() {
         @Override
         public String name() {
-          return ClearRows.FILE;
+          return RecordsViewReader.FILE;
         }
 
         @Override
@@ -86,7 +86,7 @@ public final class RowChange implements RowLevelOperation {
 
   @Override
   public NamedReference[] requiredMetadataAttributes() {
-    return new NamedReference[] {Expressions.column(ClearRows.FILE)};
+    return new NamedReference[] {Expressions.column(RecordsViewReader.FILE)};
   }
 
   @Override
@@ -173,7 +173,7 @@ public final class RowChange implements RowLevelOperation {
 
     @Override
     public PartitionReaderFactory createReaderFactory() {
-      return new RecordRows.Factory(view.settings(), Json.write(plan.table()), columns);
+      return new ClearViewReader.Factory(view.settings(), Json.write(plan.table()), columns);
     }
   }
 
@@ -206,7 +206,7 @@ public final class RowChange implements RowLevelOperation {
               candidates.stream()
                   .filter(
                       file ->
-                          matched.contains(ClearRows.numberOf(file))
+                          matched.contains(RecordsViewReader.numberOf(file))
                               || !(searchesOthers || file.producer().equals(tables.producer())))
                   .toList();
         }

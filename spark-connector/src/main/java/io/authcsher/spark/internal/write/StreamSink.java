@@ -2,7 +2,7 @@ package io.authcsher.spark.internal.write;
 
 import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.TableWriter;
-import io.authcsher.spark.internal.TableRef;
+import io.authcsher.spark.internal.read.TableRef;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
 import org.jspecify.annotations.Nullable;

@@ -1,18 +1,18 @@
 package io.authcsher.spark.internal.write;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Epoch;
+import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.Deletion;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
-import io.authcsher.spark.internal.FileSet;
-import io.authcsher.spark.internal.TableRef;
-import io.authcsher.spark.internal.catalyst.RecordCondition;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Epoch;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.spark.internal.read.FileSet;
+import io.authcsher.spark.internal.read.RecordCondition;
+import io.authcsher.spark.internal.read.TableRef;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -3,7 +3,6 @@ package io.authcsher.spark.internal.write;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.producer.Action;
-import io.authcsher.spark.internal.catalyst.Predicates;
 import java.util.Set;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;

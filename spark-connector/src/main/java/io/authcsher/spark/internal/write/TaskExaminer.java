@@ -1,17 +1,17 @@
 package io.authcsher.spark.internal.write;
 
 import io.authcsher.dataflow.internal.server.Outcome;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Table;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.producer.Examiner;
-import io.authcsher.spark.internal.FilePruner;
-import io.authcsher.spark.internal.Sessions;
-import io.authcsher.spark.internal.catalyst.RecordCondition;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.schema.Schema;
+import io.authcsher.lake.internal.table.schema.Table;
+import io.authcsher.spark.internal.read.FilePruner;
+import io.authcsher.spark.internal.read.RecordCondition;
+import io.authcsher.spark.internal.session.Sessions;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;

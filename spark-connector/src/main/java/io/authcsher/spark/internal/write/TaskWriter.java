@@ -1,18 +1,18 @@
 package io.authcsher.spark.internal.write;
 
 import io.authcsher.lake.Field;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.format.RecordFilter;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.producer.RecordWriter;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.spark.internal.FileSet;
-import io.authcsher.spark.internal.SparkColumns;
-import io.authcsher.spark.internal.SparkTypes;
-import io.authcsher.spark.internal.catalyst.RecordCondition;
+import io.authcsher.lake.internal.table.schema.RecordFilter;
+import io.authcsher.spark.internal.catalyst.SparkTypes;
+import io.authcsher.spark.internal.read.FileSet;
+import io.authcsher.spark.internal.read.RecordCondition;
+import io.authcsher.spark.internal.read.SparkColumns;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;

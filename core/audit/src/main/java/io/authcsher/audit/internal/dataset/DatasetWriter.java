@@ -1,6 +1,6 @@
 package io.authcsher.audit.internal.dataset;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.audit.internal.scheme.Encryptor;
 import io.authcsher.audit.internal.scheme.Scheme;
@@ -8,12 +8,12 @@ import io.authcsher.audit.internal.scheme.SecretNumbers;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.lake.internal.home.Place;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.WrittenIds;
+import io.authcsher.lake.internal.table.encoding.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

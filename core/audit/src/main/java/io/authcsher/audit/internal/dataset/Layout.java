@@ -1,20 +1,20 @@
 package io.authcsher.audit.internal.dataset;
 
-import static io.authcsher.lake.internal.codec.Codecs.INT;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.codec.PublicCodecs;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.codec.PublicCodecs;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

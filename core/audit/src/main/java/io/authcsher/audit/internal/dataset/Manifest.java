@@ -1,21 +1,21 @@
 package io.authcsher.audit.internal.dataset;
 
-import static io.authcsher.lake.internal.codec.Codecs.BIG_INTEGER;
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.BIG_INTEGER;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.audit.internal.scheme.PublicNumbers;
 import io.authcsher.audit.internal.scheme.Scheme;
 import io.authcsher.audit.internal.scheme.SecretNumbers;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.crypto.Signed;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.signing.Signed;
 import io.authcsher.lake.internal.home.Place;
 import java.math.BigInteger;
 import java.security.SecureRandom;

@@ -1,18 +1,18 @@
 package io.authcsher.audit.internal.dataset;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
-import static io.authcsher.lake.internal.codec.Codecs.listWithNulls;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.listWithNulls;
 
 import io.authcsher.audit.internal.scheme.Cipher;
 import io.authcsher.audit.internal.scheme.Encryptor;
 import io.authcsher.audit.internal.scheme.Scheme;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

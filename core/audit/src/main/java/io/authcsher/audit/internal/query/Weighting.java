@@ -1,14 +1,14 @@
 package io.authcsher.audit.internal.query;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.audit.AuditQuery;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package io.authcsher.audit.internal.scheme;
 
 import io.authcsher.he.Modulus;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.crypto.Expansion;
-import io.authcsher.lake.internal.crypto.RandomIds;
+import io.authcsher.lake.internal.common.crypto.Expansion;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
 import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.authcsher.audit.internal.scheme;
 
-import static io.authcsher.lake.internal.codec.Codecs.BIG_INTEGER;
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.BIG_INTEGER;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
 
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.crypto.Signer;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.signing.Signer;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package io.authcsher.audit.internal.scheme;
 
 import io.authcsher.he.Modulus;
-import io.authcsher.lake.internal.crypto.Expansion;
+import io.authcsher.lake.internal.common.crypto.Expansion;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package io.authcsher.audit.internal.scheme;
 
-import static io.authcsher.lake.internal.codec.Codecs.BIG_INTEGER;
-import static io.authcsher.lake.internal.codec.Codecs.SECRET;
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.BIG_INTEGER;
+import static io.authcsher.lake.internal.common.codec.Codecs.SECRET;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.crypto.Expansion;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.crypto.Signer;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.crypto.Expansion;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.home.Companion;
 import java.math.BigInteger;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.authcsher.dataflow.internal.compiler;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.dataflow.internal.program.ConversionData;
 import io.authcsher.dataflow.internal.program.NumberType;
@@ -11,8 +11,8 @@ import io.authcsher.dataflow.internal.program.Sealing;
 import io.authcsher.dataflow.internal.program.Signature;
 import io.authcsher.dataflow.internal.server.ProgramFile;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;

@@ -1,9 +1,9 @@
 package io.authcsher.dataflow.internal.compiler;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.dataflow.internal.program.NumberType;
-import io.authcsher.lake.internal.codec.Text;
+import io.authcsher.lake.internal.text.Text;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;

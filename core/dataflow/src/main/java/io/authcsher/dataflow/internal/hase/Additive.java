@@ -2,8 +2,8 @@ package io.authcsher.dataflow.internal.hase;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.crypto.Expansion;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Expansion;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

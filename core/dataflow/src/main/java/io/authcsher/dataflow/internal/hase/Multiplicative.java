@@ -1,8 +1,8 @@
 package io.authcsher.dataflow.internal.hase;
 
 import io.authcsher.he.Modulus;
-import io.authcsher.lake.internal.crypto.Expansion;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Expansion;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.SecureRandom;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.dataflow.internal.program.Ticket;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.crypto.Sha256;
+import io.authcsher.lake.internal.common.crypto.Sha256;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.UUID;

@@ -1,7 +1,7 @@
 package io.authcsher.dataflow.internal.owner;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.dataflow.internal.program.NumberType;
 import io.authcsher.dataflow.internal.program.Parameter;
@@ -16,8 +16,8 @@ import io.authcsher.dataflow.internal.server.ProgramFile;
 import io.authcsher.dataflow.internal.server.Runner;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.util.ArrayList;

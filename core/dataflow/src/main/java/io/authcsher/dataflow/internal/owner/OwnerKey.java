@@ -1,14 +1,14 @@
 package io.authcsher.dataflow.internal.owner;
 
-import static io.authcsher.lake.internal.codec.Codecs.SECRET;
+import static io.authcsher.lake.internal.common.codec.Codecs.SECRET;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.dataflow.internal.trusted.Checker;
 import io.authcsher.dataflow.internal.trusted.Ledger;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.home.Companion;
-import io.authcsher.lake.internal.store.LocalStore;
 import java.nio.file.Path;
 
 /** The one secret that all of an owner's programs derive their keys from. */

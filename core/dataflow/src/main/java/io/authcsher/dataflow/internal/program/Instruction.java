@@ -1,11 +1,11 @@
 package io.authcsher.dataflow.internal.program;
 
-import static io.authcsher.lake.internal.codec.Codecs.INT;
-import static io.authcsher.lake.internal.codec.Codecs.INTS;
-import static io.authcsher.lake.internal.codec.Codecs.LONG;
-import static io.authcsher.lake.internal.codec.Codecs.spelled;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.INTS;
+import static io.authcsher.lake.internal.common.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.common.codec.Codecs.spelled;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**

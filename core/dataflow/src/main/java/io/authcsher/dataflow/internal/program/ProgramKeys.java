@@ -2,7 +2,7 @@ package io.authcsher.dataflow.internal.program;
 
 import io.authcsher.dataflow.internal.hase.Additive;
 import io.authcsher.dataflow.internal.hase.Multiplicative;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.math.BigInteger;
 import java.util.Optional;
 import java.util.UUID;

@@ -1,8 +1,8 @@
 package io.authcsher.dataflow.internal.program;
 
-import static io.authcsher.lake.internal.codec.Codecs.spelled;
+import static io.authcsher.lake.internal.common.codec.Codecs.spelled;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 
 /** Which of the two kinds of HASE a value is encrypted in. */
 public enum Scheme {

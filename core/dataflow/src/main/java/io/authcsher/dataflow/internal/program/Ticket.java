@@ -1,12 +1,12 @@
 package io.authcsher.dataflow.internal.program;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
-import static io.authcsher.lake.internal.codec.Codecs.LONGS;
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.LONGS;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.crypto.RandomIds;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

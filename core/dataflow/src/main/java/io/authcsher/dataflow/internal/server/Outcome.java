@@ -1,8 +1,8 @@
 package io.authcsher.dataflow.internal.server;
 
-import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
 
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Format;
 import java.util.List;
 
 /** A run's result: a ciphertext for each value, and one more. */

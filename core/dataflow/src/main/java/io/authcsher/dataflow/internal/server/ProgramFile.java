@@ -1,7 +1,7 @@
 package io.authcsher.dataflow.internal.server;
 
 import io.authcsher.dataflow.internal.program.Signature;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Format;
 import java.util.List;
 import java.util.stream.Stream;
 

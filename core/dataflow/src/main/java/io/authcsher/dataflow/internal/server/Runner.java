@@ -11,7 +11,7 @@ import io.authcsher.dataflow.internal.trusted.Oracle;
 import io.authcsher.dataflow.internal.trusted.Reply;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Threads;
+import io.authcsher.lake.internal.common.codec.Threads;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,14 +1,14 @@
 package io.authcsher.dataflow.internal.trusted;
 
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.store.Trust;
-import io.authcsher.lake.internal.wire.Replicas;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.store.Trust;
+import io.authcsher.lake.internal.protocol.wire.Replicas;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.util.List;
 import java.util.stream.Stream;
 

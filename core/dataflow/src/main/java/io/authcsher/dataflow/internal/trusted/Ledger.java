@@ -2,8 +2,8 @@ package io.authcsher.dataflow.internal.trusted;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 

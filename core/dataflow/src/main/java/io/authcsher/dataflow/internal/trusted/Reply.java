@@ -1,10 +1,10 @@
 package io.authcsher.dataflow.internal.trusted;
 
-import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 import java.util.List;
 
 /** A comparison's outcome, or fresh ciphertexts. Every refusal is the same. */

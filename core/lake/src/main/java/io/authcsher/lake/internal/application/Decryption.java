@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.Answer;
-import io.authcsher.lake.internal.value.BlockValue;
-import io.authcsher.lake.internal.value.Lineage;
-import io.authcsher.lake.internal.value.Total;
-import io.authcsher.lake.internal.value.Twins;
-import io.authcsher.lake.internal.value.Value;
+import io.authcsher.lake.internal.protocol.value.BlockValue;
+import io.authcsher.lake.internal.protocol.value.Lineage;
+import io.authcsher.lake.internal.protocol.value.Total;
+import io.authcsher.lake.internal.protocol.value.Twins;
+import io.authcsher.lake.internal.protocol.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

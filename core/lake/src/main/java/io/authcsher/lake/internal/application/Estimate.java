@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.application;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Format;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

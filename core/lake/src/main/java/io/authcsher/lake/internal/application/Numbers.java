@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.he.Ciphertext;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SecretKey;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.value.Bounds;
-import io.authcsher.lake.internal.value.ExactBounds;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.value.Truth;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.protocol.value.Bounds;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.ExactBounds;
+import io.authcsher.lake.internal.protocol.value.Truth;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Decrypts terms under one key, whose seals have been accepted. */
 record Numbers(SecretKey key) {
   /** Returns false for a term of format version 1, which opens whatever its error is. */
-  static boolean isJudged(Term term) {
+  static boolean isJudged(EncryptedVector term) {
     return !(term.shape() instanceof Bounds bounds) || bounds.truth().recorded();
   }
 
-  Estimate total(@Nullable Term term) {
+  Estimate total(@Nullable EncryptedVector term) {
     if (term == null) {
       return Estimate.exactly(BigDecimal.ZERO);
     }
@@ -45,7 +45,7 @@ record Numbers(SecretKey key) {
     return estimate(decrypt(term, 0, key::total), term.bounds());
   }
 
-  IntFunction<Estimate> slots(Term term) {
+  IntFunction<Estimate> slots(EncryptedVector term) {
     if (term.shape() instanceof ExactBounds exact) {
       List<long[]> residues = residues(term);
       Remainders remainders = new Remainders();
@@ -69,7 +69,7 @@ record Numbers(SecretKey key) {
   }
 
   /** With each ciphertext's factor taken out. */
-  private List<long[]> residues(Term term) {
+  private List<long[]> residues(EncryptedVector term) {
     List<long[]> residues = new ArrayList<>();
     for (long factor : ((ExactBounds) term.shape()).factors()) {
       IntegerScheme scheme = IntegerScheme.ALL.get(residues.size());
@@ -90,7 +90,7 @@ record Numbers(SecretKey key) {
         new BigDecimal(remainders.join(residues, 0, residues.length), shape.scale()));
   }
 
-  private <T> T decrypt(Term term, int index, Function<Ciphertext, T> method) {
+  private <T> T decrypt(EncryptedVector term, int index, Function<Ciphertext, T> method) {
     try (Ciphertext ciphertext = Ciphertext.read(key, term.ciphertexts().get(index))) {
       return method.apply(ciphertext);
     }

@@ -1,9 +1,9 @@
 package io.authcsher.lake.internal.application;
 
 import io.authcsher.he.SecretKey;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.piece.Piece;
-import io.authcsher.lake.internal.seal.Contents;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.protocol.piece.Piece;
+import io.authcsher.lake.internal.protocol.seal.Contents;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.application;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.Ciphertext;
@@ -11,24 +11,24 @@ import io.authcsher.lake.Answer;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.OpenFheBlock;
+import io.authcsher.lake.internal.application.v1.Finished;
+import io.authcsher.lake.internal.application.v1.Finishing;
 import io.authcsher.lake.internal.authority.Retirements;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.keys.ApplicationKeys;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.lake.internal.seal.Contents;
-import io.authcsher.lake.internal.seal.Received;
-import io.authcsher.lake.internal.seal.ResultFile;
-import io.authcsher.lake.internal.seal.RowPieces;
-import io.authcsher.lake.internal.seal.SealStore;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.seal.SealedResult;
-import io.authcsher.lake.internal.store.Store;
-import io.authcsher.lake.internal.v1.Finished;
-import io.authcsher.lake.internal.v1.Finishing;
-import io.authcsher.lake.internal.value.BlockValue;
-import io.authcsher.lake.internal.value.Lineage;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.value.Value;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.seal.Received;
+import io.authcsher.lake.internal.protocol.seal.ResultFile;
+import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.seal.RowPieces;
+import io.authcsher.lake.internal.protocol.seal.SealStore;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.value.BlockValue;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.Lineage;
+import io.authcsher.lake.internal.protocol.value.Value;
+import io.authcsher.lake.internal.scheme.keys.ApplicationKeys;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -70,14 +70,14 @@ public final class Opener {
   }
 
   /** Checks that the pieces are all that a consumer signed for this application, and no others. */
-  public Contents verify(SealedQuery pieces) {
+  public Contents verify(SignedResult pieces) {
     Contents contents = Contents.of(pieces, seals.registry());
     requireOwn(contents.head().application());
     return contents;
   }
 
   /** Returns the rows of column functions. Their values open for as long as the pieces are kept. */
-  public SealedResult rowsOf(Contents contents) {
+  public ResultRows rowsOf(Contents contents) {
     sources.addFirst(contents::envelope);
     return RowPieces.read(contents);
   }
@@ -110,7 +110,7 @@ public final class Opener {
   }
 
   /** For the result of a compiled query. */
-  public Finished finish(SealedResult result) {
+  public Finished finish(ResultRows result) {
     return Finishing.read(requireNonNull(result.finishing())).finish(result, open(result.values()));
   }
 
@@ -129,7 +129,7 @@ public final class Opener {
         List.of(block),
         secrets -> {
           SecretKey key = requireNonNull(secrets.get(block.lineage().key()));
-          Term presence = block.presence();
+          EncryptedVector presence = block.presence();
           return new OpenFheBlock(
               OpenFheFormat.context(key.context()),
               serialized(key, block.values()),
@@ -152,7 +152,7 @@ public final class Opener {
                             "An aggregate of no rows has no key. Give a block.")));
   }
 
-  private static byte[] serialized(SecretKey key, Term term) {
+  private static byte[] serialized(SecretKey key, EncryptedVector term) {
     try (Ciphertext ciphertext = Ciphertext.read(key, term.ciphertexts().get(0))) {
       return OpenFheFormat.ciphertext(ciphertext);
     }

@@ -3,10 +3,10 @@ package io.authcsher.lake.internal.application;
 import io.authcsher.he.Context;
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.value.BlockValue;
-import io.authcsher.lake.internal.value.Shape;
-import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.protocol.value.BlockValue;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.Shape;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -78,7 +78,8 @@ final class RecordAnswers {
         shape, positions.merge(new Row(shape, block.records(), block.live()), 1, Integer::sum));
   }
 
-  private static IntFunction<Estimate> presenceOf(@Nullable Term presence, Numbers numbers) {
+  private static IntFunction<Estimate> presenceOf(
+      @Nullable EncryptedVector presence, Numbers numbers) {
     if (presence == null) {
       return slot -> Estimate.exactly(BigDecimal.ONE);
     }

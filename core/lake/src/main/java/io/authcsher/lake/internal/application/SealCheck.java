@@ -4,10 +4,10 @@ import io.authcsher.he.Ciphertext;
 import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SecretKey;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.plan.ExactPlanner;
-import io.authcsher.lake.internal.plan.Planner;
-import io.authcsher.lake.internal.seal.Seal;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.protocol.seal.Seal;
+import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.util.Arrays;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package io.authcsher.lake.internal.application;
 
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.value.Total;
+import io.authcsher.lake.internal.protocol.value.Total;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;

@@ -3,9 +3,9 @@ package io.authcsher.lake.internal.application;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.IntegerScheme;
-import io.authcsher.lake.internal.piece.CountLock;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.protocol.piece.CountLock;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.protocol.piece.Piece;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.Rule;
-import io.authcsher.lake.internal.codec.Cache;
+import io.authcsher.lake.internal.common.codec.Cache;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.he.BootstrapKey;
 import io.authcsher.he.Handle;
@@ -11,10 +11,10 @@ import io.authcsher.he.SwitchKey;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Cache;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.keys.ApplicationKeys;
-import io.authcsher.lake.internal.store.Pieces;
+import io.authcsher.lake.internal.common.codec.Cache;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.store.Pieces;
+import io.authcsher.lake.internal.scheme.keys.ApplicationKeys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

@@ -1,17 +1,17 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.DECIMAL;
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.DECIMAL;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Rule;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.PublicCodecs;
-import io.authcsher.lake.internal.crypto.Sha256;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.PublicCodecs;
+import io.authcsher.lake.internal.common.crypto.Sha256;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,7 +104,7 @@ public record Asked(
     Names.require(application);
     query = shortened(query, MAX_QUERY);
     released = shortened(released, MAX_SENTENCE);
-    epsilon = epsilon == null ? null : Epsilons.require(epsilon);
+    epsilon = epsilon == null ? null : Rule.Privacy.requireEpsilon(epsilon);
     uses = uses.stream().distinct().toList();
     if (uses.size() > MAX_USES) {
       throw new InvalidInputException(

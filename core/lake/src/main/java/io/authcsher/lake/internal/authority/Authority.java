@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.authority;
 
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.keys.Generation;
-import io.authcsher.lake.internal.keys.TableKeys;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.scheme.keys.Generation;
+import io.authcsher.lake.internal.scheme.keys.TableKeys;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 
 /** A party, by the role and name that it was enrolled with. */
 public record Caller(Role role, String name) {

@@ -1,14 +1,14 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.set;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.set;
 
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Codecs;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Signed;
-import io.authcsher.lake.internal.crypto.Signer;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codecs;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.common.signing.Signer;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;

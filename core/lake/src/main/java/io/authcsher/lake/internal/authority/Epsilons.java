@@ -1,40 +1,15 @@
 package io.authcsher.lake.internal.authority;
 
-import io.authcsher.lake.InvalidInputException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/** Amounts of a privacy budget. They are exact decimals, so no rounding gains or loses any. */
+/** Arithmetic on a privacy budget. */
 public final class Epsilons {
-  private static final int DECIMALS = 9;
-  private static final BigDecimal LEAST = BigDecimal.ONE.movePointLeft(DECIMALS);
-  private static final BigDecimal MOST = BigDecimal.valueOf(1_000_000_000);
-
   private Epsilons() {}
 
-  /** Returns the amount in the one form that equal amounts have. */
-  public static BigDecimal require(BigDecimal epsilon) {
-    if (epsilon.compareTo(LEAST) < 0
-        || epsilon.compareTo(MOST) > 0
-        || epsilon.stripTrailingZeros().scale() > DECIMALS) {
-      throw new InvalidInputException(
-          "An epsilon must be above 0 and at most 1,000,000,000, with at most 9 decimals. A usual"
-              + " budget is about 1.");
-    }
-    return plain(epsilon);
-  }
-
-  public static BigDecimal tenthOf(BigDecimal epsilon) {
-    return require(epsilon).movePointLeft(1).setScale(DECIMALS, RoundingMode.DOWN).max(LEAST);
-  }
-
-  /** A budget that was lowered below what had been spent has nothing left. */
+  /** Returns what is left, which is nothing if the budget was lowered below what was spent. */
   public static BigDecimal left(BigDecimal budget, BigDecimal spent) {
-    return plain(budget.subtract(spent).max(BigDecimal.ZERO));
-  }
-
-  private static BigDecimal plain(BigDecimal amount) {
-    BigDecimal stripped = amount.stripTrailingZeros();
-    return stripped.setScale(Math.max(0, stripped.scale()), RoundingMode.UNNECESSARY);
+    BigDecimal left = budget.subtract(spent).max(BigDecimal.ZERO).stripTrailingZeros();
+    return left.setScale(Math.max(0, left.scale()), RoundingMode.UNNECESSARY);
   }
 }

@@ -1,14 +1,14 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.LONG;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Rule;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.PublicCodecs;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.PublicCodecs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.LONG;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;

@@ -1,15 +1,15 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.spelled;
+import static io.authcsher.lake.internal.common.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.spelled;
 
 import io.authcsher.he.Context;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.plan.Planner;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;

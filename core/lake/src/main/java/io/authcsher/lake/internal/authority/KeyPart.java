@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.spelled;
+import static io.authcsher.lake.internal.common.codec.Codecs.spelled;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 
 /** What an application publishes of an HE key. */
 public enum KeyPart {

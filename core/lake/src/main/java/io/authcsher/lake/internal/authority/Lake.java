@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.authority;
 
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.common.store.Location;
 import java.util.List;
 
 /**

@@ -1,11 +1,11 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Cache;
-import io.authcsher.lake.internal.crypto.Signed;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.common.codec.Cache;
+import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.common.store.Location;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

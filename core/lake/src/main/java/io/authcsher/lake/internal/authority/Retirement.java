@@ -1,12 +1,12 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.LONG;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.set;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.set;
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;

@@ -1,10 +1,10 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 import java.util.UUID;
 
 /** The tags of one file in one epoch. */

@@ -1,22 +1,22 @@
 package io.authcsher.lake.internal.authority;
 
-import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
-import static io.authcsher.lake.internal.codec.Codecs.LONG;
-import static io.authcsher.lake.internal.codec.Codecs.SECRET;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
-import static io.authcsher.lake.internal.codec.Codecs.set;
+import static io.authcsher.lake.internal.common.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.LONG;
+import static io.authcsher.lake.internal.common.codec.Codecs.SECRET;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.set;
 import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Codecs;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.keys.Generation;
-import io.authcsher.lake.internal.keys.TableKeys;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codecs;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.scheme.keys.Generation;
+import io.authcsher.lake.internal.scheme.keys.TableKeys;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;

@@ -30,16 +30,18 @@ public final class Capacity {
    * @throws Refusal naming the compared columns, the limit and a way around it
    */
   public static void require(
-      List<Fragment.Side> sides, Fragment fragment, long records, int tasks) {
+      List<TableFragment.Side> sides, TableFragment fragment, long records, int tasks) {
     List<Factor> comparisons = comparisonsOf(fragment.measures()).toList();
     if (comparisons.isEmpty()) {
       return;
     }
     List<Columns> stored = new ArrayList<>();
-    for (Fragment.Side side : sides) {
+    for (TableFragment.Side side : sides) {
       stored.add(
           Columns.of(
-              side.table(), side.files(), Fragment.columnsOf(fragment.measures(), stored.size())));
+              side.table(),
+              side.files(),
+              TableFragment.columnsOf(fragment.measures(), stored.size())));
     }
     Columns columns = Columns.joined(stored);
     Optional<Refusal> unlike = incomparable(sides, fragment.measures(), columns);
@@ -79,7 +81,7 @@ public final class Capacity {
 
   /** Returns why some file's digits do not allow a comparison of two columns. */
   static Optional<Refusal> incomparable(
-      List<Fragment.Side> sides, List<Polynomial> measures, Columns columns) {
+      List<TableFragment.Side> sides, List<Polynomial> measures, Columns columns) {
     return comparisonsOf(measures)
         .filter(factor -> factor.columns().count() == 2)
         .filter(
@@ -102,7 +104,7 @@ public final class Capacity {
     return measures.stream().flatMap(Polynomial::factors).filter(Factor::isComparison).distinct();
   }
 
-  private static boolean lacksLevels(Fragment fragment, Columns columns) {
+  private static boolean lacksLevels(TableFragment fragment, Columns columns) {
     return fragment.measures().stream()
         .flatMap(Polynomial::factors)
         .filter(factor -> factor.kind() == Factor.Kind.LEVEL)
@@ -113,7 +115,7 @@ public final class Capacity {
   }
 
   private static Refusal refusal(
-      List<Fragment.Side> sides, List<Factor> comparisons, String cause, String remedy) {
+      List<TableFragment.Side> sides, List<Factor> comparisons, String cause, String remedy) {
     return Refusal.of(
         comparisons.stream()
             .flatMap(Factor::columns)

@@ -2,8 +2,8 @@ package io.authcsher.lake.internal.consumer;
 
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
-import io.authcsher.lake.internal.value.ExactBounds;
-import io.authcsher.lake.internal.value.Term;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.ExactBounds;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,7 +32,7 @@ final class Fractions {
   }
 
   /** Returns a sum of such a measure, with the division recorded in its factors. */
-  static Term described(Term sum) {
+  static EncryptedVector described(EncryptedVector sum) {
     ExactBounds shape = (ExactBounds) sum.shape();
     BigInteger unit = unit(shape.scale(), shape.factors().size());
     List<Long> factors =
@@ -43,7 +43,7 @@ final class Fractions {
                   return prime.times(shape.factors().get(at), prime.reduce(unit));
                 })
             .toList();
-    return new Term(
+    return new EncryptedVector(
         new ExactBounds(shape.scale(), shape.magnitude(), shape.noise(), factors),
         sum.ciphertexts());
   }

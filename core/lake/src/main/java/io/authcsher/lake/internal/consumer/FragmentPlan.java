@@ -6,15 +6,15 @@ import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.Veil;
-import io.authcsher.lake.internal.format.Table;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.table.schema.Table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the tasks of one {@link Fragment} must agree on. It holds no key, but the secrets of a
- * veil.
+ * All that the tasks of one {@link TableFragment} must agree on. It holds no key, but the secrets
+ * of a veil.
  *
  * @param tables the table of each side
  * @param target the key and limbs under the first prime, or null if no measure is encrypted

@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.consumer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.KeyInfo;
@@ -9,13 +9,13 @@ import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
+import io.authcsher.lake.internal.consumer.release.BlindedBatch;
 import io.authcsher.lake.internal.consumer.release.Flooding;
-import io.authcsher.lake.internal.consumer.release.MaskedBatch;
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.lake.internal.plan.Planner;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Sides;
@@ -37,11 +37,12 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   private static final double STORED_PER_BATCH = 1 << 18;
 
   /** The records are at most that many, counting repeats, and come to that many tasks. */
-  FragmentPlan plan(List<Fragment.Side> sides, Fragment fragment, long records, int tasks) {
+  FragmentPlan plan(
+      List<TableFragment.Side> sides, TableFragment fragment, long records, int tasks) {
     List<Columns> admitted = new ArrayList<>();
     Safeguards safeguards = fragment.safeguards();
-    for (Fragment.Side side : sides) {
-      List<Integer> used = Fragment.columnsOf(fragment.polynomials(), admitted.size());
+    for (TableFragment.Side side : sides) {
+      List<Integer> used = TableFragment.columnsOf(fragment.polynomials(), admitted.size());
       Columns read = permission.admit(side.table(), side.files(), used);
       if (safeguards == null) {
         permission.requireRecords(permission.usesOf(side.table(), side.files(), used));
@@ -120,14 +121,15 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   }
 
   /** Only its producer can give a file the bits of an edge that was added after it. */
-  private static void requireLevels(List<Fragment.Side> sides, Fragment fragment, Columns columns) {
+  private static void requireLevels(
+      List<TableFragment.Side> sides, TableFragment fragment, Columns columns) {
     for (Factor factor :
         fragment.polynomials().stream()
             .flatMap(Polynomial::factors)
             .filter(factor -> factor.kind() == Factor.Kind.LEVEL)
             .distinct()
             .toList()) {
-      Fragment.Side side = sides.get(Sides.sideOf(factor.source()));
+      TableFragment.Side side = sides.get(Sides.sideOf(factor.source()));
       int id = Sides.idInTable(factor.source());
       Set<Encoding> unfit = new HashSet<>(columns.of(factor.source()));
       unfit.removeIf(encoding -> columns.indicators(factor, encoding).isPresent());
@@ -173,8 +175,8 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
 
   /** Returns a generous count of batches, with a term for each limit that can end one. */
   static double batchesOf(
-      List<Fragment.Side> sides,
-      Fragment fragment,
+      List<TableFragment.Side> sides,
+      TableFragment fragment,
       List<Measure> measures,
       long records,
       int tasks) {
@@ -193,10 +195,10 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
         + files.size() / FILES_PER_BATCH
         + Math.max(stored, (double) records) / STORED_PER_BATCH
         + (double) records / Batcher.maxEntries(fragment.inputs())
-        + (oneGroup ? 0 : (double) records / MaskedBatch.maxGroups(measures));
+        + (oneGroup ? 0 : (double) records / BlindedBatch.maxGroups(measures));
   }
 
-  private static double stripesOf(Fragment.Side side) {
+  private static double stripesOf(TableFragment.Side side) {
     return side.files().stream()
         .mapToDouble(file -> Math.ceil((double) file.records() / file.geometry().stripeRecords()))
         .sum();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.NativeLibrary;
 import io.authcsher.he.PublicKey;
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.consumer.arrange.ArrangedPass;
 import io.authcsher.lake.internal.consumer.arrange.Batch;
 import io.authcsher.lake.internal.consumer.arrange.Batcher;
@@ -14,10 +14,10 @@ import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Records;
 import io.authcsher.lake.internal.consumer.evaluate.Evaluation;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
-import io.authcsher.lake.internal.consumer.release.MaskedBatch;
+import io.authcsher.lake.internal.consumer.release.BlindedBatch;
 import io.authcsher.lake.internal.consumer.release.Outbox;
-import io.authcsher.lake.internal.format.Table;
-import io.authcsher.lake.internal.plan.Planner;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
+import io.authcsher.lake.internal.table.schema.Table;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class FragmentScan implements AutoCloseable {
   private final FragmentPlan plan;
   private final int input;
   private final Outbox outbox;
-  private final Pipeline pipeline;
+  private final PassPipeline pipeline;
   private final @Nullable PublicKey key;
   private final Function<List<Measure>, Evaluation> evaluations;
   private final Iterator<Outbox.Parcel> parcels;
@@ -47,7 +47,7 @@ public final class FragmentScan implements AutoCloseable {
       Records records,
       int input,
       Outbox outbox,
-      Pipeline pipeline,
+      PassPipeline pipeline,
       @Nullable PublicKey key,
       Function<List<Measure>, Evaluation> evaluations) {
     this.plan = plan;
@@ -62,14 +62,14 @@ public final class FragmentScan implements AutoCloseable {
             records,
             plan.inputs(),
             IntStream.range(0, plan.tables().size()).mapToObj(plan::load).toList(),
-            MaskedBatch.maxGroups(plan.measures()),
+            BlindedBatch.maxGroups(plan.measures()),
             plan.listing().merged());
     this.parcels = Iterators.inTurn(() -> Iterators.flatten(batches, this::run), this::finish);
   }
 
   /** Returns null after the last. */
   public Outbox.@Nullable Parcel next() {
-    return Pipeline.guarded(parcels::hasNext) ? parcels.next() : null;
+    return PassPipeline.guarded(parcels::hasNext) ? parcels.next() : null;
   }
 
   @Override
@@ -87,7 +87,7 @@ public final class FragmentScan implements AutoCloseable {
   private Iterator<Outbox.Parcel> run(Batch batch) {
     int slots = key == null ? Batcher.MAX_ENTRIES : key.context().ringSize();
     Packing packing = new Packing(batch.groupSizes(), slots);
-    MaskedBatch masked = new MaskedBatch(input, plan.listing(), plan.measures(), batch, packing);
+    BlindedBatch masked = new BlindedBatch(input, plan.listing(), plan.measures(), batch, packing);
     return Iterators.inTurn(
         () -> {
           if (key == null) {
@@ -102,7 +102,7 @@ public final class FragmentScan implements AutoCloseable {
         });
   }
 
-  private Iterator<Outbox.Parcel> run(Pass pass, List<Integer> chunk, MaskedBatch masked) {
+  private Iterator<Outbox.Parcel> run(Pass pass, List<Integer> chunk, BlindedBatch masked) {
     if (evaluation == null || plan.chunks().size() > 1) {
       if (evaluation != null) {
         evaluation.close();

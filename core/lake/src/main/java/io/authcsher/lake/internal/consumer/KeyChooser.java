@@ -2,7 +2,7 @@ package io.authcsher.lake.internal.consumer;
 
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
 import io.authcsher.lake.internal.authority.KeyInfo;
-import io.authcsher.lake.internal.plan.Planner;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.util.function.Predicate;
 
 /**

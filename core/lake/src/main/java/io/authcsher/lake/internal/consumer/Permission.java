@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.consumer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.DeniedException;
@@ -12,9 +12,9 @@ import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,16 +1,16 @@
 package io.authcsher.lake.internal.consumer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Options;
+import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.consumer.arrange.Picks;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.AsOf;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.AsOf;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

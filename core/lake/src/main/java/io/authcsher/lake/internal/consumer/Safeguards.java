@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the producers' rules demand of one {@link Fragment}, beyond the choice of its records.
+ * What the producers' rules demand of one {@link TableFragment}, beyond the choice of its records.
  *
  * @param privacy present if its sums need noise
  */

@@ -2,17 +2,17 @@ package io.authcsher.lake.internal.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.consumer.arrange.Destination;
 import io.authcsher.lake.internal.consumer.arrange.GroupKey;
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.evaluate.Evaluation;
-import io.authcsher.lake.internal.value.BlockValue;
-import io.authcsher.lake.internal.value.Lineage;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.value.Total;
-import io.authcsher.lake.internal.value.Twins;
-import io.authcsher.lake.internal.value.Value;
+import io.authcsher.lake.internal.protocol.value.BlockValue;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.Lineage;
+import io.authcsher.lake.internal.protocol.value.Total;
+import io.authcsher.lake.internal.protocol.value.Twins;
+import io.authcsher.lake.internal.protocol.value.Value;
 import io.authcsher.query.lower.Factor;
 import java.util.Iterator;
 import java.util.List;
@@ -26,15 +26,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scan implements AutoCloseable {
   private final ScanPlan plan;
-  private final Pipeline pipeline;
+  private final PassPipeline pipeline;
   private final List<Evaluation> evaluations;
   private final List<List<Factor>> measures;
-  private final Iterator<Pipeline.Tally> tallies;
+  private final Iterator<PassPipeline.Tally> tallies;
   private boolean exhausted;
   private boolean closed;
 
   /** Takes an evaluation for each of the plan's parts. */
-  Scan(ScanPlan plan, Pipeline pipeline, List<Evaluation> evaluations, Iterator<Pass> passes) {
+  Scan(ScanPlan plan, PassPipeline pipeline, List<Evaluation> evaluations, Iterator<Pass> passes) {
     this.plan = plan;
     this.pipeline = pipeline;
     this.evaluations = evaluations;
@@ -78,7 +78,7 @@ public final class Scan implements AutoCloseable {
     evaluations.forEach(Evaluation::close);
   }
 
-  private @Nullable Object[] rowOf(Pipeline.Tally tally) {
+  private @Nullable Object[] rowOf(PassPipeline.Tally tally) {
     Destination.Block block = tally.destination instanceof Destination.Block one ? one : null;
     GroupKey key = block != null ? block.key() : ((Destination.Group) tally.destination).key();
     @Nullable Object[] row = new Object[plan.columns().size()];
@@ -95,7 +95,7 @@ public final class Scan implements AutoCloseable {
     return row;
   }
 
-  private Value valueOf(int column, Pipeline.Tally tally, Destination.@Nullable Block block) {
+  private Value valueOf(int column, PassPipeline.Tally tally, Destination.@Nullable Block block) {
     Value value = null;
     for (int part = 0; part < plan.parts().size(); part++) {
       if (plan.parts().get(part).ciphertexts().containsKey(column)) {
@@ -110,15 +110,16 @@ public final class Scan implements AutoCloseable {
   }
 
   private Value valueIn(
-      int part, int column, Pipeline.Tally tally, Destination.@Nullable Block block) {
+      int part, int column, PassPipeline.Tally tally, Destination.@Nullable Block block) {
     Evaluation.Accumulator sums = tally.accumulators.get(part);
     Lineage lineage = plan.lineage(plan.parts().get(part).target(), column, sums.seals());
     int presenceAt = measures.get(part).indexOf(Factor.of(Factor.Kind.PRESENT, column));
-    Term values = sums.take(measures.get(part).indexOf(Factor.of(Factor.Kind.VALUE, column)));
+    EncryptedVector values =
+        sums.take(measures.get(part).indexOf(Factor.of(Factor.Kind.VALUE, column)));
     if (lineage.exact()) {
       values = Fractions.described(values);
     }
-    Term presence = presenceAt < 0 ? null : sums.take(presenceAt);
+    EncryptedVector presence = presenceAt < 0 ? null : sums.take(presenceAt);
     if (block != null) {
       return new BlockValue(lineage, block.records(), block.live(), values, presence);
     }
@@ -131,14 +132,14 @@ public final class Scan implements AutoCloseable {
         null);
   }
 
-  private static Term summed(Term term, Pipeline.Tally tally) {
-    return new Term(term.shape().summed(tally.records, tally.rows), term.ciphertexts());
+  private static EncryptedVector summed(EncryptedVector term, PassPipeline.Tally tally) {
+    return new EncryptedVector(term.shape().summed(tally.records, tally.rows), term.ciphertexts());
   }
 
   private <T> T guarded(Supplier<T> step) {
     boolean completed = false;
     try {
-      T result = Pipeline.guarded(step);
+      T result = PassPipeline.guarded(step);
       completed = true;
       return result;
     } finally {

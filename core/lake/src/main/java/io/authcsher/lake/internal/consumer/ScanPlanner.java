@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.he.Context;
 import io.authcsher.he.Reconstruction;
@@ -8,15 +8,15 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.consumer.ScanPlan.Part;
 import io.authcsher.lake.internal.consumer.evaluate.ApproximateEvaluation;
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.plan.ExactPlanner;
-import io.authcsher.lake.internal.plan.Planner;
-import io.authcsher.lake.internal.value.Bounds;
-import io.authcsher.lake.internal.value.Demand;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.value.Bounds;
+import io.authcsher.lake.internal.protocol.value.TwinDemand;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Schema;
 import io.authcsher.query.lower.Factor;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ record ScanPlanner(Permission permission) {
       List<DataFile> files,
       ReadOptions options,
       List<Integer> columns,
-      IntFunction<Demand> demands) {
+      IntFunction<TwinDemand> demands) {
     Schema schema = snapshot.schema();
     Map<Integer, Set<Encoding>> encodings = permission.admit(snapshot, files, columns).encodings();
     if (!encodings.isEmpty()) {
@@ -114,14 +114,14 @@ record ScanPlanner(Permission permission) {
   private static Part exactTwins(
       KeyInfo key,
       Map<Integer, Set<Encoding>> encodings,
-      IntFunction<Demand> demands,
+      IntFunction<TwinDemand> demands,
       long records,
       boolean multiplies) {
     boolean keyIsDeep = key.depth() >= Planner.depthOf(ExactPlanner.limbsFor(1));
     boolean deep = false;
     Map<Integer, Integer> primes = new TreeMap<>();
     for (Map.Entry<Integer, Set<Encoding>> column : encodings.entrySet()) {
-      Demand demand = demands.apply(column.getKey());
+      TwinDemand demand = demands.apply(column.getKey());
       if (demand.exact()) {
         boolean squares = demand.squares() && multiplies && keyIsDeep;
         int fewest =

@@ -8,7 +8,7 @@ import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.consumer.arrange.ArrangedPass;
 import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.arrange.Load;
@@ -25,20 +25,20 @@ import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.consumer.retrieve.Retriever;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.RecordFilter;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.Table;
-import io.authcsher.lake.internal.format.TableLog;
-import io.authcsher.lake.internal.keys.ConsumerKeys;
-import io.authcsher.lake.internal.parquet.ClearReader;
-import io.authcsher.lake.internal.piece.Piece;
-import io.authcsher.lake.internal.seal.Seal;
-import io.authcsher.lake.internal.seal.SealStore;
-import io.authcsher.lake.internal.value.Demand;
-import io.authcsher.lake.internal.wire.Keeper;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.piece.Piece;
+import io.authcsher.lake.internal.protocol.seal.Seal;
+import io.authcsher.lake.internal.protocol.seal.SealStore;
+import io.authcsher.lake.internal.protocol.value.TwinDemand;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.keys.ConsumerKeys;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.log.TableLog;
+import io.authcsher.lake.internal.table.parquet.ClearReader;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.RecordFilter;
+import io.authcsher.lake.internal.table.schema.Table;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -81,7 +81,7 @@ public record TableReader(
 
   public ScanPlan plan(
       Snapshot snapshot, List<DataFile> files, ReadOptions options, List<Integer> columns) {
-    return plan(snapshot, files, options, columns, column -> Demand.UNKNOWN);
+    return plan(snapshot, files, options, columns, column -> TwinDemand.UNKNOWN);
   }
 
   /** Plans a read for a job whose demand on each column is known. */
@@ -90,15 +90,15 @@ public record TableReader(
       List<DataFile> files,
       ReadOptions options,
       List<Integer> columns,
-      IntFunction<Demand> demands) {
+      IntFunction<TwinDemand> demands) {
     return new ScanPlanner(permission(options.application()))
         .plan(snapshot, files, options, columns, demands);
   }
 
   /** The records are at most that many, counting repeats, and come to that many tasks. */
   public FragmentPlan plan(
-      List<Fragment.Side> sides,
-      Fragment fragment,
+      List<TableFragment.Side> sides,
+      TableFragment fragment,
       @Nullable String application,
       long records,
       int tasks) {
@@ -196,8 +196,8 @@ public record TableReader(
         measures);
   }
 
-  private Pipeline pipeline(List<Table> tables, Seal.Sink sink, ScanMeter meter) {
-    return new Pipeline(
+  private PassPipeline pipeline(List<Table> tables, Seal.Sink sink, ScanMeter meter) {
+    return new PassPipeline(
         tables.stream()
             .map(
                 table ->

@@ -5,7 +5,9 @@ import io.authcsher.lake.Origin;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.authority.KeyInfo;
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Selector;
 import io.authcsher.lake.internal.consumer.arrange.StoredOrder;
@@ -13,23 +15,21 @@ import io.authcsher.lake.internal.consumer.arrange.Wanted;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
 import io.authcsher.lake.internal.consumer.retrieve.Retriever;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.format.RecordFilter;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.plan.ExactPlanner;
-import io.authcsher.lake.internal.plan.Planner;
-import io.authcsher.lake.internal.seal.RowPieces;
-import io.authcsher.lake.internal.seal.Seal;
-import io.authcsher.lake.internal.seal.SealStore;
-import io.authcsher.lake.internal.seal.SealedQuery;
-import io.authcsher.lake.internal.seal.SealedResult;
-import io.authcsher.lake.internal.value.Lineage;
-import io.authcsher.lake.internal.value.Total;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.seal.RowPieces;
+import io.authcsher.lake.internal.protocol.seal.Seal;
+import io.authcsher.lake.internal.protocol.seal.SealStore;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.value.Lineage;
+import io.authcsher.lake.internal.protocol.value.Total;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.file.DigitId;
+import io.authcsher.lake.internal.table.file.ShareLayout;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.RecordFilter;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -51,7 +51,7 @@ public record TagTrial(TableReader reader, String application) {
   private static final int DIGITS_PER_PASS = 16;
 
   /** Returns a result of one row: the producer, how many files were served, and their records. */
-  public SealedQuery run(Snapshot table, List<DataFile> files, List<Integer> columns) {
+  public SignedResult run(Snapshot table, List<DataFile> files, List<Integer> columns) {
     List<String> producers = files.stream().map(DataFile::producer).distinct().toList();
     if (producers.size() != 1) {
       throw new InvalidInputException(
@@ -92,18 +92,18 @@ public record TagTrial(TableReader reader, String application) {
               Instant.now(),
               "a trace of the files of producer " + producers.get(0),
               List.of(Permission.sourceOf(table, files, columns)));
-      SealedResult result =
-          new SealedResult(
+      ResultRows result =
+          new ResultRows(
               List.of(
-                  new SealedResult.Heading("producer", ValueType.STRING, false),
-                  new SealedResult.Heading("files", ValueType.INT, false),
-                  new SealedResult.Heading("records", null, false)),
+                  new ResultRows.Heading("producer", ValueType.STRING, false),
+                  new ResultRows.Heading("files", ValueType.INT, false),
+                  new ResultRows.Heading("records", null, false)),
               List.<@Nullable Object[]>of(new Object[] {producers.get(0), files.size(), records}),
               origin.made(),
               null);
-      SealedQuery pieces = RowPieces.of(consumer, application, origin, result, store);
+      SignedResult pieces = RowPieces.of(consumer, application, origin, result, store);
       kept = true;
-      return new SealedQuery(
+      return new SignedResult(
           pieces.size(), pieces.pieces(), pieces.made(), () -> store.deleteRun(run));
     } finally {
       if (!kept) {
@@ -162,7 +162,7 @@ public record TagTrial(TableReader reader, String application) {
   /** Ending a pass folds all of it into its seals, though no row of it is used. */
   private static void fold(
       Retriever retriever, Pass pass, List<Target> targets, List<DigitId> digits) {
-    Pipeline.guarded(
+    PassPipeline.guarded(
         () -> {
           Pairs unused =
               retriever.retrieve(

@@ -1,14 +1,14 @@
 package io.authcsher.lake.internal.consumer;
 
+import io.authcsher.lake.internal.common.crypto.DiscreteLaplace;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.UniformResidues;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.Veil;
-import io.authcsher.lake.internal.crypto.DiscreteLaplace;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.crypto.UniformResidues;
-import io.authcsher.lake.internal.piece.CountLock;
-import io.authcsher.lake.internal.piece.Listing;
+import io.authcsher.lake.internal.protocol.piece.CountLock;
+import io.authcsher.lake.internal.protocol.piece.Listing;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Reading;
 import io.authcsher.query.split.Census;

@@ -1,13 +1,13 @@
 package io.authcsher.lake.internal.home;
 
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
 
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.ChunkCipher;
-import io.authcsher.lake.internal.crypto.Passphrase;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.ChunkCipher;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.scheme.keys.Passphrase;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

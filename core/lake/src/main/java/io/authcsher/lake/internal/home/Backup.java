@@ -1,19 +1,19 @@
 package io.authcsher.lake.internal.home;
 
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.map;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.map;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.state.Keyring;
 import io.authcsher.lake.internal.authority.state.State;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Passphrase;
-import io.authcsher.lake.internal.keys.KeyFiles;
-import io.authcsher.lake.internal.store.LocalStore;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.store.LocalStore;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.keys.KeyFiles;
+import io.authcsher.lake.internal.scheme.keys.Passphrase;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

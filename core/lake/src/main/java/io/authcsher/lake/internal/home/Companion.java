@@ -1,10 +1,10 @@
 package io.authcsher.lake.internal.home;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.keys.KeyFiles;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.scheme.keys.KeyFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.home;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.he.Engine;
 import io.authcsher.he.HeException;
@@ -9,13 +9,13 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.state.KmsProtection;
 import io.authcsher.lake.internal.authority.state.Protection;
 import io.authcsher.lake.internal.authority.state.State;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Retries;
-import io.authcsher.lake.internal.store.S3aSettings;
-import io.authcsher.lake.internal.store.Store;
-import io.authcsher.lake.internal.store.Stores;
-import io.authcsher.lake.internal.store.Trust;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Retries;
+import io.authcsher.lake.internal.common.store.S3aSettings;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.common.store.Stores;
+import io.authcsher.lake.internal.common.store.Trust;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

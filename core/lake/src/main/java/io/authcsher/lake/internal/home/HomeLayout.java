@@ -1,15 +1,15 @@
 package io.authcsher.lake.internal.home;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.keys.Identity;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.scheme.keys.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

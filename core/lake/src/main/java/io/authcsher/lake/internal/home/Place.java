@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.home;
 
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

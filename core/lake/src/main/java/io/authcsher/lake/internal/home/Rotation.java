@@ -5,8 +5,8 @@ import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.keys.Identity;
+import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.scheme.keys.Identity;
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -1,10 +1,10 @@
 package io.authcsher.lake.internal.home;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.store.S3aSettings;
+import io.authcsher.lake.internal.common.store.S3aSettings;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Serializable;

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.home;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.he.BootstrapKey;
 import io.authcsher.he.Context;
@@ -16,9 +16,9 @@ import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.authority.state.Protection;
 import io.authcsher.lake.internal.authority.state.State;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.keys.ApplicationKeys;
-import io.authcsher.lake.internal.plan.Planner;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.scheme.keys.ApplicationKeys;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package io.authcsher.lake.internal.home;
 
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.format.ShareFile;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.table.file.DigitId;
+import io.authcsher.lake.internal.table.file.ShareFile;
+import io.authcsher.lake.internal.table.file.ShareLayout;
+import io.authcsher.lake.internal.table.log.Snapshot;
 
 /**
  * What a cheating keeper can do with its own key: rewrite a share so that the file still decrypts.

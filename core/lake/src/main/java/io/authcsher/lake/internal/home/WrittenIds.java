@@ -3,12 +3,12 @@ package io.authcsher.lake.internal.home;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.lake.AuthCsherException;
-import io.authcsher.lake.internal.codec.Codecs;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.store.LocalStore;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codecs;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.store.LocalStore;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

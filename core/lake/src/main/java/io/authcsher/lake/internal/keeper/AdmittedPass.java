@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.keeper;
 
-import io.authcsher.lake.internal.wire.Request;
+import io.authcsher.lake.internal.protocol.wire.Request;
 
 /** A pass that the caller may have. */
 public final class AdmittedPass {

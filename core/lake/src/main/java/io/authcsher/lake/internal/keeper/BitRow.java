@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.keeper;
 
-import io.authcsher.lake.internal.wire.DigitBits;
+import io.authcsher.lake.internal.protocol.wire.DigitBits;
 import java.util.Arrays;
 
 /**

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.keeper;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.he.Engine;
 import io.authcsher.he.PublicKey;
@@ -9,18 +9,18 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.codec.Cache;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.keys.KeeperKeys;
-import io.authcsher.lake.internal.plan.Planner;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
-import io.authcsher.lake.internal.store.Stores;
-import io.authcsher.lake.internal.wire.ArrangedRequest;
-import io.authcsher.lake.internal.wire.Keeper;
-import io.authcsher.lake.internal.wire.PassRequest;
-import io.authcsher.lake.internal.wire.Request;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.common.codec.Cache;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.common.store.Stores;
+import io.authcsher.lake.internal.protocol.wire.ArrangedRequest;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
+import io.authcsher.lake.internal.protocol.wire.PassRequest;
+import io.authcsher.lake.internal.protocol.wire.Request;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.keys.KeeperKeys;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
+import io.authcsher.lake.internal.table.file.ShareLayout;
 import java.io.InputStream;
 import java.util.Collection;
 import java.util.Optional;

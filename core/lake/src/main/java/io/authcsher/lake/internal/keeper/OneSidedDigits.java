@@ -3,17 +3,17 @@ package io.authcsher.lake.internal.keeper;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.DeniedException;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.RecordReader;
-import io.authcsher.lake.internal.format.ShareFile;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.keys.KeeperKeys;
-import io.authcsher.lake.internal.keys.MaskKeys;
-import io.authcsher.lake.internal.shares.Sharing;
-import io.authcsher.lake.internal.shares.Stripe;
-import io.authcsher.lake.internal.shares.WordStream;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.keys.KeeperKeys;
+import io.authcsher.lake.internal.scheme.keys.MaskKeys;
+import io.authcsher.lake.internal.scheme.shares.Sharing;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
+import io.authcsher.lake.internal.scheme.shares.WordStream;
+import io.authcsher.lake.internal.table.RecordReader;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.file.ShareFile;
+import io.authcsher.lake.internal.table.file.ShareLayout;
 
 /**
  * What a keeper can read of a one-sided table. It has no MAC key, so it can neither check nor forge

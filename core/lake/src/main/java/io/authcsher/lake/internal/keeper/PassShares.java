@@ -1,15 +1,15 @@
 package io.authcsher.lake.internal.keeper;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Threads;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.format.ShareFile;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.keys.KeeperKeys;
-import io.authcsher.lake.internal.store.Store;
-import io.authcsher.lake.internal.wire.PassRequest;
-import io.authcsher.lake.internal.wire.Span;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.common.codec.Threads;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.protocol.wire.PassRequest;
+import io.authcsher.lake.internal.protocol.wire.Span;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.keys.KeeperKeys;
+import io.authcsher.lake.internal.table.file.DigitId;
+import io.authcsher.lake.internal.table.file.ShareFile;
+import io.authcsher.lake.internal.table.file.ShareLayout;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.keeper;
 
-import io.authcsher.lake.internal.wire.Request;
+import io.authcsher.lake.internal.protocol.wire.Request;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

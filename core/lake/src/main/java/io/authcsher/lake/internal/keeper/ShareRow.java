@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.keeper;
 
-import io.authcsher.lake.internal.shares.Sharing;
-import io.authcsher.lake.internal.wire.Span;
+import io.authcsher.lake.internal.protocol.wire.Span;
+import io.authcsher.lake.internal.scheme.shares.Sharing;
 import java.util.Arrays;
 
 /**

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.keeper;
 
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.wire.Target;
 
 /** The shares that a request asks for, pair by pair. */
 sealed interface Shares permits PassShares, ArrangedShares {

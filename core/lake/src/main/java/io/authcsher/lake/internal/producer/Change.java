@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.producer;
 
-import io.authcsher.lake.internal.format.Commit;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Epoch;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Commit;
+import io.authcsher.lake.internal.table.log.Epoch;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;

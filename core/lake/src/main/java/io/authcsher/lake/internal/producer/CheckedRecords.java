@@ -2,9 +2,9 @@ package io.authcsher.lake.internal.producer;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.encoding.Profile;
-import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.table.encoding.Profile;
+import io.authcsher.lake.internal.table.encoding.Values;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,13 @@
 package io.authcsher.lake.internal.producer;
 
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.KeyIndex;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.ValueRange;
-import io.authcsher.lake.internal.keys.TableKeys;
-import io.authcsher.lake.internal.parquet.ClearWriter;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.scheme.keys.TableKeys;
+import io.authcsher.lake.internal.table.encoding.ValueRange;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.file.KeyIndex;
+import io.authcsher.lake.internal.table.parquet.ClearWriter;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.producer;
 
-import io.authcsher.lake.internal.encoding.Fit;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.ColumnCodec;
+import io.authcsher.lake.internal.table.encoding.Fit;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.ColumnCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

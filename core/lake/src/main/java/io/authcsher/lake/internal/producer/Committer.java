@@ -1,24 +1,24 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Threads;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.crypto.Signed;
-import io.authcsher.lake.internal.format.Checkpoint;
-import io.authcsher.lake.internal.format.Commit;
-import io.authcsher.lake.internal.format.Epoch;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.TableLog;
-import io.authcsher.lake.internal.keys.ProducerKeys;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.codec.Threads;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.keys.ProducerKeys;
+import io.authcsher.lake.internal.table.log.Checkpoint;
+import io.authcsher.lake.internal.table.log.Commit;
+import io.authcsher.lake.internal.table.log.Epoch;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.log.TableLog;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,15 +1,15 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.authority.Head;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.TableLog;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.log.TableLog;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;

@@ -2,10 +2,10 @@ package io.authcsher.lake.internal.producer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.producer;
 
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.RecordFilter;
-import io.authcsher.lake.internal.format.Table;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.schema.RecordFilter;
+import io.authcsher.lake.internal.table.schema.Table;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;

@@ -1,17 +1,17 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.encoding.Declaration;
-import io.authcsher.lake.internal.encoding.Fit;
-import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.encoding.Policy;
-import io.authcsher.lake.internal.encoding.Profile;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.Traits;
+import io.authcsher.lake.internal.table.encoding.Bins;
+import io.authcsher.lake.internal.table.encoding.Declaration;
+import io.authcsher.lake.internal.table.encoding.Fit;
+import io.authcsher.lake.internal.table.encoding.Policy;
+import io.authcsher.lake.internal.table.encoding.Profile;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Traits;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +36,7 @@ final class NewColumns {
           field.name(), storedName, field.type(), role, null, Policy.INFERRED, null, traits, added);
     }
     requireProtectable(List.of(declaration));
-    Levels levels = levelsOf(declaration, traits);
+    Bins levels = levelsOf(declaration, traits);
     Fit fit = declaration.fit(null, Profile.EMPTY, mayBeNull, levels);
     return new Column(
         field.name(),
@@ -51,11 +51,11 @@ final class NewColumns {
   }
 
   /** Returns the declared levels as the column stores its values, which a CHAR pads. */
-  static @Nullable Levels levelsOf(Declaration declaration, Traits traits) {
-    Levels levels = declaration.levels();
+  static @Nullable Bins levelsOf(Declaration declaration, Traits traits) {
+    Bins levels = declaration.levels();
     return levels == null
         ? null
-        : new Levels(
+        : new Bins(
             levels.buckets(),
             levels.values().stream()
                 .map(text -> String.valueOf(traits.admit(declaration.field().name(), text)))

@@ -1,13 +1,13 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
-import static io.authcsher.lake.internal.codec.Text.quoteAll;
+import static io.authcsher.lake.internal.text.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;

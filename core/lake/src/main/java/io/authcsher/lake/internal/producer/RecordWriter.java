@@ -1,19 +1,19 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.encoding.Fit;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.encoding.Widening;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Geometry;
-import io.authcsher.lake.internal.format.RecordFilter;
-import io.authcsher.lake.internal.format.Table;
-import io.authcsher.lake.internal.keys.ProducerKeys;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.keys.ProducerKeys;
+import io.authcsher.lake.internal.table.encoding.Fit;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.encoding.Widening;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Geometry;
+import io.authcsher.lake.internal.table.schema.RecordFilter;
+import io.authcsher.lake.internal.table.schema.Table;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

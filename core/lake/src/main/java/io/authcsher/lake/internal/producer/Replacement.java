@@ -2,10 +2,10 @@ package io.authcsher.lake.internal.producer;
 
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.authority.Head;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.TableLog;
-import io.authcsher.lake.internal.store.Location;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.log.TableLog;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;

@@ -1,15 +1,15 @@
 package io.authcsher.lake.internal.producer;
 
 import io.authcsher.lake.internal.authority.Tags;
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Geometry;
-import io.authcsher.lake.internal.format.ShareFile;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.keys.Generation;
-import io.authcsher.lake.internal.shares.StripeSharer;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.keys.Generation;
+import io.authcsher.lake.internal.scheme.shares.StripeSharer;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.file.ShareFile;
+import io.authcsher.lake.internal.table.file.ShareLayout;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Geometry;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

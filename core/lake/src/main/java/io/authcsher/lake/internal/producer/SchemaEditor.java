@@ -1,21 +1,21 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.encoding.Declaration;
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.encoding.Profile;
-import io.authcsher.lake.internal.encoding.Widening;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.Traits;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.table.encoding.Bins;
+import io.authcsher.lake.internal.table.encoding.Declaration;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.encoding.Profile;
+import io.authcsher.lake.internal.table.encoding.Widening;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Schema;
+import io.authcsher.lake.internal.table.schema.Traits;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -183,9 +183,9 @@ public final class SchemaEditor {
         declaration.field().name(),
         column -> {
           NewColumns.requireNoStrayDeclaration(declaration, column.role());
-          Levels declared = NewColumns.levelsOf(declaration, column.traits());
-          Levels known = column.levels();
-          Levels all =
+          Bins declared = NewColumns.levelsOf(declaration, column.traits());
+          Bins known = column.levels();
+          Bins all =
               known == null || declared == null ? declared : known.and(declared, column.field());
           return all == null || all.equals(known) ? column : column.grownTo(column.type(), all);
         });
@@ -247,7 +247,7 @@ public final class SchemaEditor {
     }
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.put(option, value);
-    Levels known = column.levels();
+    Bins known = column.levels();
     if (known != null && options.containsKey("compact." + column.name())) {
       // Properties are set one at a time, and this one says how the categories are stored.
       options.put("categories." + column.name(), Options.join(known.values()));

@@ -1,23 +1,23 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.format.Checkpoint;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.Commit;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.KeyIndex;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.TableLog;
-import io.authcsher.lake.internal.parquet.ClearReader;
-import io.authcsher.lake.internal.shares.Stripe;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.file.KeyIndex;
+import io.authcsher.lake.internal.table.file.ShareLayout;
+import io.authcsher.lake.internal.table.log.Checkpoint;
+import io.authcsher.lake.internal.table.log.Commit;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.log.TableLog;
+import io.authcsher.lake.internal.table.parquet.ClearReader;
+import io.authcsher.lake.internal.table.schema.Column;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.producer;
 
-import io.authcsher.lake.internal.encoding.Profile;
-import io.authcsher.lake.internal.format.Traits;
+import io.authcsher.lake.internal.table.encoding.Profile;
+import io.authcsher.lake.internal.table.schema.Traits;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collections;

@@ -1,16 +1,16 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.codec.Threads;
-import io.authcsher.lake.internal.format.Commit;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.TableLog;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Threads;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Commit;
+import io.authcsher.lake.internal.table.log.TableLog;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Set;

@@ -1,13 +1,13 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.format.Commit;
-import io.authcsher.lake.internal.format.TableLog;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.table.log.Commit;
+import io.authcsher.lake.internal.table.log.TableLog;
 import java.util.regex.Pattern;
 
 /** What lies at a location where the key authority knows no table. */

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.Field;
@@ -10,20 +10,20 @@ import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.authority.Access;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.encoding.Fit;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Geometry;
-import io.authcsher.lake.internal.format.RecordFilter;
-import io.authcsher.lake.internal.format.RecordReader;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.Table;
-import io.authcsher.lake.internal.format.TableLog;
-import io.authcsher.lake.internal.keys.ProducerKeys;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Stores;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Stores;
+import io.authcsher.lake.internal.scheme.keys.ProducerKeys;
+import io.authcsher.lake.internal.table.RecordReader;
+import io.authcsher.lake.internal.table.encoding.Fit;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.log.TableLog;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Geometry;
+import io.authcsher.lake.internal.table.schema.RecordFilter;
+import io.authcsher.lake.internal.table.schema.Schema;
+import io.authcsher.lake.internal.table.schema.Table;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -167,7 +167,7 @@ public final class TableWriter {
   public void commit(WritePlan plan, Change change, @Nullable Function<Snapshot, Change> further) {
     Committer committer = committer(plan);
     try {
-      committer.commit(change, LevelRefresh.after(further, this, plan));
+      committer.commit(change, BinRefresh.after(further, this, plan));
     } finally {
       if (!committer.mayHaveCommitted()) {
         discard(plan.location(), change.added());

@@ -2,11 +2,11 @@ package io.authcsher.lake.internal.producer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.encoding.Fit;
-import io.authcsher.lake.internal.encoding.Policy;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.table.encoding.Fit;
+import io.authcsher.lake.internal.table.encoding.Policy;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.Map;
 import java.util.TreeMap;
 

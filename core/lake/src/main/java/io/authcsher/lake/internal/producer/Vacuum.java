@@ -2,12 +2,12 @@ package io.authcsher.lake.internal.producer;
 
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.format.AsOf;
-import io.authcsher.lake.internal.format.Commit;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.store.Location;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.AsOf;
+import io.authcsher.lake.internal.table.log.Commit;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;

@@ -1,18 +1,18 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.RecordReader;
-import io.authcsher.lake.internal.format.ShareFile;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.keys.Generation;
-import io.authcsher.lake.internal.keys.ProducerKeys;
-import io.authcsher.lake.internal.shares.Stripe;
-import io.authcsher.lake.internal.shares.StripeSharer;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.keys.Generation;
+import io.authcsher.lake.internal.scheme.keys.ProducerKeys;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
+import io.authcsher.lake.internal.scheme.shares.StripeSharer;
+import io.authcsher.lake.internal.table.RecordReader;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.file.ShareFile;
+import io.authcsher.lake.internal.table.file.ShareLayout;
 
 /** A producer's own digits. None leaves a stripe before its tags have matched. */
 public record VerifiedDigits(ProducerKeys keys) implements RecordReader.DigitSource {

@@ -2,12 +2,12 @@ package io.authcsher.lake.internal.producer;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Options;
-import io.authcsher.lake.internal.encoding.Declaration;
-import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.Geometry;
-import io.authcsher.lake.internal.format.Schema;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.table.encoding.Bins;
+import io.authcsher.lake.internal.table.encoding.Declaration;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Geometry;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +99,7 @@ public record WriteOptions(
         options.text("bounds." + field.name()),
         options.integer("scale." + field.name()),
         options.flag("nullable." + field.name()),
-        Levels.declared(
+        Bins.declared(
             field,
             options.names("categories." + field.name()),
             options.names("buckets." + field.name()),

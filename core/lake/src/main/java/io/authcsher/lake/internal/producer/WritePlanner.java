@@ -1,21 +1,21 @@
 package io.authcsher.lake.internal.producer;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.encoding.Declaration;
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.encoding.Fit;
-import io.authcsher.lake.internal.encoding.Policy;
-import io.authcsher.lake.internal.encoding.Profile;
-import io.authcsher.lake.internal.encoding.Range;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Geometry;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.format.ValueRange;
+import io.authcsher.lake.internal.table.encoding.Declaration;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.encoding.Fit;
+import io.authcsher.lake.internal.table.encoding.NumberRange;
+import io.authcsher.lake.internal.table.encoding.Policy;
+import io.authcsher.lake.internal.table.encoding.Profile;
+import io.authcsher.lake.internal.table.encoding.ValueRange;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Geometry;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -126,7 +126,7 @@ final class WritePlanner {
         throw SchemaEditor.mustAllowNull(column.name());
       }
       fits.put(id, fit);
-      Range bounds = fit.encoding().range();
+      NumberRange bounds = fit.encoding().range();
       if (inferred.contains(id) && (latest == null || !latest.range().equals(bounds))) {
         LOG.info(
             "Column {} gets the public bounds {}",

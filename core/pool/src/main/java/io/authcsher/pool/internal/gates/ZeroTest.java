@@ -4,7 +4,7 @@ import io.authcsher.he.Bfv;
 import io.authcsher.he.Excerpt;
 import io.authcsher.he.GateKey;
 import io.authcsher.he.Sample;
-import io.authcsher.lake.internal.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.pool.internal.record.Padding;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.authcsher.pool.internal.message;
 
-import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
-import static io.authcsher.lake.internal.codec.Codecs.spelled;
+import static io.authcsher.lake.internal.common.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.spelled;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.pool.PoolLayout;
 import io.authcsher.pool.Scenario;
 import io.authcsher.pool.internal.record.NumberCode;

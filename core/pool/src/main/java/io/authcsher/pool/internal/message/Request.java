@@ -1,6 +1,6 @@
 package io.authcsher.pool.internal.message;
 
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.pool.internal.record.Messages;
 import java.util.List;
 

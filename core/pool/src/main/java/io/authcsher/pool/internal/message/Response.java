@@ -1,11 +1,11 @@
 package io.authcsher.pool.internal.message;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.pool.internal.record.Messages;
 import io.authcsher.pool.internal.record.StoredPool;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.authcsher.pool.internal.record;
 
 import io.authcsher.he.MalformedDataException;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Format;
 import java.nio.BufferUnderflowException;
 import java.util.function.Supplier;
 

@@ -1,10 +1,10 @@
 package io.authcsher.pool.internal.record;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.encoding.Values;
+import io.authcsher.lake.internal.table.encoding.Values;
 import io.authcsher.pool.PoolAnswer;
 import io.authcsher.pool.PoolLayout;
 import java.math.BigDecimal;

@@ -1,13 +1,13 @@
 package io.authcsher.pool.internal.record;
 
-import static io.authcsher.lake.internal.codec.Codecs.BOOLEAN;
-import static io.authcsher.lake.internal.codec.Codecs.DECIMAL;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
-import static io.authcsher.lake.internal.codec.Codecs.spelled;
+import static io.authcsher.lake.internal.common.codec.Codecs.BOOLEAN;
+import static io.authcsher.lake.internal.common.codec.Codecs.DECIMAL;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.spelled;
 
-import io.authcsher.lake.internal.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.pool.PoolLayout;
 import io.authcsher.pool.Scenario;
 

@@ -1,11 +1,11 @@
 package io.authcsher.pool.internal.record;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.he.BfvProductKey;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -1,18 +1,18 @@
 package io.authcsher.pool.internal.record;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.text.Text.quote;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.RandomIds;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.home.Place;
-import io.authcsher.lake.internal.store.Store;
 import io.authcsher.pool.PoolLayout;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,16 +1,16 @@
 package io.authcsher.pool.internal.record;
 
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.he.Bfv;
 import io.authcsher.he.BfvProductKey;
 import io.authcsher.he.Keystream;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.crypto.Sha256;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.crypto.Sha256;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;

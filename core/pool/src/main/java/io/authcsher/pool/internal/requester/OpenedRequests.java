@@ -2,12 +2,12 @@ package io.authcsher.pool.internal.requester;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Codecs;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.codec.Text;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.store.LocalStore;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codecs;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.store.LocalStore;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.text.Text;
 import io.authcsher.pool.internal.message.Response;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import io.authcsher.he.BfvSecret;
 import io.authcsher.he.Excerpt;
 import io.authcsher.he.GateSecret;
 import io.authcsher.he.Sample;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.pool.ForeignRecordsException;
 import io.authcsher.pool.PoolAnswer;
 import io.authcsher.pool.internal.message.Question;

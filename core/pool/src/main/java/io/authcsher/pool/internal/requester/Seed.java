@@ -1,11 +1,11 @@
 package io.authcsher.pool.internal.requester;
 
-import static io.authcsher.lake.internal.codec.Codecs.SECRET;
+import static io.authcsher.lake.internal.common.codec.Codecs.SECRET;
 
 import io.authcsher.he.BfvSecret;
 import io.authcsher.he.Keystream;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.util.UUID;
 
 /**

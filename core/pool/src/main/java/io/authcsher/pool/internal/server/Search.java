@@ -2,7 +2,7 @@ package io.authcsher.pool.internal.server;
 
 import io.authcsher.he.GateKey;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Format;
+import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.pool.PoolLayout;
 import io.authcsher.pool.Scenario;
 import io.authcsher.pool.internal.gates.Adder;

@@ -1,16 +1,16 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Access;
 import io.authcsher.lake.internal.authority.Head;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Codecs;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Codecs;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

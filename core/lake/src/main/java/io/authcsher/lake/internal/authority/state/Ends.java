@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.authority.state;
 
-import io.authcsher.lake.internal.codec.Cache;
+import io.authcsher.lake.internal.common.codec.Cache;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 

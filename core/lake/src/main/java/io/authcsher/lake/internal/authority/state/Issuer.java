@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.he.PublicKey;
 import io.authcsher.he.SecretKey;
@@ -13,11 +13,11 @@ import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.KeyPart;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Retirements;
-import io.authcsher.lake.internal.codec.Threads;
-import io.authcsher.lake.internal.crypto.Wrapping;
-import io.authcsher.lake.internal.plan.Planner;
-import io.authcsher.lake.internal.store.Pieces;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Threads;
+import io.authcsher.lake.internal.common.signing.Wrapping;
+import io.authcsher.lake.internal.common.store.Pieces;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,19 +1,19 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
-import static io.authcsher.lake.internal.codec.Codecs.SECRET;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.SECRET;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.ChunkCipher;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.ChunkCipher;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -1,13 +1,13 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.store.Aws;
-import io.authcsher.lake.internal.store.Retries;
-import io.authcsher.lake.internal.store.Trust;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.store.Aws;
+import io.authcsher.lake.internal.common.store.Retries;
+import io.authcsher.lake.internal.common.store.Trust;
 import java.net.HttpURLConnection;
 import java.util.Map;
 import java.util.function.Function;

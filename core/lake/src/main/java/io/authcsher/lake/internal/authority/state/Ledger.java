@@ -1,9 +1,9 @@
 package io.authcsher.lake.internal.authority.state;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

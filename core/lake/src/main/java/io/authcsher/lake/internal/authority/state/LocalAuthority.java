@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
@@ -17,9 +17,9 @@ import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Retirement;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.authority.Tags;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.keys.Generation;
-import io.authcsher.lake.internal.keys.TableKeys;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.scheme.keys.Generation;
+import io.authcsher.lake.internal.scheme.keys.TableKeys;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 record LocalAuthority(
     Caller caller,
     Parties enrolled,
-    Grants granted,
+    GrantStore granted,
     Suspensions suspensions,
     Heads heads,
     Aliases aliases,

@@ -1,14 +1,14 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

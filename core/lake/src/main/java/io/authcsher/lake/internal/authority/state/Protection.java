@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.authority.state;
 
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Passphrase;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.scheme.keys.Passphrase;
 import java.nio.file.Path;
 
 /** What stands between the authority's stored state and the keys in it. */

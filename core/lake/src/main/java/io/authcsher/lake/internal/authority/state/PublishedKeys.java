@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Codecs.list;
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
@@ -10,9 +10,9 @@ import io.authcsher.lake.internal.authority.KeyPart;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Retirement;
 import io.authcsher.lake.internal.authority.Tags;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.store.Pieces;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.store.Pieces;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

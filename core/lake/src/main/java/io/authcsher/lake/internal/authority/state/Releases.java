@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.Rule;

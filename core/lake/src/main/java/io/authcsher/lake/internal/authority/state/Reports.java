@@ -6,8 +6,8 @@ import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.authority.Tags;
-import io.authcsher.lake.internal.codec.Cache;
-import io.authcsher.lake.internal.crypto.Signed;
+import io.authcsher.lake.internal.common.codec.Cache;
+import io.authcsher.lake.internal.common.signing.Signed;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,7 +21,7 @@ import java.util.UUID;
  * retiring tags for others takes a consumer's claim and costs the reporter its grant. What it
  * cannot prove is never refused, since a real rejection must be final: that ends for it alone.
  */
-record Reports(Parties enrolled, Grants granted, Suspensions suspensions, Heads heads) {
+record Reports(Parties enrolled, GrantStore granted, Suspensions suspensions, Heads heads) {
   /** Suspends the grants that the report rests on. Tags that it has ended cost no grant again. */
   Set<Tags> prove(String application, UUID key, List<byte[]> claims, Set<Tags> ended) {
     Map<UUID, Map<String, Set<Tags>>> byTable = new HashMap<>();

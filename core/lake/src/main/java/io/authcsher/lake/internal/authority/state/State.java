@@ -5,10 +5,10 @@ import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Operation;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.store.LocalStore;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.store.LocalStore;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +75,7 @@ public final class State {
   public void expel(Caller caller) {
     parties().expel(caller);
     if (caller.role() == Role.PRODUCER) {
-      new Grants(store).of(caller.name()).forEach(new Grants(store)::remove);
+      new GrantStore(store).of(caller.name()).forEach(new GrantStore(store)::remove);
     } else if (caller.role() == Role.APPLICATION) {
       PublishedKeys published = new PublishedKeys(store);
       published.of(caller.name()).forEach(key -> published.supersede(caller.name(), key.id()));
@@ -88,7 +88,7 @@ public final class State {
         new LocalAuthority(
             caller,
             parties(),
-            new Grants(store),
+            new GrantStore(store),
             new Suspensions(store),
             heads,
             new Aliases(store, heads),

@@ -1,14 +1,14 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.TEXT;
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 
 import io.authcsher.lake.internal.authority.Grant;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.store.Store;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;

@@ -1,19 +1,19 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.codec.Codecs.BYTES;
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.INT;
+import static io.authcsher.lake.internal.common.codec.Codecs.BYTES;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.INT;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.Names;
-import io.authcsher.lake.internal.codec.Codec;
-import io.authcsher.lake.internal.codec.Format;
-import io.authcsher.lake.internal.crypto.ChunkCipher;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.keys.Generation;
-import io.authcsher.lake.internal.keys.ProducerKeys;
-import io.authcsher.lake.internal.store.Store;
+import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.crypto.ChunkCipher;
+import io.authcsher.lake.internal.common.crypto.RandomIds;
+import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.scheme.keys.Generation;
+import io.authcsher.lake.internal.scheme.keys.ProducerKeys;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;

@@ -1,10 +1,10 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.piece.Ints;
-import io.authcsher.lake.internal.piece.KeyTable;
-import io.authcsher.lake.internal.wire.Arrangement;
-import io.authcsher.lake.internal.wire.StoredRows;
+import io.authcsher.lake.internal.protocol.piece.Ints;
+import io.authcsher.lake.internal.protocol.piece.KeyTable;
+import io.authcsher.lake.internal.protocol.wire.Arrangement;
+import io.authcsher.lake.internal.protocol.wire.StoredRows;
+import io.authcsher.lake.internal.table.file.DataFile;
 import java.util.List;
 
 /**

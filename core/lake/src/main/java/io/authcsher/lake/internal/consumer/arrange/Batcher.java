@@ -1,11 +1,11 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.piece.Ints;
-import io.authcsher.lake.internal.piece.KeyBytes;
-import io.authcsher.lake.internal.piece.KeyTable;
-import io.authcsher.lake.internal.shares.Stripe;
+import io.authcsher.lake.internal.protocol.piece.Ints;
+import io.authcsher.lake.internal.protocol.piece.KeyBytes;
+import io.authcsher.lake.internal.protocol.piece.KeyTable;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;

@@ -3,11 +3,11 @@ package io.authcsher.lake.internal.consumer.arrange;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.codec.Json;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.wire.Request;
-import io.authcsher.lake.internal.wire.Run;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.protocol.wire.Request;
+import io.authcsher.lake.internal.protocol.wire.Run;
+import io.authcsher.lake.internal.table.file.DataFile;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import io.authcsher.lake.internal.shares.PackedRows;
-import io.authcsher.lake.internal.shares.Stripe;
-import io.authcsher.lake.internal.wire.StoredRows;
+import io.authcsher.lake.internal.protocol.wire.StoredRows;
+import io.authcsher.lake.internal.scheme.shares.PackedRows;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
 
 /**
  * What the heaviest pass over a batch reads, from which the memory of a stripe follows.

@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.query.plan.Sides;
 import java.util.ArrayList;
 import java.util.List;

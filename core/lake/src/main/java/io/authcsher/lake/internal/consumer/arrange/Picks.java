@@ -1,14 +1,14 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.encoding.Values;
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.ValueRange;
+import io.authcsher.lake.internal.table.encoding.ValueRange;
+import io.authcsher.lake.internal.table.encoding.Values;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;

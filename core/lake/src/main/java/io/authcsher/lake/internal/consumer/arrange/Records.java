@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.piece.KeyBytes;
+import io.authcsher.lake.internal.protocol.piece.KeyBytes;
+import io.authcsher.lake.internal.table.file.DataFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,8 @@ package io.authcsher.lake.internal.consumer.arrange;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.piece.KeyBytes;
+import io.authcsher.lake.internal.protocol.piece.KeyBytes;
+import io.authcsher.lake.internal.table.file.DataFile;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.authcsher.lake.internal.consumer.arrange;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.format.DataFile;
+import io.authcsher.lake.internal.table.file.DataFile;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

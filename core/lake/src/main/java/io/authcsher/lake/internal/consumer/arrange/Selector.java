@@ -2,14 +2,14 @@ package io.authcsher.lake.internal.consumer.arrange;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.format.Column;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.KeyIndex;
-import io.authcsher.lake.internal.format.RecordFilter;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.keys.ConsumerKeys;
-import io.authcsher.lake.internal.parquet.ClearReader;
-import io.authcsher.lake.internal.wire.Keeper;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
+import io.authcsher.lake.internal.scheme.keys.ConsumerKeys;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.file.KeyIndex;
+import io.authcsher.lake.internal.table.parquet.ClearReader;
+import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.schema.RecordFilter;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -2,11 +2,11 @@ package io.authcsher.lake.internal.consumer.arrange;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.shares.Stripe;
-import io.authcsher.lake.internal.wire.PassRequest;
-import io.authcsher.lake.internal.wire.Run;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.protocol.wire.PassRequest;
+import io.authcsher.lake.internal.protocol.wire.Run;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
+import io.authcsher.lake.internal.table.file.DataFile;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;

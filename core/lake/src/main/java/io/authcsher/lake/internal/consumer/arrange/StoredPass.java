@@ -1,12 +1,12 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import static io.authcsher.lake.internal.codec.Codecs.ID;
-import static io.authcsher.lake.internal.codec.Codecs.list;
+import static io.authcsher.lake.internal.common.codec.Codecs.ID;
+import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.wire.Run;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.protocol.wire.Run;
+import io.authcsher.lake.internal.table.file.DataFile;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import io.authcsher.lake.internal.format.Table;
+import io.authcsher.lake.internal.table.schema.Table;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

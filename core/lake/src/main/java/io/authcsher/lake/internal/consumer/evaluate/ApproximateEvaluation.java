@@ -8,13 +8,13 @@ import io.authcsher.he.Reconstruction;
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.plan.Planner;
-import io.authcsher.lake.internal.value.Bounds;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.value.Truth;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.value.Bounds;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.Truth;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.query.lower.Factor;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -126,9 +126,9 @@ public final class ApproximateEvaluation implements Evaluation {
     }
 
     @Override
-    public Term take(int measure) {
+    public EncryptedVector take(int measure) {
       try (Ciphertext sum = loops.finish(target, sums.get(measure))) {
-        return new Term(shapes.get(measure), List.of(sum.toBytes()));
+        return new EncryptedVector(shapes.get(measure), List.of(sum.toBytes()));
       }
     }
 

@@ -2,9 +2,9 @@ package io.authcsher.lake.internal.consumer.evaluate;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.consumer.arrange.Load;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.wire.ArrangedRequest;
-import io.authcsher.lake.internal.wire.DigitBits;
+import io.authcsher.lake.internal.protocol.wire.ArrangedRequest;
+import io.authcsher.lake.internal.protocol.wire.DigitBits;
+import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.plan.Sides;
 import java.util.ArrayList;

@@ -3,13 +3,13 @@ package io.authcsher.lake.internal.consumer.evaluate;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.consumer.arrange.Pass;
-import io.authcsher.lake.internal.encoding.Encoding;
-import io.authcsher.lake.internal.encoding.Levels;
-import io.authcsher.lake.internal.format.DataFile;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.format.Schema;
-import io.authcsher.lake.internal.format.Snapshot;
-import io.authcsher.lake.internal.wire.DigitBits;
+import io.authcsher.lake.internal.protocol.wire.DigitBits;
+import io.authcsher.lake.internal.table.encoding.Bins;
+import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.file.DigitId;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Schema;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.plan.Sides;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ public record Columns(
   public static Columns of(Schema schema, Map<Integer, Set<Encoding>> encodings) {
     Map<Integer, List<Integer>> ranks = new TreeMap<>();
     for (int id : encodings.keySet()) {
-      Levels levels = schema.column(id).levels();
+      Bins levels = schema.column(id).levels();
       if (levels != null && levels.buckets()) {
         ranks.put(id, levels.ranks(schema.column(id).type()));
       }

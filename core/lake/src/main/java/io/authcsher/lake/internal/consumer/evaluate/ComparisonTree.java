@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
 import io.authcsher.he.IntegerScheme;
-import io.authcsher.lake.internal.wire.DigitBits;
+import io.authcsher.lake.internal.protocol.wire.DigitBits;
 import io.authcsher.query.lower.Factor;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

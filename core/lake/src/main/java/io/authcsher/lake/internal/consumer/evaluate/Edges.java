@@ -2,7 +2,7 @@ package io.authcsher.lake.internal.consumer.evaluate;
 
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.consumer.retrieve.Masks;
-import io.authcsher.lake.internal.shares.Sharing;
+import io.authcsher.lake.internal.scheme.shares.Sharing;
 import java.util.List;
 import java.util.stream.IntStream;
 

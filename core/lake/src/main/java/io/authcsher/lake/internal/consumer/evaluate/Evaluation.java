@@ -3,10 +3,10 @@ package io.authcsher.lake.internal.consumer.evaluate;
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.wire.DigitBits;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.wire.DigitBits;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.table.file.DigitId;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ public sealed interface Evaluation extends AutoCloseable
      * Ends one measure, and returns its sum with the shape of a single record. Every measure must
      * be taken once, since its memory is used again only then.
      */
-    Term take(int measure);
+    EncryptedVector take(int measure);
   }
 
   /** Returns one target for CKKS, or one for each prime of BGV. */

@@ -12,12 +12,12 @@ import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.retrieve.Masks;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.value.ExactBounds;
-import io.authcsher.lake.internal.value.Term;
-import io.authcsher.lake.internal.wire.ArrangedRequest;
-import io.authcsher.lake.internal.wire.DigitBits;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.value.EncryptedVector;
+import io.authcsher.lake.internal.protocol.value.ExactBounds;
+import io.authcsher.lake.internal.protocol.wire.ArrangedRequest;
+import io.authcsher.lake.internal.protocol.wire.DigitBits;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.query.lower.Factor;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -232,10 +232,10 @@ public final class ExactEvaluation implements Evaluation {
     }
 
     @Override
-    public Term take(int at) {
+    public EncryptedVector take(int at) {
       Measure measure = measures.get(at);
       List<SumsUnderPrime> used = byPrime.subList(0, measure.primes());
-      return new Term(
+      return new EncryptedVector(
           new ExactBounds(
               measure.decimals(),
               measure.magnitude(),

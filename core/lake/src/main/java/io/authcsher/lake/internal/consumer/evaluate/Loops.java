@@ -4,7 +4,7 @@ import io.authcsher.he.Ciphertext;
 import io.authcsher.he.Engine;
 import io.authcsher.he.PublicKey;
 import io.authcsher.he.Reconstruction;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.wire.Target;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
-import io.authcsher.lake.internal.plan.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
-import io.authcsher.lake.internal.plan.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
 import io.authcsher.query.lower.Factor;
 import java.math.BigInteger;
 import java.util.ArrayList;

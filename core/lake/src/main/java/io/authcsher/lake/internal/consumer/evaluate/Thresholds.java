@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.Row;
-import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.table.encoding.Encoding;
 import io.authcsher.query.lower.Bound;
 import io.authcsher.query.lower.Factor;
 import java.math.BigDecimal;

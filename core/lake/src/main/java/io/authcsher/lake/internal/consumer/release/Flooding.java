@@ -6,8 +6,8 @@ import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.evaluate.Noise;
 import io.authcsher.lake.internal.consumer.evaluate.Schedule;
-import io.authcsher.lake.internal.plan.ExactPlanner;
-import io.authcsher.lake.internal.plan.Planner;
+import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.util.List;
 import java.util.OptionalInt;
 

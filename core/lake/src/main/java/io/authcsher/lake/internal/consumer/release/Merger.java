@@ -1,9 +1,9 @@
 package io.authcsher.lake.internal.consumer.release;
 
-import io.authcsher.lake.internal.codec.Iterators;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.crypto.Signer;
-import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.protocol.piece.Piece;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,10 +1,10 @@
 package io.authcsher.lake.internal.consumer.release;
 
+import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.consumer.arrange.Batch;
-import io.authcsher.lake.internal.crypto.RandomIds;
-import io.authcsher.lake.internal.piece.GroupWriter;
-import io.authcsher.lake.internal.piece.KeyTable;
-import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.protocol.piece.GroupWriter;
+import io.authcsher.lake.internal.protocol.piece.KeyTable;
+import io.authcsher.lake.internal.protocol.piece.Piece;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -46,7 +46,7 @@ public final class Outbox {
   }
 
   /** Sends a batch's groups. If they are to be merged, each goes where its key says. */
-  public void sendGroups(Batch batch, MaskedBatch masked, boolean merged) {
+  public void sendGroups(Batch batch, BlindedBatch masked, boolean merged) {
     int[] sizes = batch.groupSizes();
     GroupWriter[] writers = new GroupWriter[merged ? parts : 1];
     Arrays.setAll(writers, part -> new GroupWriter(input));

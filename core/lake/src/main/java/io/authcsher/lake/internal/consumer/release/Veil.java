@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.consumer.release;
 
-import io.authcsher.lake.internal.crypto.DiscreteLaplace;
-import io.authcsher.lake.internal.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.DiscreteLaplace;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import java.util.Map;
 
 /**

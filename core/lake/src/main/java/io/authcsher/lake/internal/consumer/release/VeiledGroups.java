@@ -2,12 +2,12 @@ package io.authcsher.lake.internal.consumer.release;
 
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.Keystream;
-import io.authcsher.lake.internal.crypto.DiscreteLaplace;
-import io.authcsher.lake.internal.crypto.Sha256;
-import io.authcsher.lake.internal.piece.Buffers;
-import io.authcsher.lake.internal.piece.CountLock;
-import io.authcsher.lake.internal.piece.Listing;
-import io.authcsher.lake.internal.piece.Piece;
+import io.authcsher.lake.internal.common.crypto.DiscreteLaplace;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.protocol.piece.Buffers;
+import io.authcsher.lake.internal.protocol.piece.CountLock;
+import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.protocol.piece.Piece;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;

@@ -1,12 +1,12 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
 import io.authcsher.he.Keystream;
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.format.ShareLayout;
-import io.authcsher.lake.internal.keys.TableKeys;
-import io.authcsher.lake.internal.shares.Stripe;
-import io.authcsher.lake.internal.shares.StripeKeys;
-import io.authcsher.lake.internal.wire.Span;
+import io.authcsher.lake.internal.protocol.wire.Span;
+import io.authcsher.lake.internal.scheme.keys.TableKeys;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
+import io.authcsher.lake.internal.scheme.shares.StripeKeys;
+import io.authcsher.lake.internal.table.file.DigitId;
+import io.authcsher.lake.internal.table.file.ShareLayout;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
 import io.authcsher.he.IntegerScheme;
-import io.authcsher.lake.internal.crypto.UniformResidues;
-import io.authcsher.lake.internal.shares.Stripe;
-import io.authcsher.lake.internal.shares.TagScheme;
-import io.authcsher.lake.internal.wire.StoredRows;
+import io.authcsher.lake.internal.common.crypto.UniformResidues;
+import io.authcsher.lake.internal.protocol.wire.StoredRows;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
+import io.authcsher.lake.internal.scheme.shares.TagScheme;
 
 /**
  * One of the two independent checks of a digit in an arranged pass. It weights every slot so that

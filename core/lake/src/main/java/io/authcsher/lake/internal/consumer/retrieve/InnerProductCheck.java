@@ -2,9 +2,9 @@ package io.authcsher.lake.internal.consumer.retrieve;
 
 import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
-import io.authcsher.lake.internal.seal.InnerProductSeal;
-import io.authcsher.lake.internal.seal.Seal;
-import io.authcsher.lake.internal.wire.Arrangement;
+import io.authcsher.lake.internal.protocol.seal.InnerProductSeal;
+import io.authcsher.lake.internal.protocol.seal.Seal;
+import io.authcsher.lake.internal.protocol.wire.Arrangement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;

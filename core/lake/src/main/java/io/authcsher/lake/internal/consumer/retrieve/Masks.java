@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
-import io.authcsher.lake.internal.shares.Sharing;
+import io.authcsher.lake.internal.scheme.shares.Sharing;
 
 /**
  * Each slot's mask, and the size of the number that it masks. An unused slot has pad 0, flip 0 and

@@ -1,14 +1,14 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
-import static io.authcsher.lake.internal.codec.Text.quote;
+import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.codec.Threads;
-import io.authcsher.lake.internal.wire.Keeper;
-import io.authcsher.lake.internal.wire.Replicas;
-import io.authcsher.lake.internal.wire.Request;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.common.codec.Threads;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
+import io.authcsher.lake.internal.protocol.wire.Replicas;
+import io.authcsher.lake.internal.protocol.wire.Request;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;

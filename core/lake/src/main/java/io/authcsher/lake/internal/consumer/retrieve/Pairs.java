@@ -2,8 +2,8 @@ package io.authcsher.lake.internal.consumer.retrieve;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.lake.internal.format.DigitId;
-import io.authcsher.lake.internal.wire.ArrangedRequest;
+import io.authcsher.lake.internal.protocol.wire.ArrangedRequest;
+import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.query.plan.Sides;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
-import io.authcsher.lake.internal.piece.Ints;
-import io.authcsher.lake.internal.wire.Arrangement;
-import io.authcsher.lake.internal.wire.StoredRows;
+import io.authcsher.lake.internal.protocol.piece.Ints;
+import io.authcsher.lake.internal.protocol.wire.Arrangement;
+import io.authcsher.lake.internal.protocol.wire.StoredRows;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 

@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
 import io.authcsher.he.Context;
-import io.authcsher.lake.internal.wire.Keeper;
-import io.authcsher.lake.internal.wire.Request;
+import io.authcsher.lake.internal.protocol.wire.Keeper;
+import io.authcsher.lake.internal.protocol.wire.Request;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

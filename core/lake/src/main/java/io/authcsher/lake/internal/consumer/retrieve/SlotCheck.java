@@ -1,11 +1,11 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
 import io.authcsher.he.Fold;
-import io.authcsher.lake.internal.seal.OpenSeal;
-import io.authcsher.lake.internal.shares.Stripe;
-import io.authcsher.lake.internal.shares.TagScheme;
-import io.authcsher.lake.internal.wire.PassRequest;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.seal.OpenSeal;
+import io.authcsher.lake.internal.protocol.wire.PassRequest;
+import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
+import io.authcsher.lake.internal.scheme.shares.TagScheme;
 import java.util.Arrays;
 import java.util.UUID;
 

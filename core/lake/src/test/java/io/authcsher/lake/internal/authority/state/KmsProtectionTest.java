@@ -1,15 +1,15 @@
 package io.authcsher.lake.internal.authority.state;
 
-import static io.authcsher.lake.internal.store.ScriptedServer.reply;
+import static io.authcsher.lake.internal.common.store.ScriptedServer.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpHandler;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.crypto.Secret;
-import io.authcsher.lake.internal.store.FakeTimer;
-import io.authcsher.lake.internal.store.ScriptedServer;
-import io.authcsher.lake.internal.store.Trust;
+import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.store.FakeTimer;
+import io.authcsher.lake.internal.common.store.ScriptedServer;
+import io.authcsher.lake.internal.common.store.Trust;
 import java.time.Duration;
 import java.util.Base64;
 import org.junit.jupiter.api.AutoClose;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.authority.LogEntry;
-import io.authcsher.lake.internal.store.LocalStore;
+import io.authcsher.lake.internal.common.store.LocalStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;

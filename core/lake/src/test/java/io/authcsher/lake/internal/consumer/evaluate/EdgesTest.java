@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.consumer.retrieve.Masks;
-import io.authcsher.lake.internal.shares.Sharing;
+import io.authcsher.lake.internal.scheme.shares.Sharing;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,7 +2,7 @@ package io.authcsher.lake.internal.consumer.evaluate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.authcsher.lake.internal.encoding.Encoding;
+import io.authcsher.lake.internal.table.encoding.Encoding;
 import io.authcsher.query.lower.Bound;
 import java.math.BigDecimal;
 import java.math.BigInteger;

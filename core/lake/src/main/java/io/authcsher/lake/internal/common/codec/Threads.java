@@ -1,0 +1,48 @@
+package io.authcsher.lake.internal.common.codec;
+
+import io.authcsher.lake.AuthCsherException;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+
+public final class Threads {
+  private Threads() {}
+
+  /** Threads that do not keep a finished program alive. */
+  public static ThreadFactory daemons(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  /** Sleeps for between half and all of that time, so that racing callers drift apart. */
+  public static void backOff(long millis) {
+    try {
+      Thread.sleep(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new AuthCsherException("The operation was interrupted. Repeat it.", e);
+    }
+  }
+
+  /** The results in order, or the first failure as itself. */
+  public static <A, B> List<B> map(Executor pool, Collection<A> inputs, Function<A, B> step) {
+    List<CompletableFuture<B>> running =
+        inputs.stream()
+            .map(input -> CompletableFuture.supplyAsync(() -> step.apply(input), pool))
+            .toList();
+    try {
+      return running.stream().map(CompletableFuture::join).toList();
+    } catch (CompletionException e) {
+      running.forEach(other -> other.cancel(false));
+      throw e.getCause() instanceof AuthCsherException known ? known : e;
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package io.authcsher.lake.internal.protocol.value;
+
+/**
+ * What is publicly known of a term's numbers: of each record in a block, and of the sum of all
+ * slots in a total.
+ */
+public sealed interface Shape permits Bounds, ExactBounds {
+  /** Of the total of that many records, which lie in that many rows. */
+  Shape summed(long records, long rows);
+}

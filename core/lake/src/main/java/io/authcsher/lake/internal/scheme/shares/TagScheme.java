@@ -1,0 +1,34 @@
+package io.authcsher.lake.internal.scheme.shares;
+
+/** The size and number of hash keys. */
+public enum TagScheme {
+  /** One set of keys for all lanes of a stripe. */
+  BATCHED(16, 7),
+  /** One set for each record. */
+  UNBATCHED(19, 4);
+
+  private final int keyBits;
+  private final int repetitions;
+
+  TagScheme(int keyBits, int repetitions) {
+    this.keyBits = keyBits;
+    this.repetitions = repetitions;
+  }
+
+  public static TagScheme forDepth(int depth) {
+    return depth == 1 ? UNBATCHED : BATCHED;
+  }
+
+  public int keyBits() {
+    return keyBits;
+  }
+
+  public int repetitions() {
+    return repetitions;
+  }
+
+  /** How many bits wider than a digit the hash of a lane can be. */
+  public int gainBits(int depth) {
+    return keyBits + 1 + (Integer.SIZE - Integer.numberOfLeadingZeros(depth - 1));
+  }
+}

@@ -1,0 +1,39 @@
+package io.authcsher.spark.internal.columns;
+
+import io.authcsher.lake.internal.authority.ApplicationDirectory;
+import io.authcsher.lake.internal.authority.Role;
+import io.authcsher.lake.internal.common.store.S3aSettings;
+import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.spark.internal.session.S3aConf;
+import io.authcsher.spark.internal.session.Sessions;
+import java.io.Serializable;
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a closure holds in place of keys: where to find the public ones. A column belongs to no
+ * session, so the home is that of whichever session runs it.
+ */
+final class LazyHome implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final String workingFolder = Path.of("").toAbsolutePath().toString();
+  private final String defaultHome = Settings.defaultFolder().toString();
+  // These matter only for an authority's state on S3, and tasks do not get them from Spark.
+  private final S3aSettings s3a = S3aConf.of(SparkSession.active());
+  private transient @Nullable Settings known;
+  private transient @Nullable ApplicationDirectory applications;
+
+  ApplicationDirectory applications() {
+    Settings settings =
+        Sessions.settings(SQLConf.get(), Path.of(workingFolder), defaultHome).with(s3a);
+    if (applications == null || !settings.equals(known)) {
+      known = settings;
+      applications = new Wiring(settings).registry(Role.CONSUMER).applications();
+    }
+    return applications;
+  }
+}

@@ -1,0 +1,175 @@
+package io.authcsher.spark.internal.compile;
+
+import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.consumer.Permission;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.text.Text;
+import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.split.Disclosure;
+import io.authcsher.query.split.Release;
+import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.columns.EncryptedColumns;
+import io.authcsher.spark.internal.compile.cut.CutQuery;
+import io.authcsher.spark.internal.compile.remainder.Failures;
+import io.authcsher.spark.internal.exec.CompiledQuery;
+import io.authcsher.spark.internal.exec.ResultFrames;
+import io.authcsher.spark.internal.read.TableLeaf;
+import io.authcsher.spark.internal.read.TableReads;
+import io.authcsher.spark.internal.rules.Clearance;
+import io.authcsher.spark.internal.rules.Origins;
+import io.authcsher.spark.internal.rules.Rules;
+import io.authcsher.spark.internal.session.Sessions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a query over records through import and split to a sealed frame. It runs no Spark job. */
+public final class QueryCompiler {
+  private static final int MAX_LINE = 2000;
+
+  private final @Nullable String application;
+  private final Release release;
+  private final Rules.Spending spending;
+
+  public QueryCompiler(Map<String, String> given) {
+    Options options = new Options(given);
+    this.application = options.text("application");
+    this.release =
+        Release.valueOf(
+            options
+                .choice("release", List.of("selected", "groups", "records"))
+                .toUpperCase(Locale.ROOT));
+    this.spending = Rules.Spending.of(options);
+    // Every query is exact, so either precision is accepted and changes nothing.
+    options.choice("precision", List.of("exact", "approximate"));
+    options.requireAllRead("application, release, epsilon and personRecords");
+  }
+
+  /** Returns a query that uses no protected column as it is. */
+  public Dataset<Row> compile(Dataset<Row> query) {
+    if (ResultFrames.isSigned(query)) {
+      return query;
+    }
+    if (isEncrypted(query)) {
+      return ResultFrames.ofColumnFunctions(BlockReads.under(query), application);
+    }
+    return sealedQuery(query).orElseGet(() -> Origins.asQuery(granted(query)));
+  }
+
+  /**
+   * Returns the job that opening a frame runs, since Spark itself cannot read protected records.
+   */
+  public Dataset<Row> runnable(Dataset<Row> frame) {
+    return ResultFrames.isSigned(frame)
+        ? frame
+        : isEncrypted(frame) ? BlockReads.under(frame) : sealedQuery(frame).orElse(frame);
+  }
+
+  private Optional<Dataset<Row>> sealedQuery(Dataset<Row> query) {
+    return seal(query, ruled(query, cut(query), true));
+  }
+
+  /** Returns the sealed frame of a query that is cut already. */
+  public Dataset<Row> seal(Dataset<Row> query, CutQuery cut) {
+    return seal(query, ruled(query, Optional.of(cut), true)).orElseThrow();
+  }
+
+  private Optional<Dataset<Row>> seal(Dataset<Row> query, RuledCut ruled) {
+    return ruled
+        .cut()
+        .map(
+            cut ->
+                new CompiledQuery(
+                    Origins.textOf(query),
+                    cut.plan(),
+                    cut.inputs(),
+                    withheld(cut).orElse(null),
+                    ruled.rules(),
+                    cut.disclosure().application().stream()
+                        .map(String::strip)
+                        .collect(Collectors.joining(" "))))
+        .map(compiled -> ResultFrames.of(query.sparkSession(), compiled, application));
+  }
+
+  /** Without a recipient there is no rule yet. Nothing is sealed or exported without one. */
+  private RuledCut ruled(Dataset<Row> query, Optional<CutQuery> cut, boolean logged) {
+    if (Plans.nodesOf(query.queryExecution().analyzed())
+        .allMatch(node -> TableLeaf.of(node).isEmpty())) {
+      return new RuledCut(cut, Rules.NONE);
+    }
+    Permission permission;
+    try {
+      permission =
+          new Wiring(Sessions.settings(query.sparkSession())).tableReader().permission(application);
+    } catch (InvalidInputException noRecipient) {
+      return new RuledCut(cut, Rules.NONE);
+    }
+    return RuledCut.of(query, cut, permission, spending, logged);
+  }
+
+  /** Without a name there is no recipient yet, and open and export check the one that they have. */
+  private Dataset<Row> granted(Dataset<Row> clear) {
+    if (application != null) {
+      Permission permission =
+          new Wiring(Sessions.settings(clear.sparkSession())).tableReader().permission(application);
+      List<TableReads.Read> reads = TableReads.of(clear);
+      Clearance.of(permission, Origins.textOf(clear), reads, "", null)
+          .check(() -> TableReads.sourcesOf(reads).forEach(permission::requireGrants));
+    }
+    return clear;
+  }
+
+  public String explain(Dataset<Row> query) {
+    if (isEncrypted(query)) {
+      throw new InvalidInputException(
+          "The frame is encrypted already. Give explain a query over a table's records, before it"
+              + " is sealed.");
+    }
+    RuledCut ruled = ruled(query, cut(query), false);
+    List<String> lines =
+        new ArrayList<>(ruled.cut().map(this::linesOf).orElse(Disclosure.CLEAR.lines()));
+    if (!ruled.rules().uses().isEmpty()) {
+      lines.add("Rules:");
+      ruled.rules().notes().forEach(note -> lines.add("  " + note));
+    }
+    return printed(lines);
+  }
+
+  /** Joins the lines of an explanation, which may quote the user's text. */
+  public static String printed(List<String> lines) {
+    return lines.stream()
+        .map(line -> Text.printable(line, MAX_LINE))
+        .collect(Collectors.joining("\n"));
+  }
+
+  private List<String> linesOf(CutQuery cut) {
+    List<String> lines = new ArrayList<>(cut.disclosure().lines());
+    withheld(cut).ifPresent(refusal -> lines.addAll(List.of("Export:", "  " + refusal)));
+    return lines;
+  }
+
+  private Optional<String> withheld(CutQuery cut) {
+    return cut.beyond(release).map(excess -> Text.printable(excess.refusal(), MAX_LINE));
+  }
+
+  private static boolean isEncrypted(Dataset<Row> frame) {
+    return Arrays.stream(frame.schema().fields())
+        .anyMatch(field -> EncryptedColumns.isEncrypted(field.dataType()));
+  }
+
+  private static Optional<CutQuery> cut(Dataset<Row> query) {
+    try {
+      return CutQuery.of(query);
+    } catch (Refusal refusal) {
+      throw Failures.forUser(refusal);
+    }
+  }
+}

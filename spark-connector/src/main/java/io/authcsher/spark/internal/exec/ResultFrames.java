@@ -1,0 +1,183 @@
+package io.authcsher.spark.internal.exec;
+
+import io.authcsher.lake.DeniedException;
+import io.authcsher.lake.internal.consumer.Permission;
+import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.protocol.piece.Piece;
+import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.seal.Spool;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.columns.EncryptedColumns;
+import io.authcsher.spark.internal.columns.StableRepartition;
+import io.authcsher.spark.internal.input.Input;
+import io.authcsher.spark.internal.input.InputReads;
+import io.authcsher.spark.internal.read.TableReads;
+import io.authcsher.spark.internal.rules.Clearance;
+import io.authcsher.spark.internal.session.Sessions;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The frame of a signed result. Each row is a {@link Piece}, and together they hold the values,
+ * their seals and what they answer.
+ */
+public final class ResultFrames {
+  private static final String MARK = "authcsher.query";
+  private static final int COLLECTIONS = 4;
+
+  static final StructType SCHEMA =
+      new StructType()
+          .add(
+              "sealed",
+              EncryptedColumns.TYPE,
+              true,
+              new MetadataBuilder().putBoolean(MARK, true).build());
+
+  private ResultFrames() {}
+
+  /** Runs no job. Primes and key are chosen once an action needs the frame. */
+  public static Dataset<Row> of(
+      SparkSession spark, CompiledQuery query, @Nullable String application) {
+    Settings settings = Sessions.settings(spark);
+    Permission permission = new Wiring(settings).tableReader().permission(application);
+    try {
+      requireGrants(query, permission);
+    } catch (DeniedException refusal) {
+      List<TableReads.Read> reads = InputReads.of(query.inputs());
+      throw Clearance.of(permission, query.text(), reads, "", null).refused(refusal);
+    }
+    Sessions.addRule(spark, new StableRepartition());
+    return spark.baseRelationToDataFrame(
+        new QueryJob(spark, settings, query, permission.application(), QueryJob.Taker.ACTION));
+  }
+
+  private static void requireGrants(CompiledQuery query, Permission permission) {
+    List<TableReads.Read> reads =
+        query.inputs().stream().flatMap(input -> TableReads.of(input.rows()).stream()).toList();
+    TableReads.sourcesOf(reads).forEach(permission::requireGrants);
+    for (Input input : query.inputs()) {
+      if (input instanceof Input.Protected fragment) {
+        for (int side = 0; side < fragment.tables().size(); side++) {
+          // A filter may leave out all of a producer's files, so several are checked only later.
+          Snapshot table = fragment.tables().get(side);
+          boolean oneProducer =
+              table.files().stream().map(DataFile::producer).distinct().count() == 1;
+          permission.requireGrants(
+              Permission.sourceOf(
+                  table, oneProducer ? table.files() : List.of(), fragment.columnsOf(side)));
+        }
+      }
+    }
+  }
+
+  /** Returns the signed form of a job of column functions. It runs nothing yet. */
+  public static Dataset<Row> ofColumnFunctions(Dataset<Row> job, @Nullable String application) {
+    if (UnsignedInputs.occurIn(job)) {
+      throw RowResults.unsigned();
+    }
+    Settings settings = Sessions.settings(job.sparkSession());
+    return job.sparkSession()
+        .baseRelationToDataFrame(
+            new RowsJob(
+                job, settings, new Wiring(settings).tableReader().application(application)));
+  }
+
+  public static boolean isSigned(Dataset<Row> frame) {
+    return Arrays.stream(frame.schema().fields()).anyMatch(ResultFrames::holdsPieces);
+  }
+
+  /** Runs the job for an application in this process, which needs no consent. */
+  public static SignedResult toOpenHere(Dataset<Row> sealed) {
+    return pieces(takenBy(QueryJob.Taker.OPEN, sealed));
+  }
+
+  /** Runs the job, unless it would disclose more than the user has released. */
+  public static SignedResult toExport(Dataset<Row> sealed) {
+    return pieces(takenBy(QueryJob.Taker.EXPORT, sealed));
+  }
+
+  static Row rowOf(byte[] piece) {
+    return RowFactory.create(RowFactory.create("encrypted result", piece));
+  }
+
+  private static Dataset<Row> takenBy(QueryJob.Taker taker, Dataset<Row> sealed) {
+    return Trees.frameOf(
+        Plans.rewrite(
+            Plans.withCachedData(sealed),
+            node ->
+                node instanceof LogicalRelation relation
+                        && relation.relation() instanceof QueryJob job
+                    ? Trees.withFields(
+                        node, part -> part instanceof QueryJob ? job.takenBy(taker) : part)
+                    : node),
+        sealed);
+  }
+
+  /** Keeps the pieces on the driver's disk until the result is closed. */
+  private static SignedResult pieces(Dataset<Row> sealed) {
+    int column =
+        IntStream.range(0, sealed.schema().size())
+            .filter(at -> holdsPieces(sealed.schema().fields()[at]))
+            .findFirst()
+            .orElseThrow();
+    for (int attempt = 1; ; attempt++) {
+      Spool spool = new Spool();
+      boolean whole = false;
+      try {
+        boolean last = Sessions.run(() -> collect(sealed, column, spool)) || attempt == COLLECTIONS;
+        if (last) {
+          // Spark would keep the shuffled seals and sums on disk until a garbage collection.
+          sealed.queryExecution().toRdd().cleanShuffleDependencies(true);
+        }
+        whole = last;
+      } finally {
+        if (!whole) {
+          spool.close();
+        }
+      }
+      if (whole) {
+        return new SignedResult(spool.size(), spool::read, Instant.now(), spool::close);
+      }
+    }
+  }
+
+  /**
+   * Returns false if Spark repeated a lost task between two parts. The new attempt has new masks,
+   * so the parts that came before must be collected again.
+   */
+  private static boolean collect(Dataset<Row> sealed, int column, Spool spool) {
+    Set<Long> attempts = new HashSet<>();
+    for (Iterator<Row> rows = sealed.toLocalIterator(); rows.hasNext(); ) {
+      Row cell = rows.next().getStruct(column);
+      if (cell == null || !(cell.get(1) instanceof byte[] piece)) {
+        throw Contents.incomplete();
+      }
+      spool.add(piece);
+      Contents.attemptsOf(piece).ifPresent(attempts::add);
+    }
+    return attempts.size() <= 1;
+  }
+
+  private static boolean holdsPieces(StructField field) {
+    return field.metadata().contains(MARK);
+  }
+}

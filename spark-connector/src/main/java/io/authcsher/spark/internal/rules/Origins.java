@@ -1,0 +1,116 @@
+package io.authcsher.spark.internal.rules;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.authcsher.lake.Origin;
+import io.authcsher.lake.internal.common.crypto.Sha256;
+import io.authcsher.lake.internal.consumer.Permission;
+import io.authcsher.lake.internal.consumer.TableReader;
+import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.read.TableReads;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+
+/** Keeps a query's text with its frame, and an origin with the frame that was opened. */
+public final class Origins {
+  private static final int MAX_TEXT = 1 << 16;
+  private static final TreeNodeTag<String> QUERY = new TreeNodeTag<>("authcsher.query");
+  private static final TreeNodeTag<Origin> ORIGIN = new TreeNodeTag<>("authcsher.origin");
+
+  private Origins() {}
+
+  /** Notes that the frame is a query that the user gave, and returns it. */
+  public static Dataset<Row> asQuery(Dataset<Row> frame) {
+    return withText(frame, textOf(frame));
+  }
+
+  /** As {@link #asQuery}. A view's name does not say what it selects, so its plan is added. */
+  public static Dataset<Row> asSql(Dataset<Row> frame, String sql) {
+    boolean hasViews =
+        Plans.nodesOf(frame.queryExecution().analyzed()).anyMatch(View.class::isInstance);
+    return withText(
+        frame, shortened(hasViews ? sql + "\nWith its views, that is:\n" + planOf(frame) : sql));
+  }
+
+  private static Dataset<Row> withText(Dataset<Row> frame, String text) {
+    frame.queryExecution().logical().setTagValue(QUERY, text);
+    return frame;
+  }
+
+  public static boolean isQuery(Dataset<Row> frame) {
+    return frame.queryExecution().logical().getTagValue(QUERY).isDefined();
+  }
+
+  /** Returns the frame's SQL, or else its plan. */
+  public static String textOf(Dataset<Row> frame) {
+    return isQuery(frame)
+        ? frame.queryExecution().logical().getTagValue(QUERY).get()
+        : shortened(planOf(frame));
+  }
+
+  /** Spark's plan leaves out a read's options, although they choose and group its records. */
+  private static String planOf(Dataset<Row> frame) {
+    LogicalPlan plan = frame.queryExecution().analyzed();
+    return TableReads.viewsOf(plan).stream()
+        .map(
+            view ->
+                "Read of %s: %s\n".formatted(view.snapshot().head().location(), view.selection()))
+        .collect(Collectors.joining("", Plans.wholeTextOf(plan), ""));
+  }
+
+  /** The hash tells apart two texts that differ only in what is cut. */
+  private static String shortened(String text) {
+    return text.length() <= MAX_TEXT
+        ? text
+        : "%s...\nThe SHA-256 of the whole text is %s."
+            .formatted(text.substring(0, MAX_TEXT), Sha256.hex(text.getBytes(UTF_8)));
+  }
+
+  /** Returns the origin of a job that gives rows as they are, once the authority has logged it. */
+  public static Origin ofRows(
+      TableReader consumer, String application, String query, List<TableReads.Read> reads) {
+    Permission permission = consumer.permission(application);
+    Clearance clearance = Clearance.of(permission, query, reads, "It learns the job's rows.", null);
+    Origin origin = ofRun(consumer, clearance, query, reads, List.of());
+    clearance.check(() -> permission.requireRecords(clearance.asked().uses()));
+    clearance.release();
+    return origin;
+  }
+
+  /** Returns the origin of a run that starts now, once the application's grants allow its reads. */
+  public static Origin ofRun(
+      TableReader consumer,
+      Clearance clearance,
+      String query,
+      List<TableReads.Read> reads,
+      List<String> notes) {
+    List<Origin.Source> sources = TableReads.sourcesOf(reads);
+    clearance.check(() -> sources.forEach(clearance.permission()::requireGrants));
+    return new Origin(
+        clearance.asked().request(),
+        consumer.keys().signer().name(),
+        Instant.now().truncatedTo(ChronoUnit.MILLIS),
+        query,
+        sources,
+        notes,
+        clearance.asked().epsilon() != null);
+  }
+
+  public static Dataset<Row> attach(Dataset<Row> opened, Origin origin) {
+    opened.queryExecution().logical().setTagValue(ORIGIN, origin);
+    return opened;
+  }
+
+  public static Optional<Origin> of(Dataset<Row> opened) {
+    scala.Option<Origin> origin = opened.queryExecution().logical().getTagValue(ORIGIN);
+    return origin.isDefined() ? Optional.of(origin.get()) : Optional.empty();
+  }
+}
