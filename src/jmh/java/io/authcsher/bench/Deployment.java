@@ -4,7 +4,7 @@ import io.authcsher.cli.LocalSession;
 import io.authcsher.cli.process.ServiceProcess;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.wire.Service;
+import io.authcsher.lake.internal.protocol.wire.Service;
 import io.authcsher.spark.twins.TwinTables;
 import java.io.IOException;
 import java.nio.file.Files;

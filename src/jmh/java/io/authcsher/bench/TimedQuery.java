@@ -2,7 +2,7 @@ package io.authcsher.bench;
 
 import io.authcsher.spark.Application;
 import io.authcsher.spark.AuthCsher;
-import io.authcsher.spark.internal.exec.SealedFrames;
+import io.authcsher.spark.internal.exec.ResultFrames;
 import io.authcsher.spark.twins.RankedRows;
 import io.authcsher.spark.twins.TwinTables;
 import java.util.ArrayList;
@@ -56,6 +56,6 @@ final class TimedQuery {
   private Dataset<Row> open() {
     Dataset<Row> result = AuthCsher.sql(tables.guarded(), sql);
     // A query of plain tables alone has nothing to open.
-    return SealedFrames.isSigned(result) ? Application.only().open(result) : result;
+    return ResultFrames.isSigned(result) ? Application.only().open(result) : result;
   }
 }
