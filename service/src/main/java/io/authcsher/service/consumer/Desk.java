@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,8 +26,11 @@ import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
 
 /**
- * One application's queries, within its limits. An id means nothing at another application's desk.
- * Each change is in the store before the application can see it.
+ * Keeps one application's queries within its limits. An id means nothing at another application's
+ * desk. Each change is in the store before the application can see it.
+ *
+ * <p>The dispatcher looks at every desk, so the desk's lock guards only memory and is never held
+ * while the store is used. A query's own lock, which is taken first, orders its writes.
  */
 final class Desk {
   private static final Logger LOG = LoggerFactory.getLogger(Desk.class);
@@ -58,27 +61,37 @@ final class Desk {
   /** Takes a query from before a restart. One that had not ended waits for its turn again. */
   synchronized void restore(QueryStore.Asked asked, QueryStore.@Nullable End end) {
     SubmittedQuery query = new SubmittedQuery(asked);
+    query.stored = true;
     if (end != null) {
       query.endWith(end);
     }
     queries.put(asked.submission().id(), query);
   }
 
-  synchronized QueryStatus submit(Submission submission) {
-    SubmittedQuery known = queries.get(submission.id());
-    if (known != null) {
-      if (!known.asked.submission().equals(submission)) {
-        throw new InvalidInputException(
-            "The id %s is that of another query. Draw a new one.".formatted(submission.id()));
+  QueryStatus submit(Submission submission) {
+    SubmittedQuery query =
+        new SubmittedQuery(
+            new QueryStore.Asked(RandomIds.next(), application, submission, Instant.now()));
+    Optional<SubmittedQuery> displaced;
+    synchronized (this) {
+      SubmittedQuery known = queries.get(submission.id());
+      if (known != null) {
+        return statusOfRepeated(known, submission);
       }
-      return known.status;
+      Submission.requireShort(submission.sql(), limits.characters());
+      displaced = makeRoom();
+      queries.put(submission.id(), query);
     }
-    Submission.requireShort(submission.sql(), limits.characters());
-    requireRoom();
-    QueryStore.Asked asked =
-        new QueryStore.Asked(RandomIds.next(), application, submission, Instant.now());
-    store.add(asked);
-    queries.put(submission.id(), new SubmittedQuery(asked));
+    try {
+      displaced.ifPresent(this::erase);
+      store.add(query.asked);
+    } catch (RuntimeException | Error e) {
+      remove(query);
+      throw e;
+    }
+    synchronized (this) {
+      query.stored = true;
+    }
     return QueryStatus.QUEUED;
   }
 
@@ -97,24 +110,26 @@ final class Desk {
     return run;
   }
 
-  synchronized QueryStatus cancel(UUID id) {
-    SubmittedQuery query = find(id);
-    end(query, QueryStatus.CANCELLED, null);
-    return query.status;
+  QueryStatus cancel(UUID id) {
+    return end(find(id), QueryStatus.CANCELLED, null).status();
   }
 
-  synchronized void delete(UUID id) {
-    if (queries.containsKey(id)) {
-      cancel(id);
-      forget(find(id));
-    }
+  void delete(UUID id) {
+    lookUp(id)
+        .ifPresent(
+            query -> {
+              end(query, QueryStatus.CANCELLED, null);
+              forget(query);
+            });
   }
 
   /** Returns the query whose turn it is at this desk. */
   synchronized Optional<SubmittedQuery> next(Instant now) {
     return now.isBefore(conduct.barredUntil()) || keepsEnoughBytes()
         ? Optional.empty()
-        : queued().filter(query -> !now.isBefore(query.notBefore)).findFirst();
+        : queries.values().stream()
+            .filter(query -> query.isReady() && !now.isBefore(query.notBefore))
+            .findFirst();
   }
 
   /** Shows the application a status that need not outlast a restart. */
@@ -129,7 +144,7 @@ final class Desk {
   }
 
   /** Returns true if the run's files have become the result. */
-  synchronized boolean finish(SubmittedQuery query, UUID run) {
+  boolean finish(SubmittedQuery query, UUID run) {
     long bytes = store.bytesOf(run);
     long most = Math.min(limits.resultSize().toBytes(), limits.keptSize().toBytes());
     if (bytes > most) {
@@ -137,31 +152,38 @@ final class Desk {
           query,
           "The sealed result has more than the %s bytes that the service allows. Ask for fewer rows or groups."
               .formatted(most));
-    } else {
-      end(query, QueryStatus.done(bytes), run);
+      return false;
     }
-    return query.end != null && run.equals(query.end.run());
+    return run.equals(end(query, QueryStatus.done(bytes), run).run());
   }
 
   /** The query may have been charged, so it is not given up at the first outage. */
-  synchronized void retry(SubmittedQuery query, QueryStatus failure) {
-    if (++query.outages > MAX_OUTAGES) {
-      end(query, failure, null);
-    } else {
-      query.notBefore = Instant.now().plus(OUTAGE_PAUSE);
-      show(query, QueryStatus.QUEUED);
+  void retry(SubmittedQuery query, QueryStatus failure) {
+    synchronized (this) {
+      if (++query.outages <= MAX_OUTAGES) {
+        query.notBefore = Instant.now().plus(OUTAGE_PAUSE);
+        show(query, QueryStatus.QUEUED);
+        return;
+      }
     }
+    end(query, failure, null);
   }
 
-  synchronized void fail(SubmittedQuery query, String message) {
+  void fail(SubmittedQuery query, String message) {
     end(query, QueryStatus.failed(QueryFailure.Kind.INVALID, message), null);
   }
 
-  /** The first end of a query is its only one. */
-  synchronized void end(SubmittedQuery query, QueryStatus status, @Nullable UUID run) {
-    if (query.end == null) {
-      query.endWith(
-          store.mark(query.asked.charge(), new QueryStore.End(status, run, Instant.now())));
+  /** Returns the end that counts, which is the query's first. */
+  QueryStore.End end(SubmittedQuery query, QueryStatus status, @Nullable UUID run) {
+    synchronized (query.writes) {
+      if (!hasEnded(query)) {
+        QueryStore.End marked =
+            store.mark(query.asked.charge(), new QueryStore.End(status, run, Instant.now()));
+        synchronized (this) {
+          query.endWith(marked);
+        }
+      }
+      return requireNonNull(query.end);
     }
   }
 
@@ -173,9 +195,9 @@ final class Desk {
   }
 
   /** Bars an application whose query has surely cost a restart, and drops what it has queued. */
-  synchronized void convict(Instant now) {
+  void convict(Instant now) {
     bar(now);
-    for (SubmittedQuery query : queued().toList()) {
+    for (SubmittedQuery query : those(SubmittedQuery::isReady)) {
       fail(
           query,
           "Another query of the application cost a restart of Spark. Send this one again later.");
@@ -186,28 +208,27 @@ final class Desk {
    * Returns false, and ends the query, if it was started too often. It may be what kills the
    * service.
    */
-  synchronized boolean start(SubmittedQuery query) {
-    if (query.end == null && !store.countStart(query.asked.charge())) {
-      fail(
-          query,
-          "The query was interrupted too often. Ask for less at a time, or try again later.");
+  boolean start(SubmittedQuery query) {
+    synchronized (query.writes) {
+      if (!hasEnded(query) && !store.countStart(query.asked.charge())) {
+        fail(
+            query,
+            "The query was interrupted too often. Ask for less at a time, or try again later.");
+      }
+      show(query, QueryStatus.running(0, 0));
+      return !hasEnded(query);
     }
-    show(query, QueryStatus.running(0, 0));
-    return query.end == null;
   }
 
-  synchronized void expire(Instant before) {
-    queries.values().stream()
-        .filter(query -> query.end != null && query.end.time().isBefore(before))
-        .toList()
-        .forEach(this::forget);
+  void expire(Instant before) {
+    those(query -> query.end != null && query.end.time().isBefore(before)).forEach(this::forget);
   }
 
   synchronized long waiting() {
-    return queued().count();
+    return queries.values().stream().filter(SubmittedQuery::isQueued).count();
   }
 
-  private void bar(Instant now) {
+  private synchronized void bar(Instant now) {
     conduct.bar(now);
     LOG.warn(
         "Application {} may run no query until {}.", quote(application), conduct.barredUntil());
@@ -218,13 +239,27 @@ final class Desk {
         >= limits.keptSize().toBytes();
   }
 
-  private Stream<SubmittedQuery> queued() {
-    return queries.values().stream()
-        .filter(query -> query.status.state() == QueryStatus.State.QUEUED);
+  private synchronized List<SubmittedQuery> those(Predicate<SubmittedQuery> test) {
+    return queries.values().stream().filter(test).toList();
   }
 
-  /** A result may have cost budget, so only its application or its expiry removes it. */
-  private void requireRoom() {
+  private static QueryStatus statusOfRepeated(SubmittedQuery known, Submission submission) {
+    if (!known.asked.submission().equals(submission)) {
+      throw new InvalidInputException(
+          "The id %s is that of another query. Draw a new one.".formatted(submission.id()));
+    }
+    if (!known.stored) {
+      throw new ResponseStatusException(
+          HttpStatus.TOO_MANY_REQUESTS, "The query is still being stored. Repeat the request.");
+    }
+    return known.status;
+  }
+
+  /**
+   * Returns the query that gave up its place, if one had to. A result may have cost budget, so only
+   * its application or its expiry removes it.
+   */
+  private Optional<SubmittedQuery> makeRoom() {
     Instant barredUntil = conduct.barredUntil();
     if (Instant.now().isBefore(barredUntil)) {
       throw new DeniedException(
@@ -232,15 +267,12 @@ final class Desk {
               .formatted(
                   quote(application), barredUntil.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1)));
     }
-    if (queries.size() >= limits.kept()) {
-      queries.values().stream()
-          .filter(query -> query.end != null && !query.hasResult())
-          .findFirst()
-          .ifPresent(this::forget);
-    }
-    List<SubmittedQuery> results =
-        queries.values().stream().filter(SubmittedQuery::hasResult).toList();
-    boolean full = queries.size() >= limits.kept() || keepsEnoughBytes();
+    Optional<SubmittedQuery> displaced =
+        queries.size() < limits.kept()
+            ? Optional.empty()
+            : those(query -> query.end != null && !query.hasResult()).stream().findFirst();
+    List<SubmittedQuery> results = those(SubmittedQuery::hasResult);
+    boolean full = (queries.size() >= limits.kept() && displaced.isEmpty()) || keepsEnoughBytes();
     if (full && !results.isEmpty()) {
       throw new InvalidInputException(
           "The service keeps at most %s queries and %s bytes of results for an application. Fetch and delete some, such as %s."
@@ -254,16 +286,31 @@ final class Desk {
           HttpStatus.TOO_MANY_REQUESTS,
           "The application has too many queries waiting. Repeat the request, or cancel some.");
     }
+    displaced.ifPresent(this::remove);
+    return displaced;
   }
 
   private void forget(SubmittedQuery query) {
     // If the store fails half way, the application must not be offered what is left.
-    queries.remove(query.asked.submission().id());
-    store.forget(query.asked.charge(), requireNonNull(query.end));
+    if (remove(query)) {
+      erase(query);
+    }
+  }
+
+  private synchronized boolean remove(SubmittedQuery query) {
+    return queries.remove(query.asked.submission().id(), query);
+  }
+
+  private void erase(SubmittedQuery ended) {
+    store.forget(ended.asked.charge(), requireNonNull(ended.end));
+  }
+
+  private synchronized Optional<SubmittedQuery> lookUp(UUID id) {
+    return Optional.ofNullable(queries.get(id)).filter(query -> query.stored);
   }
 
   private SubmittedQuery find(UUID id) {
-    SubmittedQuery query = queries.get(id);
+    SubmittedQuery query = lookUp(id).orElse(null);
     if (query == null) {
       throw new InvalidInputException(
           "The application has no query %s. If it was deleted or has expired, send it again."

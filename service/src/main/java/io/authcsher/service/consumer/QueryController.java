@@ -20,6 +20,7 @@ import io.authcsher.service.common.OpenApi;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,12 +50,15 @@ class QueryController {
   private final Desks desks;
   private final QueryStore store;
   private final Admission admission;
+  private final QueryLimits limits;
 
-  QueryController(Wiring wiring, Desks desks, QueryStore store, Admission admission) {
+  QueryController(
+      Wiring wiring, Desks desks, QueryStore store, Admission admission, QueryLimits limits) {
     this.wiring = wiring;
     this.desks = desks;
     this.store = store;
     this.admission = admission;
+    this.limits = limits;
   }
 
   @PostMapping(Routes.QUERIES)
@@ -96,7 +100,10 @@ class QueryController {
           UUID run = desk.resultOf(id);
           ticket.reserve(QueryStore.CHUNK_BYTES);
           response.setContentType(ARCHIVE);
-          store.send(run, response.getOutputStream());
+          store.send(
+              run,
+              new Download(
+                  response.getOutputStream(), limits.downloadTime(), InstantSource.system()));
         });
   }
 

@@ -22,6 +22,7 @@ import org.springframework.util.unit.DataSize;
  *
  * @param total how many queries run at once, of all applications
  * @param kept how many queries are remembered, with their results
+ * @param downloadTime how long one download of a result may take
  * @param grace how long a query may take to stop before Spark is restarted
  * @param penalty how long an application waits after it has caused such a restart
  */
@@ -36,6 +37,7 @@ record QueryLimits(
     @DefaultValue("4GB") DataSize keptSize,
     @DefaultValue("32GB") DataSize scratchSize,
     @DefaultValue("30m") @DurationUnit(ChronoUnit.SECONDS) Duration time,
+    @DefaultValue("30m") @DurationUnit(ChronoUnit.SECONDS) Duration downloadTime,
     @DefaultValue("24h") @DurationUnit(ChronoUnit.SECONDS) Duration expiry,
     @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS) Duration grace,
     @DefaultValue("10m") @DurationUnit(ChronoUnit.SECONDS) Duration penalty) {
@@ -44,7 +46,8 @@ record QueryLimits(
   QueryLimits {
     if (LongStream.of(total, running, waiting, kept, characters, nesting).anyMatch(n -> n < 1)
         || Stream.of(resultSize, keptSize, scratchSize).anyMatch(size -> size.toBytes() < 1)
-        || Stream.of(time, expiry, grace, penalty).anyMatch(span -> span.toMillis() < 1)
+        || Stream.of(time, downloadTime, expiry, grace, penalty)
+            .anyMatch(span -> span.toMillis() < 1)
         || characters > Submission.MAX_CHARACTERS) {
       throw new IllegalArgumentException(
           "Each must be positive, and characters at most " + Submission.MAX_CHARACTERS + ".");

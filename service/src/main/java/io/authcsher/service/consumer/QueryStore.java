@@ -85,8 +85,12 @@ final class QueryStore {
   private final Store store;
 
   QueryStore(Stores stores, Location root) {
+    this(stores.at(root), root);
+  }
+
+  QueryStore(Store store, Location root) {
     this.root = root;
-    this.store = stores.at(root);
+    this.store = store;
   }
 
   void add(Asked query) {

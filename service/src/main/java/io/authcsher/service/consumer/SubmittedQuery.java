@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 final class SubmittedQuery {
   final QueryStore.Asked asked;
 
+  /** Whoever writes this query's start or end to the store holds this lock. */
+  final Object writes = new Object();
+
+  /** Until the store has the query, it holds a place, but is neither shown nor run. */
+  boolean stored;
+
   QueryStatus status = QueryStatus.QUEUED;
   QueryStore.@Nullable End end;
 
@@ -28,6 +34,14 @@ final class SubmittedQuery {
   void endWith(QueryStore.End marked) {
     end = marked;
     status = marked.status();
+  }
+
+  boolean isQueued() {
+    return status.state() == QueryStatus.State.QUEUED;
+  }
+
+  boolean isReady() {
+    return stored && isQueued();
   }
 
   boolean isSuspect() {

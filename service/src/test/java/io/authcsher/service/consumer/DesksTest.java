@@ -3,20 +3,33 @@ package io.authcsher.service.consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.common.store.Stores;
 import io.authcsher.lake.internal.common.store.Trust;
 import io.authcsher.lake.internal.protocol.asking.QueryFailure;
 import io.authcsher.lake.internal.protocol.asking.QueryStatus;
 import io.authcsher.lake.internal.protocol.asking.Submission;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -163,6 +176,76 @@ class DesksTest {
   }
 
   @Test
+  void aDeskAnswersOthersWhileItWaitsForTheStore() {
+    List<String> calls = new ArrayList<>();
+    Desk desk =
+        watchedDesk(
+            Map.of("authcsher.queries.kept", "2"),
+            (waiting, call) -> {
+              calls.add(call);
+              assertThat(CompletableFuture.supplyAsync(waiting::waiting))
+                  .succeedsWithin(Duration.ofSeconds(30));
+            });
+    desk.cancel(submit(desk, another()).asked.submission().id());
+    SubmittedQuery query = submit(desk, QUERY);
+    assertThat(desk.start(query)).isTrue();
+    assertThat(desk.finish(query, export())).isTrue();
+    desk.submit(another());
+    desk.convict(Instant.now());
+    desk.delete(ID);
+    desk.expire(Instant.MAX);
+    assertThat(calls).contains("createFresh", "create", "walk", "delete");
+    assertThat(store.all()).isEmpty();
+  }
+
+  @Test
+  void aQueryIsNeitherShownNorRunUntilItIsStored() {
+    Desk desk =
+        watchedDesk(
+            Map.of("authcsher.queries.waiting", "1"),
+            (storing, call) -> {
+              assertThat(storing.next(Instant.now())).isEmpty();
+              assertThatThrownBy(() -> storing.status(ID)).hasMessageContaining("no query");
+              assertThatThrownBy(() -> storing.submit(QUERY)).hasMessageContaining("being stored");
+              assertThatThrownBy(() -> storing.submit(another())).hasMessageContaining("too many");
+            });
+    assertThat(desk.submit(QUERY)).isEqualTo(QueryStatus.QUEUED);
+    assertThat(store.all())
+        .extracting(QueryStore.Asked::charge)
+        .containsExactly(next(desk).asked.charge());
+  }
+
+  @Test
+  void aQueryThatTheStoreRefusesGivesUpItsPlace() {
+    Desk desk =
+        watchedDesk(
+            Map.of(),
+            (storing, call) -> {
+              throw new AuthCsherException("The disk is full.");
+            });
+    assertThatThrownBy(() -> desk.submit(QUERY)).hasMessage("The disk is full.");
+    assertThat(desk.waiting()).isZero();
+  }
+
+  @Test
+  void aDownloadEndsAtItsDeadlineHoweverSteadilyItIsRead() throws IOException {
+    UUID run = UUID.randomUUID();
+    new LocalStore(store.folderOf(run).path()).createFresh("result.sealed", new byte[1 << 20]);
+    ByteArrayOutputStream reader = new ByteArrayOutputStream();
+    // This reader takes a second for each thousand bytes.
+    InstantSource clock = () -> Instant.ofEpochMilli(reader.size());
+    assertThatThrownBy(() -> store.send(run, new Download(reader, Duration.ofSeconds(100), clock)))
+        .hasMessageContaining("longer than the 100 seconds");
+    assertThat(reader.size()).isBetween(100_000, 110_000);
+
+    reader.reset();
+    store.send(run, new Download(reader, limits(Map.of()).downloadTime(), clock));
+    ZipInputStream archive = new ZipInputStream(new ByteArrayInputStream(reader.toByteArray()));
+    assertThat(archive.getNextEntry().getName()).isEqualTo("result.sealed");
+    assertThat(archive.readAllBytes()).hasSize(1 << 20);
+  }
+
+  @Test
   void aMisspeltOrSenselessLimitIsAnError() {
     for (String name : new String[] {"authcsher.queries.runing", "authcsher.queries.running"}) {
       assertThatThrownBy(() -> limits(Map.of(name, "0")))
@@ -173,6 +256,22 @@ class DesksTest {
 
   private Desk desk() {
     return new Desks(store, limits(Map.of())).of("ann");
+  }
+
+  /** Returns a desk that runs the watcher before each call of its store. */
+  private Desk watchedDesk(Map<String, Object> settings, BiConsumer<Desk, String> watcher) {
+    AtomicReference<Desk> desk = new AtomicReference<>();
+    Store watched =
+        (Store)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {Store.class},
+                (proxy, method, arguments) -> {
+                  watcher.accept(desk.get(), method.getName());
+                  return method.invoke(new LocalStore(folder), arguments);
+                });
+    desk.set(new Desk("ann", new QueryStore(watched, Location.of(folder)), limits(settings)));
+    return desk.get();
   }
 
   private UUID export() {
