@@ -129,6 +129,7 @@
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -159,6 +160,14 @@
                 <relocation>
                   <pattern>com.google.gson</pattern>
                   <shadedPattern>io.authcsher.shaded.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.benmanes.caffeine</pattern>
+                  <shadedPattern>io.authcsher.shaded.caffeine</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.nimbusds</pattern>
+                  <shadedPattern>io.authcsher.shaded.nimbus</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

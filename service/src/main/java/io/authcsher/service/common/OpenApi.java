@@ -1,17 +1,20 @@
 package io.authcsher.service.common;
 
+import io.authcsher.lake.internal.authority.Grant;
 import io.authcsher.lake.internal.common.codec.Json;
+import io.authcsher.lake.internal.common.crypto.Secret;
 import io.authcsher.lake.internal.protocol.wire.Service;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /**
  * A service's description in OpenAPI 3.1, with schemas taken from the types that it really sends.
@@ -19,6 +22,23 @@ import java.util.stream.Collectors;
 public final class OpenApi {
   public static final String ROUTE = "/openapi.json";
   public static final Map<String, Object> BINARY = Map.of("application/octet-stream", Map.of());
+
+  private static final Map<Type, String> SCALARS =
+      Map.of(
+          boolean.class, "boolean",
+          Boolean.class, "boolean",
+          int.class, "integer",
+          Integer.class, "integer",
+          long.class, "integer",
+          Long.class, "integer",
+          BigDecimal.class, "number",
+          String.class, "string",
+          UUID.class, "string");
+  private static final Set<Type> BYTE_STRINGS = Set.of(byte[].class, Secret.class);
+
+  /** The codecs of these records send more than their components. */
+  private static final Map<Type, Map<String, Type>> EXTRA_FIELDS =
+      Map.of(Grant.class, Map.of("ruledUntilMillis", long.class));
 
   private static final Map<String, Object> PROBLEM =
       Map.of(
@@ -84,33 +104,34 @@ public final class OpenApi {
     return Map.of("type", "object", "properties", properties);
   }
 
+  /** Throws for a type whose JSON form it does not know, since a guess would mislead clients. */
   public static Map<String, Object> schemaOf(Type type) {
-    if (type instanceof ParameterizedType map && map.getRawType().equals(Map.class)) {
-      return Map.of(
-          "type", "object", "additionalProperties", schemaOf(map.getActualTypeArguments()[1]));
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      if (generic.getRawType().equals(Map.class)) {
+        return Map.of("type", "object", "additionalProperties", schemaOf(arguments[1]));
+      }
+      if (Collection.class.isAssignableFrom((Class<?>) generic.getRawType())) {
+        return Map.of("type", "array", "items", schemaOf(arguments[0]));
+      }
     }
-    if (type.equals(BigDecimal.class)) {
-      return Map.of("type", "number");
+    if (type instanceof Class<?> plain && plain.isRecord()) {
+      Map<String, Type> fields = new HashMap<>(EXTRA_FIELDS.getOrDefault(plain, Map.of()));
+      for (RecordComponent component : plain.getRecordComponents()) {
+        fields.put(component.getName(), component.getGenericType());
+      }
+      return object(fields);
     }
-    if (type instanceof ParameterizedType collection) {
-      return Map.of("type", "array", "items", schemaOf(collection.getActualTypeArguments()[0]));
-    }
-    Class<?> plain = (Class<?>) type;
-    if (plain.isRecord()) {
-      return object(
-          Arrays.stream(plain.getRecordComponents())
-              .collect(
-                  Collectors.toMap(RecordComponent::getName, RecordComponent::getGenericType)));
-    }
-    if (plain.isEnum()) {
+    if (type instanceof Class<?> plain && plain.isEnum()) {
       return Map.of("enum", List.of(plain.getEnumConstants()));
     }
-    if (plain == String.class || plain == UUID.class) {
-      return Map.of("type", "string");
+    if (BYTE_STRINGS.contains(type)) {
+      return Map.of("type", "string", "contentEncoding", "base64");
     }
-    if (plain.isPrimitive() || plain == Long.class) {
-      return Map.of("type", plain == boolean.class ? "boolean" : "integer");
+    String name = SCALARS.get(type);
+    if (name == null) {
+      throw new IllegalArgumentException("no schema is known for " + type.getTypeName());
     }
-    return Map.of("type", "string", "contentEncoding", "base64");
+    return Map.of("type", name);
   }
 }

@@ -8,9 +8,9 @@ import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.common.codec.Format;
-import io.authcsher.lake.internal.common.codec.Threads;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.scheme.keys.ProducerKeys;
 import io.authcsher.lake.internal.table.log.Checkpoint;
@@ -27,8 +27,6 @@ import org.slf4j.LoggerFactory;
 /** Adds one commit to a table's log, and has the key authority acknowledge it. */
 final class Committer {
   private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
-  private static final int MAX_ATTEMPTS = 1000;
-  private static final int MAX_PAUSE_MILLIS = 1000;
   private static final int CHECKPOINT_EVERY = 32;
   private static final int LONG_LOG = 1000;
 
@@ -67,8 +65,8 @@ final class Committer {
    *     version that the commit follows
    */
   void commit(Change fixed, @Nullable Function<Snapshot, Change> further) {
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      Threads.backOff(Math.min(MAX_PAUSE_MILLIS, 10L * attempt));
+    Retries retries = new Retries(Retries.Timer.SYSTEM);
+    do {
       Head parent = registry.lastHead(plan.location()).orElse(null);
       if (parent != null
           && !parent.dropped()
@@ -91,7 +89,7 @@ final class Committer {
       if (lands(commitOf(change, parent, conflicts.schemaToCommit()))) {
         return;
       }
-    }
+    } while (retries.waitAfterLostRace());
     throw new AuthCsherException(
         "Other writers kept committing to %s first. Repeat the write."
             .formatted(quote(plan.location())));

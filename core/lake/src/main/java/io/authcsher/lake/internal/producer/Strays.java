@@ -5,13 +5,14 @@ import static io.authcsher.lake.internal.text.Text.quote;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
-import io.authcsher.lake.internal.common.codec.Threads;
 import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Commit;
 import io.authcsher.lake.internal.table.log.TableLog;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
@@ -31,13 +32,13 @@ record Strays(TableWriter tables, Location location) {
 
   // A writer that is between storing its commit and having it acknowledged needs about this long.
   private static final int LOOKS = 6;
-  private static final int PAUSE_MILLIS = 600;
+  private static final Duration PAUSE = Duration.ofMillis(450);
 
   /** Throws if deleting what the authority does not know of could lose a commit. */
   void requireNone() {
     List<String> suspects = candidates();
     for (int look = 0; look < LOOKS && !suspects.isEmpty(); look++) {
-      Threads.backOff(look == 0 ? 0 : PAUSE_MILLIS);
+      Retries.Timer.SYSTEM.sleep(look == 0 ? Duration.ZERO : PAUSE);
       suspects = unexplained(suspects);
     }
     if (!suspects.isEmpty()) {

@@ -1,24 +1,35 @@
 package io.authcsher.lake.internal.common.codec;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Answers that may be reused for a while. Failures are not kept. Thread-safe. */
+/**
+ * Keeps answers for a while, and drops the least useful ones when it is full. Failures are not
+ * kept. It is thread-safe, and holds no lock while it loads.
+ */
 public final class Cache<K, V> {
-  private static final int CAPACITY = 1 << 14;
+  static final int CAPACITY = 1 << 14;
 
-  private record Entry<V>(V value, long loadedNanos) {}
+  /** The age counts from the question, so that a slow answer cannot outlive a revocation. */
+  private record Entry<V>(V value, long askedNanos) {}
 
   private final Duration maxAge;
   private final Function<K, V> loader;
-  private final Map<K, Entry<V>> entries = new ConcurrentHashMap<>();
+  private final Map<K, Entry<V>> entries;
 
   public Cache(Duration maxAge, Function<K, V> loader) {
     this.maxAge = maxAge;
     this.loader = loader;
+    this.entries =
+        Caffeine.newBuilder()
+            .maximumSize(CAPACITY)
+            .expireAfterWrite(maxAge)
+            .executor(Runnable::run)
+            .<K, Entry<V>>build()
+            .asMap();
   }
 
   public V get(K key) {
@@ -30,14 +41,11 @@ public final class Cache<K, V> {
     long now = System.nanoTime();
     Entry<V> entry = entries.get(key);
     if (entry != null
-        && now - entry.loadedNanos() < maxAge.toNanos()
+        && now - entry.askedNanos() < maxAge.toNanos()
         && wouldDo.test(entry.value())) {
       return entry.value();
     }
     V value = loader.apply(key);
-    if (entries.size() >= CAPACITY) {
-      entries.clear();
-    }
     entries.put(key, new Entry<>(value, now));
     return value;
   }

@@ -7,7 +7,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 
 public final class Threads {
@@ -20,16 +19,6 @@ public final class Threads {
       thread.setDaemon(true);
       return thread;
     };
-  }
-
-  /** Sleeps for between half and all of that time, so that racing callers drift apart. */
-  public static void backOff(long millis) {
-    try {
-      Thread.sleep(ThreadLocalRandom.current().nextLong(millis / 2, millis + 1));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new AuthCsherException("The operation was interrupted. Repeat it.", e);
-    }
   }
 
   /** The results in order, or the first failure as itself. */

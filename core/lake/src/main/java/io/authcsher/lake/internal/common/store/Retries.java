@@ -12,9 +12,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The pauses between the attempts of one request, to a service, S3 or KMS. A server that asks for
- * patience gets a budget of time. One that fails gets only a few attempts, since it is often not
- * running at all.
+ * Paces the attempts of one commit, or of one request to a service, S3 or KMS. A server that asks
+ * for patience gets a budget of time. One that fails gets only a few attempts, since it is often
+ * not running at all.
  */
 public final class Retries {
   /** How long a server may stay unavailable. */
@@ -23,8 +23,11 @@ public final class Retries {
   private static final Logger LOG = LoggerFactory.getLogger(Retries.class);
   private static final Set<Integer> ASKING_FOR_PATIENCE = Set.of(429, 502, 503, 504);
   private static final int MAX_FAILURES = 5;
-  private static final long FIRST_PAUSE_MILLIS = 100;
-  private static final long MAX_PAUSE_MILLIS = 5000;
+  private static final int FIRST_PAUSE_MILLIS = 100;
+  private static final int MAX_PAUSE_MILLIS = 5000;
+  private static final int MAX_LOST_RACES = 1000;
+  private static final int FIRST_RACE_PAUSE_MILLIS = 10;
+  private static final int MAX_RACE_PAUSE_MILLIS = 1000;
   private static final Duration WORTH_A_WARNING = Duration.ofSeconds(5);
 
   /** Tests replace it, so that they need not wait. */
@@ -40,6 +43,7 @@ public final class Retries {
   private @Nullable Instant firstRefusal;
   private int refusals;
   private int failuresInARow;
+  private int lostRaces;
   private boolean warned;
 
   public Retries(Timer timer) {
@@ -80,7 +84,7 @@ public final class Retries {
     if (asked.compareTo(left) >= 0) {
       return false;
     }
-    Duration pause = asked.plus(backoff(refusals++));
+    Duration pause = asked.plus(backoff(FIRST_PAUSE_MILLIS, MAX_PAUSE_MILLIS, refusals++));
     if (!warned && waited.plus(pause).compareTo(WORTH_A_WARNING) >= 0) {
       warned = true;
       LOG.warn("Trying again for up to {} seconds. {}", left.toSeconds(), refusal);
@@ -95,13 +99,25 @@ public final class Retries {
     if (++failuresInARow >= MAX_FAILURES) {
       return false;
     }
-    timer.sleep(backoff(failuresInARow - 1));
+    timer.sleep(backoff(FIRST_PAUSE_MILLIS, MAX_PAUSE_MILLIS, failuresInARow - 1));
+    return true;
+  }
+
+  /**
+   * Waits after another writer came first. That is progress and no fault, so the pauses are short,
+   * and this returns false only after very many.
+   */
+  public boolean waitAfterLostRace() {
+    if (++lostRaces >= MAX_LOST_RACES) {
+      return false;
+    }
+    timer.sleep(backoff(FIRST_RACE_PAUSE_MILLIS, MAX_RACE_PAUSE_MILLIS, lostRaces - 1));
     return true;
   }
 
   /** The pauses double, and half of each is random so that callers drift apart. */
-  private static Duration backoff(int earlierPauses) {
-    long most = (long) Math.min(MAX_PAUSE_MILLIS, FIRST_PAUSE_MILLIS * Math.pow(2, earlierPauses));
+  private static Duration backoff(int firstMillis, int maxMillis, int earlierPauses) {
+    long most = (long) Math.min(maxMillis, firstMillis * Math.pow(2, earlierPauses));
     return Duration.ofMillis(ThreadLocalRandom.current().nextLong(most / 2, most + 1));
   }
 

@@ -1,41 +1,37 @@
 package io.authcsher.lake.internal.protocol.wire;
 
-import static io.authcsher.lake.internal.common.codec.Codecs.LONG;
-import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonPrimitive;
+import com.nimbusds.jose.util.Base64URL;
+import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Party;
 import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.signing.Signer;
+import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Date;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
-/** The short-lived JSON Web Token with which a party proves its role and name to a service. */
+/** Issues and checks the short-lived JSON Web Token that proves a party's role and name. */
 public final class CallerToken {
   private static final Duration LIFETIME = Duration.ofMinutes(5);
-  private static final String HEADER =
-      encode("{\"alg\":\"EdDSA\",\"typ\":\"authcsher+jwt\"}".getBytes(UTF_8));
+  private static final String ROLE = "role";
 
-  private record Claims(String sub, Role role, String aud, long exp) {
-    static final Codec<Claims> CODEC =
-        Codec.object(
-            (claims, out) ->
-                out.put("sub", TEXT, claims.sub)
-                    .put("role", Role.CODEC, claims.role)
-                    .put("aud", TEXT, claims.aud)
-                    .put("exp", LONG, claims.exp),
-            in ->
-                new Claims(
-                    in.get("sub", TEXT),
-                    in.get("role", Role.CODEC),
-                    in.get("aud", TEXT),
-                    in.get("exp", LONG)));
-  }
+  // No other header is accepted, so a token can choose neither its algorithm nor its key.
+  private static final Base64URL HEADER =
+      Base64URL.encode("{\"alg\":\"EdDSA\",\"typ\":\"authcsher+jwt\"}");
+
+  // Nimbus would skip characters that are not Base64.
+  private static final Pattern COMPACT = Pattern.compile("[\\w-]+\\.[\\w-]+={0,2}\\.[\\w-]+={0,2}");
 
   /** Finds an enrolled party that passes a test. */
   public interface Enrolments {
@@ -45,51 +41,57 @@ public final class CallerToken {
   private CallerToken() {}
 
   public static String issue(Role role, Signer caller, Service audience, Instant now) {
-    Claims claims =
-        new Claims(caller.name(), role, audience.audience(), now.plus(LIFETIME).getEpochSecond());
-    String signed = HEADER + "." + encode(Claims.CODEC.toBytes(claims));
-    return signed + "." + encode(caller.sign(signed.getBytes(UTF_8)));
+    JWTClaimsSet claims =
+        new JWTClaimsSet.Builder()
+            .subject(caller.name())
+            .claim(ROLE, Role.CODEC.write(role).getAsString())
+            .audience(audience.audience())
+            .expirationTime(Date.from(now.plus(LIFETIME)))
+            .build();
+    // Nimbus's own Ed25519 needs Tink, so the signature is made and checked by Signer.
+    String signed = HEADER + "." + claims.toPayload().toBase64URL();
+    return signed + "." + Base64URL.encode(caller.sign(signed.getBytes(UTF_8)));
   }
 
-  /** False for the tokens of other issuers. */
+  /** Returns false for the tokens of other issuers. */
   public static boolean isOurs(String token) {
     return token.startsWith(HEADER + ".");
   }
 
   /**
-   * The caller, if the token is current, meant for that service, and signed with the caller's
-   * current key.
+   * Returns the caller, if the token is current, meant for that service, and signed with the
+   * caller's current key.
    */
+  @SuppressWarnings("JavaUtilDate") // Nimbus has no other type for times.
   public static Optional<Party> verify(
       String token, Service audience, Enrolments enrolments, Instant now) {
-    String[] parts = token.split("\\.", -1);
-    if (parts.length != 3 || !isOurs(token)) {
+    if (!isOurs(token) || !COMPACT.matcher(token).matches()) {
       return Optional.empty();
     }
-    Claims claims;
+    SignedJWT parsed;
     Caller caller;
-    byte[] signature;
     try {
-      claims = Claims.CODEC.fromBytes(Base64.getUrlDecoder().decode(parts[1]));
-      caller = new Caller(claims.role(), claims.sub());
-      signature = Base64.getUrlDecoder().decode(parts[2]);
-    } catch (RuntimeException malformed) {
+      parsed = SignedJWT.parse(token);
+      JWTClaimsSet claims = parsed.getJWTClaimsSet();
+      if (!isCurrent(claims.getExpirationTime().toInstant(), now)
+          || !claims.getAudience().equals(List.of(audience.audience()))) {
+        return Optional.empty();
+      }
+      Role role = Role.CODEC.read(new JsonPrimitive(claims.getStringClaim(ROLE)));
+      caller = new Caller(role, requireNonNull(claims.getSubject()));
+    } catch (ParseException | RuntimeException malformed) {
       return Optional.empty();
     }
-    // Twice the lifetime allows for a caller whose clock is ahead.
-    if (claims.exp() <= now.getEpochSecond()
-        || claims.exp() > now.plus(LIFETIME.multipliedBy(2)).getEpochSecond()
-        || !audience.audience().equals(claims.aud())) {
-      return Optional.empty();
-    }
-    byte[] signed = (parts[0] + "." + parts[1]).getBytes(UTF_8);
+    byte[] signed = parsed.getSigningInput();
+    byte[] signature = parsed.getSignature().decode();
     return enrolments.party(
         caller,
         party ->
             party.currentKeys().stream().anyMatch(key -> Signer.verifies(key, signed, signature)));
   }
 
-  private static String encode(byte[] bytes) {
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+  /** Twice the lifetime allows for a caller whose clock is ahead. */
+  private static boolean isCurrent(Instant expiry, Instant now) {
+    return expiry.isAfter(now) && !expiry.isAfter(now.plus(LIFETIME.multipliedBy(2)));
   }
 }
