@@ -14,7 +14,6 @@ import io.authcsher.lake.internal.common.signing.Signer;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.Date;
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.authcsher.lake.internal.codec;
+package io.authcsher.lake.internal.common.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
