@@ -28,6 +28,7 @@ __all__ = [
     "LinearFit",
     "LinearSummary",
     "RejectedError",
+    "compile",
     "configure",
     "connect",
     "delete",
@@ -119,7 +120,7 @@ def sql(
     epsilon: float | None = None,
     person_records: int | None = None,
 ) -> DataFrame:
-    """A sealed frame, which open turns into Spark's exact answer to the query.
+    """A compiled frame, which open turns into Spark's exact answer to the query.
 
     With release="groups" or "records", the result may be exported or stored although it shows the
     application those that the query leaves out. Every query is exact, so exact changes nothing.
@@ -141,12 +142,12 @@ def explain(spark: SparkSession, query: str | DataFrame, *, release: str | None 
 
 
 def table(spark: SparkSession, name: str) -> DataFrame:
-    """A table's records. Without the extensions, only seal can use the protected columns."""
+    """A table's records. Without the extensions, only compile can use the protected columns."""
     api = connector("AuthCsher")
     return DataFrame(api.table(spark._jsparkSession, name), spark)
 
 
-def seal(
+def compile(
     query: DataFrame,
     *,
     application: str | None = None,
@@ -160,7 +161,11 @@ def seal(
         application=application, release=release, epsilon=epsilon, personRecords=person_records
     )
     api = connector("AuthCsher")
-    return DataFrame(api.seal(query._jdf, options), query.sparkSession)
+    return DataFrame(api.compile(query._jdf, options), query.sparkSession)
+
+
+# This is another name for compile.
+seal = compile
 
 
 def open(
@@ -228,7 +233,7 @@ def moments(
     *,
     categories: Mapping[str, Sequence[object]] | None = None,
 ) -> DataFrame:
-    """The query that a regression needs. Seal it, open it, and give the result to fit.
+    """The query that a regression needs. Compile it, open it, and give the result to fit.
 
     Protected text counts by its declared categories, and any feature by those listed for it.
     The first is the reference, and records of no listed category are left out.

@@ -159,7 +159,7 @@ final class Samples {
         Map.of(new DigitBits(new DigitId(0, 0), null, 32), 1));
   }
 
-  /** Returns a sealed query of one group with one sum. */
+  /** Returns a signed result of one group with one sum. */
   static List<byte[]> pieces() {
     UUID batch = new UUID(0, 6);
     KeyBytes key = new KeyBytes();

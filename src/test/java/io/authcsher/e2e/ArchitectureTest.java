@@ -1,5 +1,8 @@
 package io.authcsher.e2e;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -64,10 +67,39 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("io.authcsher.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  /** A folder counts here as one, with all the packages inside it. */
   @ParameterizedTest
-  @ValueSource(strings = {"io.authcsher.query.(**)", "io.authcsher.lake.internal.(*).."})
-  void packagesFormNoCycle(String steps) {
-    slices().matching(steps).should().beFreeOfCycles().check(CLASSES);
+  @ValueSource(strings = {"lake", "spark"})
+  void foldersFormNoCycle(String module) {
+    slices()
+        .matching("io.authcsher.%s.internal.(*)..".formatted(module))
+        .should()
+        .beFreeOfCycles()
+        .check(CLASSES);
+  }
+
+  @Test
+  void theConnectorGetsItsPartiesFromTheKernel() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.authcsher.spark..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "..lake.internal.home..",
+                    "..lake.internal.api..",
+                    "..lake.internal.keeper..",
+                    "..lake.internal.authority.state..",
+                    "..lake.internal.protocol.wire..",
+                    "..lake.internal.scheme.shares..")
+                // These say where a home or a companion's data is, and hold no party's keys.
+                .and(not(nameMatching(".*\\.home\\.(Settings|Place|Companion)"))))
+        .check(CLASSES);
   }
 
   @Test

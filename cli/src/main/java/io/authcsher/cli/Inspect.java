@@ -131,8 +131,8 @@ final class Inspect extends Subcommand implements Callable<Integer> {
     return 0;
   }
 
-  private static String textOf(@Nullable List<String> levels) {
-    return levels == null ? "" : String.join(", ", levels);
+  private static String textOf(@Nullable List<String> bins) {
+    return bins == null ? "" : String.join(", ", bins);
   }
 
   /** Each write may have widened the bounds. */
@@ -147,10 +147,10 @@ final class Inspect extends Subcommand implements Callable<Integer> {
     if (encodings.isEmpty() || column.policy().bounds() == Policy.Bounds.DECLARED) {
       encodings.add(column.encoding());
     }
-    Bins levels = column.levels();
+    Bins bins = column.bins();
     List<String> values =
-        levels == null ? null : levels.typed(column.type()).stream().map(Values::toText).toList();
-    boolean buckets = levels != null && levels.buckets();
+        bins == null ? null : bins.typed(column.type()).stream().map(Values::toText).toList();
+    boolean buckets = bins != null && bins.buckets();
     return new ColumnSummary(
         column.name(),
         column.type().toString(),

@@ -136,7 +136,7 @@ final class Serve {
 
   @Command(
       name = "consumer",
-      description = "Run the SQL that enrolled applications send, and keep their sealed results.")
+      description = "Run the SQL that enrolled applications send, and keep their signed results.")
   static final class ConsumerRole extends AnyRole implements Callable<Integer> {
     @Option(
         names = "--master",

@@ -42,8 +42,8 @@ record StoredColumns(Snapshot table, Store store) {
           table.hasOnlyNulls(id) && table.records() > 0,
           () -> clearValues(id));
     }
-    Bins levels = column.levels();
-    List<String> categories = levels == null || levels.buckets() ? List.of() : levels.values();
+    Bins bins = column.bins();
+    List<String> categories = bins == null || bins.buckets() ? List.of() : bins.values();
     return new StoredColumn(
         column.field(),
         !categories.isEmpty(),

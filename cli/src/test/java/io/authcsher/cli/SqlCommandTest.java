@@ -39,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The client of the query service, against a mock that sends real sealed results. */
+/** The client of the query service, against a mock that sends real signed results. */
 class SqlCommandTest {
   static final String TOTALS = "SELECT team, sum(net) AS net FROM pay GROUP BY team ORDER BY team";
   static final String CLEAR = "SELECT team, count(*) AS n FROM pay GROUP BY team ORDER BY team";

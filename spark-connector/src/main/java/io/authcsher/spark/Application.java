@@ -6,11 +6,10 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.consumer.TableReader;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.seal.Contents;
 import io.authcsher.lake.internal.protocol.seal.Received;
 import io.authcsher.lake.internal.protocol.seal.ResultFile;
@@ -90,8 +89,8 @@ public final class Application {
    * @throws RejectedException if what the keeper served does not match the tags
    * @throws io.authcsher.lake.IntegrityException if a stored frame is not as its consumer signed it
    */
-  public Dataset<Row> open(Dataset<Row> sealed) {
-    return open(sealed, false);
+  public Dataset<Row> open(Dataset<Row> compiled) {
+    return open(compiled, false);
   }
 
   /**
@@ -99,8 +98,8 @@ public final class Application {
    * query's bounds are zero, unless a rule adds noise. They are then half the width of a 95%
    * confidence interval, or NULL where none is known.
    */
-  public Dataset<Row> openWithBounds(Dataset<Row> sealed) {
-    return open(sealed, true);
+  public Dataset<Row> openWithBounds(Dataset<Row> compiled) {
+    return open(compiled, true);
   }
 
   /**
@@ -113,11 +112,10 @@ public final class Application {
    *     the job reads
    */
   public void export(Dataset<Row> job, String folder) {
-    Dataset<Row> sealed = runnable(job);
-    Wiring wiring = new Wiring(Sessions.settings(sealed.sparkSession()));
-    TableReader consumer = wiring.tableReader();
-    ResultFile file =
-        new ResultFile(wiring.stores().at(Location.parse(folder)), consumer.registry());
+    Dataset<Row> compiled = runnable(job);
+    Kernel kernel = Kernel.of(Sessions.settings(compiled.sparkSession()));
+    TableReader consumer = kernel.consumer();
+    ResultFile file = new ResultFile(kernel.storeAt(Location.parse(folder)), consumer.registry());
     file.requireUnused();
     String recipient = consumer.application(name);
     RunIds request = RunIds.current();
@@ -135,20 +133,20 @@ public final class Application {
           }
           file.write(consumer.keys().signer(), recipient, contents);
         };
-    if (ResultFrames.isSigned(sealed)) {
-      try (SignedResult pieces = request.run(() -> ResultFrames.toExport(sealed))) {
+    if (ResultFrames.isSigned(compiled)) {
+      try (SignedResult pieces = request.run(() -> ResultFrames.toExport(compiled))) {
         write.accept(pieces);
       }
       return;
     }
-    if (UnsignedInputs.occurIn(sealed)) {
+    if (UnsignedInputs.occurIn(compiled)) {
       requireUnsignedAllowed();
     }
-    DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(consumer, depth));
+    DepthCheck.shortfall(compiled).ifPresent(depth -> refuse(consumer, depth));
     request.run(
         () -> {
-          RowResults.sign(sealed, consumer, recipient, write);
-          return sealed;
+          RowResults.sign(compiled, consumer, recipient, write);
+          return compiled;
         });
   }
 
@@ -165,9 +163,9 @@ public final class Application {
   }
 
   private Dataset<Row> openExported(SparkSession spark, String folder, boolean withBounds) {
-    Wiring wiring = new Wiring(Sessions.settings(spark));
-    Opener opener = wiring.opener(name);
-    Received result = opener.receive(wiring.stores().at(Location.parse(folder)));
+    Kernel kernel = Kernel.of(Sessions.settings(spark));
+    Opener opener = kernel.application(name);
+    Received result = opener.receive(kernel.storeAt(Location.parse(folder)));
     if (result instanceof SignedResult pieces) {
       return open(spark, pieces, opener, withBounds, true);
     }
@@ -177,31 +175,32 @@ public final class Application {
   }
 
   private Dataset<Row> open(Dataset<Row> job, boolean withBounds) {
-    Dataset<Row> sealed = runnable(job);
-    Wiring wiring = new Wiring(Sessions.settings(sealed.sparkSession()));
-    Opener opener = wiring.opener(name);
-    DepthCheck.shortfall(sealed).ifPresent(depth -> refuse(wiring.tableReader(), depth));
+    Dataset<Row> compiled = runnable(job);
+    Kernel kernel = Kernel.of(Sessions.settings(compiled.sparkSession()));
+    Opener opener = kernel.application(name);
+    DepthCheck.shortfall(compiled).ifPresent(depth -> refuse(kernel.consumer(), depth));
     if (!WARNED.getAndSet(true)) {
       LOG.warn(
           "Opening on the driver joins consumer and application. That is for use on one machine.");
     }
-    if (ResultFrames.isSigned(sealed)) {
+    if (ResultFrames.isSigned(compiled)) {
       boolean ownsExecutors =
-          new Options(wiring.config().settings())
+          kernel
+              .settings()
               .choice("executors", List.of("consumer", "application"))
               .equals("application");
       return open(
-          sealed.sparkSession(),
-          ResultFrames.toOpenHere(sealed),
+          compiled.sparkSession(),
+          ResultFrames.toOpenHere(compiled),
           opener,
           withBounds,
           ownsExecutors);
     }
-    if (UnsignedInputs.occurIn(sealed)) {
+    if (UnsignedInputs.occurIn(compiled)) {
       requireUnsignedAllowed();
-      return RowResults.openUnsigned(sealed, opener, withBounds);
+      return RowResults.openUnsigned(compiled, opener, withBounds);
     }
-    return RowResults.openHere(sealed, wiring.tableReader(), opener, withBounds);
+    return RowResults.openHere(compiled, kernel.consumer(), opener, withBounds);
   }
 
   private static Dataset<Row> open(

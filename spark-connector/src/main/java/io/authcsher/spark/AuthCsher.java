@@ -3,9 +3,7 @@ package io.authcsher.spark;
 import io.authcsher.lake.Erasure;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.store.Location;
-import io.authcsher.lake.internal.home.Config;
-import io.authcsher.lake.internal.home.Setup;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.producer.Deletion;
 import io.authcsher.lake.internal.producer.Eraser;
 import io.authcsher.spark.internal.catalog.BareNames;
@@ -30,7 +28,7 @@ public final class AuthCsher {
   }
 
   /**
-   * Returns a sealed frame, which {@link Application#open} turns into Spark's exact answer to the
+   * Returns a compiled frame, which {@link Application#open} turns into Spark's exact answer to the
    * query. A table is one of Spark's catalog, a bare name in the home's lake, or a path in
    * backticks. Compiling runs no job.
    *
@@ -41,7 +39,7 @@ public final class AuthCsher {
    * @throws InvalidInputException naming what cannot run on protected data, and a way around it
    */
   public static Dataset<Row> sql(SparkSession spark, String query, Map<String, String> options) {
-    return seal(Origins.asSql(BareNames.analyse(spark, query), query), options);
+    return compile(Origins.asSql(BareNames.analyse(spark, query), query), options);
   }
 
   /**
@@ -49,28 +47,38 @@ public final class AuthCsher {
    * them loses the data.
    */
   public static void init(SparkSession spark) {
-    Setup.createHome(Sessions.settings(spark), Setup.DEFAULT_APPLICATION, Setup.DEFAULT_DEPTH);
+    Kernel.createHome(Sessions.settings(spark));
   }
 
   /**
    * A table's records. Without {@link AuthCsherExtensions}, Spark itself can use only the clear
-   * columns, and {@link #seal} all.
+   * columns, and {@link #compile} all.
    */
   public static Dataset<Row> table(SparkSession spark, String table) {
     return Sessions.read(spark, table, Map.of());
   }
 
-  /** Like {@link #seal(Dataset, Map)}, for the only application. */
-  public static Dataset<Row> seal(Dataset<Row> query) {
-    return seal(query, Map.of());
+  /** Does what {@link #compile(Dataset, Map)} does, for the only application. */
+  public static Dataset<Row> compile(Dataset<Row> query) {
+    return compile(query, Map.of());
   }
 
   /**
    * As {@link #sql}, for a DataFrame over {@link #table} or a catalog table. A frame of column
    * functions is signed as it is, so that it can be stored.
    */
-  public static Dataset<Row> seal(Dataset<Row> query, Map<String, String> options) {
+  public static Dataset<Row> compile(Dataset<Row> query, Map<String, String> options) {
     return new QueryCompiler(options).compile(query);
+  }
+
+  /** This is another name for {@link #compile(Dataset)}. */
+  public static Dataset<Row> seal(Dataset<Row> query) {
+    return compile(query);
+  }
+
+  /** This is another name for {@link #compile(Dataset, Map)}. */
+  public static Dataset<Row> seal(Dataset<Row> query, Map<String, String> options) {
+    return compile(query, options);
   }
 
   /** Like {@link #explain(SparkSession, String, Map)}, without options. */
@@ -91,7 +99,7 @@ public final class AuthCsher {
     return explain(query, Map.of());
   }
 
-  /** As {@link #explain(SparkSession, String, Map)}, for a DataFrame that is yet to be sealed. */
+  /** As {@link #explain(SparkSession, String, Map)}, for a DataFrame that is yet to be compiled. */
   public static String explain(Dataset<Row> query, Map<String, String> options) {
     return new QueryCompiler(options).explain(query);
   }
@@ -102,9 +110,9 @@ public final class AuthCsher {
    * may meet the condition, unless the setting {@code otherProducers} is {@code keep}.
    */
   public static long delete(SparkSession spark, String table, String where) {
-    Wiring wiring = new Wiring(Sessions.settings(spark));
+    Kernel kernel = Kernel.of(Sessions.settings(spark));
     return Deletion.run(
-        wiring.tableWriter(), locate(spark, wiring, table), TaskExaminer.of(spark, where));
+        kernel.producer(), locate(spark, kernel, table), TaskExaminer.of(spark, where));
   }
 
   /**
@@ -112,21 +120,21 @@ public final class AuthCsher {
    * before now can no longer be read.
    */
   public static Erasure erase(SparkSession spark, String table, String where) {
-    Wiring wiring = new Wiring(Sessions.settings(spark));
+    Kernel kernel = Kernel.of(Sessions.settings(spark));
     return new Eraser(
-            wiring.tableWriter(), locate(spark, wiring, table), TaskExaminer.of(spark, where))
+            kernel.producer(), locate(spark, kernel, table), TaskExaminer.of(spark, where))
         .run();
   }
 
   /** Returns a row for each version of a table that can be read, newest first. */
   public static Dataset<Row> history(SparkSession spark, String table) {
-    return HistoryRows.of(spark, locate(spark, new Wiring(Sessions.settings(spark)), table).text());
+    return HistoryRows.of(spark, locate(spark, Kernel.of(Sessions.settings(spark)), table).text());
   }
 
   /** A name means the lake's table, or else that of Spark's own catalog. */
-  private static Location locate(SparkSession spark, Wiring wiring, String table) {
-    Location inLake = wiring.locate(table);
-    return Config.isBareName(table) && wiring.lake().registry().head(inLake).isEmpty()
+  private static Location locate(SparkSession spark, Kernel kernel, String table) {
+    Location inLake = kernel.locate(table);
+    return Kernel.isBareName(table) && kernel.lake().registry().head(inLake).isEmpty()
         ? MetastoreNames.locate(spark, table).orElse(inLake)
         : inLake;
   }

@@ -89,7 +89,7 @@ class DefaultViewTest {
             records.where("rand() < 0.5").agg(he_sum(col("x"))))) {
       assertThatThrownBy(() -> APPLICATION.open(job))
           .isInstanceOf(InvalidInputException.class)
-          .hasMessageContaining("AuthCsher.seal");
+          .hasMessageContaining("AuthCsher.compile");
     }
   }
 

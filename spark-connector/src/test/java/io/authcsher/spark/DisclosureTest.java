@@ -46,7 +46,8 @@ class DisclosureTest {
   @Test
   void aSealedFrameIsNotExplainedAsClear() {
     Dataset<Row> sealed = AuthCsher.sql(SPARK, "SELECT sum(salary) FROM staff", Queries.DEFAULT);
-    assertThatThrownBy(() -> AuthCsher.explain(sealed)).hasMessageContaining("before it is sealed");
+    assertThatThrownBy(() -> AuthCsher.explain(sealed))
+        .hasMessageContaining("before it is compiled");
   }
 
   static List<Path> goldenFiles() throws IOException {

@@ -183,7 +183,7 @@ class LinearFitTest {
   /** A study's moments must be able to leave the consumer without a release. */
   private static Dataset<Row> opened(Dataset<Row> query) {
     assertThat(AuthCsher.explain(query)).doesNotContain("Export:");
-    return APPLICATION.open(AuthCsher.seal(query, DEFAULT));
+    return APPLICATION.open(AuthCsher.compile(query, DEFAULT));
   }
 
   @Test

@@ -218,7 +218,7 @@ class SqlTest {
   void aDataFrameIsSealedLikeSqlAndSurvivesParquet(@TempDir Path folder) {
     UnaryOperator<Dataset<Row>> query =
         records -> records.where("day > 0").groupBy("site").agg(avg("level")).orderBy("site");
-    Dataset<Row> sealed = AuthCsher.seal(query.apply(AuthCsher.table(SPARK, "visits")), DEFAULT);
+    Dataset<Row> sealed = AuthCsher.compile(query.apply(AuthCsher.table(SPARK, "visits")), DEFAULT);
     assertThat(((org.apache.spark.sql.classic.Dataset<Row>) sealed).showString(1, 20, false))
         .contains("encrypted");
     sealed.write().parquet(folder.resolve("sealed").toString());

@@ -61,7 +61,7 @@ class StoredResultTest {
   static Stream<Named<Supplier<Dataset<Row>>>> jobs() {
     return Stream.of(
         Named.of("SQL", () -> AuthCsher.sql(SPARK, SQL, DEFAULT)),
-        Named.of("column functions", () -> AuthCsher.seal(totals(), DEFAULT)));
+        Named.of("column functions", () -> AuthCsher.compile(totals(), DEFAULT)));
   }
 
   Dataset<Row> stored(Dataset<Row> frame) {
@@ -106,7 +106,7 @@ class StoredResultTest {
             unsigned,
             invented,
             totals().union(unsigned),
-            AuthCsher.seal(invented.select("*"), DEFAULT),
+            AuthCsher.compile(invented.select("*"), DEFAULT),
             AuthCsher.sql(
                 SPARK,
                 "SELECT * FROM parquet.`%s`".formatted(invented.inputFiles()[0]),
@@ -121,7 +121,7 @@ class StoredResultTest {
                       .isExactlyInstanceOf(IntegrityException.class)
                       .hasMessageContaining("allowingUnsigned"));
     }
-    assertThatThrownBy(() -> AuthCsher.seal(unsigned, DEFAULT))
+    assertThatThrownBy(() -> AuthCsher.compile(unsigned, DEFAULT))
         .hasMessageContaining("no consumer signed");
     Dataset<Row> opened = APPLICATION.allowingUnsigned().open(unsigned);
     assertThat(opened.collectAsList()).hasToString("[[0,6.0], [1,9.0]]");
@@ -141,7 +141,7 @@ class StoredResultTest {
             .option("keys", "0,1")
             .load("tolls")
             .agg(he_sum(col("n")));
-    assertThat(queryOf(AuthCsher.seal(sum, DEFAULT)))
+    assertThat(queryOf(AuthCsher.compile(sum, DEFAULT)))
         .containsPattern(
             "view=sums; where=site = 1; keyColumn=site; keys=.?0.?,.?1.?; groupBy=.?site");
 

@@ -24,7 +24,7 @@ import org.apache.spark.sql.SparkSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes one query past the guard, and then explains it or exports its sealed result. */
+/** Takes one query past the guard, and then explains it or exports its signed result. */
 final class QueryRun {
   private static final Logger LOG = LoggerFactory.getLogger(QueryRun.class);
 
@@ -97,7 +97,7 @@ final class QueryRun {
       return QueryStatus.explained(
           Complaints.withoutPlaces(AuthCsher.explain(frame, options), tables));
     }
-    Application.named(work.application()).export(AuthCsher.seal(frame, options), work.folder());
+    Application.named(work.application()).export(AuthCsher.compile(frame, options), work.folder());
     return QueryStatus.done(0);
   }
 }

@@ -202,8 +202,8 @@ public final class TestQuery {
                     ? BigDecimal.ZERO
                     : switch (factor.kind()) {
                       case PRESENT -> BigDecimal.ONE;
-                      case LEVEL ->
-                          factor.levels().get((Integer) value) ? BigDecimal.ONE : BigDecimal.ZERO;
+                      case BIN ->
+                          factor.bins().get((Integer) value) ? BigDecimal.ONE : BigDecimal.ZERO;
                       default -> Values.toDecimal(value);
                     });
       }

@@ -154,7 +154,7 @@ class LoweringTest {
         new Protected(
             0, "level", Type.DOUBLE, false, Range.of(5, 9), List.of(), List.of(low, high));
     Polynomial below = lower(Sample.test(Builtin.LESS, level, high)).require().value();
-    assertThat(below.factors()).singleElement().matches(factor -> factor.levels().get(0));
+    assertThat(below.factors()).singleElement().matches(factor -> factor.bins().get(0));
   }
 
   @Test

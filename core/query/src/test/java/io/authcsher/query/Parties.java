@@ -84,7 +84,7 @@ final class Parties {
       case VALUE, TRUE -> stored;
       case PRESENT -> stored != null;
       case BELOW -> isBelow(stored, factor.bound(), inputs, record);
-      case LEVEL -> stored != null && factor.levels().get(levelOf(factor.source(), stored));
+      case BIN -> stored != null && factor.bins().get(binOf(factor.source(), stored));
     };
   }
 
@@ -100,7 +100,7 @@ final class Parties {
     return Plain.number(stored).compareTo(Plain.number(limit)) < (bound.orEqual() ? 1 : 0);
   }
 
-  private static int levelOf(int id, Object stored) {
+  private static int binOf(int id, Object stored) {
     Expression.Protected column = Sample.PROTECTED.get(id);
     return stored instanceof BigDecimal number
         ? (int) column.edges().stream().filter(edge -> edge.number().compareTo(number) <= 0).count()

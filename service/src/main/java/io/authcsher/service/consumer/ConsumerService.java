@@ -29,7 +29,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
-/** Runs applications' SQL on the consumer's Spark, and keeps the sealed results for them. */
+/** Runs applications' SQL on the consumer's Spark, and keeps the signed results for them. */
 @SpringBootApplication(proxyBeanMethods = false)
 @Import(Serving.class)
 public class ConsumerService {

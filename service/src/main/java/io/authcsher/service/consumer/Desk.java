@@ -150,7 +150,7 @@ final class Desk {
     if (bytes > most) {
       fail(
           query,
-          "The sealed result has more than the %s bytes that the service allows. Ask for fewer rows or groups."
+          "The signed result has more than the %s bytes that the service allows. Ask for fewer rows or groups."
               .formatted(most));
       return false;
     }

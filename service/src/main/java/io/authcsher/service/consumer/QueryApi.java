@@ -98,7 +98,7 @@ final class QueryApi {
                 ID_IN_PATH,
                 "get",
                 operation(
-                    "The files of the sealed result", Map.of(QueryController.ARCHIVE, Map.of())))));
+                    "The files of the signed result", Map.of(QueryController.ARCHIVE, Map.of())))));
   }
 
   private static Map<String, Object> operation(String summary, Map<String, Object> content) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.spark.internal.catalog.CatalogRelation;
 import io.authcsher.spark.internal.catalog.CommandGuard;
@@ -151,7 +151,7 @@ public final class AuthCsherSource
           "No table was named. Give one path to load(...) or save(...).");
     }
     Settings settings = Sessions.settings(session);
-    return TableRef.at(session, settings, new Wiring(settings).locate(path));
+    return TableRef.at(session, settings, Kernel.of(settings).locate(path));
   }
 
   private static NamedTable withGivenSchema(NamedTable table, StructType given) {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 class WriteOptionsFuzzTest {
-  private static final Bins ONE_LEVEL = new Bins(false, List.of("0"), false);
+  private static final Bins ONE_BIN = new Bins(false, List.of("0"), false);
   private static final List<Field> FIELDS =
       List.of(
           new Field("x", ValueType.DOUBLE),
@@ -55,8 +55,7 @@ class WriteOptionsFuzzTest {
               .declarations()
               .forEach(
                   column ->
-                      assertThat(
-                              column.fit(null, Profile.EMPTY, true, ONE_LEVEL).encoding().width())
+                      assertThat(column.fit(null, Profile.EMPTY, true, ONE_BIN).encoding().width())
                           .isBetween(1, 2 * Long.SIZE));
         });
   }

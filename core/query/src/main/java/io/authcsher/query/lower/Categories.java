@@ -96,7 +96,7 @@ public final class Categories {
   public Map<Expression, Polynomial> cases(Expression expression) {
     Protected column = columnsOf(expression).get(0);
     Map<Expression, Polynomial> cases =
-        isDeclared(expression) ? byLevel(expression, column) : byStretch(expression, column);
+        isDeclared(expression) ? byBin(expression, column) : byStretch(expression, column);
     if (column.nullable()) {
       cases.merge(
           at(expression, new Literal(column.type(), null)),
@@ -119,12 +119,10 @@ public final class Categories {
       return new Stretches(column, folder).of(expression, maxStretches);
     }
     List<Stretch> runs = new ArrayList<>();
-    for (int level = 0;
-        level < column.categories().size() && runs.size() <= maxStretches;
-        level++) {
-      Expression result = at(expression, column.categories().get(level));
+    for (int bin = 0; bin < column.categories().size() && runs.size() <= maxStretches; bin++) {
+      Expression result = at(expression, column.categories().get(bin));
       if (runs.isEmpty() || !runs.get(runs.size() - 1).result().equals(result)) {
-        runs.add(new Stretch(BigDecimal.valueOf(level), result));
+        runs.add(new Stretch(BigDecimal.valueOf(bin), result));
       }
     }
     return runs.size() <= maxStretches ? Optional.of(runs) : Optional.empty();
@@ -149,16 +147,16 @@ public final class Categories {
     return cases;
   }
 
-  private Map<Expression, Polynomial> byLevel(Expression expression, Protected column) {
+  private Map<Expression, Polynomial> byBin(Expression expression, Protected column) {
     Map<Integer, Literal> values = representatives(column);
     Map<Expression, BitSet> alike = new LinkedHashMap<>();
     values.forEach(
-        (level, value) ->
-            alike.computeIfAbsent(at(expression, value), absent -> new BitSet()).set(level));
+        (bin, value) ->
+            alike.computeIfAbsent(at(expression, value), absent -> new BitSet()).set(bin));
     BitSet all = new BitSet();
     values.keySet().forEach(all::set);
     Map<Expression, Polynomial> cases = new LinkedHashMap<>();
-    alike.forEach((result, levels) -> cases.put(result, indicator(column, levels, all)));
+    alike.forEach((result, bins) -> cases.put(result, indicator(column, bins, all)));
     return cases;
   }
 
@@ -191,20 +189,20 @@ public final class Categories {
     return values;
   }
 
-  private static Polynomial indicator(Protected column, BitSet levels, BitSet all) {
+  private static Polynomial indicator(Protected column, BitSet bins, BitSet all) {
     BitSet others = (BitSet) all.clone();
-    others.andNot(levels);
+    others.andNot(bins);
     if (others.isEmpty()) {
       return presence(column);
     }
     if (column.type().equals(Type.BOOLEAN)) {
       Polynomial isTrue = Polynomial.of(Factor.of(Factor.Kind.TRUE, column.id()));
-      return levels.get(1) ? isTrue : presence(column).minus(isTrue);
+      return bins.get(1) ? isTrue : presence(column).minus(isTrue);
     }
-    // Each level is a digit to retrieve, so "all but a few" is cheaper as a difference.
-    return levels.cardinality() > 2 * others.cardinality() + 2
-        ? presence(column).minus(Polynomial.of(new Factor(Factor.Kind.LEVEL, column.id(), others)))
-        : Polynomial.of(new Factor(Factor.Kind.LEVEL, column.id(), levels));
+    // Each bin is a digit to retrieve, so "all but a few" is cheaper as a difference.
+    return bins.cardinality() > 2 * others.cardinality() + 2
+        ? presence(column).minus(Polynomial.of(new Factor(Factor.Kind.BIN, column.id(), others)))
+        : Polynomial.of(new Factor(Factor.Kind.BIN, column.id(), bins));
   }
 
   private Expression at(Expression expression, Literal value) {

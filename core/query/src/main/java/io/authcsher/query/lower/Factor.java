@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
  * A number that every record has. Except for a comparison, it is zero where SQL would have NULL.
  *
  * @param source the position of a clear input, or the id of a protected column
- * @param levels the categories or buckets of a {@link Kind#LEVEL}, and empty for other kinds
+ * @param bins the categories or buckets of a {@link Kind#BIN}, and empty for other kinds
  * @param bound present only for a {@link Kind#BELOW}
  */
-public record Factor(Kind kind, int source, BitSet levels, @Nullable Bound bound) {
+public record Factor(Kind kind, int source, BitSet bins, @Nullable Bound bound) {
   static final Comparator<Factor> ORDER =
       Comparator.comparing(Factor::kind)
           .thenComparingInt(Factor::source)
-          .thenComparing(factor -> factor.levels.toLongArray(), Arrays::compare)
+          .thenComparing(factor -> factor.bins.toLongArray(), Arrays::compare)
           .thenComparing(Factor::bound, Comparator.nullsFirst(Bound.ORDER));
 
   public enum Kind {
@@ -27,8 +27,8 @@ public record Factor(Kind kind, int source, BitSet levels, @Nullable Bound bound
     CLEAR,
     /** 1 where a clear condition holds. */
     FLAG,
-    /** 1 where a protected column is in one of the levels. */
-    LEVEL,
+    /** 1 where a protected column is in one of the bins. */
+    BIN,
     /** 1 where a protected boolean is true. */
     TRUE,
     /** 1 where a protected column is not NULL. */
@@ -39,8 +39,8 @@ public record Factor(Kind kind, int source, BitSet levels, @Nullable Bound bound
     BELOW
   }
 
-  public Factor(Kind kind, int source, BitSet levels) {
-    this(kind, source, levels, null);
+  public Factor(Kind kind, int source, BitSet bins) {
+    this(kind, source, bins, null);
   }
 
   public static Factor of(Kind kind, int source) {
@@ -96,13 +96,13 @@ public record Factor(Kind kind, int source, BitSet levels, @Nullable Bound bound
     if (kind != other.kind || kind == Kind.CLEAR || kind == Kind.VALUE) {
       return Optional.empty();
     }
-    BitSet both = (BitSet) levels.clone();
-    both.and(other.levels);
+    BitSet both = (BitSet) bins.clone();
+    both.and(other.bins);
     return Optional.of(new Factor(kind, source, both));
   }
 
   boolean isAlwaysZero() {
-    return kind == Kind.LEVEL && levels.isEmpty();
+    return kind == Kind.BIN && bins.isEmpty();
   }
 
   private Stream<Integer> sourceOfBound(Bound.Kind wanted) {

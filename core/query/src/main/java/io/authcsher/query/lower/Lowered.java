@@ -37,9 +37,9 @@ public sealed interface Lowered {
       return new Operand(Polynomial.ZERO.minus(value), presence);
     }
 
-    /** Returns this where the mask is 1, and NULL where it is 0. */
-    Operand where(Polynomial mask) {
-      return new Operand(value.times(mask), presence.times(mask));
+    /** Returns this where the filter is 1, and NULL where it is 0. */
+    Operand where(Polynomial filter) {
+      return new Operand(value.times(filter), presence.times(filter));
     }
 
     /** Joins two operands of which at most one is present for any record. */

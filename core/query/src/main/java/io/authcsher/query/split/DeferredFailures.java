@@ -77,7 +77,7 @@ final class DeferredFailures {
   }
 
   /** Returns the conditions of the filter, and those that keep a failing key out of any group. */
-  List<Expression> mask() {
+  List<Expression> narrowing() {
     return Stream.concat(conditions().stream(), ofKeys.stream().map(Tried::isNotTrue)).toList();
   }
 

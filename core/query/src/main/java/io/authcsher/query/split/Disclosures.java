@@ -81,7 +81,7 @@ final class Disclosures {
 
   private static List<String> keeper(Fragment.Protected fragment, boolean grouped) {
     List<String> read = columns(fragment, factor -> true);
-    List<String> byCategory = columns(fragment, factor -> factor.kind() == Factor.Kind.LEVEL);
+    List<String> byCategory = columns(fragment, factor -> factor.kind() == Factor.Kind.BIN);
     if (read.isEmpty()) {
       return Disclosure.CLEAR.keeper();
     }

@@ -12,13 +12,13 @@ public record Excess(Release needs, String clause, String cause, String remedy) 
 
   /** Returns the sentences that refuse an export, which name the clause and the ways around it. */
   public String refusal() {
-    String level = needs.name().toLowerCase(Locale.ROOT);
+    String value = needs.name().toLowerCase(Locale.ROOT);
     return "The result cannot leave the consumer because of '%s': %s. %s Or pass release=%s (--release %s) to allow that."
         .formatted(
             clause.length() > MAX_QUOTED ? clause.substring(0, MAX_QUOTED) + "..." : clause,
             cause,
             remedy,
-            level,
-            level);
+            value,
+            value);
   }
 }

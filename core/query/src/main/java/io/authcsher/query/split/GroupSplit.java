@@ -61,7 +61,7 @@ final class GroupSplit {
   private final Set<Expression> encrypted = new HashSet<>();
   private final List<Definition> keyDefinitions;
   private final List<Variant> variants;
-  private final boolean masked;
+  private final boolean filtered;
   private final boolean global;
   private final Sheet sheet;
   private final Sheet clearSheet = new Sheet(1, 1);
@@ -83,9 +83,10 @@ final class GroupSplit {
       }
     }
     aggregate.aggregates().forEach(next -> aggregates.put(next.column().id(), next));
-    this.variants = Variant.all(failures.mask(), protectedKeys, lowering, new Categories(folder));
-    // A rule, like a mask, leaves it to the application to tell which groups have a row.
-    this.masked =
+    this.variants =
+        Variant.all(failures.narrowing(), protectedKeys, lowering, new Categories(folder));
+    // A rule, like a filter, leaves it to the application to tell which groups have a row.
+    this.filtered =
         isRuled() || !protectedKeys.isEmpty() || !pipeline.protectedConditions().isEmpty();
     this.keyDefinitions = aggregate.keys();
     this.global = aggregate.keys().isEmpty();
@@ -106,7 +107,7 @@ final class GroupSplit {
         Steps.divide(
             steps(),
             value -> (alwaysOneRow || !global) && needsNoCiphertext(value),
-            alwaysOneRow || !masked);
+            alwaysOneRow || !filtered);
     Relation selected = pipeline.records();
     List<Step> keeping = new ArrayList<>();
     for (Step step : steps.early()) {
@@ -127,8 +128,8 @@ final class GroupSplit {
     }
     List<Step> placed = new ArrayList<>();
 
-    if (masked && !alwaysOneRow) {
-      // Only the application can tell which groups a mask has left empty.
+    if (filtered && !alwaysOneRow) {
+      // Only the application can tell which groups a filter has left empty.
       Literal zero = new Literal(Type.LONG, BigDecimal.ZERO);
       placed.add(new Filter(selected, Call.of(Builtin.GREATER, Type.BOOLEAN, total(COUNT), zero)));
     }
@@ -146,14 +147,15 @@ final class GroupSplit {
             : new GroupExcesses(
                     query.outputs().stream().map(pipeline::inline).toList(),
                     this::encryptedColumnsOf)
-                .of(steps, keyDefinitions, conditionsThatCanFail(), masked && !global);
+                .of(steps, keyDefinitions, conditionsThatCanFail(), filtered && !global);
 
     List<Expression> clearValues = clearSheet.keys().subList(keys.size(), clearSheet.keys().size());
     Relation rows =
         Steps.over(clearValues.isEmpty() ? sheet.opened(alwaysOneRow) : joinedOn(keys), placed);
     Relation records =
         keeping.isEmpty() ? selected : new Relation.KeptGroups(selected, keys, keeping);
-    Census census = isRuled() ? totals.census(variants.stream().map(Variant::mask).toList()) : null;
+    Census census =
+        isRuled() ? totals.census(variants.stream().map(Variant::filter).toList()) : null;
     Measures.Collected collected =
         measures.collect(lowering.inputs(), Stream.ofNullable(census).flatMap(Census::polynomials));
     Fragment.Protected sums =
@@ -238,7 +240,7 @@ final class GroupSplit {
             value,
             id ->
                 clearKeys.containsKey(id)
-                    || (!masked
+                    || (!filtered
                         && aggregates.containsKey(id)
                         && !callOf(aggregates.get(id)).isProtected()));
   }
@@ -349,15 +351,15 @@ final class GroupSplit {
 
   private Expression total(Total total) {
     Column column =
-        sheet.column(total, variant -> totals.read(total, variants.get(variant).mask()));
-    if (masked || totals.needsCiphertext(total)) {
+        sheet.column(total, variant -> totals.read(total, variants.get(variant).filter()));
+    if (filtered || totals.needsCiphertext(total)) {
       encrypted.add(column);
     }
     return column;
   }
 
   private boolean isClear(Aggregated aggregate) {
-    return !masked && !aggregate.call().isProtected();
+    return !filtered && !aggregate.call().isProtected();
   }
 
   /** Such an aggregate rides along with the protected sums, and so saves a scan. */

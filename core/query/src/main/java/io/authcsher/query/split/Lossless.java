@@ -87,8 +87,8 @@ final class Lossless {
       branches.add(Call.of(Builtin.AND, Type.BOOLEAN, isZero, Nulls.isPresent(dividend)));
       branches.add(Literal.of(dividend.type(), BigDecimal.ZERO));
     }
-    Expression masked = new Call(Builtin.CASE, branches, dividend.type(), false);
-    return Optional.of((Call) call.withOperands(List.of(masked, divisor)));
+    Expression guarded = new Call(Builtin.CASE, branches, dividend.type(), false);
+    return Optional.of((Call) call.withOperands(List.of(guarded, divisor)));
   }
 
   private static boolean keepsEveryDigit(Call division) {

@@ -33,7 +33,7 @@ final class Totals {
     }
   }
 
-  /** One thing that is added up, and its sum under each mask. */
+  /** One thing that is added up, and its sum under each filter. */
   private record Added(Polynomial value, Map<Polynomial, Sum> sums) {}
 
   private final Lowering lowering;
@@ -61,32 +61,35 @@ final class Totals {
             .anyMatch(part -> part.value().degree() > 0 || part.presence().degree() > 0);
   }
 
-  /** Returns how to read a total over those of a group's records for which the mask is 1. */
-  Reading read(Total total, Polynomial mask) {
+  /** Returns how to read a total over those of a group's records for which the filter is 1. */
+  Reading read(Total total, Polynomial filter) {
     Polynomial counted = partsOf(total).counted();
     // A group that has a row has a record, so a sum without NULLs needs no count.
     Sum count =
-        total.kind() == Total.Kind.SUM && counted.equals(Polynomial.ONE) && mask.equals(counted)
+        total.kind() == Total.Kind.SUM && counted.equals(Polynomial.ONE) && filter.equals(counted)
             ? Sum.ONE
-            : add(counted, Polynomial.ONE, mask, "the number of records", total, total.arguments());
+            : add(
+                counted, Polynomial.ONE, filter, "the number of records", total, total.arguments());
     return switch (total.kind()) {
       case COUNT -> new Reading.Count(count);
-      case SUM -> new Reading.Value(sum(total, 0, mask), count, total.overflow());
-      case MEAN -> new Reading.Mean(sum(total, 0, mask), count, total.overflow());
+      case SUM -> new Reading.Value(sum(total, 0, filter), count, total.overflow());
+      case MEAN -> new Reading.Mean(sum(total, 0, filter), count, total.overflow());
       case COMOMENT ->
           new Reading.Comoment(
-              products(total, 1, mask), sum(total, 0, mask), sum(total, 1, mask), count);
+              products(total, 1, filter), sum(total, 0, filter), sum(total, 1, filter), count);
       case INTERCEPT ->
           new Reading.Intercept(
-              products(total, 1, mask),
-              products(total, 0, mask),
-              sum(total, 0, mask),
-              sum(total, 1, mask),
+              products(total, 1, filter),
+              products(total, 0, filter),
+              sum(total, 0, filter),
+              sum(total, 1, filter),
               count);
     };
   }
 
-  /** Returns how to read the number of a group's records that fail the query, whatever the mask. */
+  /**
+   * Returns how to read the number of a group's records that fail the query, whatever the filter.
+   */
   Reading readFailures(Expression fails) {
     Polynomial failing = lowering.truthOf(fails, Guard.NONE);
     disclosed.putIfAbsent(
@@ -96,8 +99,8 @@ final class Totals {
     return new Reading.Count(measures.add(failing));
   }
 
-  /** Describes all that has been read, given the masks, which no record has two of. */
-  Census census(List<Polynomial> masks) {
+  /** Describes all that has been read, given the filters, which no record has two of. */
+  Census census(List<Polynomial> filters) {
     Set<Polynomial> subsets = new LinkedHashSet<>();
     lowered.forEach(
         (total, parts) -> {
@@ -108,21 +111,21 @@ final class Totals {
                 .forEach(conditions -> subsets.add(allOf(conditions)));
           }
         });
-    // A measure that two masks share is zero for every record, so either may have it.
+    // A measure that two filters share is zero for every record, so either may have it.
     Set<Integer> taken = new HashSet<>();
     List<Census.Cohort> cohorts = new ArrayList<>();
-    for (Polynomial mask : masks) {
+    for (Polynomial filter : filters) {
       cohorts.add(
           new Census.Cohort(
-              mask,
+              filter,
               subsets.stream()
-                  .map(mask::times)
-                  .filter(subset -> !subset.equals(mask) && !subset.equals(Polynomial.ZERO))
+                  .map(filter::times)
+                  .filter(subset -> !subset.equals(filter) && !subset.equals(Polynomial.ZERO))
                   .distinct()
                   .toList(),
-              measures.add(mask),
+              measures.add(filter),
               added.values().stream()
-                  .flatMap(each -> Stream.ofNullable(each.sums.get(mask)))
+                  .flatMap(each -> Stream.ofNullable(each.sums.get(filter)))
                   .map(Sum::measure)
                   .filter(taken::add)
                   .toList()));
@@ -143,7 +146,7 @@ final class Totals {
   }
 
   /** Sums the first of two arguments times either, over the records in which neither is NULL. */
-  private Sum products(Total total, int other, Polynomial mask) {
+  private Sum products(Total total, int other, Polynomial filter) {
     Parts parts = partsOf(total);
     Polynomial value = parts.arguments.get(0).value().times(parts.arguments.get(other).value());
     Polynomial polynomial = parts.kept.times(value);
@@ -151,7 +154,7 @@ final class Totals {
     return add(
         present.isEmpty() ? polynomial : polynomial.times(parts.arguments.get(1).presence()),
         value,
-        mask,
+        filter,
         "the sum of %s * %s"
             .formatted(
                 Sql.operand(total.arguments().get(0)), Sql.operand(total.arguments().get(other))),
@@ -160,7 +163,7 @@ final class Totals {
   }
 
   /** Sums one argument over the records in which the other, if there is one, is not NULL. */
-  private Sum sum(Total total, int argument, Polynomial mask) {
+  private Sum sum(Total total, int argument, Polynomial filter) {
     Parts parts = partsOf(total);
     Expression summed = total.arguments().get(argument);
     Polynomial value = parts.arguments.get(argument).value();
@@ -172,26 +175,26 @@ final class Totals {
         others.add(total.arguments().get(at));
       }
     }
-    return add(polynomial, value, mask, "the sum of " + Sql.argument(summed), total, others);
+    return add(polynomial, value, filter, "the sum of " + Sql.argument(summed), total, others);
   }
 
   /** The polynomial is the value, times what is 0 or 1. */
   private Sum add(
       Polynomial polynomial,
       Polynomial value,
-      Polynomial mask,
+      Polynomial filter,
       String what,
       Total total,
       List<Expression> present) {
     if (!polynomial.equals(Polynomial.ZERO)) {
       disclosed.computeIfAbsent(polynomial, absent -> what + where(total, present));
     }
-    Sum sum = measures.add(polynomial.times(mask));
+    Sum sum = measures.add(polynomial.times(filter));
     if (sum.measure() != Sum.NO_MEASURE) {
       added
           .computeIfAbsent(polynomial, absent -> new Added(value, new LinkedHashMap<>()))
           .sums
-          .put(mask, sum);
+          .put(filter, sum);
     }
     return sum;
   }

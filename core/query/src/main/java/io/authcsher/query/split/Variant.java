@@ -22,12 +22,12 @@ import java.util.Optional;
 
 /**
  * One combination of values of a query's protected keys. The consumer cannot tell which records
- * have it, so it sums all records under a mask.
+ * have it, so it sums all records under a filter.
  *
  * @param values each protected key's value, by the id of its column
- * @param mask 1 for the records that have those values and meet the protected conditions
+ * @param filter 1 for the records that have those values and meet the protected conditions
  */
-record Variant(Map<Integer, Literal> values, Polynomial mask) {
+record Variant(Map<Integer, Literal> values, Polynomial filter) {
   private static final int MAX_VARIANTS = 1024;
 
   static List<Variant> all(
@@ -45,9 +45,9 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
       Map<Literal, Polynomial> cases = casesOf(key.expression(), Guard.NONE, lowering, categories);
       List<Variant> finer = new ArrayList<>();
       for (Variant variant : variants) {
-        cases.forEach((value, mask) -> finer.add(variant.with(key.column().id(), value, mask)));
+        cases.forEach((value, filter) -> finer.add(variant.with(key.column().id(), value, filter)));
       }
-      finer.removeIf(variant -> variant.mask.equals(Polynomial.ZERO));
+      finer.removeIf(variant -> variant.filter.equals(Polynomial.ZERO));
       if (finer.size() > MAX_VARIANTS) {
         throw Refusal.of(
             Sql.of(key.expression()),
@@ -62,7 +62,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
   private Variant with(int key, Literal value, Polynomial narrower) {
     Map<Integer, Literal> more = new HashMap<>(values);
     more.put(key, value);
-    return new Variant(more, mask.times(narrower));
+    return new Variant(more, filter.times(narrower));
   }
 
   /** Returns each value that a protected expression can have, with what is 1 for its records. */
@@ -92,11 +92,11 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
     categories
         .cases(key)
         .forEach(
-            (value, mask) -> {
+            (value, filter) -> {
               if (!(value instanceof Literal literal)) {
                 throw mixes(key);
               }
-              cases.merge(withoutNegativeZero(literal), mask, Polynomial::plus);
+              cases.merge(withoutNegativeZero(literal), filter, Polynomial::plus);
             });
     return cases;
   }
@@ -115,7 +115,7 @@ record Variant(Map<Integer, Literal> values, Polynomial mask) {
       Polynomial taken =
           last ? left : left.times(lowering.truthOf(parts.get(at), guard.ofOperand(choice, at)));
       casesOf(parts.get(result), guard.ofOperand(choice, result), lowering, categories)
-          .forEach((value, mask) -> cases.merge(value, mask.times(taken), Polynomial::plus));
+          .forEach((value, filter) -> cases.merge(value, filter.times(taken), Polynomial::plus));
       left = left.minus(taken);
     }
     return cases;

@@ -1,8 +1,7 @@
 package io.authcsher.spark.internal.answer;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.common.codec.Options;
-import io.authcsher.lake.internal.home.Config;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.spark.internal.catalyst.CallStack;
 import io.authcsher.spark.internal.catalyst.CaseClasses;
 import io.authcsher.spark.internal.session.Sessions;
@@ -53,13 +52,14 @@ final class AnswerWrites {
   }
 
   static void requireAllowed(SparkSession session) {
-    if (new Options(Config.load(Sessions.settings(session)).settings())
+    if (Kernel.of(Sessions.settings(session))
+        .settings()
         .choice("storeAnswers", List.of("refuse", "allow"))
         .equals("refuse")) {
       throw new InvalidInputException(
           "This would store what was opened from protected columns. To keep a result encrypted,"
-              + " write the frame of AuthCsher.sql or AuthCsher.seal. To store the opened rows, set"
-              + " spark.authcsher.storeAnswers to 'allow'.");
+              + " write the frame of AuthCsher.sql or AuthCsher.compile. To store the opened rows,"
+              + " set spark.authcsher.storeAnswers to 'allow'.");
     }
   }
 }

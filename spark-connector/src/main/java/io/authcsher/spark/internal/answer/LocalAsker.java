@@ -5,13 +5,7 @@ import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.authority.Caller;
-import io.authcsher.lake.internal.authority.Role;
-import io.authcsher.lake.internal.common.codec.Options;
-import io.authcsher.lake.internal.home.Config;
-import io.authcsher.lake.internal.home.HomeLayout;
-import io.authcsher.lake.internal.home.Setup;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.spark.internal.compile.QueryCompiler;
 import io.authcsher.spark.internal.compile.cut.CutQuery;
@@ -52,16 +46,19 @@ record LocalAsker(
     }
     return new LocalAsker(
         session,
-        named.isEmpty() ? Config.load(Sessions.settings(session)).get("application") : named.get(0),
+        named.isEmpty()
+            ? Kernel.of(Sessions.settings(session)).setting("application")
+            : named.get(0),
         opener);
   }
 
   /** Runs the query, and returns its rows once every seal is accepted. */
   Dataset<Row> open(Dataset<Row> query, CutQuery cut) {
-    Config config = Config.load(Sessions.settings(session));
-    String name = applicationIn(config.home());
+    Kernel kernel = Kernel.of(Sessions.settings(session));
+    String name = applicationIn(kernel);
     if (!session.sparkContext().isLocal()
-        && new Options(config.settings())
+        && kernel
+            .settings()
             .choice("executors", List.of("consumer", "application"))
             .equals("consumer")) {
       throw new InvalidInputException(
@@ -72,34 +69,35 @@ record LocalAsker(
     }
     return Sessions.within(
         session,
-        () -> opener.apply(name, new QueryCompiler(Map.of("application", name)).seal(query, cut)));
+        () ->
+            opener.apply(name, new QueryCompiler(Map.of("application", name)).compile(query, cut)));
   }
 
   /** Returns true if the application could be given those columns of the table now. */
   boolean mayRead(Snapshot table, List<Integer> columns) {
-    Wiring wiring = new Wiring(Sessions.settings(session));
+    Kernel kernel = Kernel.of(Sessions.settings(session));
     try {
-      return wiring
-          .tableReader()
-          .permission(applicationIn(wiring.config().home()))
+      return kernel
+          .consumer()
+          .permission(applicationIn(kernel))
           .allows(table, table.files(), columns);
     } catch (InvalidInputException | DeniedException reportedWhenItRuns) {
       return false;
     }
   }
 
-  private String applicationIn(HomeLayout home) {
-    List<String> here = home.parties(Role.APPLICATION).stream().map(Caller::name).toList();
+  private String applicationIn(Kernel kernel) {
+    List<String> here = kernel.applicationNames();
     if (here.isEmpty()) {
       throw new InvalidInputException(
           "The query uses protected columns, and the home %s has no application's keys to open its answer. Ask it where those keys are, or export the result of AuthCsher.sql to the application."
-              .formatted(quote(home.folder())));
+              .formatted(quote(kernel.homeFolder())));
     }
-    if (application == null && here.size() > 1 && !here.contains(Setup.DEFAULT_APPLICATION)) {
+    if (application == null && here.size() > 1 && !here.contains(Kernel.DEFAULT_APPLICATION)) {
       throw new InvalidInputException(
           "The home has the applications %s. Set spark.authcsher.application to the one that asks."
               .formatted(quoteAll(here)));
     }
-    return home.party(Role.APPLICATION, application).name();
+    return kernel.applicationName(application);
   }
 }

@@ -26,7 +26,7 @@ import org.apache.spark.sql.execution.QueryExecution;
 
 /**
  * Takes a query of protected columns out of Spark's hands. It runs after the analyser, so a frame
- * keeps its own plan for views, transformations and sealing. It runs before the optimiser, whose
+ * keeps its own plan for views, transformations and compiling. It runs before the optimiser, whose
  * plans could no longer be cut.
  */
 public final class ProtectedQueries extends Rule<LogicalPlan> {
@@ -37,7 +37,7 @@ public final class ProtectedQueries extends Rule<LogicalPlan> {
   private final SparkSession session;
   private final BiFunction<String, Dataset<Row>, Dataset<Row>> opener;
 
-  /** The function opens a sealed frame as the application of that name. */
+  /** The function opens a compiled frame as the application of that name. */
   public ProtectedQueries(
       SparkSession session, BiFunction<String, Dataset<Row>, Dataset<Row>> opener) {
     this.session = session;

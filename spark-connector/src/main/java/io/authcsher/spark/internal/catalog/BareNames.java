@@ -1,7 +1,7 @@
 package io.authcsher.spark.internal.catalog;
 
 import io.authcsher.lake.internal.common.codec.Options;
-import io.authcsher.lake.internal.home.Config;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.session.Provider;
@@ -76,7 +76,7 @@ public final class BareNames {
     List<String> parts = Trees.parts(relation, "multipartIdentifier", String.class);
     String name = parts.get(0);
     if (parts.size() > 1
-        || (Config.isBareName(name) && spark.catalog().tableExists(Options.join(parts)))
+        || (Kernel.isBareName(name) && spark.catalog().tableExists(Options.join(parts)))
         || new LakeNames(spark).find(Identifier.of(new String[0], name)).isEmpty()) {
       return relation;
     }

@@ -225,7 +225,7 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
     }
     TableRef ref = found.table();
     FrameWriter.create(ref);
-    new TableOwner(ref.wiring().tableWriter(), ref.location())
+    new TableOwner(ref.kernel().producer(), ref.location())
         .alter(
             Sessions.zone(session()),
             editor -> {
@@ -294,7 +294,7 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
     }
     TableRef ref = found.table();
     if ((purge || !found.names().isExternal(table)) && ref.exists()) {
-      new TableOwner(ref.wiring().tableWriter(), ref.location()).drop(purge);
+      new TableOwner(ref.kernel().producer(), ref.location()).drop(purge);
     }
     found.names().remove(table);
     return true;

@@ -1,6 +1,6 @@
 package io.authcsher.spark.internal.catalog;
 
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.table.log.Versions;
 import io.authcsher.spark.internal.session.Sessions;
 import org.apache.spark.sql.Dataset;
@@ -19,9 +19,9 @@ public final class HistoryRows {
   private HistoryRows() {}
 
   public static Dataset<Row> of(SparkSession session, String table) {
-    Wiring wiring = new Wiring(Sessions.settings(session));
+    Kernel kernel = Kernel.of(Sessions.settings(session));
     return session.createDataFrame(
-        new Versions(wiring.anyLog(), wiring.locate(table))
+        new Versions(kernel.anyLog(), kernel.locate(table))
             .latest(Integer.MAX_VALUE).stream()
                 .map(
                     step ->

@@ -5,7 +5,7 @@ import static io.authcsher.lake.internal.text.Text.quoteAll;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.spark.internal.read.TableRef;
 import io.authcsher.spark.internal.session.Sessions;
 import io.authcsher.spark.internal.write.FrameWriter;
@@ -49,7 +49,7 @@ public final class LakeNames implements TableNames {
 
   @Override
   public Location placeFor(Identifier name) {
-    return wiring().locate(newName(name));
+    return kernel().locate(newName(name));
   }
 
   @Override
@@ -57,20 +57,20 @@ public final class LakeNames implements TableNames {
     if (!table.exists()) {
       declared.put(newName(name), table);
     } else if (external && !isPath(name)) {
-      wiring().ownLake().link(newName(name), table.location());
+      kernel().ownLake().link(newName(name), table.location());
     }
   }
 
   @Override
   public boolean isExternal(Identifier name) {
-    return !isPath(name) && spellingOf(name).filter(wiring().lake()::isExternal).isPresent();
+    return !isPath(name) && spellingOf(name).filter(kernel().lake()::isExternal).isPresent();
   }
 
   /** A dropped table's name stays where it leads, since the next table can follow it there. */
   @Override
   public void remove(Identifier name) {
     declared.remove(newName(name));
-    spellingOf(name).filter(bare -> !isPath(name)).ifPresent(wiring().ownLake()::unlink);
+    spellingOf(name).filter(bare -> !isPath(name)).ifPresent(kernel().ownLake()::unlink);
   }
 
   @Override
@@ -80,7 +80,7 @@ public final class LakeNames implements TableNames {
           "A table cannot move to another path. Give it a name with CREATE TABLE ... LOCATION.");
     }
     FrameWriter.create(find(from).orElseThrow());
-    wiring().ownLake().rename(spellingOf(from).orElseThrow(), newName(to));
+    kernel().ownLake().rename(spellingOf(from).orElseThrow(), newName(to));
     declared.remove(newName(from));
   }
 
@@ -91,7 +91,7 @@ public final class LakeNames implements TableNames {
 
   /** Returns the bare names of all tables. */
   List<String> all() {
-    return hasHome() ? wiring().lake().names() : List.of();
+    return hasHome() ? kernel().lake().names() : List.of();
   }
 
   /** The command line keeps a name's case, and SQL ignores it. */
@@ -123,7 +123,7 @@ public final class LakeNames implements TableNames {
   }
 
   private TableRef refOf(String name) {
-    return TableRef.at(session, Sessions.settings(session), wiring().locate(name));
+    return TableRef.at(session, Sessions.settings(session), kernel().locate(name));
   }
 
   /** A session can have this catalog before its home is made. */
@@ -131,7 +131,7 @@ public final class LakeNames implements TableNames {
     return Files.exists(Path.of(Sessions.settings(session).folder(), Settings.FILE));
   }
 
-  private Wiring wiring() {
-    return new Wiring(Sessions.settings(session));
+  private Kernel kernel() {
+    return Kernel.of(Sessions.settings(session));
   }
 }

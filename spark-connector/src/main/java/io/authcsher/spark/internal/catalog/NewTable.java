@@ -5,7 +5,6 @@ import static io.authcsher.lake.internal.text.Text.quote;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
-import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.producer.WriteOptions;
 import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.spark.internal.catalyst.CallStack;
@@ -138,8 +137,7 @@ public final class NewTable implements StagedTable, SupportsWrite {
       throw new InvalidInputException(
           "There is no table at %s. List its columns to create one.".formatted(quote(name())));
     }
-    return !CallStack.isWithin("DataStreamWriter", "toTable")
-        && !table.wiring().config().home().parties(Role.PRODUCER).isEmpty();
+    return !CallStack.isWithin("DataStreamWriter", "toTable") && table.kernel().hasProducer();
   }
 
   private FrameWriter writerWith(Map<String, String> given) {

@@ -57,12 +57,12 @@ final class TableProperties {
     if (policy.refusesNulls()) {
       all.put("nullable." + column.name(), "false");
     }
-    Bins levels = column.levels();
-    if (levels != null) {
+    Bins bins = column.bins();
+    if (bins != null) {
       all.put(
-          (levels.buckets() ? "buckets." : "categories.") + column.name(),
-          listOf(levels.typed(column.type()).stream().map(Values::toText).toList()));
-      if (levels.compact()) {
+          (bins.buckets() ? "buckets." : "categories.") + column.name(),
+          listOf(bins.typed(column.type()).stream().map(Values::toText).toList()));
+      if (bins.compact()) {
         all.put("compact." + column.name(), "true");
       }
     }

@@ -8,7 +8,7 @@ import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.common.store.Outage;
 import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.asking.GrantedTable;
 import io.authcsher.lake.internal.protocol.asking.QueryClient;
 import io.authcsher.lake.internal.protocol.asking.QueryStatus;
@@ -50,16 +50,16 @@ public final class RemoteAsker implements AutoCloseable {
     void leftBehind(UUID request);
   }
 
-  private final Wiring wiring;
+  private final Kernel kernel;
   private final @Nullable String application;
   private final QueryClient service;
   private final LocalSpark spark = new LocalSpark();
 
   /** Acts as the home's only application if no name is given. */
   public RemoteAsker(Settings home, @Nullable String application) {
-    this.wiring = new Wiring(home);
+    this.kernel = Kernel.of(home);
     this.application = application;
-    this.service = wiring.queryClient(application);
+    this.service = kernel.queryClient(application);
   }
 
   /** Returns a query under an id that no earlier result can carry. */
@@ -131,7 +131,7 @@ public final class RemoteAsker implements AutoCloseable {
   }
 
   private Reply open(UUID request, String sql, ErrorColumns bounds) {
-    Opener opener = wiring.opener(application);
+    Opener opener = kernel.application(application);
     Path folder = temporaryFolder();
     try {
       if (!(opener.receive(new Patience().with(() -> service.fetch(request, folder)))

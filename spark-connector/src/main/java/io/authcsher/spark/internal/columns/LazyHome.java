@@ -1,10 +1,9 @@
 package io.authcsher.spark.internal.columns;
 
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
-import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.store.S3aSettings;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.spark.internal.session.S3aConf;
 import io.authcsher.spark.internal.session.Sessions;
 import java.io.Serializable;
@@ -32,7 +31,7 @@ final class LazyHome implements Serializable {
         Sessions.settings(SQLConf.get(), Path.of(workingFolder), defaultHome).with(s3a);
     if (applications == null || !settings.equals(known)) {
       known = settings;
-      applications = new Wiring(settings).registry(Role.CONSUMER).applications();
+      applications = Kernel.of(settings).publicKeys();
     }
     return applications;
   }

@@ -5,9 +5,9 @@ import io.authcsher.dataflow.TrustedModule;
 import io.authcsher.dataflow.internal.server.Runner;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Iterators;
-import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.Place;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.spark.internal.session.Sessions;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -43,7 +43,7 @@ public final class DataflowJob {
             .broadcast(new byte[][] {program, stored});
     MapPartitionsFunction<Row, Row> task =
         rows -> {
-          String trust = Config.loadIfPresent(settings).trust().file();
+          String trust = Kernel.trustFile(settings);
           DataflowServer server =
               new DataflowServer(
                   shared.value()[0],

@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.compile;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.consumer.Permission;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.text.Text;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.split.Disclosure;
@@ -31,7 +31,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a query over records through import and split to a sealed frame. It runs no Spark job. */
+/**
+ * Takes a query over records through import and split to a compiled frame. It runs no Spark job.
+ */
 public final class QueryCompiler {
   private static final int MAX_LINE = 2000;
 
@@ -61,7 +63,7 @@ public final class QueryCompiler {
     if (isEncrypted(query)) {
       return ResultFrames.ofColumnFunctions(BlockReads.under(query), application);
     }
-    return sealedQuery(query).orElseGet(() -> Origins.asQuery(granted(query)));
+    return compiledQuery(query).orElseGet(() -> Origins.asQuery(granted(query)));
   }
 
   /**
@@ -70,19 +72,19 @@ public final class QueryCompiler {
   public Dataset<Row> runnable(Dataset<Row> frame) {
     return ResultFrames.isSigned(frame)
         ? frame
-        : isEncrypted(frame) ? BlockReads.under(frame) : sealedQuery(frame).orElse(frame);
+        : isEncrypted(frame) ? BlockReads.under(frame) : compiledQuery(frame).orElse(frame);
   }
 
-  private Optional<Dataset<Row>> sealedQuery(Dataset<Row> query) {
-    return seal(query, ruled(query, cut(query), true));
+  private Optional<Dataset<Row>> compiledQuery(Dataset<Row> query) {
+    return compile(query, ruled(query, cut(query), true));
   }
 
-  /** Returns the sealed frame of a query that is cut already. */
-  public Dataset<Row> seal(Dataset<Row> query, CutQuery cut) {
-    return seal(query, ruled(query, Optional.of(cut), true)).orElseThrow();
+  /** Returns the compiled frame of a query that is cut already. */
+  public Dataset<Row> compile(Dataset<Row> query, CutQuery cut) {
+    return compile(query, ruled(query, Optional.of(cut), true)).orElseThrow();
   }
 
-  private Optional<Dataset<Row>> seal(Dataset<Row> query, RuledCut ruled) {
+  private Optional<Dataset<Row>> compile(Dataset<Row> query, RuledCut ruled) {
     return ruled
         .cut()
         .map(
@@ -99,7 +101,7 @@ public final class QueryCompiler {
         .map(compiled -> ResultFrames.of(query.sparkSession(), compiled, application));
   }
 
-  /** Without a recipient there is no rule yet. Nothing is sealed or exported without one. */
+  /** Without a recipient there is no rule yet. Nothing is compiled or exported without one. */
   private RuledCut ruled(Dataset<Row> query, Optional<CutQuery> cut, boolean logged) {
     if (Plans.nodesOf(query.queryExecution().analyzed())
         .allMatch(node -> TableLeaf.of(node).isEmpty())) {
@@ -108,7 +110,7 @@ public final class QueryCompiler {
     Permission permission;
     try {
       permission =
-          new Wiring(Sessions.settings(query.sparkSession())).tableReader().permission(application);
+          Kernel.of(Sessions.settings(query.sparkSession())).consumer().permission(application);
     } catch (InvalidInputException noRecipient) {
       return new RuledCut(cut, Rules.NONE);
     }
@@ -119,7 +121,7 @@ public final class QueryCompiler {
   private Dataset<Row> granted(Dataset<Row> clear) {
     if (application != null) {
       Permission permission =
-          new Wiring(Sessions.settings(clear.sparkSession())).tableReader().permission(application);
+          Kernel.of(Sessions.settings(clear.sparkSession())).consumer().permission(application);
       List<TableReads.Read> reads = TableReads.of(clear);
       Clearance.of(permission, Origins.textOf(clear), reads, "", null)
           .check(() -> TableReads.sourcesOf(reads).forEach(permission::requireGrants));
@@ -131,7 +133,7 @@ public final class QueryCompiler {
     if (isEncrypted(query)) {
       throw new InvalidInputException(
           "The frame is encrypted already. Give explain a query over a table's records, before it"
-              + " is sealed.");
+              + " is compiled.");
     }
     RuledCut ruled = ruled(query, cut(query), false);
     List<String> lines =

@@ -56,7 +56,7 @@ public final class RecordUses {
   /** The columns that still are a table's own, each with the table's columns that it stands for. */
   private record Rows(boolean areRecords, Map<ExprId, Set<ExprId>> sources) {}
 
-  private final Set<ExprId> hidden = new HashSet<>();
+  private final Set<ExprId> protectedIds = new HashSet<>();
   private final Set<ExprId> scalars = new HashSet<>();
 
   private RecordUses() {}
@@ -68,7 +68,7 @@ public final class RecordUses {
     }
     RecordUses uses = new RecordUses();
     uses.rowsOf(plan);
-    return Optional.of(uses).filter(found -> !found.hidden.isEmpty());
+    return Optional.of(uses).filter(found -> !found.protectedIds.isEmpty());
   }
 
   public static boolean hasColumnFunctions(LogicalPlan plan) {
@@ -84,7 +84,9 @@ public final class RecordUses {
         .filter(
             read ->
                 read instanceof DataSourceV2Relation
-                    && outputOf(read).stream().map(Attribute::exprId).anyMatch(hidden::contains))
+                    && outputOf(read).stream()
+                        .map(Attribute::exprId)
+                        .anyMatch(protectedIds::contains))
         .map(
             read ->
                 outputOf(read).stream()
@@ -112,7 +114,7 @@ public final class RecordUses {
     Map<ExprId, Set<ExprId>> sources = new HashMap<>();
     TableLeaf table = node instanceof DataSourceV2Relation ? TableLeaf.of(node).orElse(null) : null;
     if (table != null) {
-      table.protectedAttributes().forEach(column -> hidden.add(column.exprId()));
+      table.protectedAttributes().forEach(column -> protectedIds.add(column.exprId()));
       outputOf(node).forEach(column -> sources.put(column.exprId(), Set.of(column.exprId())));
       return new Rows(true, sources);
     }
@@ -153,7 +155,7 @@ public final class RecordUses {
   private void note(Expression expression, boolean takesBlocks, Map<ExprId, Set<ExprId>> sources) {
     if (expression instanceof Attribute column && !takesBlocks) {
       Set<ExprId> own = sources.getOrDefault(column.exprId(), Set.of());
-      if (own.stream().anyMatch(hidden::contains)) {
+      if (own.stream().anyMatch(protectedIds::contains)) {
         throw refusal("Spark's own work on the protected column " + quote(column.name()));
       }
       scalars.addAll(own);
@@ -173,7 +175,7 @@ public final class RecordUses {
 
   private static InvalidInputException refusal(String step) {
     return new InvalidInputException(
-        "Column functions work on blocks of records, where %s would mean something else. Write the query with Spark's own functions and give it to AuthCsher.seal, or set the read option view to blocks."
+        "Column functions work on blocks of records, where %s would mean something else. Write the query with Spark's own functions and give it to AuthCsher.compile, or set the read option view to blocks."
             .formatted(step));
   }
 }

@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.exec;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.spark.internal.catalog.NamedTable;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
@@ -34,19 +34,19 @@ final class ColumnJob implements AutoCloseable {
   private final Dataset<Row> frame;
   private final boolean returnsCiphertexts;
 
-  ColumnJob(Dataset<Row> sealed) {
+  ColumnJob(Dataset<Row> job) {
     // A cached part stands here as a leaf with a plan of its own, so its seals are never marked.
-    LogicalPlan plan = Plans.withCachedData(sealed);
+    LogicalPlan plan = Plans.withCachedData(job);
     ColumnDemands demands =
         ColumnDemands.of(
             plan, node -> viewOf(node).filter(view -> view.options().hasTwins()).isPresent());
     LogicalPlan marked =
         Plans.rewrite(
             plan, node -> viewOf(node).map(view -> marked(node, view, demands)).orElse(node));
-    this.frame = homes.isEmpty() ? sealed : Trees.frameOf(marked, sealed);
+    this.frame = homes.isEmpty() ? job : Trees.frameOf(marked, job);
     this.returnsCiphertexts =
         demands.hasUnknownUse()
-            && Arrays.stream(sealed.schema().fields()).anyMatch(ColumnJob::staysBinary);
+            && Arrays.stream(job.schema().fields()).anyMatch(ColumnJob::staysBinary);
   }
 
   Dataset<Row> frame() {
@@ -61,7 +61,7 @@ final class ColumnJob implements AutoCloseable {
     }
     for (Settings home : homes) {
       try {
-        new Wiring(home).tableReader().seals().deleteRun(id);
+        Kernel.of(home).consumer().seals().deleteRun(id);
       } catch (AuthCsherException e) {
         LOG.warn("A job's seals were left for 'authcsher vacuum --seals'. {}", e.getMessage());
       }

@@ -11,7 +11,7 @@ import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.piece.CountLock;
 import io.authcsher.lake.internal.protocol.piece.Listing;
 import io.authcsher.lake.internal.table.log.Snapshot;
@@ -56,7 +56,7 @@ record FragmentStage(
       Input.Protected input,
       String application,
       int shares) {
-    TableReader reader = new Wiring(settings).tableReader();
+    TableReader reader = Kernel.of(settings).consumer();
     List<Snapshot> tables = input.tables();
     int firstKey = FragmentTask.firstKey(tables.size());
     StructType schema = input.records().schema();

@@ -10,7 +10,7 @@ import io.authcsher.lake.internal.consumer.arrange.Records;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.piece.KeyBytes;
 import io.authcsher.lake.internal.protocol.piece.Listing;
 import io.authcsher.lake.internal.table.file.DataFile;
@@ -85,8 +85,8 @@ final class FragmentTask
     FragmentPlan parsed = Json.read(plan, FragmentPlan.class);
     ScanMeter meter = new ScanMeter();
     FragmentScan scan =
-        new Wiring(settings)
-            .tableReader()
+        Kernel.of(settings)
+            .consumer()
             .scan(
                 parsed,
                 new Rows(rows, parsed.listing()),

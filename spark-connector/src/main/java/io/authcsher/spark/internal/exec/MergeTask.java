@@ -7,7 +7,7 @@ import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.release.Merger;
 import io.authcsher.lake.internal.consumer.release.Veil;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.piece.Piece;
 import io.authcsher.spark.internal.rules.Clearance;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ final class MergeTask implements Function2<Integer, Iterator<byte[]>, Iterator<R
 
   @Override
   public Iterator<Row> call(Integer part, Iterator<byte[]> pieces) {
-    TableReader consumer = new Wiring(settings).tableReader();
+    TableReader consumer = Kernel.of(settings).consumer();
     // Charging only now spares the budget of a retrieval that failed. All parts share one charge.
     Asked query = Asked.CODEC.fromText(asked);
     new Clearance(consumer.permission(query.application()), query).release();

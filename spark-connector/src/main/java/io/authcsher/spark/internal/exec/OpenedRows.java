@@ -35,10 +35,10 @@ public final class OpenedRows {
   /**
    * Collects the rows as they are, so a job that reads tables must be within a {@link ColumnJob}.
    */
-  static Dataset<Row> of(Dataset<Row> sealed, Opener opener, boolean withBounds) {
-    StructField[] fields = sealed.schema().fields();
+  static Dataset<Row> of(Dataset<Row> job, Opener opener, boolean withBounds) {
+    StructField[] fields = job.schema().fields();
     // Spark's rows of java.sql.Date would merge the days that the calendar of 1582 left out.
-    List<InternalRow> rows = Rollbacks.rowsOf(sealed);
+    List<InternalRow> rows = Rollbacks.rowsOf(job);
     List<Value> values = new ArrayList<>();
     for (int column = 0; column < fields.length; column++) {
       for (InternalRow row : rows) {
@@ -90,7 +90,7 @@ public final class OpenedRows {
       }
     }
     return Plans.localFrame(
-        sealed.sparkSession(),
+        job.sparkSession(),
         schema,
         IntStream.range(0, rows.size())
             .<InternalRow>mapToObj(

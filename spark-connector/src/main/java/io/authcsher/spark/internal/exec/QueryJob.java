@@ -8,7 +8,7 @@ import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.piece.Listing;
 import io.authcsher.lake.internal.protocol.piece.Piece;
 import io.authcsher.query.split.Census;
@@ -41,8 +41,8 @@ import scala.reflect.ClassTag;
 import scala.reflect.ClassTag$;
 
 /**
- * The job behind a sealed frame. Retrieving tasks make pieces, and one shuffle brings all pieces of
- * a group to the same merger. It is a relation so that it is planned when an action runs.
+ * The job behind a compiled frame. Retrieving tasks make pieces, and one shuffle brings all pieces
+ * of a group to the same merger. It is a relation so that it is planned when an action runs.
  */
 final class QueryJob extends BaseRelation implements TableScan {
   // The driver holds one part at a time, in a few copies.
@@ -92,7 +92,7 @@ final class QueryJob extends BaseRelation implements TableScan {
     if (query.withheld() != null && taker != Taker.OPEN) {
       throw new InvalidInputException(query.withheld());
     }
-    TableReader consumer = new Wiring(settings).tableReader();
+    TableReader consumer = Kernel.of(settings).consumer();
     Permission permission = consumer.permission(application);
     Clearance foreseen = clearance(permission, InputReads.of(query.inputs()));
     List<Stage> stages = new ArrayList<>();

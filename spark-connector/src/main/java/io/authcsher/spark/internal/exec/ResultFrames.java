@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.exec;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.piece.Piece;
 import io.authcsher.lake.internal.protocol.seal.Contents;
 import io.authcsher.lake.internal.protocol.seal.SignedResult;
@@ -58,7 +58,7 @@ public final class ResultFrames {
   public static Dataset<Row> of(
       SparkSession spark, CompiledQuery query, @Nullable String application) {
     Settings settings = Sessions.settings(spark);
-    Permission permission = new Wiring(settings).tableReader().permission(application);
+    Permission permission = Kernel.of(settings).consumer().permission(application);
     try {
       requireGrants(query, permission);
     } catch (DeniedException refusal) {
@@ -97,8 +97,7 @@ public final class ResultFrames {
     Settings settings = Sessions.settings(job.sparkSession());
     return job.sparkSession()
         .baseRelationToDataFrame(
-            new RowsJob(
-                job, settings, new Wiring(settings).tableReader().application(application)));
+            new RowsJob(job, settings, Kernel.of(settings).consumer().application(application)));
   }
 
   public static boolean isSigned(Dataset<Row> frame) {
@@ -106,47 +105,48 @@ public final class ResultFrames {
   }
 
   /** Runs the job for an application in this process, which needs no consent. */
-  public static SignedResult toOpenHere(Dataset<Row> sealed) {
-    return pieces(takenBy(QueryJob.Taker.OPEN, sealed));
+  public static SignedResult toOpenHere(Dataset<Row> compiled) {
+    return pieces(takenBy(QueryJob.Taker.OPEN, compiled));
   }
 
   /** Runs the job, unless it would disclose more than the user has released. */
-  public static SignedResult toExport(Dataset<Row> sealed) {
-    return pieces(takenBy(QueryJob.Taker.EXPORT, sealed));
+  public static SignedResult toExport(Dataset<Row> compiled) {
+    return pieces(takenBy(QueryJob.Taker.EXPORT, compiled));
   }
 
   static Row rowOf(byte[] piece) {
     return RowFactory.create(RowFactory.create("encrypted result", piece));
   }
 
-  private static Dataset<Row> takenBy(QueryJob.Taker taker, Dataset<Row> sealed) {
+  private static Dataset<Row> takenBy(QueryJob.Taker taker, Dataset<Row> compiled) {
     return Trees.frameOf(
         Plans.rewrite(
-            Plans.withCachedData(sealed),
+            Plans.withCachedData(compiled),
             node ->
                 node instanceof LogicalRelation relation
                         && relation.relation() instanceof QueryJob job
                     ? Trees.withFields(
                         node, part -> part instanceof QueryJob ? job.takenBy(taker) : part)
                     : node),
-        sealed);
+        compiled);
   }
 
   /** Keeps the pieces on the driver's disk until the result is closed. */
-  private static SignedResult pieces(Dataset<Row> sealed) {
+  private static SignedResult pieces(Dataset<Row> compiled) {
     int column =
-        IntStream.range(0, sealed.schema().size())
-            .filter(at -> holdsPieces(sealed.schema().fields()[at]))
+        IntStream.range(0, compiled.schema().size())
+            .filter(at -> holdsPieces(compiled.schema().fields()[at]))
             .findFirst()
             .orElseThrow();
     for (int attempt = 1; ; attempt++) {
       Spool spool = new Spool();
       boolean whole = false;
       try {
-        boolean last = Sessions.run(() -> collect(sealed, column, spool)) || attempt == COLLECTIONS;
+        boolean last =
+            Sessions.run(() -> collect(compiled, column, spool)) || attempt == COLLECTIONS;
         if (last) {
           // Spark would keep the shuffled seals and sums on disk until a garbage collection.
-          sealed.queryExecution().toRdd().cleanShuffleDependencies(true);
+          compiled.queryExecution().toRdd().cleanShuffleDependencies(true);
         }
         whole = last;
       } finally {
@@ -164,9 +164,9 @@ public final class ResultFrames {
    * Returns false if Spark repeated a lost task between two parts. The new attempt has new masks,
    * so the parts that came before must be collected again.
    */
-  private static boolean collect(Dataset<Row> sealed, int column, Spool spool) {
+  private static boolean collect(Dataset<Row> compiled, int column, Spool spool) {
     Set<Long> attempts = new HashSet<>();
-    for (Iterator<Row> rows = sealed.toLocalIterator(); rows.hasNext(); ) {
+    for (Iterator<Row> rows = compiled.toLocalIterator(); rows.hasNext(); ) {
       Row cell = rows.next().getStruct(column);
       if (cell == null || !(cell.get(1) instanceof byte[] piece)) {
         throw Contents.incomplete();

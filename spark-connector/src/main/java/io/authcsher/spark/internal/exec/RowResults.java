@@ -47,8 +47,8 @@ public final class RowResults {
 
   private RowResults() {}
 
-  private static Optional<String> finishingOf(Dataset<Row> sealed) {
-    return Arrays.stream(sealed.schema().fields())
+  private static Optional<String> finishingOf(Dataset<Row> compiled) {
+    return Arrays.stream(compiled.schema().fields())
         .filter(field -> field.metadata().contains(FINISHING))
         .map(field -> field.metadata().getString(FINISHING))
         .findFirst();
@@ -114,24 +114,24 @@ public final class RowResults {
   public static IntegrityException unsigned() {
     return new IntegrityException(
         "The frame has values that no consumer signed, so whoever can write where they were stored"
-            + " could have changed them. Store AuthCsher.seal(frame) in place of the frame. If"
+            + " could have changed them. Store AuthCsher.compile(frame) in place of the frame. If"
             + " only the consumer can write there, as may hold for a frame of release 0.1.0, use"
             + " Application.allowingUnsigned(), or unsigned=True in Python.");
   }
 
   /** Runs the job. */
-  public static ResultRows collect(Dataset<Row> sealed) {
+  public static ResultRows collect(Dataset<Row> compiled) {
     List<ResultRows.Heading> columns =
-        Arrays.stream(sealed.schema().fields()).map(RowResults::headingOf).toList();
+        Arrays.stream(compiled.schema().fields()).map(RowResults::headingOf).toList();
     List<@Nullable Object[]> rows =
-        Rollbacks.rowsOf(sealed).stream()
+        Rollbacks.rowsOf(compiled).stream()
             .<@Nullable Object[]>map(
                 row ->
                     IntStream.range(0, columns.size())
                         .mapToObj(at -> cellOf(row, at, columns.get(at)))
                         .toArray())
             .toList();
-    return new ResultRows(columns, rows, Instant.now(), finishingOf(sealed).orElse(null));
+    return new ResultRows(columns, rows, Instant.now(), finishingOf(compiled).orElse(null));
   }
 
   private static Dataset<Row> frameOf(SparkSession spark, ResultRows result) {

@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.exec;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,8 +18,8 @@ import org.apache.spark.sql.sources.TableScan;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * The job behind a sealed frame of column functions. The driver collects and signs the rows, as it
- * does for an export. It is a relation so that it runs when an action needs it.
+ * The job behind a compiled frame of column functions. The driver collects and signs the rows, as
+ * it does for an export. It is a relation so that it runs when an action needs it.
  */
 final class RowsJob extends BaseRelation implements TableScan {
   private static final int PIECES_PER_TASK = 8;
@@ -51,7 +51,7 @@ final class RowsJob extends BaseRelation implements TableScan {
     List<Broadcast<byte[]>> pieces = new ArrayList<>();
     RowResults.sign(
         job,
-        new Wiring(settings).tableReader(),
+        Kernel.of(settings).consumer(),
         application,
         signed ->
             IntStream.range(0, signed.size())

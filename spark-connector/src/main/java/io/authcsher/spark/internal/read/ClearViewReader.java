@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.read;
 import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.table.RecordReader;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.schema.Table;
@@ -25,7 +25,7 @@ public final class ClearViewReader implements PartitionReader<InternalRow> {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
       Table parsed = Json.read(table, Table.class);
-      RecordReader reader = new Wiring(settings).recordReader();
+      RecordReader reader = Kernel.of(settings).recordReader();
       List<Integer> stored =
           columns.stream().filter(id -> id != RecordsViewReader.FILE_ID).toList();
       return new ClearViewReader(

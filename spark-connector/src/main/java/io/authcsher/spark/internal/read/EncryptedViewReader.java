@@ -7,7 +7,7 @@ import io.authcsher.lake.internal.consumer.ScanPlan;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.value.Value;
 import io.authcsher.lake.internal.protocol.value.ValueCodec;
 import io.authcsher.lake.internal.table.schema.RecordFilter;
@@ -34,7 +34,7 @@ final class EncryptedViewReader implements PartitionReader<InternalRow> {
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
       ScanPlan parsed = Json.read(plan, ScanPlan.class);
       ScanMeter meter = new ScanMeter();
-      TableReader reader = new Wiring(settings).tableReader();
+      TableReader reader = Kernel.of(settings).consumer();
       return new EncryptedViewReader(
           parsed,
           meter,

@@ -6,7 +6,7 @@ import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.schema.Schema;
 import io.authcsher.lake.internal.table.schema.Table;
@@ -39,7 +39,7 @@ public final class RecordsViewReader implements PartitionReader<InternalRow> {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
       return new RecordsViewReader(
-          new Wiring(settings).tableReader(),
+          Kernel.of(settings).consumer(),
           Json.read(table, Table.class),
           ((FileSet) partition).files(),
           columns);

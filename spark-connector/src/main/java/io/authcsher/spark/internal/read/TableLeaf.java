@@ -92,15 +92,15 @@ public record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
                 Snapshot.encodingsOf(id, snapshot.files()).stream())
             .toList();
     Type type = CatalystTypes.fromSpark(attribute.dataType());
-    Bins levels = column.levels();
+    Bins bins = column.bins();
     List<Literal> declared =
-        levels == null
+        bins == null
             ? List.of()
-            : levels.typed(column.type()).stream()
+            : bins.typed(column.type()).stream()
                 .map(value -> SparkTypes.toInternal(value, column.type()))
                 .map(value -> CatalystTypes.literalOf(value, type).orElseThrow())
                 .toList();
-    boolean buckets = levels != null && levels.buckets();
+    boolean buckets = bins != null && bins.buckets();
     return new Protected(
         id,
         attribute.name(),
@@ -113,7 +113,7 @@ public record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
             .orElseThrow(),
         buckets ? List.of() : declared,
         buckets ? declared : List.of(),
-        levels != null && levels.compact());
+        bins != null && bins.compact());
   }
 
   private int idOf(Attribute attribute) {

@@ -113,7 +113,7 @@ public final class TableReads {
     if (source instanceof OpenedSource) {
       throw new InvalidInputException(
           "The job would take opened values back to the consumer. Give the whole query to"
-              + " AuthCsher.seal, and do not cache its parts.");
+              + " AuthCsher.compile, and do not cache its parts.");
     }
 
     if (source instanceof RecordSource table) {

@@ -1,10 +1,9 @@
 package io.authcsher.spark.internal.read;
 
-import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.producer.TableFolder;
 import io.authcsher.lake.internal.producer.WriteOptions;
 import io.authcsher.lake.internal.table.log.AsOf;
@@ -45,21 +44,21 @@ public record TableRef(
     return new TableRef(session, settings, location, columns, write);
   }
 
-  public Wiring wiring() {
-    return new Wiring(settings);
+  public Kernel kernel() {
+    return Kernel.of(settings);
   }
 
   public boolean exists() {
-    return wiring().lake().registry().head(location).isPresent();
+    return kernel().lake().registry().head(location).isPresent();
   }
 
   /** Returns the table's records, or nothing if it was only declared so far. */
   public Optional<TableView> records(AsOf when) {
     if (when.equals(AsOf.LATEST) && !exists()) {
-      Wiring wiring = wiring();
-      if (!wiring.config().home().parties(Role.PRODUCER).isEmpty()) {
+      Kernel kernel = kernel();
+      if (kernel.hasProducer()) {
         // A folder that was moved must not pass for an empty table.
-        new TableFolder(wiring.lake().registry(), wiring.stores().at(location), location)
+        new TableFolder(kernel.lake().registry(), kernel.storeAt(location), location)
             .requireNoOtherTable();
       }
       return Optional.empty();
@@ -74,7 +73,7 @@ public record TableRef(
   public Map<String, String> optionsFor(@Nullable Snapshot table, Map<String, String> given) {
     Map<String, String> all = caseInsensitive(options);
     if (table != null) {
-      boolean owns = table.head().owner().equals(wiring().party(Role.PRODUCER).name());
+      boolean owns = table.head().owner().equals(kernel().producerName());
       all.keySet()
           .removeIf(
               name ->

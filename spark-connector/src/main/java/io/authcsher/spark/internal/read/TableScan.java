@@ -7,7 +7,7 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.consumer.ReadOptions;
 import io.authcsher.lake.internal.consumer.ScanPlan;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.TableLog;
 import io.authcsher.lake.internal.table.schema.Column;
@@ -35,7 +35,7 @@ public final class TableScan implements Scan, Batch {
     this.view = view;
     this.files = files;
     this.columns = columns;
-    TableLog log = new Wiring(view.settings()).anyLog();
+    TableLog log = Kernel.of(view.settings()).anyLog();
     log.requireWhole(view.snapshot(), log.registry().requireHead(view.snapshot().location()));
     String table = Json.write(view.snapshot().table());
     if (view.options().view() == ReadOptions.View.CLEAR) {
@@ -46,8 +46,8 @@ public final class TableScan implements Scan, Batch {
       this.how = "clear columns";
     } else {
       ScanPlan plan =
-          new Wiring(view.settings())
-              .tableReader()
+          Kernel.of(view.settings())
+              .consumer()
               .plan(view.snapshot(), files, view.options(), columns, view::demandOn);
       this.readers =
           new EncryptedViewReader.Factory(
@@ -103,7 +103,7 @@ public final class TableScan implements Scan, Batch {
   public Batch toBatch() {
     if (!unreadable().isEmpty()) {
       throw new InvalidInputException(
-          "Spark cannot read %s, which is protected. Run the query with AuthCsher.sql or AuthCsher.seal. With AuthCsherExtensions in spark.sql.extensions, Spark answers it too, except in a stream, beside column functions, or in a statement such as MERGE. To cache, collect or write ciphertexts, set the read option view to blocks."
+          "Spark cannot read %s, which is protected. Run the query with AuthCsher.sql or AuthCsher.compile. With AuthCsherExtensions in spark.sql.extensions, Spark answers it too, except in a stream, beside column functions, or in a statement such as MERGE. To cache, collect or write ciphertexts, set the read option view to blocks."
               .formatted(quoteAll(unreadable())));
     }
     if (view.implied()

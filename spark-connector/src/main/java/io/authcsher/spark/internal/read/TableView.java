@@ -1,12 +1,11 @@
 package io.authcsher.spark.internal.read;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.consumer.ReadOptions;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.value.TwinDemand;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.AsOf;
@@ -77,7 +76,7 @@ public record TableView(
       boolean implied) {
     SparkSession session = ref.session();
     Settings settings = ref.settings();
-    Wiring wiring = ref.wiring();
+    Kernel kernel = ref.kernel();
     Location table = ref.location();
     if (where != null && hasRecords(options)) {
       throw new InvalidInputException(
@@ -87,7 +86,7 @@ public record TableView(
       return new TableView(
           session,
           settings,
-          wiring.recordReader().ownPart(wiring.producerLog().read(table, options.asOf())),
+          kernel.recordReader().ownPart(kernel.producerLog().read(table, options.asOf())),
           null,
           null,
           options,
@@ -96,12 +95,12 @@ public record TableView(
           null);
     }
     if (!hasRecords(options)) {
-      requireSealStore(session, wiring);
+      requireSealStore(session, kernel);
     }
     // A producer's home has no consumer, and still needs a table's columns in order to change it.
-    boolean consumes = !wiring.config().home().parties(Role.CONSUMER).isEmpty();
+    boolean consumes = kernel.hasConsumer();
     Snapshot snapshot =
-        (consumes ? wiring.tableReader().log() : wiring.anyLog()).read(table, options.asOf());
+        (consumes ? kernel.consumer().log() : kernel.anyLog()).read(table, options.asOf());
     return new TableView(
         session,
         settings,
@@ -121,7 +120,7 @@ public record TableView(
 
   /** Returns the blocks of this view of records, in which each of those columns has one value. */
   public TableView inBlocks(List<String> groups) {
-    requireSealStore(session, new Wiring(settings));
+    requireSealStore(session, Kernel.of(settings));
     return new TableView(
         session, settings, snapshot, null, null, options.inBlocks(groups), false, false, null);
   }
@@ -221,9 +220,9 @@ public record TableView(
   }
 
   /** Every read of ciphertexts starts here, so this also makes their shuffles repeatable. */
-  private static void requireSealStore(SparkSession session, Wiring wiring) {
+  private static void requireSealStore(SparkSession session, Kernel kernel) {
     Sessions.addRule(session, new StableRepartition());
-    if (!session.sparkContext().isLocal() && wiring.config().get("seals") == null) {
+    if (!session.sparkContext().isLocal() && kernel.setting("seals") == null) {
       throw new InvalidInputException(
           "On a cluster, executors need a shared place for their seals. Set spark.authcsher.seals"
               + " to an S3 prefix or a shared folder.");

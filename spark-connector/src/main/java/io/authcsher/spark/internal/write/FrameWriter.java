@@ -146,7 +146,7 @@ public record FrameWriter(
   }
 
   TableWriter tables() {
-    return table.wiring().tableWriter();
+    return table.kernel().producer();
   }
 
   static Column columnAt(int position) {

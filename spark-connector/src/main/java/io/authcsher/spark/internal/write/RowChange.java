@@ -1,7 +1,7 @@
 package io.authcsher.spark.internal.write;
 
 import io.authcsher.lake.internal.common.codec.Json;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.producer.Action;
 import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.OtherProducers;
@@ -67,7 +67,7 @@ public final class RowChange implements RowLevelOperation {
   public RowChange(TableView view, Command command, Map<String, String> options) {
     this.view = view;
     this.command = command;
-    this.tables = new Wiring(view.settings()).tableWriter();
+    this.tables = Kernel.of(view.settings()).producer();
     this.plan =
         tables.planWithin(
             view.snapshot(),

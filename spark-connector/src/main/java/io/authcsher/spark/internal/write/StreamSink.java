@@ -18,7 +18,7 @@ public final class StreamSink {
 
   synchronized StreamingWrite nextBatch(FrameWriter writer, LogicalWriteInfo batch) {
     if (tables == null) {
-      tables = table.wiring().tableWriter();
+      tables = table.kernel().producer();
     }
     return writer.start(tables, batch, Action.APPEND).toStreaming();
   }

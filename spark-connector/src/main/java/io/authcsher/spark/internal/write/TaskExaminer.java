@@ -4,7 +4,7 @@ import io.authcsher.dataflow.internal.server.Outcome;
 import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.producer.Examiner;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.schema.Schema;
@@ -57,7 +57,7 @@ public record TaskExaminer(SparkSession session, Settings settings, RecordCondit
     public Iterator<String> call(Iterator<String> files) {
       Table parsed = Json.read(table, Table.class);
       return new Examiner.Here(
-              new Wiring(settings).tableWriter(),
+              Kernel.of(settings).producer(),
               condition.toFilter(parsed.schema()),
               condition.inClear(parsed.schema()).toFilter(parsed.schema()))
               .examine(

@@ -4,7 +4,7 @@ import io.authcsher.lake.Field;
 import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.producer.RecordWriter;
 import io.authcsher.lake.internal.producer.TableWriter;
 import io.authcsher.lake.internal.producer.WritePlan;
@@ -43,7 +43,7 @@ final class TaskWriter implements DataWriter<InternalRow> {
     public DataWriter<InternalRow> createWriter(int partition, long task) {
       WritePlan parsed = Json.read(plan, WritePlan.class);
       return new TaskWriter(
-          new Wiring(settings).tableWriter(),
+          Kernel.of(settings).producer(),
           parsed,
           List.of(Json.read(fields, Field[].class)),
           replaced == null ? RecordFilter.ALL : replaced.toFilter(parsed.schema()));

@@ -21,19 +21,19 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Decrypts terms under one key, whose seals have been accepted. */
+/** Decrypts vectors under one key, whose seals have been accepted. */
 record Numbers(SecretKey key) {
-  /** Returns false for a term of format version 1, which opens whatever its error is. */
-  static boolean isJudged(EncryptedVector term) {
-    return !(term.shape() instanceof Bounds bounds) || bounds.truth().recorded();
+  /** Returns false for a vector of format version 1, which opens whatever its error is. */
+  static boolean isJudged(EncryptedVector vector) {
+    return !(vector.shape() instanceof Bounds bounds) || bounds.truth().recorded();
   }
 
-  Estimate total(@Nullable EncryptedVector term) {
-    if (term == null) {
+  Estimate total(@Nullable EncryptedVector vector) {
+    if (vector == null) {
       return Estimate.exactly(BigDecimal.ZERO);
     }
-    if (term.shape() instanceof ExactBounds exact) {
-      List<long[]> residues = residues(term);
+    if (vector.shape() instanceof ExactBounds exact) {
+      List<long[]> residues = residues(vector);
       return join(
           exact,
           new Remainders(),
@@ -42,17 +42,17 @@ record Numbers(SecretKey key) {
                   .reduce(
                       0, (sum, slot) -> (sum + slot) % IntegerScheme.ALL.get(modulus).modulus()));
     }
-    return estimate(decrypt(term, 0, key::total), term.bounds());
+    return estimate(decrypt(vector, 0, key::total), vector.bounds());
   }
 
-  IntFunction<Estimate> slots(EncryptedVector term) {
-    if (term.shape() instanceof ExactBounds exact) {
-      List<long[]> residues = residues(term);
+  IntFunction<Estimate> slots(EncryptedVector vector) {
+    if (vector.shape() instanceof ExactBounds exact) {
+      List<long[]> residues = residues(vector);
       Remainders remainders = new Remainders();
       return slot -> join(exact, remainders, modulus -> residues.get(modulus)[slot]);
     }
-    double[] phase = decrypt(term, 0, key::phase);
-    return slot -> estimate(phase[2 * slot], term.bounds());
+    double[] phase = decrypt(vector, 0, key::phase);
+    return slot -> estimate(phase[2 * slot], vector.bounds());
   }
 
   /** Gives the true answer itself where only one can lie within the error. */
@@ -69,15 +69,16 @@ record Numbers(SecretKey key) {
   }
 
   /** With each ciphertext's factor taken out. */
-  private List<long[]> residues(EncryptedVector term) {
+  private List<long[]> residues(EncryptedVector vector) {
     List<long[]> residues = new ArrayList<>();
-    for (long factor : ((ExactBounds) term.shape()).factors()) {
+    for (long factor : ((ExactBounds) vector.shape()).factors()) {
       IntegerScheme scheme = IntegerScheme.ALL.get(residues.size());
       if (factor % scheme.modulus() == 0) {
         throw Format.VALUE.damaged();
       }
       long inverse = scheme.inverse(factor);
-      long[] slots = decrypt(term, residues.size(), ciphertext -> scheme.decrypt(key, ciphertext));
+      long[] slots =
+          decrypt(vector, residues.size(), ciphertext -> scheme.decrypt(key, ciphertext));
       residues.add(Arrays.stream(slots).map(slot -> scheme.times(slot, inverse)).toArray());
     }
     return residues;
@@ -90,8 +91,8 @@ record Numbers(SecretKey key) {
         new BigDecimal(remainders.join(residues, 0, residues.length), shape.scale()));
   }
 
-  private <T> T decrypt(EncryptedVector term, int index, Function<Ciphertext, T> method) {
-    try (Ciphertext ciphertext = Ciphertext.read(key, term.ciphertexts().get(index))) {
+  private <T> T decrypt(EncryptedVector vector, int index, Function<Ciphertext, T> method) {
+    try (Ciphertext ciphertext = Ciphertext.read(key, vector.ciphertexts().get(index))) {
       return method.apply(ciphertext);
     }
   }

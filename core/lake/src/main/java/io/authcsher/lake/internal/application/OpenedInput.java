@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The groups of one input of a query. A group's sum is that of its slots, less that of its masks.
+ * The groups of one input of a query. A group's sum is that of its slots, less that of its blinds.
  *
  * <p>Groups are listed by piece, but ciphertexts hold slots by batch, and a piece's groups may lie
  * in every batch. So the slots' places, and later their totals, go through the disk. Memory holds
@@ -159,10 +159,10 @@ final class OpenedInput {
 
   private long[] totalsOf(Piece.Groups piece, Listed listed) {
     long[] totals = new long[piece.count() * primes.length];
-    GroupReader masks = new GroupReader(piece, primes.length);
-    for (int first = 0; masks.next(); first += primes.length) {
+    GroupReader blinds = new GroupReader(piece, primes.length);
+    for (int first = 0; blinds.next(); first += primes.length) {
       for (int at = 0; at < primes.length; at++) {
-        totals[first + at] = primes[at].minus(0, masks.total(at));
+        totals[first + at] = primes[at].minus(0, blinds.total(at));
       }
     }
     for (int portion : listed.totals) {

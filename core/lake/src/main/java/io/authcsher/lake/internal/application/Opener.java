@@ -152,8 +152,8 @@ public final class Opener {
                             "An aggregate of no rows has no key. Give a block.")));
   }
 
-  private static byte[] serialized(SecretKey key, EncryptedVector term) {
-    try (Ciphertext ciphertext = Ciphertext.read(key, term.ciphertexts().get(0))) {
+  private static byte[] serialized(SecretKey key, EncryptedVector vector) {
+    try (Ciphertext ciphertext = Ciphertext.read(key, vector.ciphertexts().get(0))) {
       return OpenFheFormat.ciphertext(ciphertext);
     }
   }

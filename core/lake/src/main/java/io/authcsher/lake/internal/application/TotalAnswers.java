@@ -26,12 +26,12 @@ final class TotalAnswers {
   static Answer of(Total total, Numbers numbers, boolean asDecimals) {
     Answer.Kind kind = kindOf(total);
     boolean judged =
-        Stream.of(total.sum(), total.hiddenCount(), total.squares())
+        Stream.of(total.sum(), total.encryptedCount(), total.squares())
             .filter(Objects::nonNull)
             .allMatch(Numbers::isJudged);
-    Estimate hidden = numbers.total(total.hiddenCount());
-    long count = total.knownCount() + Math.round(hidden.value().doubleValue());
-    double countError = Math.floor(hidden.error() + 0.5);
+    Estimate encrypted = numbers.total(total.encryptedCount());
+    long count = total.knownCount() + Math.round(encrypted.value().doubleValue());
+    double countError = Math.floor(encrypted.error() + 0.5);
     if (kind == Answer.Kind.COUNT) {
       if (judged && countError > 0 && count <= countError) {
         throw lostInNoise(kind);

@@ -48,7 +48,7 @@ public final class Capacity {
     if (unlike.isPresent()) {
       throw unlike.get();
     }
-    if (lacksLevels(fragment, columns)) {
+    if (lacksBins(fragment, columns)) {
       // The job refuses that in any case, and names the producers who can mend it.
       return;
     }
@@ -104,10 +104,10 @@ public final class Capacity {
     return measures.stream().flatMap(Polynomial::factors).filter(Factor::isComparison).distinct();
   }
 
-  private static boolean lacksLevels(TableFragment fragment, Columns columns) {
+  private static boolean lacksBins(TableFragment fragment, Columns columns) {
     return fragment.measures().stream()
         .flatMap(Polynomial::factors)
-        .filter(factor -> factor.kind() == Factor.Kind.LEVEL)
+        .filter(factor -> factor.kind() == Factor.Kind.BIN)
         .anyMatch(
             factor ->
                 columns.of(factor.source()).stream()

@@ -52,7 +52,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
       admitted.add(noised ? Columns.of(side.table(), side.table().files(), used) : read);
     }
     Columns columns = Columns.joined(admitted);
-    requireLevels(sides, fragment, columns);
+    requireBins(sides, fragment, columns);
     Capacity.incomparable(sides, fragment.polynomials(), columns)
         .ifPresent(
             refusal -> {
@@ -121,12 +121,12 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   }
 
   /** Only its producer can give a file the bits of an edge that was added after it. */
-  private static void requireLevels(
+  private static void requireBins(
       List<TableFragment.Side> sides, TableFragment fragment, Columns columns) {
     for (Factor factor :
         fragment.polynomials().stream()
             .flatMap(Polynomial::factors)
-            .filter(factor -> factor.kind() == Factor.Kind.LEVEL)
+            .filter(factor -> factor.kind() == Factor.Kind.BIN)
             .distinct()
             .toList()) {
       TableFragment.Side side = sides.get(Sides.sideOf(factor.source()));

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One task of a {@link FragmentPlan}. It gives masked sums, their groups and its seals, all as
+ * One task of a {@link FragmentPlan}. It gives blinded sums, their groups and its seals, all as
  * pieces for the mergers. Nothing is stored, so a task that fails leaves nothing behind.
  */
 public final class FragmentScan implements AutoCloseable {
@@ -87,22 +87,22 @@ public final class FragmentScan implements AutoCloseable {
   private Iterator<Outbox.Parcel> run(Batch batch) {
     int slots = key == null ? Batcher.MAX_ENTRIES : key.context().ringSize();
     Packing packing = new Packing(batch.groupSizes(), slots);
-    BlindedBatch masked = new BlindedBatch(input, plan.listing(), plan.measures(), batch, packing);
+    BlindedBatch blinded = new BlindedBatch(input, plan.listing(), plan.measures(), batch, packing);
     return Iterators.inTurn(
         () -> {
           if (key == null) {
             return Collections.emptyIterator();
           }
           Pass pass = ArrangedPass.packed(batch, packing, slots);
-          return Iterators.flatten(plan.chunks().iterator(), chunk -> run(pass, chunk, masked));
+          return Iterators.flatten(plan.chunks().iterator(), chunk -> run(pass, chunk, blinded));
         },
         () -> {
-          outbox.sendGroups(batch, masked, plan.listing().merged());
+          outbox.sendGroups(batch, blinded, plan.listing().merged());
           return outbox.drain();
         });
   }
 
-  private Iterator<Outbox.Parcel> run(Pass pass, List<Integer> chunk, BlindedBatch masked) {
+  private Iterator<Outbox.Parcel> run(Pass pass, List<Integer> chunk, BlindedBatch blinded) {
     if (evaluation == null || plan.chunks().size() > 1) {
       if (evaluation != null) {
         evaluation.close();
@@ -117,7 +117,7 @@ public final class FragmentScan implements AutoCloseable {
                 at -> {
                   Evaluation.Accumulator sums = tally.accumulators.get(0);
                   outbox.send(
-                      masked.release(
+                      blinded.release(
                           requireNonNull(key),
                           (Destination.Slots) tally.destination,
                           chunk.get(at),

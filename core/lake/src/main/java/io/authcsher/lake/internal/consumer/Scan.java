@@ -132,8 +132,9 @@ public final class Scan implements AutoCloseable {
         null);
   }
 
-  private static EncryptedVector summed(EncryptedVector term, PassPipeline.Tally tally) {
-    return new EncryptedVector(term.shape().summed(tally.records, tally.rows), term.ciphertexts());
+  private static EncryptedVector summed(EncryptedVector vector, PassPipeline.Tally tally) {
+    return new EncryptedVector(
+        vector.shape().summed(tally.records, tally.rows), vector.ciphertexts());
   }
 
   private <T> T guarded(Supplier<T> step) {

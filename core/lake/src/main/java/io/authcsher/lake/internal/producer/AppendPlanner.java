@@ -74,7 +74,7 @@ record AppendPlanner(Snapshot table, WriteOptions options, Source source) {
       }
       fitType(editor, stored.column(stored.idOf(field.name())), field);
       if (!declaration.isEmpty()) {
-        editor.addLevels(declaration);
+        editor.addBins(declaration);
         if (options.mergeSchema()) {
           editor.adopt(declaration);
         }

@@ -41,7 +41,7 @@ final class BinRefresh implements Function<Snapshot, Change> {
     Set<UUID> gone = Set.copyOf(change.removed());
     List<DataFile> stale =
         parent.filesOf(tables.producer()).stream()
-            .filter(file -> !gone.contains(file.id()) && file.lacksLevels(table.schema()))
+            .filter(file -> !gone.contains(file.id()) && file.lacksBins(table.schema()))
             .toList();
     return change.and(
         Change.replacing(stale, stale.stream().flatMap(file -> copyOf(file).stream()).toList()));

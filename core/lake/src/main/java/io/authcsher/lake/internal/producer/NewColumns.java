@@ -36,8 +36,8 @@ final class NewColumns {
           field.name(), storedName, field.type(), role, null, Policy.INFERRED, null, traits, added);
     }
     requireProtectable(List.of(declaration));
-    Bins levels = levelsOf(declaration, traits);
-    Fit fit = declaration.fit(null, Profile.EMPTY, mayBeNull, levels);
+    Bins bins = binsOf(declaration, traits);
+    Fit fit = declaration.fit(null, Profile.EMPTY, mayBeNull, bins);
     return new Column(
         field.name(),
         storedName,
@@ -45,23 +45,23 @@ final class NewColumns {
         role,
         fit.encoding(),
         fit.policy(),
-        levels,
+        bins,
         traits,
         added);
   }
 
-  /** Returns the declared levels as the column stores its values, which a CHAR pads. */
-  static @Nullable Bins levelsOf(Declaration declaration, Traits traits) {
-    Bins levels = declaration.levels();
-    return levels == null
+  /** Returns the declared bins as the column stores its values, which a CHAR pads. */
+  static @Nullable Bins binsOf(Declaration declaration, Traits traits) {
+    Bins bins = declaration.bins();
+    return bins == null
         ? null
         : new Bins(
-            levels.buckets(),
-            levels.values().stream()
+            bins.buckets(),
+            bins.values().stream()
                 .map(text -> String.valueOf(traits.admit(declaration.field().name(), text)))
                 .distinct()
                 .toList(),
-            levels.compact());
+            bins.compact());
   }
 
   /** Returns a name that none of the others has, in any case. */
@@ -75,10 +75,10 @@ final class NewColumns {
     return free;
   }
 
-  static void requireProtectable(List<Declaration> hidden) {
+  static void requireProtectable(List<Declaration> protectedOnes) {
     List<String> text =
-        hidden.stream()
-            .filter(column -> !column.field().type().isNumeric() && column.levels() == null)
+        protectedOnes.stream()
+            .filter(column -> !column.field().type().isNumeric() && column.bins() == null)
             .map(column -> column.field().name())
             .toList();
     if (!text.isEmpty()) {

@@ -33,13 +33,13 @@ public record Rewriter(TableWriter tables) {
 
   /**
    * Compacts small and unbatched files into batched stripes, and brings files up to date that lack
-   * a column's new levels or still hold a dropped column.
+   * a column's new bins or still hold a dropped column.
    */
   public int compact(Snapshot table) {
     Predicate<DataFile> outdated =
         file ->
             !file.geometry().isBatched()
-                || file.lacksLevels(table.schema())
+                || file.lacksBins(table.schema())
                 || file.hasDroppedColumn(table.schema());
     Geometry geometry =
         table.schema().geometry().isBatched() ? table.schema().geometry() : Geometry.DEFAULT;

@@ -98,18 +98,18 @@ public final class SchemaEditor {
   public void widen(String name, ValueType type) {
     int id = schema().idOf(name);
     Column column = columns.get(id);
-    // The log has partition values and levels as text, which a float and a double read differently.
+    // The log has partition values and bins as text, which a float and a double read differently.
     boolean asText =
         column.role() == Column.Role.PARTITION
             ? column.type().isFloatingPoint()
-            : Objects.equals(index, id) || column.levels() != null;
+            : Objects.equals(index, id) || column.bins() != null;
     if (!Widening.isLossless(column.type(), type)
         || (asText && type.isFloatingPoint() && !type.equals(column.type()))) {
       throw new InvalidInputException(
           "Column %s cannot change from %s to %s without changing what is stored. Add a column of that type, or write a new table."
               .formatted(quote(name), column.type(), type));
     }
-    columns.set(id, column.grownTo(type, column.levels()));
+    columns.set(id, column.grownTo(type, column.bins()));
   }
 
   public void describe(String name, UnaryOperator<Traits> step) {
@@ -178,13 +178,13 @@ public final class SchemaEditor {
   }
 
   /** Adds the declared categories or edges that the column lacks. */
-  void addLevels(Declaration declaration) {
+  void addBins(Declaration declaration) {
     change(
         declaration.field().name(),
         column -> {
           NewColumns.requireNoStrayDeclaration(declaration, column.role());
-          Bins declared = NewColumns.levelsOf(declaration, column.traits());
-          Bins known = column.levels();
+          Bins declared = NewColumns.binsOf(declaration, column.traits());
+          Bins known = column.bins();
           Bins all =
               known == null || declared == null ? declared : known.and(declared, column.field());
           return all == null || all.equals(known) ? column : column.grownTo(column.type(), all);
@@ -210,7 +210,7 @@ public final class SchemaEditor {
                       new Declaration.Earlier(column.policy(), usual, null),
                       Profile.EMPTY,
                       usual.nullable(),
-                      column.levels()));
+                      column.bins()));
         });
   }
 
@@ -247,14 +247,14 @@ public final class SchemaEditor {
     }
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.put(option, value);
-    Bins known = column.levels();
+    Bins known = column.bins();
     if (known != null && options.containsKey("compact." + column.name())) {
       // Properties are set one at a time, and this one says how the categories are stored.
       options.put("categories." + column.name(), Options.join(known.values()));
     }
     Declaration declaration =
         WriteOptions.declarationOf(column.field(), new Options(options), zone);
-    addLevels(declaration);
+    addBins(declaration);
     adopt(declaration);
   }
 

@@ -37,13 +37,13 @@ final class WritePlanner {
   static Schema newSchema(WriteOptions options, Source source, Schema replaced) {
     List<Column.Role> roles = options.roles();
     List<Integer> ids = IntStream.range(0, roles.size()).boxed().toList();
-    List<Declaration> hidden =
+    List<Declaration> protectedOnes =
         ids.stream()
             .filter(id -> roles.get(id) == Column.Role.PROTECTED)
             .map(options.declarations()::get)
             .toList();
-    NewColumns.requireProtectable(hidden);
-    if (hidden.isEmpty()) {
+    NewColumns.requireProtectable(protectedOnes);
+    if (protectedOnes.isEmpty()) {
       throw new InvalidInputException(
           "No column would be protected. Name fewer in 'clear' and 'partitionBy', or use a plain"
               + " format.");
@@ -89,9 +89,9 @@ final class WritePlanner {
         id -> owns ? schema.column(id).policy() : schema.column(id).policy().forOthers();
     IntFunction<Declaration> declared =
         id -> declarationFor(schema.column(id), inputs.get(id), options);
-    List<Integer> hidden = schema.ids(Column.Role.PROTECTED);
+    List<Integer> protectedOnes = schema.ids(Column.Role.PROTECTED);
     List<Integer> inferred =
-        hidden.stream()
+        protectedOnes.stream()
             .filter(id -> inputs.get(id) >= 0)
             .filter(id -> declared.apply(id).infersBounds(policy.apply(id)))
             .toList();
@@ -106,7 +106,7 @@ final class WritePlanner {
         (profiled && !inferred.isEmpty() ? source : Source.UNKNOWN)
             .profile(inferred.stream().map(inputs::get).toList());
     Map<Integer, Fit> fits = new TreeMap<>();
-    for (int id : hidden) {
+    for (int id : protectedOnes) {
       Column column = schema.column(id);
       Encoding latest = table == null ? null : latestEncoding(table.files(), id);
       Fit fit =
@@ -121,7 +121,7 @@ final class WritePlanner {
                           && (inputs.get(id) < 0
                               || requireNonNull(column.encoding()).nullable()
                               || source.mayBeNull(inputs.get(id)))),
-                  column.levels());
+                  column.bins());
       if (column.added() && !fit.encoding().nullable()) {
         throw SchemaEditor.mustAllowNull(column.name());
       }

@@ -186,7 +186,7 @@ class ArrangedTest {
                     at -> {
                       BitSet levels = new BitSet();
                       levels.set(at, at + 2);
-                      return product(new Factor(Factor.Kind.LEVEL, 0, levels));
+                      return product(new Factor(Factor.Kind.BIN, 0, levels));
                     })
                 .toArray(Polynomial[]::new));
 

@@ -160,12 +160,12 @@ public class ReleaseTest {
                 .reduce(0, PRIME::plus),
             PRIME::plus);
       }
-      long masks = group.total(0);
+      long blinds = group.total(0);
       long key = group.key().getLong(group.key().position() + 1);
       assertThat(byTask.values())
           .hasSize(2)
-          .noneMatch(part -> isSmall(part) || isSmall(PRIME.minus(part, masks)));
-      assertThat(PRIME.minus(byTask.values().stream().reduce(0L, PRIME::plus), masks))
+          .noneMatch(part -> isSmall(part) || isSmall(PRIME.minus(part, blinds)));
+      assertThat(PRIME.minus(byTask.values().stream().reduce(0L, PRIME::plus), blinds))
           .isEqualTo(
               query.plainly(all(RECORDS, 3), List.of(records)).get(key).get(0).longValueExact());
     }
@@ -347,7 +347,7 @@ public class ReleaseTest {
     List<byte[]> pieces = new ArrayList<>(query.pieces(all(100, 1)));
     int at = pieces.size() - 2;
     Piece.Groups groups = (Piece.Groups) Piece.read(pieces.get(at));
-    // The last byte of the total of masks follows the key's length and its nine bytes.
+    // The last byte of the total of blinds follows the key's length and its nine bytes.
     groups.bytes()[Integer.BYTES + 9 + Long.BYTES - 1] ^= 1;
     pieces.set(at, groups.toBytes());
 

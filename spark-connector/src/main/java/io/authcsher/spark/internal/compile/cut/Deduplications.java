@@ -29,12 +29,13 @@ final class Deduplications {
     if (!(plan instanceof Aggregate groups)) {
       return Trees.childrenOf(plan).size() == 1 && mayGiveRecords(childOf(plan));
     }
-    Set<ExprId> hidden = protectedColumns(groups.child());
+    Set<ExprId> protectedIds = protectedColumns(groups.child());
     return expressionsOf(groups).stream()
             .flatMap(Trees::walk)
             .allMatch(part -> !(part instanceof AggregateFunction) || part instanceof First)
         && Trees.parts(groups, "groupingExpressions", Expression.class).stream()
-            .anyMatch(key -> !key.foldable() && Collections.disjoint(hidden, referencesOf(key)));
+            .anyMatch(
+                key -> !key.foldable() && Collections.disjoint(protectedIds, referencesOf(key)));
   }
 
   /** Returns the protected columns in and below a plan, and those that are computed from them. */

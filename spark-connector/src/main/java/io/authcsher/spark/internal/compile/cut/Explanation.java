@@ -43,7 +43,7 @@ final class Explanation {
     }
     part.disclosure().application().forEach(sentence -> application.add("  " + sentence));
     if (!use.shown()) {
-      (part.encrypted() ? excesses : ofClearRows).add(part.hiddenBy(use.reason()));
+      (part.encrypted() ? excesses : ofClearRows).add(part.excessFor(use.reason()));
     }
     excesses.addAll(part.excesses());
   }

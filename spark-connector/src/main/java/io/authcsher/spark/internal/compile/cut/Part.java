@@ -138,7 +138,7 @@ record Part(
   }
 
   /** Returns the excess of a part whose rows the answer does not show, for that reason. */
-  Excess hiddenBy(Reason reason) {
+  Excess excessFor(Reason reason) {
     String clause = reason.clause();
     if (opensRecords()) {
       return new Excess(

@@ -35,6 +35,7 @@ import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
 import org.apache.spark.sql.catalyst.expressions.RankLike;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
@@ -48,8 +49,11 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -63,11 +67,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
-
-import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
-import org.apache.spark.sql.catalyst.plans.FullOuter$;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
-import org.apache.spark.sql.catalyst.plans.RightOuter$;
 
 /**
  * Tells what the consumer can know of a plan's rows. A plan's skeleton has those of its columns
@@ -256,10 +255,10 @@ final class Skeletons {
     LogicalPlan copy = ((MultiInstanceRelation) leaf.plan()).newInstance();
     List<Attribute> columns = outputOf(leaf.plan());
     List<Attribute> copies = outputOf(copy);
-    List<Attribute> hidden = leaf.protectedAttributes();
+    List<Attribute> protectedOnes = leaf.protectedAttributes();
     return project(
         IntStream.range(0, columns.size())
-            .filter(at -> !hidden.contains(columns.get(at)))
+            .filter(at -> !protectedOnes.contains(columns.get(at)))
             .mapToObj(at -> aliasAs(copies.get(at), columns.get(at)))
             .toList(),
         copy);

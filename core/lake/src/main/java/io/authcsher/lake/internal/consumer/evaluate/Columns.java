@@ -47,9 +47,9 @@ public record Columns(
   public static Columns of(Schema schema, Map<Integer, Set<Encoding>> encodings) {
     Map<Integer, List<Integer>> ranks = new TreeMap<>();
     for (int id : encodings.keySet()) {
-      Bins levels = schema.column(id).levels();
-      if (levels != null && levels.buckets()) {
-        ranks.put(id, levels.ranks(schema.column(id).type()));
+      Bins bins = schema.column(id).bins();
+      if (bins != null && bins.buckets()) {
+        ranks.put(id, bins.ranks(schema.column(id).type()));
       }
     }
     return new Columns(encodings, ranks);
@@ -72,9 +72,9 @@ public record Columns(
     return all;
   }
 
-  /** Returns the indicators that add up to a level factor in files of that encoding, if any do. */
+  /** Returns the indicators that add up to a bin factor in files of that encoding, if any do. */
   public Optional<BitSet> indicators(Factor factor, Encoding encoding) {
-    return Indicators.of(factor.levels(), edgeRanks.get(factor.source()), encoding.indicators());
+    return Indicators.of(factor.bins(), edgeRanks.get(factor.source()), encoding.indicators());
   }
 
   public Set<Encoding> of(int column) {
@@ -107,7 +107,7 @@ public record Columns(
     }
     IntStream digits =
         switch (factor.kind()) {
-          case LEVEL -> indicatorsInAnyFile(factor).stream().map(Encoding::indicator);
+          case BIN -> indicatorsInAnyFile(factor).stream().map(Encoding::indicator);
           case PRESENT -> IntStream.of(Encoding.PRESENCE);
           case VALUE, TRUE ->
               IntStream.range(
@@ -191,6 +191,6 @@ public record Columns(
   private BitSet indicatorsInAnyFile(Factor factor) {
     BitSet all = new BitSet();
     of(factor.source()).forEach(encoding -> all.or(indicators(factor, encoding).orElseThrow()));
-    return all.isEmpty() ? factor.levels() : all;
+    return all.isEmpty() ? factor.bins() : all;
   }
 }

@@ -31,8 +31,8 @@ record DigitWeights(long[] weights, long[] bases) {
             known.computeIfAbsent(
                 stored,
                 encoding ->
-                    factor.kind() == Factor.Kind.LEVEL
-                        ? levelWeight(digit, columns.indicators(factor, encoding).orElseThrow())
+                    factor.kind() == Factor.Kind.BIN
+                        ? binWeight(digit, columns.indicators(factor, encoding).orElseThrow())
                         : weightAndBase(digit.digit(), encoding, columns.decimals(factor), prime));
         all.weights[at] = pair[0];
         all.bases[at] = pair[1];
@@ -68,9 +68,8 @@ record DigitWeights(long[] weights, long[] bases) {
     sum.add(pair, signs, 1, offsets);
   }
 
-  private static long[] levelWeight(DigitId digit, BitSet indicators) {
-    boolean counts =
-        indicators.stream().anyMatch(level -> Encoding.indicator(level) == digit.digit());
+  private static long[] binWeight(DigitId digit, BitSet indicators) {
+    boolean counts = indicators.stream().anyMatch(bin -> Encoding.indicator(bin) == digit.digit());
     return new long[] {counts ? 1 : 0, 0};
   }
 

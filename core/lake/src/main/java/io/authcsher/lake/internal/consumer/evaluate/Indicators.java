@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the digits that tell whether a record is in some levels, in a file that may know fewer. */
+/** Finds the digits that tell whether a record is in some bins, in a file that may know fewer. */
 final class Indicators {
   private Indicators() {}
 
@@ -16,12 +16,12 @@ final class Indicators {
    * @param edgeRanks for a column with buckets, each edge's rank by size, in the order in which
    *     they were added
    */
-  static Optional<BitSet> of(BitSet levels, @Nullable List<Integer> edgeRanks, int stored) {
+  static Optional<BitSet> of(BitSet bins, @Nullable List<Integer> edgeRanks, int stored) {
     if (stored == 0) {
       return Optional.empty();
     }
     if (edgeRanks == null) {
-      return Optional.of(levels.get(0, stored));
+      return Optional.of(bins.get(0, stored));
     }
     int[] ends =
         IntStream.concat(
@@ -30,7 +30,7 @@ final class Indicators {
             .toArray();
     BitSet own = new BitSet();
     for (int bucket = 0, start = 0; bucket < stored; start = ends[bucket++]) {
-      int inside = levels.get(start, ends[bucket]).cardinality();
+      int inside = bins.get(start, ends[bucket]).cardinality();
       if (inside != 0 && inside != ends[bucket] - start) {
         return Optional.empty();
       }

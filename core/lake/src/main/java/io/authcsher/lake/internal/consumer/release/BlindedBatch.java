@@ -22,8 +22,8 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * Releases one batch's sums. Every slot gets a fresh uniform mask, so a decrypted ciphertext shows
- * nothing. Each group gets the total of its slots' masks, which uncovers the group's sum alone.
+ * Releases one batch's sums. Every slot gets a fresh uniform blind, so a decrypted ciphertext shows
+ * nothing. Each group gets the total of its slots' blinds, which uncovers the group's sum alone.
  */
 public final class BlindedBatch {
   // Two limbs hold a plaintext prime and a rescaling's noise.
@@ -65,7 +65,7 @@ public final class BlindedBatch {
     return Math.max(1, MAX_TOTALS / Math.max(1, measures.stream().mapToInt(Measure::primes).sum()));
   }
 
-  /** Masks, re-randomises and floods one measure's sum over the rows of some slots. */
+  /** Blinds, re-randomises and floods one measure's sum over the rows of some slots. */
   public Piece.Sums release(
       PublicKey key, Destination.Slots slots, int measure, EncryptedVector sum, Set<UUID> seals) {
     List<Long> factors = new ArrayList<>();
@@ -73,12 +73,12 @@ public final class BlindedBatch {
     for (int index = 0; index < sum.ciphertexts().size(); index++) {
       IntegerScheme prime = IntegerScheme.ALL.get(index);
       long factor = ((ExactBounds) sum.shape()).factors().get(index);
-      long[] masks = new UniformResidues(prime).next(key.context().ringSize());
+      long[] blinds = new UniformResidues(prime).next(key.context().ringSize());
       for (int slot = 0; slot < slots.count(); slot++) {
         int total = packing.groupOf(slots.first() + slot) * width + firstTotals[measure] + index;
-        totals[total] = prime.plus(totals[total], masks[slot]);
+        totals[total] = prime.plus(totals[total], blinds[slot]);
       }
-      Ciphertext released = masked(key, prime, sum.ciphertexts().get(index), masks, factor);
+      Ciphertext released = blinded(key, prime, sum.ciphertexts().get(index), blinds, factor);
       // Anyone could rescale a flooded ciphertext, so doing it here only makes it smaller.
       while (released.limbs() > RELEASED_LIMBS) {
         try (Ciphertext larger = released) {
@@ -110,10 +110,10 @@ public final class BlindedBatch {
     }
   }
 
-  private static Ciphertext masked(
-      PublicKey key, IntegerScheme prime, byte[] sum, long[] masks, long factor) {
+  private static Ciphertext blinded(
+      PublicKey key, IntegerScheme prime, byte[] sum, long[] blinds, long factor) {
     double[] scaled =
-        Arrays.stream(masks).mapToDouble(mask -> (double) prime.times(mask, factor)).toArray();
+        Arrays.stream(blinds).mapToDouble(blind -> (double) prime.times(blind, factor)).toArray();
     try (Ciphertext bare = Ciphertext.read(key, sum);
         Ciphertext cover = prime.encryptFlooded(key, bare.limbs(), scaled)) {
       return bare.add(cover);

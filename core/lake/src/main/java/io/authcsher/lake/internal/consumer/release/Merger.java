@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The last step in the consumer. It adds up each group's totals of masks over all batches and
+ * The last step in the consumer. It adds up each group's totals of blinds over all batches and
  * tasks, so that the application can uncover a whole group and no part of one. All pieces of a
  * group must come to the same merger.
  */

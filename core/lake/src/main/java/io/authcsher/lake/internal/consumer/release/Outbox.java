@@ -46,13 +46,13 @@ public final class Outbox {
   }
 
   /** Sends a batch's groups. If they are to be merged, each goes where its key says. */
-  public void sendGroups(Batch batch, BlindedBatch masked, boolean merged) {
+  public void sendGroups(Batch batch, BlindedBatch blinded, boolean merged) {
     int[] sizes = batch.groupSizes();
     GroupWriter[] writers = new GroupWriter[merged ? parts : 1];
     Arrays.setAll(writers, part -> new GroupWriter(input));
     for (int group = 0; group < sizes.length; group++) {
       int part = KeyTable.hash(batch.keys().key(group)) % writers.length;
-      masked.writeGroup(group, sizes[group], writers[part]);
+      blinded.writeGroup(group, sizes[group], writers[part]);
       if (writers[part].isFull()) {
         flush(writers, part, merged);
       }

@@ -22,8 +22,8 @@ final class VeiledGroups {
   private static final int PIECE_BYTES = 4 << 20;
   private static final int STRETCH = 1 << 14;
 
-  /** A label by its first measure, and a group's total of masks for each of its measures. */
-  private record Label(int measure, long[] masks) {}
+  /** A label by its first measure, and a group's total of blinds for each of its measures. */
+  private record Label(int measure, long[] blinds) {}
 
   /** A part of a lock, which opens it for each count from the first to the last. */
   private record Stretch(
@@ -106,12 +106,12 @@ final class VeiledGroups {
     }
   }
 
-  /** With its masks, a label would give away its count and the multipliers. */
+  /** With its blinds, a label would give away its count and the multipliers. */
   private Label takeLabel(int measure, long[] totals) {
     int first = firstTotals[measure];
-    long[] masks = Arrays.copyOfRange(totals, first, first + CountLock.LABEL_WIDTH);
+    long[] blinds = Arrays.copyOfRange(totals, first, first + CountLock.LABEL_WIDTH);
     Arrays.fill(totals, first, first + CountLock.LABEL_WIDTH, 0);
-    return new Label(measure, masks);
+    return new Label(measure, blinds);
   }
 
   private IntStream totalsOf(int measure) {
@@ -142,7 +142,7 @@ final class VeiledGroups {
         label,
         at ->
             prime.plus(
-                stretch.label.masks[at], prime.times(veil.multipliers()[at], stretch.first)));
+                stretch.label.blinds[at], prime.times(veil.multipliers()[at], stretch.first)));
     for (int entry = 0; entry < entries; entry++) {
       out.put(CountLock.flipped(stretch.key, hashes.coverOf(stretch.earlierKey, label)));
       Arrays.setAll(label, at -> prime.plus(label[at], veil.multipliers()[at]));

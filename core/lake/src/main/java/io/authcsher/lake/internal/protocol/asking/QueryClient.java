@@ -74,7 +74,7 @@ public final class QueryClient {
     return call(routeOf(id) + Routes.CANCEL, new byte[0], QueryStatus.CODEC);
   }
 
-  /** Copies the sealed result into an empty folder, and returns that for an opener to receive. */
+  /** Copies the signed result into an empty folder, and returns that for an opener to receive. */
   public Store fetch(UUID id, Path folder) {
     return service
         .read(routeOf(id) + Routes.RESULT, reply -> unpack(reply, folder))

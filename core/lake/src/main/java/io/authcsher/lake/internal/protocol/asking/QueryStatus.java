@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * How far a query has come.
  *
  * @param tasks those of Spark's that are known so far. The number grows as the query runs.
- * @param bytes the size of the sealed result, once it is done
+ * @param bytes the size of the signed result, once it is done
  * @param explanation the answer to a query that was only to be explained
  */
 public record QueryStatus(

@@ -12,7 +12,7 @@ import java.util.HexFormat;
 /**
  * Gives the application a key only if an encrypted count has an allowed value, which the consumer
  * cannot see. The application decrypts a label: the count times secret multipliers, plus secret
- * masks. The lock has the key once for each allowed count, under a hash of that count's label.
+ * blinds. The lock has the key once for each allowed count, under a hash of that count's label.
  * docs/engine.md has the argument.
  */
 public final class CountLock {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * Lists groups in the bytes of a {@link Piece.Groups}. A group is its key, the total of its masks
+ * Lists groups in the bytes of a {@link Piece.Groups}. A group is its key, the total of its blinds
  * under each prime of each measure, and the runs of slots that hold its partial sums.
  */
 public final class GroupWriter {

@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * Part of a sealed query. A result comes in pieces of a few megabytes, so that nobody needs to hold
- * all of its ciphertexts at once. The pieces may come in any order.
+ * Part of a signed result. A result comes in pieces of a few megabytes, so that nobody needs to
+ * hold all of its ciphertexts at once. The pieces may come in any order.
  */
 public sealed interface Piece {
   /**
@@ -26,7 +26,7 @@ public sealed interface Piece {
   record Evidence(UUID id, byte[] envelope) implements Piece {}
 
   /**
-   * The masked partial sums of one measure, in one ciphertext's worth of a batch's slots.
+   * The blinded partial sums of one measure, in one ciphertext's worth of a batch's slots.
    *
    * @param slots how many slots, from the first one on, belong to groups
    * @param factors what each prime's slots have been multiplied by
@@ -58,7 +58,7 @@ public sealed interface Piece {
    */
   record Locks(int input, long order, int index, byte[] bytes) implements Piece {}
 
-  /** Some rows of a job of column functions, as a sealed result encodes them. */
+  /** Some rows of a job of column functions, as a signed result encodes them. */
   record Rows(int order, byte[] bytes) implements Piece {}
 
   /** Tells a merging task which attempt of a retrieving task it has read. It is never released. */

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /**
- * A sealed result that is whole and as its consumer signed it, and where each of its pieces is.
+ * A signed result that is whole and as its consumer signed it, and where each of its pieces is.
  *
  * @param seals the position of each seal that it carries
  * @param needed the seals that its sums depend on, by the position of their input
@@ -102,7 +102,7 @@ public record Contents(
 
   public static IntegrityException incomplete() {
     return new IntegrityException(
-        "The sealed result has changed, lost or repeated rows, or mixes rows of two runs. Open the"
+        "The signed result has changed, lost or repeated rows, or mixes rows of two runs. Open the"
             + " whole frame as it was made, or run the query again.");
   }
 
@@ -129,7 +129,7 @@ public record Contents(
             .orElseThrow(
                 () ->
                     new IntegrityException(
-                        "The sealed result is not signed with the current key of a consumer that"
+                        "The signed result is not signed with the current key of a consumer that"
                             + " works for the application, so nothing was decrypted. Run the job"
                             + " again."));
     if (!(Piece.read(signed.payload()) instanceof Piece.Tail tail)) {

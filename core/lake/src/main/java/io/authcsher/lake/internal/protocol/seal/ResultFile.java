@@ -78,7 +78,7 @@ public record ResultFile(Store folder, Registry registry) {
                 .orElseThrow(
                     () ->
                         new InvalidInputException(
-                            "There is no sealed result in that folder. Give the one that the job"
+                            "There is no signed result in that folder. Give the one that the job"
                                 + " exported to.")),
             ADDRESS);
     if (outer.parts().size() != 1) {
@@ -142,6 +142,6 @@ public record ResultFile(Store folder, Registry registry) {
   }
 
   private static InvalidInputException used() {
-    return new InvalidInputException("That folder holds a sealed result already. Choose another.");
+    return new InvalidInputException("That folder holds a signed result already. Choose another.");
   }
 }

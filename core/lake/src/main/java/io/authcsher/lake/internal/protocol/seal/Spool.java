@@ -62,7 +62,7 @@ public final class Spool implements AutoCloseable {
 
   private static AuthCsherException failure(IOException cause) {
     return new AuthCsherException(
-        "Could not keep the sealed result in a temporary file (%s). Free some space, or point java.io.tmpdir elsewhere."
+        "Could not keep the signed result in a temporary file (%s). Free some space, or point java.io.tmpdir elsewhere."
             .formatted(cause),
         cause);
   }

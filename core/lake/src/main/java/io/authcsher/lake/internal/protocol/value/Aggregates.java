@@ -27,7 +27,7 @@ public record Aggregates(ApplicationDirectory directory) {
         Total.Kind.PARTIAL,
         part.knownCount(),
         kind == Total.Kind.COUNT ? null : part.sum(),
-        part.hiddenCount(),
+        part.encryptedCount(),
         part.squares());
   }
 
@@ -43,7 +43,7 @@ public record Aggregates(ApplicationDirectory directory) {
         a.kind(),
         a.knownCount() + b.knownCount(),
         add(he, a.sum(), b.sum()),
-        add(he, a.hiddenCount(), b.hiddenCount()),
+        add(he, a.encryptedCount(), b.encryptedCount()),
         add(he, a.squares(), b.squares()));
   }
 
@@ -57,7 +57,7 @@ public record Aggregates(ApplicationDirectory directory) {
         kind,
         parts.knownCount(),
         release(he, parts.sum()),
-        release(he, parts.hiddenCount()),
+        release(he, parts.encryptedCount()),
         release(he, parts.squares()));
   }
 
@@ -88,7 +88,7 @@ public record Aggregates(ApplicationDirectory directory) {
   }
 
   private static @Nullable EncryptedVector release(
-      SchemeArithmetic he, @Nullable EncryptedVector term) {
-    return term == null ? null : he.release(term);
+      SchemeArithmetic he, @Nullable EncryptedVector vector) {
+    return vector == null ? null : he.release(vector);
   }
 }

@@ -5,7 +5,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.stream.DoubleStream;
 
 /**
- * The shape of a CKKS term, in its numbers' own units. The numbers that it would hold without
+ * The shape of a CKKS vector, in its numbers' own units. The numbers that it would hold without
  * noise, and the zeros in unused slots, lie from low to high.
  *
  * @param unit the power of two that a slot of 1 stands for

@@ -33,14 +33,14 @@ public final class Circuit implements AutoCloseable {
     this.slotNoise = Bounds.slotNoise(key.context());
   }
 
-  Operand load(EncryptedVector term) {
-    return new Operand(term.bounds(), arena.read(key, term.ciphertexts().get(0)), 0);
+  Operand load(EncryptedVector vector) {
+    return new Operand(vector.bounds(), arena.read(key, vector.ciphertexts().get(0)), 0);
   }
 
   /** Takes a 0 or 1 for each slot. */
-  Operand encrypt(double[] mask) {
+  Operand encrypt(double[] slots) {
     return new Operand(
-        Bounds.ofPlain(1, 0, 1).noisier(FRESH_NOISE * slotNoise), arena.own(key.encrypt(mask)), 0);
+        Bounds.ofPlain(1, 0, 1).noisier(FRESH_NOISE * slotNoise), arena.own(key.encrypt(slots)), 0);
   }
 
   public Operand add(Operand a, Operand b) {

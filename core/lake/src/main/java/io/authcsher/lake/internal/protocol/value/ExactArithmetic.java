@@ -93,8 +93,10 @@ final class ExactArithmetic implements SchemeArithmetic {
         });
   }
 
-  private EncryptedVector run(int scale, double magnitude, List<EncryptedVector> terms, Step step) {
-    int moduli = terms.stream().mapToInt(term -> term.ciphertexts().size()).min().orElseThrow();
+  private EncryptedVector run(
+      int scale, double magnitude, List<EncryptedVector> vectors, Step step) {
+    int moduli =
+        vectors.stream().mapToInt(vector -> vector.ciphertexts().size()).min().orElseThrow();
     List<byte[]> ciphertexts = new ArrayList<>();
     List<Long> factors = new ArrayList<>();
     double noise = 0;
@@ -102,14 +104,14 @@ final class ExactArithmetic implements SchemeArithmetic {
       try (Arena arena = new Arena()) {
         int modulus = index;
         List<Residue> operands =
-            terms.stream()
+            vectors.stream()
                 .map(
-                    term ->
+                    vector ->
                         new Residue(
                             IntegerScheme.ALL.get(modulus),
-                            arena.read(key, term.ciphertexts().get(modulus)),
-                            shapeOf(term).factors().get(modulus),
-                            shapeOf(term).noise()))
+                            arena.read(key, vector.ciphertexts().get(modulus)),
+                            shapeOf(vector).factors().get(modulus),
+                            shapeOf(vector).noise()))
                 .toList();
         operands.forEach(this::requireUnreleased);
         Residue result = step.apply(arena, operands::get);
@@ -235,7 +237,7 @@ final class ExactArithmetic implements SchemeArithmetic {
     }
   }
 
-  private static ExactBounds shapeOf(EncryptedVector term) {
-    return (ExactBounds) term.shape();
+  private static ExactBounds shapeOf(EncryptedVector vector) {
+    return (ExactBounds) vector.shape();
   }
 }

@@ -5,7 +5,7 @@ import io.authcsher.lake.InvalidInputException;
 import java.util.List;
 
 /**
- * The shape of a BGV term, which has a ciphertext for each of the first moduli. Its integers are
+ * The shape of a BGV vector, which has a ciphertext for each of the first moduli. Its integers are
  * the true numbers times 10^scale.
  *
  * @param magnitude the most that an integer can be in size
@@ -23,7 +23,7 @@ public record ExactBounds(int scale, double magnitude, double noise, List<Long> 
       throw new IllegalArgumentException("no such scale");
     }
     if (factors.isEmpty() || factors.size() > IntegerScheme.ALL.size()) {
-      throw new IllegalArgumentException("a term has 1 to 8 moduli");
+      throw new IllegalArgumentException("a vector has 1 to 8 moduli");
     }
   }
 

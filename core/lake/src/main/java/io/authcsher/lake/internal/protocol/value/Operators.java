@@ -45,7 +45,7 @@ public record Operators(ApplicationDirectory directory) {
               total.kind(),
               total.knownCount(),
               SchemeArithmetic.of(directory, total.lineage()).negate(total.sum()),
-              total.hiddenCount(),
+              total.encryptedCount(),
               null);
     }
     BlockValue block = blocksOf(List.of(value)).get(0);
@@ -103,9 +103,9 @@ public record Operators(ApplicationDirectory directory) {
   public Value refresh(Value value) {
     BlockValue block = blocksOf(List.of(value)).get(0);
     UnaryOperator<EncryptedVector> refreshed =
-        term ->
+        vector ->
             new ApproximateArithmetic(directory, block.lineage())
-                .run(he -> he.refresh(he.load(term)));
+                .run(he -> he.refresh(he.load(vector)));
     return result(
         List.of(block),
         refreshed.apply(block.values()),

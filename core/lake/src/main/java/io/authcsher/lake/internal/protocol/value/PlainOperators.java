@@ -55,11 +55,15 @@ public record PlainOperators(ApplicationDirectory directory) {
 
   private @Nullable EncryptedVector presenceOf(BlockValue block, Slots slots) {
     double[] present = slots.present();
-    EncryptedVector hidden = block.presence();
+    EncryptedVector encrypted = block.presence();
     return present == null
-        ? hidden
+        ? encrypted
         : arithmeticOf(block)
-            .run(he -> hidden == null ? he.encrypt(present) : times(he, he.load(hidden), present));
+            .run(
+                he ->
+                    encrypted == null
+                        ? he.encrypt(present)
+                        : times(he, he.load(encrypted), present));
   }
 
   private static Operand times(Circuit he, Operand a, double[] numbers) {

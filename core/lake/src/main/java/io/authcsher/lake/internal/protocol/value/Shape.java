@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.protocol.value;
 
 /**
- * What is publicly known of a term's numbers: of each record in a block, and of the sum of all
+ * What is publicly known of a vector's numbers: of each record in a block, and of the sum of all
  * slots in a total.
  */
 public sealed interface Shape permits Bounds, ExactBounds {

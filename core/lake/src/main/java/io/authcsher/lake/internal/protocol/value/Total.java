@@ -3,10 +3,10 @@ package io.authcsher.lake.internal.protocol.value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate. Its terms are read as the sum of all slots.
+ * An aggregate. Its vectors are read as the sum of all slots.
  *
  * @param knownCount the records that the table's metadata shows not to be NULL
- * @param hiddenCount the other records that are not NULL
+ * @param encryptedCount the other records that are not NULL
  * @param squares only for a variance
  */
 public record Total(
@@ -14,7 +14,7 @@ public record Total(
     Kind kind,
     long knownCount,
     @Nullable EncryptedVector sum,
-    @Nullable EncryptedVector hiddenCount,
+    @Nullable EncryptedVector encryptedCount,
     @Nullable EncryptedVector squares)
     implements Value {
   public enum Kind {

@@ -4,12 +4,12 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the numbers that a CKKS term computes, without their noise, relate to the true answers.
+ * How the numbers that a CKKS vector computes, without their noise, relate to the true answers.
  *
  * @param miss the most that one differs from the true answer because a soft step stood in for a
  *     comparison
  * @param places the true answers have no more decimal places than this; null if that is not known
- * @param recorded false for a term of format version 1, which kept neither
+ * @param recorded false for a vector of format version 1, which kept neither
  */
 public record Truth(double miss, @Nullable Integer places, boolean recorded) {
   // A miss this large says nothing, and products of two such stay finite.

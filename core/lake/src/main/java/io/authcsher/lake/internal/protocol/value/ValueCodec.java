@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of a value. The header describes its terms, whose ciphertexts follow in the same order.
- * Version 2 only adds fields, so one reader serves both versions.
+ * The bytes of a value. The header describes its vectors, whose ciphertexts follow in the same
+ * order. Version 2 only adds fields, so one reader serves both versions.
  */
 public final class ValueCodec {
   // A header can be parsed only once the ciphertexts behind it are at hand.
@@ -78,22 +78,22 @@ public final class ValueCodec {
   }
 
   private void writeSingle(Value value, FieldWriter fields) {
-    Codec<EncryptedVector> term = SHAPE.as(this::take, this::give);
+    Codec<EncryptedVector> vector = SHAPE.as(this::take, this::give);
     fields.optional("lineage", LINEAGE, value.lineage());
     if (value instanceof BlockValue block) {
       fields
           .put("records", TEXT, block.records())
           .put("live", BITS, block.live())
-          .put("values", term, block.values())
-          .optional("presence", term, block.presence());
+          .put("values", vector, block.values())
+          .optional("presence", vector, block.presence());
     } else {
       Total total = (Total) value;
       fields
           .put("kind", KIND, total.kind())
           .put("knownCount", LONG, total.knownCount())
-          .optional("values", term, total.sum())
-          .optional("presence", term, total.hiddenCount())
-          .optional("squares", term, total.squares());
+          .optional("values", vector, total.sum())
+          .optional("presence", vector, total.encryptedCount())
+          .optional("squares", vector, total.squares());
     }
   }
 
@@ -126,9 +126,9 @@ public final class ValueCodec {
     return take(shape);
   }
 
-  private Shape give(EncryptedVector term) {
-    parts.addAll(term.ciphertexts());
-    return term.shape();
+  private Shape give(EncryptedVector vector) {
+    parts.addAll(vector.ciphertexts());
+    return vector.shape();
   }
 
   private EncryptedVector take(Shape shape) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The declared categories of a protected column, or the edges of its buckets. Each record gets a
- * hidden bit for each level, by which it can be filtered and grouped.
+ * protected bit for each bin, by which it can be filtered and grouped.
  *
  * @param values as text, in the order in which they were added. An edge is the least value of the
  *     bucket above it. A file knows as many of the first as the table had when it was written.
@@ -39,10 +39,10 @@ public record Bins(boolean buckets, List<String> values, boolean compact) {
 
   public static final Codec<Bins> CODEC =
       Codec.object(
-          (levels, out) ->
-              out.put("buckets", BOOLEAN, levels.buckets)
-                  .put("values", list(TEXT), levels.values)
-                  .optional("compact", BOOLEAN, levels.compact ? true : null),
+          (bins, out) ->
+              out.put("buckets", BOOLEAN, bins.buckets)
+                  .put("values", list(TEXT), bins.values)
+                  .optional("compact", BOOLEAN, bins.compact ? true : null),
           in ->
               new Bins(
                   in.get("buckets", BOOLEAN),
@@ -53,7 +53,7 @@ public record Bins(boolean buckets, List<String> values, boolean compact) {
     values = List.copyOf(values);
     compact = compact || values.size() > MAX_VALUES;
     if (values.isEmpty() || values.size() > (buckets ? MAX_VALUES : MAX_TEXTS)) {
-      throw new IllegalArgumentException("too many levels, or none");
+      throw new IllegalArgumentException("too many bins, or none");
     }
   }
 
@@ -117,7 +117,7 @@ public record Bins(boolean buckets, List<String> values, boolean compact) {
     return values.size() + (buckets ? 1 : 0);
   }
 
-  /** Returns how many hidden bits a new record gets. */
+  /** Returns how many protected bits a new record gets. */
   public int indicators() {
     return compact ? 0 : count();
   }
@@ -134,7 +134,7 @@ public record Bins(boolean buckets, List<String> values, boolean compact) {
     return values.stream().map(text -> sorted.indexOf(Values.fromText(type, text))).toList();
   }
 
-  /** Returns these levels, followed by those of the others that are new. */
+  /** Returns these bins, followed by those of the others that are new. */
   public Bins and(Bins more, Field field) {
     Set<Object> known = Set.copyOf(typed(field.type()));
     List<String> all = new ArrayList<>(values);
@@ -156,7 +156,7 @@ public record Bins(boolean buckets, List<String> values, boolean compact) {
         && Collections.indexOfSubList(values, old.values) == 0;
   }
 
-  /** Returns a function that gives a value's level. */
+  /** Returns a function that gives a value's bin. */
   public ToIntFunction<Object> finder(Field field) {
     List<Object> typed = typed(field.type());
     Comparator<Object> order =
@@ -169,10 +169,10 @@ public record Bins(boolean buckets, List<String> values, boolean compact) {
         return found >= 0 ? found + 1 : -found - 1;
       };
     }
-    Map<Object, Integer> levels = new TreeMap<>(order);
-    typed.forEach(value -> levels.put(value, levels.size()));
+    Map<Object, Integer> bins = new TreeMap<>(order);
+    typed.forEach(value -> bins.put(value, bins.size()));
     return value ->
-        Optional.ofNullable(levels.get(value))
+        Optional.ofNullable(bins.get(value))
             .orElseThrow(
                 () ->
                     new InvalidInputException(

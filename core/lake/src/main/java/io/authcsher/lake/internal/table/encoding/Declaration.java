@@ -26,7 +26,7 @@ public record Declaration(
     @Nullable String bounds,
     @Nullable Integer scale,
     @Nullable Boolean nullable,
-    @Nullable Bins levels,
+    @Nullable Bins bins,
     ZoneId zone) {
   private static final NumberRange ZERO = new NumberRange(BigDecimal.ZERO, BigDecimal.ZERO);
 
@@ -44,11 +44,11 @@ public record Declaration(
 
   /** Returns the same for a column whose type may be wider than the data's. */
   public Declaration about(Field column) {
-    return new Declaration(column, bounds, scale, nullable, levels, zone);
+    return new Declaration(column, bounds, scale, nullable, bins, zone);
   }
 
   public boolean isEmpty() {
-    return levels == null && bounds == null && scale == null && nullable == null;
+    return bins == null && bounds == null && scale == null && nullable == null;
   }
 
   /** Returns the table's policy with what is declared here in its place. */
@@ -84,7 +84,7 @@ public record Declaration(
    * Settles the encoding that a write starts with.
    *
    * @param mayBeNull what the data's schema says, since the values themselves must not show
-   * @param all the column's levels, of which this write may have declared only some
+   * @param all the column's bins, of which this write may have declared only some
    */
   public Fit fit(@Nullable Earlier table, Profile data, boolean mayBeNull, @Nullable Bins all) {
     Policy policy = over(table == null ? Policy.INFERRED : table.policy());

@@ -44,7 +44,7 @@ public record Encoding(
 
   public Encoding {
     if (indicators < 0 || indicators > Bins.MAX_VALUES + 1) {
-      throw new IllegalArgumentException("too many levels");
+      throw new IllegalArgumentException("too many bins");
     }
     if (min.compareTo(max) > 0
         || Math.max(min.bitLength(), max.bitLength()) > MAX_BITS
@@ -57,9 +57,9 @@ public record Encoding(
     this(scale, min, max, nullable, 0);
   }
 
-  /** The index of the digit that is 1 where a value is in that level. */
-  public static int indicator(int level) {
-    return PRESENCE - 1 - level;
+  /** The index of the digit that is 1 where a value is in that bin. */
+  public static int indicator(int bin) {
+    return PRESENCE - 1 - bin;
   }
 
   /** Where a digit is among {@link #digits}. */

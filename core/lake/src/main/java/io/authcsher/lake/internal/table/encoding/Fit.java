@@ -14,10 +14,10 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
   // Floats fill whole digits, so their scale shows little of how many places they need.
   static final int LEAST_FLOAT_BITS = 64;
 
-  /** The number of a column's levels, and of the hidden bits that stand for them. */
-  record Counts(int levels, int indicators) {
-    static Counts of(@Nullable Bins levels) {
-      return levels == null ? new Counts(0, 0) : new Counts(levels.count(), levels.indicators());
+  /** The number of a column's bins, and of the protected bits that stand for them. */
+  record Counts(int bins, int indicators) {
+    static Counts of(@Nullable Bins bins) {
+      return bins == null ? new Counts(0, 0) : new Counts(bins.count(), bins.indicators());
     }
   }
 
@@ -33,7 +33,7 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
     NumberRange range =
         type.isNumeric()
             ? bounds.within(type).outwardTo(scale)
-            : new NumberRange(BigDecimal.ZERO, BigDecimal.valueOf(counts.levels() - 1L));
+            : new NumberRange(BigDecimal.ZERO, BigDecimal.valueOf(counts.bins() - 1L));
     return new Fit(
         field,
         policy,
@@ -45,9 +45,9 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
             counts.indicators()));
   }
 
-  /** Returns the fit that holds what an encoding does, in a column's present type and levels. */
-  public static Fit like(Field field, Policy policy, Encoding stored, @Nullable Bins levels) {
-    return of(field, policy, stored.range(), stored.scale(), stored.nullable(), Counts.of(levels));
+  /** Returns the fit that holds what an encoding does, in a column's present type and bins. */
+  public static Fit like(Field field, Policy policy, Encoding stored, @Nullable Bins bins) {
+    return of(field, policy, stored.range(), stored.scale(), stored.nullable(), Counts.of(bins));
   }
 
   /** Returns the fit whose bounds are a whole number of bytes. */
@@ -120,7 +120,7 @@ public record Fit(Field field, Policy policy, Encoding encoding) {
     return places <= bounds.finestScale(Encoding.MAX_BITS);
   }
 
-  /** Text is stored as the number of its level, so its bounds count the levels. */
+  /** Text is stored as the number of its bin, so its bounds count the bins. */
   private Counts counts() {
     return new Counts(
         field.type().isNumeric() ? encoding.indicators() : encoding.max().intValueExact() + 1,

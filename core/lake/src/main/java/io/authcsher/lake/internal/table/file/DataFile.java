@@ -171,21 +171,21 @@ public record DataFile(
     }
     return encoding != null
         && (encoding.nullable() || !column.added())
-        && encoding.indicators() <= column.levelCount();
+        && encoding.indicators() <= column.binCount();
   }
 
-  /** Returns true if the table has gained levels that its records have no bits for. */
-  public boolean lacksLevels(Schema schema) {
+  /** Returns true if the table has gained bins that its records have no bits for. */
+  public boolean lacksBins(Schema schema) {
     return schema.ids(Column.Role.PROTECTED).stream()
         .filter(this::has)
         .anyMatch(
             id -> {
-              Bins levels = schema.column(id).levels();
+              Bins bins = schema.column(id).bins();
               int stored = encoding(id).indicators();
               // No record of a file can be in a category that was added after the others.
-              return levels != null
-                  && !levels.compact()
-                  && stored < (levels.buckets() ? levels.count() : 1);
+              return bins != null
+                  && !bins.compact()
+                  && stored < (bins.buckets() ? bins.count() : 1);
             });
   }
 

@@ -32,7 +32,7 @@ public record Column(
     Role role,
     @Nullable Encoding encoding,
     Policy policy,
-    @Nullable Bins levels,
+    @Nullable Bins bins,
     Traits traits,
     boolean added) {
   static final Codec<Column> CODEC =
@@ -44,7 +44,7 @@ public record Column(
                   .put("role", Role.CODEC, column.role)
                   .optional("encoding", Encoding.CODEC, column.encoding)
                   .put("policy", Policy.CODEC, column.policy)
-                  .optional("levels", Bins.CODEC, column.levels)
+                  .optional("levels", Bins.CODEC, column.bins)
                   .put("traits", Traits.CODEC, column.traits)
                   .put("added", BOOLEAN, column.added),
           Column::read);
@@ -68,10 +68,10 @@ public record Column(
   public Column {
     Stream.of(name, storedName, type, role, policy, traits).forEach(Objects::requireNonNull);
     if (encoding != null
-        && (encoding.indicators() != (levels == null ? 0 : levels.indicators())
-            || (type.isNumeric() ? levels != null && levels.compact() : levels == null))) {
+        && (encoding.indicators() != (bins == null ? 0 : bins.indicators())
+            || (type.isNumeric() ? bins != null && bins.compact() : bins == null))) {
       throw new IllegalArgumentException(
-          "only a compact list of texts has no indicators, and text needs levels");
+          "only a compact list of texts has no indicators, and text needs bins");
     }
     if ((role == Role.PROTECTED) != (encoding != null)) {
       throw new IllegalArgumentException("exactly the protected columns have an encoding");
@@ -82,8 +82,8 @@ public record Column(
     return new Field(name, type);
   }
 
-  public int levelCount() {
-    return levels == null ? 0 : levels.count();
+  public int binCount() {
+    return bins == null ? 0 : bins.count();
   }
 
   /** Returns true if it had another name at first. A stored name may end in a number after '#'. */
@@ -94,23 +94,23 @@ public record Column(
 
   /** Returns the fit that holds what one of its files does. */
   public Fit fitLike(Encoding stored) {
-    return Fit.like(field(), policy, stored, levels);
+    return Fit.like(field(), policy, stored, bins);
   }
 
   public Column named(String other) {
-    return new Column(other, storedName, type, role, encoding, policy, levels, traits, added);
+    return new Column(other, storedName, type, role, encoding, policy, bins, traits, added);
   }
 
   public Column with(Traits other) {
-    return new Column(name, storedName, type, role, encoding, policy, levels, other, added);
+    return new Column(name, storedName, type, role, encoding, policy, bins, other, added);
   }
 
   public Column with(Fit fit) {
     return new Column(
-        name, storedName, type, role, fit.encoding(), fit.policy(), levels, traits, added);
+        name, storedName, type, role, fit.encoding(), fit.policy(), bins, traits, added);
   }
 
-  /** Returns the column with another type or more levels, and the same bounds. */
+  /** Returns the column with another type or more bins, and the same bounds. */
   public Column grownTo(ValueType wider, @Nullable Bins more) {
     Encoding usual =
         encoding == null
@@ -125,7 +125,7 @@ public record Column(
         && added == old.added
         && storedName.equals(old.storedName)
         && Widening.isLossless(old.type, type)
-        && (old.levels == null || (levels != null && levels.isExtensionOf(old.levels)));
+        && (old.bins == null || (bins != null && bins.isExtensionOf(old.bins)));
   }
 
   /** A commit of version 1 has no stored name, policy or traits. */

@@ -12,20 +12,20 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a protected column's values into all of its digits, those of its levels included. Text is
+ * Turns a protected column's values into all of its digits, those of its bins included. Text is
  * stored as its category's number.
  */
 public final class ColumnCodec {
   private final DigitCodec numbers;
   private final Encoding encoding;
   private final @Nullable List<String> texts;
-  private final @Nullable ToIntFunction<Object> levelOf;
+  private final @Nullable ToIntFunction<Object> binOf;
 
   public ColumnCodec(Column column, Encoding encoding, boolean rounds) {
-    Bins levels = column.levels();
+    Bins bins = column.bins();
     this.encoding = encoding;
-    this.texts = column.type().equals(ValueType.STRING) ? requireNonNull(levels).values() : null;
-    this.levelOf = levels == null ? null : levels.finder(column.field());
+    this.texts = column.type().equals(ValueType.STRING) ? requireNonNull(bins).values() : null;
+    this.binOf = bins == null ? null : bins.finder(column.field());
     this.numbers =
         new DigitCodec(
             texts == null ? column.field() : new Field(column.name(), ValueType.INT),
@@ -35,14 +35,14 @@ public final class ColumnCodec {
 
   /** Returns false if the encoding cannot hold the value. The record's indicators must be zero. */
   public boolean encode(@Nullable Object value, int[][] digits, int record) {
-    if (value == null || levelOf == null) {
+    if (value == null || binOf == null) {
       return numbers.encode(value, digits, record);
     }
-    int level = levelOf.applyAsInt(value);
+    int bin = binOf.applyAsInt(value);
     if (encoding.indicators() > 0) {
-      digits[encoding.position(Encoding.indicator(level))][record] = 1;
+      digits[encoding.position(Encoding.indicator(bin))][record] = 1;
     }
-    return numbers.encode(texts == null ? value : level, digits, record);
+    return numbers.encode(texts == null ? value : bin, digits, record);
   }
 
   public @Nullable Object decode(int[][] digits, int record) {
