@@ -27,6 +27,7 @@
     <module>spark-connector</module>
     <module>cli</module>
     <module>examples</module>
+    <module>examples/demos</module>
     <module>examples/s3-server</module>
     <module>src/test</module>
     <module>src/fuzz</module>

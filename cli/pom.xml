@@ -72,8 +72,10 @@
               <classpathPrefix>lib/</classpathPrefix>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
-            <!-- What Spark needs of Java 17. -->
             <manifestEntries>
+              <!-- With this jar, there are the commands 'demo' and 'example'. -->
+              <Class-Path>authcsher-demos.jar</Class-Path>
+              <!-- Spark needs these of Java 17. -->
               <Add-Opens>java.base/java.lang java.base/java.lang.invoke java.base/java.nio java.base/java.net java.base/java.util java.base/sun.nio.ch java.base/sun.util.calendar</Add-Opens>
             </manifestEntries>
           </archive>

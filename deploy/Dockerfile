@@ -9,7 +9,7 @@ RUN apt-get update \
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 --mount=type=cache,target=/root/.cache \
-    mvn --batch-mode --no-transfer-progress -DskipTests --projects cli,service,examples/s3-server --also-make package \
+    mvn --batch-mode --no-transfer-progress -DskipTests --projects cli,service,examples/demos,examples/s3-server --also-make package \
     && mkdir /s3 \
     && xargs --arg-file examples/s3-server/target/classpath.txt --delimiter : cp --target-directory /s3
 
@@ -45,7 +45,8 @@ COPY --from=build /source/spark-connector/target/authcsher-spark-*-all.jar /opt/
 # It also runs 'serve consumer', which needs Spark's jars beside the service's.
 FROM runtime AS cli
 COPY --from=build /source/cli/target/lib /opt/authcsher/lib
-COPY --from=build /source/cli/target/authcsher-cli.jar /source/service/target/authcsher-service.jar /opt/authcsher/
+COPY --from=build /source/cli/target/authcsher-cli.jar /source/cli/target/authcsher-demos.jar \
+    /source/service/target/authcsher-service.jar /opt/authcsher/
 COPY --chmod=755 <<'SCRIPT' /usr/local/bin/authcsher
 #!/bin/sh
 exec java -Djna.tmpdir=/tmp -Dauthcsher.service.jar=/opt/authcsher/authcsher-service.jar \

@@ -22,6 +22,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>authcsher-cli.jar</include>
+        <include>authcsher-demos.jar</include>
         <include>lib/*</include>
       </includes>
     </fileSet>

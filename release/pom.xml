@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.authcsher</groupId>
-      <artifactId>authcsher-cli</artifactId>
+      <artifactId>authcsher-demos</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
     </dependency>

@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>io.authcsher</groupId>
-      <artifactId>authcsher-cli</artifactId>
+      <artifactId>authcsher-demos</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -51,7 +51,7 @@
     </dependency>
     <dependency>
       <groupId>io.authcsher</groupId>
-      <artifactId>authcsher-cli</artifactId>
+      <artifactId>authcsher-demos</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
       <type>pom</type>

@@ -4,10 +4,10 @@ import static io.authcsher.fuzz.Fuzzing.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.authcsher.cli.csv.CsvOptions;
-import io.authcsher.cli.csv.CsvRecords;
-import io.authcsher.cli.csv.StoredColumn;
-import io.authcsher.cli.csv.TextFile;
+import io.authcsher.cli.input.text.CsvOptions;
+import io.authcsher.cli.input.text.CsvRecords;
+import io.authcsher.cli.input.text.StoredColumn;
+import io.authcsher.cli.input.text.TextFile;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.table.encoding.Values;

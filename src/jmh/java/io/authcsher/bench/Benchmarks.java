@@ -2,8 +2,8 @@ package io.authcsher.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.cli.BenchOptions;
-import io.authcsher.cli.BenchOptions.Part;
+import io.authcsher.cli.process.BenchOptions;
+import io.authcsher.cli.process.BenchOptions.Part;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package io.authcsher.bench;
 
-import io.authcsher.cli.programs.Checkout;
-import io.authcsher.cli.programs.Network;
 import io.authcsher.dataflow.Compilation;
 import io.authcsher.dataflow.internal.owner.Client;
 import io.authcsher.dataflow.internal.program.Ticket;
@@ -11,6 +9,8 @@ import io.authcsher.dataflow.internal.server.ProgramFile;
 import io.authcsher.dataflow.internal.server.Runner;
 import io.authcsher.dataflow.internal.trusted.Checker;
 import io.authcsher.dataflow.internal.trusted.Ledger;
+import io.authcsher.demos.programs.Checkout;
+import io.authcsher.demos.programs.Network;
 import io.authcsher.lake.internal.common.crypto.Secret;
 import java.util.List;
 import java.util.Random;

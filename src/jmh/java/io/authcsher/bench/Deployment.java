@@ -1,6 +1,6 @@
 package io.authcsher.bench;
 
-import io.authcsher.cli.LocalSession;
+import io.authcsher.cli.common.LocalSession;
 import io.authcsher.cli.process.ServiceProcess;
 import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
 import io.authcsher.lake.internal.home.Settings;

@@ -1,6 +1,6 @@
 package io.authcsher.bench;
 
-import io.authcsher.cli.Output;
+import io.authcsher.cli.common.Output;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;

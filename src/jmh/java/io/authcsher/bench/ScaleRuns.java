@@ -1,6 +1,6 @@
 package io.authcsher.bench;
 
-import io.authcsher.cli.BenchOptions;
+import io.authcsher.cli.process.BenchOptions;
 import io.authcsher.spark.twins.TwinTables;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -1,7 +1,7 @@
 package io.authcsher.bench;
 
-import io.authcsher.cli.process.Sandbox;
 import io.authcsher.cli.process.ServiceProcess;
+import io.authcsher.demos.Sandbox;
 import io.authcsher.lake.Home;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.protocol.wire.Service;

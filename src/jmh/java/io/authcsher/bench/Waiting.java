@@ -2,7 +2,7 @@ package io.authcsher.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.cli.BenchOptions;
+import io.authcsher.cli.process.BenchOptions;
 import io.authcsher.cli.process.Children;
 import io.authcsher.spark.twins.TwinTables;
 import java.io.IOException;

@@ -2,6 +2,30 @@ package io.authcsher.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.authcsher.cli.access.GrantCommand;
+import io.authcsher.cli.access.Init;
+import io.authcsher.cli.access.Keys;
+import io.authcsher.cli.access.ListGrants;
+import io.authcsher.cli.access.ListQueries;
+import io.authcsher.cli.common.ExitStatus;
+import io.authcsher.cli.common.ExtraCommands;
+import io.authcsher.cli.companion.AuditCommand;
+import io.authcsher.cli.companion.DataflowCommand;
+import io.authcsher.cli.companion.PoolCommand;
+import io.authcsher.cli.process.Bench;
+import io.authcsher.cli.process.Serve;
+import io.authcsher.cli.query.Open;
+import io.authcsher.cli.query.Query;
+import io.authcsher.cli.query.Sql;
+import io.authcsher.cli.table.Delete;
+import io.authcsher.cli.table.Erase;
+import io.authcsher.cli.table.Get;
+import io.authcsher.cli.table.History;
+import io.authcsher.cli.table.Inspect;
+import io.authcsher.cli.table.Put;
+import io.authcsher.cli.table.Trace;
+import io.authcsher.cli.table.UpkeepCommand;
+import io.authcsher.cli.table.Vacuum;
 import io.authcsher.he.HeException;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
@@ -10,6 +34,7 @@ import io.authcsher.lake.InvalidInputException;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.ServiceLoader;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 import picocli.AutoComplete;
@@ -31,8 +56,6 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     subcommands = {
-      Demo.class,
-      Example.class,
       Init.class,
       Put.class,
       Query.class,
@@ -63,10 +86,6 @@ import picocli.CommandLine.ScopeType;
       Main.Completion.class
     })
 public final class Main {
-  static final int FAILURE = 1;
-  static final int BAD_INPUT = 2;
-  static final int FAILED_CHECK = 3;
-  static final int DENIED = 4;
 
   private Main() {}
 
@@ -78,9 +97,18 @@ public final class Main {
             arguments));
   }
 
-  static int run(PrintWriter out, PrintWriter err, String... arguments) {
+  /** Returns all commands, with those that other jars on the class path add. */
+  public static CommandLine commandLine() {
+    CommandLine all = new CommandLine(new Main());
+    for (ExtraCommands extra : ServiceLoader.load(ExtraCommands.class)) {
+      extra.commands().forEach(all::addSubcommand);
+    }
+    return all;
+  }
+
+  public static int run(PrintWriter out, PrintWriter err, String... arguments) {
     int status =
-        new CommandLine(new Main())
+        commandLine()
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -94,19 +122,20 @@ public final class Main {
   private static int report(Exception failure, PrintWriter err) throws Exception {
     if (failure instanceof AnalysisException mistake) {
       err.println("authcsher: " + mistake.getSimpleMessage().strip());
-      return BAD_INPUT;
+      return ExitStatus.BAD_INPUT;
     }
     for (Throwable cause = failure;
         cause != null && !(failure instanceof AuthCsherException);
         cause = cause.getCause()) {
-      // Such as a division by zero or an unreadable file. The causes below it could quote a value.
+      // This covers mistakes such as a division by zero or an unreadable file. The causes below it
+      // could quote a value.
       if (cause instanceof SparkThrowable spark
           && spark.getCondition() != null
           && !spark.isInternalError()
           && !spark.getCondition().startsWith("_LEGACY")) {
         err.println(
             "authcsher: " + String.valueOf(cause.getMessage()).lines().findFirst().orElse(""));
-        return BAD_INPUT;
+        return ExitStatus.BAD_INPUT;
       }
     }
     if (!(failure instanceof AuthCsherException || failure instanceof HeException)) {
@@ -114,12 +143,12 @@ public final class Main {
     }
     err.println("authcsher: " + failure.getMessage());
     if (failure instanceof InvalidInputException) {
-      return BAD_INPUT;
+      return ExitStatus.BAD_INPUT;
     }
     if (failure instanceof IntegrityException) {
-      return FAILED_CHECK;
+      return ExitStatus.FAILED_CHECK;
     }
-    return failure instanceof DeniedException ? DENIED : FAILURE;
+    return failure instanceof DeniedException ? ExitStatus.DENIED : ExitStatus.FAILURE;
   }
 
   @Command(

@@ -14,16 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** What programs may rely on, against its snapshots. */
 class ApiTest {
@@ -45,11 +40,6 @@ class ApiTest {
     assertThat(lines)
         .noneMatch(line -> line.contains("internal.") || line.contains("io.authcsher.he."));
     assertMatches("java-" + name, lines.stream());
-  }
-
-  @Test
-  void commandsAndFlags() throws IOException {
-    assertMatches("cli", describe(new CommandLine(Main.class).getCommandSpec()));
   }
 
   @Test
@@ -92,38 +82,6 @@ class ApiTest {
 
   private static boolean isVisible(int modifiers) {
     return Modifier.isPublic(modifiers) || Modifier.isProtected(modifiers);
-  }
-
-  private static Stream<String> describe(CommandSpec command) {
-    String line =
-        Stream.concat(
-                command.positionalParameters().stream().map(parameter -> describe(parameter, "")),
-                command.options().stream()
-                    .filter(option -> !option.usageHelp() && !option.versionHelp())
-                    .sorted(Comparator.comparing(OptionSpec::longestName))
-                    .map(option -> describe(option, String.join("|", option.names()))))
-            .map(argument -> " " + argument)
-            .collect(Collectors.joining());
-    return Stream.concat(
-        Stream.of(
-            command.qualifiedName()
-                + Stream.of(command.aliases())
-                    .map(alias -> "|" + alias)
-                    .collect(Collectors.joining())
-                + line),
-        command.subcommands().values().stream()
-            .distinct()
-            .flatMap(each -> describe(each.getCommandSpec())));
-  }
-
-  private static String describe(ArgSpec argument, String names) {
-    Iterable<String> choices = argument.completionCandidates();
-    String value =
-        choices == null
-            ? argument.paramLabel()
-            : String.join("|", choices).toLowerCase(Locale.ROOT);
-    String text = (names + " " + (argument.arity().max() == 0 ? "" : value)).strip();
-    return (argument.required() ? text : "[" + text + "]") + (argument.isMultiValue() ? "..." : "");
   }
 
   private static void assertMatches(String name, Stream<String> lines) throws IOException {

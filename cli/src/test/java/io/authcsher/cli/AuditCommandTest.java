@@ -2,6 +2,7 @@ package io.authcsher.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.cli.common.ExitStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +51,7 @@ class AuditCommandTest {
         .contains("--id");
     assertThat(
             stranger.run("audit", "verify", pay, receipt, "--public-key", key, "--id", id).status())
-        .isEqualTo(Main.FAILED_CHECK);
+        .isEqualTo(ExitStatus.FAILED_CHECK);
     assertThat(stranger.run("audit", "verify", pay, csv, "--public-key", key).err())
         .contains("Expected a valid receipt");
     assertThat(owner.run("init").status()).isZero();

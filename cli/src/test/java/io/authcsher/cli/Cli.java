@@ -10,16 +10,16 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Runs commands in this process, against one home. */
-record Cli(Path folder) {
-  record Result(int status, String out, String err) {}
+public record Cli(Path folder) {
+  public record Result(int status, String out, String err) {}
 
-  static Cli withHome(Path folder) {
+  public static Cli withHome(Path folder) {
     Cli cli = new Cli(folder);
     assertThat(cli.run("init").err()).contains("losing the keys loses the data");
     return cli;
   }
 
-  Result run(String... arguments) {
+  public Result run(String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] all =
@@ -31,7 +31,7 @@ record Cli(Path folder) {
         err.toString());
   }
 
-  Result put(String csv, String table, String... flags) throws IOException {
+  public Result put(String csv, String table, String... flags) throws IOException {
     Path file = Files.writeString(Files.createTempFile(folder, "input", ".csv"), csv);
     return run(
         Stream.concat(Stream.of("put", file.toString(), table), Stream.of(flags))

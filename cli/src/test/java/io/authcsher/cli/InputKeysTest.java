@@ -2,6 +2,7 @@ package io.authcsher.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.cli.common.LocalSession;
 import io.authcsher.lake.internal.home.Settings;
 import java.io.IOException;
 import java.nio.file.Files;

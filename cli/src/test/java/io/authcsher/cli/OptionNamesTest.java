@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.audit.AuditDataset;
 import io.authcsher.audit.AuditKey;
-import io.authcsher.cli.csv.CsvOptions;
+import io.authcsher.cli.input.text.CsvOptions;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.Home;
 import io.authcsher.lake.ValueType;

@@ -2,6 +2,7 @@ package io.authcsher.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.cli.common.ExitStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,10 +50,10 @@ class PoolCommandTest {
     assertThat(answer("north", "--sum").out()).isEqualTo("count(*),sum(dose)\n2,12.5\n");
     assertThat(answer("south", "--sum --scenario key_per_request").out())
         .isEqualTo("count(*),sum(dose)\n1,7.0\n");
-    assertThat(run("north", "open @1.response").status()).isEqualTo(Main.FAILED_CHECK);
+    assertThat(run("north", "open @1.response").status()).isEqualTo(ExitStatus.FAILED_CHECK);
     assertThat(answer("north", "--sum --scenario detect").err()).contains("another requester");
     assertThat(run("clinic", "withdraw @pool " + foreign).status()).isZero();
-    assertThat(run("clinic", "withdraw @pool " + foreign).status()).isEqualTo(Main.BAD_INPUT);
+    assertThat(run("clinic", "withdraw @pool " + foreign).status()).isEqualTo(ExitStatus.BAD_INPUT);
     assertThat(answer("north", "--sum --scenario detect").out()).contains("2,12.5");
   }
 

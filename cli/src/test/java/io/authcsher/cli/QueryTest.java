@@ -3,6 +3,8 @@ package io.authcsher.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.cli.common.LocalSession;
+import io.authcsher.cli.common.ProgressBar;
 import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.home.Settings;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.authcsher.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.cli.common.ExitStatus;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.authority.Registry;
@@ -72,7 +73,7 @@ class RuleCommandsTest {
   })
   void badInputNamesItsRemedy(String command, String remedy) {
     Cli.Result result = run(command);
-    assertThat(result.status()).isEqualTo(Main.BAD_INPUT);
+    assertThat(result.status()).isEqualTo(ExitStatus.BAD_INPUT);
     assertThat(result.err()).contains(remedy);
   }
 

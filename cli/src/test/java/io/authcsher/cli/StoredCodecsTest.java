@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import io.authcsher.cli.companion.DataflowFiles;
 import io.authcsher.dataflow.internal.owner.OwnerKey;
 import io.authcsher.dataflow.internal.server.Arguments;
 import io.authcsher.dataflow.internal.server.Outcome;

@@ -3,6 +3,7 @@ package io.authcsher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.authcsher.cli.companion.DataflowFiles;
 import io.authcsher.dataflow.DataflowKey;
 import io.authcsher.dataflow.DataflowServer;
 import io.authcsher.dataflow.TrustedModule;

@@ -32,10 +32,10 @@ public final class SparkAverages {
 
       Dataset<Row> blocks =
           spark.read().format("authcsher").option("application", "default").load("trips");
-      Dataset<Row> sealed = blocks.groupBy("vendor").agg(he_avg(col("tip")).as("tip"));
+      Dataset<Row> averaged = blocks.groupBy("vendor").agg(he_avg(col("tip")).as("tip"));
 
       Application.named("default")
-          .open(sealed)
+          .open(averaged)
           .orderBy("vendor")
           .collectAsList()
           .forEach(System.out::println);

@@ -4,8 +4,8 @@ import io.authcsher.spark.internal.compile.remainder.Admitted;
 import java.util.Set;
 
 /**
- * The classes of Catalyst that an application's SQL may come to. They start from those that have no
- * side effect, and which an application would therefore run for a consumer.
+ * Lists the classes of Catalyst that an application's SQL may come to. They start from those that
+ * have no side effect, and which an application would therefore run for a consumer.
  */
 final class Allowed {
   private static final String CATALYST = "org.apache.spark.sql.catalyst.";

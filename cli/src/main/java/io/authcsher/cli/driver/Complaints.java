@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 
-/** Words what an application reads, which must name no value, path or bucket. */
+/** Writes the messages that an application reads, which must name no value, path or bucket. */
 final class Complaints {
   private static final int MAX_MESSAGE = 4000;
   private static final int MAX_TEXT = 1 << 16;
@@ -31,7 +31,10 @@ final class Complaints {
 
   private Complaints() {}
 
-  /** Spark has seen only the query and the schemas of its tables by then. */
+  /**
+   * Returns the text of an analysis error. It is safe to show, since Spark has seen only the query
+   * and the schemas of its tables by then.
+   */
   static String ofMistake(AnalysisException mistake) {
     String message = SUGGESTION.matcher(mistake.getSimpleMessage()).replaceAll("");
     return Text.printable(message.strip().replaceAll("\\s+", " "), MAX_MESSAGE);

@@ -2,7 +2,7 @@ package io.authcsher.cli.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.cli.LocalSession;
+import io.authcsher.cli.common.LocalSession;
 import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.protocol.asking.DriverMessages;
@@ -24,8 +24,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.ShutdownHookManager;
 
 /**
- * The process in which the consumer's service runs Spark. It obeys the {@link DriverMessages} on
- * its standard input, and ends when that does.
+ * Runs Spark for the consumer's service, in a process of its own. It obeys the {@link
+ * DriverMessages} on its standard input, and ends when that does.
  */
 public final class Driver {
   private static final int SECONDS_TO_EXIT = 5;

@@ -19,50 +19,50 @@ import scala.Product;
  * does not count all of a parsed plan's parts among a node's children.
  */
 final class PlanNodes {
-  private final int mostLevels;
+  private final int mostNesting;
   private final List<Object> nodes = new ArrayList<>();
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private PlanNodes(int mostLevels) {
-    this.mostLevels = mostLevels;
+  private PlanNodes(int mostNesting) {
+    this.mostNesting = mostNesting;
   }
 
   /** Returns each node once, and before those below it. */
-  static List<Object> of(Object plan, int mostLevels) {
-    PlanNodes finder = new PlanNodes(mostLevels);
+  static List<Object> of(Object plan, int mostNesting) {
+    PlanNodes finder = new PlanNodes(mostNesting);
     finder.visit(plan, 0);
     return finder.nodes;
   }
 
-  private void visit(@Nullable Object value, int level) {
+  private void visit(@Nullable Object value, int nesting) {
     if (value instanceof TreeNode<?> && value instanceof Product node) {
-      if (level > mostLevels) {
+      if (nesting > mostNesting) {
         throw new InvalidInputException(
             "The query has more than %s operators inside one another. Split it, or use IN for a long list."
-                .formatted(mostLevels));
+                .formatted(mostNesting));
       }
       if (seen.add(node)) {
         nodes.add(node);
-        visitParts(node, level + 1);
+        visitParts(node, nesting + 1);
       }
     } else if (value instanceof DataType) {
       return;
     } else if (value instanceof scala.collection.Iterable<?> items) {
       for (scala.collection.Iterator<?> all = items.iterator(); all.hasNext(); ) {
-        visit(all.next(), level);
+        visit(all.next(), nesting);
       }
     } else if (value instanceof Product holder) {
-      visitParts(holder, level);
+      visitParts(holder, nesting);
     }
   }
 
-  private void visitParts(Product node, int level) {
+  private void visitParts(Product node, int nesting) {
     if (node instanceof InheritAnalysisRules) {
       // Its other fields only keep the spelling, and are never evaluated.
-      visit(Trees.call(node, "replacement"), level);
+      visit(Trees.call(node, "replacement"), nesting);
     } else if (!(node instanceof Literal)) {
       for (int at = 0; at < node.productArity(); at++) {
-        visit(node.productElement(at), level);
+        visit(node.productElement(at), nesting);
       }
     }
   }

@@ -34,7 +34,8 @@ final class QuerySize {
   static void requireShallow(String sql, int nesting) {
     SqlBaseLexer lexer = new SqlBaseLexer(CharStreams.fromString(sql.toUpperCase(Locale.ROOT)));
     lexer.removeErrorListeners();
-    // For each open bracket, the items so far if it is a CUBE's, which the parser may expand.
+    // For each open bracket of a CUBE, this counts the items so far, since the parser may expand
+    // them.
     Deque<Integer> brackets = new ArrayDeque<>();
     int previous = Token.INVALID_TYPE;
     for (Token token : lexer.getAllTokens()) {

@@ -74,7 +74,10 @@ final class SqlGuard {
     return named.values().stream().flatMap(Optional::stream).distinct().toList();
   }
 
-  /** Runs no job. The frame's origin will have exactly that text. */
+  /**
+   * Checks the SQL and returns its frame, without running a job. The frame's origin will have
+   * exactly that text.
+   */
   Dataset<Row> admit(String sql) {
     QuerySize.requireShallow(sql, nesting);
     try {

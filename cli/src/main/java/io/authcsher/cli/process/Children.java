@@ -6,11 +6,11 @@ import io.authcsher.lake.AuthCsherException;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Processes that end with this one. */
+/** Starts processes that end with this one. */
 public final class Children {
   private Children() {}
 
-  /** A program of the running JDK. */
+  /** Returns the path of a program of the running JDK. */
   public static String tool(String name) {
     return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
@@ -28,7 +28,7 @@ public final class Children {
     }
   }
 
-  /** Lets it finish what it is doing. */
+  /** Asks the process to end, and waits until it has finished what it is doing. */
   public static void stop(Process process) {
     process.toHandle().destroy();
     process.onExit().join();

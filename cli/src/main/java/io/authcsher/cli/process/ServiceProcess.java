@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * A service in a JVM of its own, since Spring Boot and Spark cannot share one. It ends with this
- * one.
+ * Runs a service in a JVM of its own, since Spring Boot and Spark cannot share one. It ends with
+ * this one.
  */
 public final class ServiceProcess implements AutoCloseable {
   private static final String DRIVER_CLASS_PATH = "authcsher.driver.classpath";
@@ -27,7 +27,7 @@ public final class ServiceProcess implements AutoCloseable {
     this.url = url;
   }
 
-  /** Returns once it is listening. */
+  /** Starts the service, and returns once it is listening. */
   public static ServiceProcess start(Service service, Path home, Map<String, String> settings) {
     return start(
         service, command(service, home, settings).redirectError(ProcessBuilder.Redirect.INHERIT));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.authcsher.cli.LocalSession;
+import io.authcsher.cli.common.LocalSession;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.Home;

@@ -1,0 +1,127 @@
+package io.authcsher.cli.input.text;
+
+import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.table.encoding.Values;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the values that a cell's text can stand for. */
+record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
+  private static final Set<String> MISSING = Set.of("", "na", "n/a", "#n/a", "null", "none", "\\n");
+  private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
+  // A date that starts with its year is the only kind that cannot be misread.
+  private static final Pattern YEAR_FIRST =
+      Pattern.compile(
+          "(\\d{4})[-/.](\\d{1,2})[-/.](\\d{1,2})(?:[T ](\\d{1,2}:\\d\\d[\\d:.]*)"
+              + " ?(Z|UTC|[-+][\\d:]+)?)?");
+
+  private static final Pattern ENDS_IN_YEAR = Pattern.compile("[\\w ,-]{6,15}\\d{4}");
+  private static final DateTimeFormatter NAMED_MONTH =
+      CsvOptions.formatOf("[d MMMM yyyy][d MMM yyyy][d-MMM-yyyy][MMMM d, yyyy][MMM d, yyyy]");
+
+  /** In a column of text only an empty cell is NULL, since NA is also Namibia. */
+  static boolean isMissing(String text) {
+    return text.length() <= 4 && MISSING.contains(text.toLowerCase(Locale.ROOT));
+  }
+
+  /** Returns the amount of money, and any other value as it is. */
+  static Object plain(Object value) {
+    return value instanceof Money money ? money.amount() : value;
+  }
+
+  /** Returns the reader for that cell. */
+  Cells of(Line.Cell cell) {
+    return cell.isNumber() ? new Cells(NumberStyle.POINT, dateFormat) : this;
+  }
+
+  /**
+   * Returns a BigDecimal, Money, a Double that is not finite, a Boolean, a date or time, or else
+   * the text.
+   */
+  Object read(String text) {
+    BigDecimal number = style.parse(text);
+    if (number != null) {
+      return number;
+    }
+    if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+      return Boolean.valueOf(text);
+    }
+    if (NOT_FINITE.matcher(text).matches()) {
+      return Character.toLowerCase(text.charAt(0)) == 'n'
+          ? Double.NaN
+          : text.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+    }
+    Money money = Money.parse(text, style);
+    if (money != null) {
+      return money;
+    }
+    try {
+      return readTime(text);
+    } catch (DateTimeException notATime) {
+      return text;
+    }
+  }
+
+  /** Returns the cell's value, or null if the type cannot hold it exactly. */
+  @Nullable Object read(String text, ValueType type) {
+    Object value = plain(read(text));
+    try {
+      Object converted =
+          switch (type.kind()) {
+            case BYTE ->
+                value instanceof BigDecimal number ? (Object) number.byteValueExact() : value;
+            case SHORT ->
+                value instanceof BigDecimal number ? (Object) number.shortValueExact() : value;
+            case INT ->
+                value instanceof BigDecimal number ? (Object) number.intValueExact() : value;
+            case LONG ->
+                value instanceof BigDecimal number ? (Object) number.longValueExact() : value;
+            case FLOAT -> value instanceof Number number ? (Object) number.floatValue() : value;
+            case DOUBLE -> value instanceof Number number ? (Object) number.doubleValue() : value;
+            case TIMESTAMP_NTZ -> value instanceof LocalDate date ? date.atStartOfDay() : value;
+            case BINARY -> Values.fromText(type, text);
+            default -> value;
+          };
+      boolean overflows =
+          value instanceof BigDecimal
+              && converted instanceof Number number
+              && Double.isInfinite(number.doubleValue());
+      return Values.fits(type, converted) && !overflows ? converted : null;
+    } catch (ArithmeticException | IllegalArgumentException doesNotFit) {
+      return null;
+    }
+  }
+
+  private Object readTime(String text) {
+    Matcher parts = YEAR_FIRST.matcher(text);
+    if (!parts.matches()) {
+      return dateFormat != null
+          ? dateFormat.parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from)
+          : ENDS_IN_YEAR.matcher(text).matches() ? LocalDate.parse(text, NAMED_MONTH) : text;
+    }
+    LocalDate date =
+        LocalDate.of(
+            Integer.parseInt(parts.group(1)),
+            Integer.parseInt(parts.group(2)),
+            Integer.parseInt(parts.group(3)));
+    if (parts.group(4) == null) {
+      return date;
+    }
+    LocalDateTime time =
+        date.atTime(
+            LocalTime.parse(
+                parts.group(4).charAt(1) == ':' ? "0" + parts.group(4) : parts.group(4)));
+    return parts.group(5) == null ? time : time.atZone(ZoneId.of(parts.group(5))).toInstant();
+  }
+}
