@@ -14,8 +14,8 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /**
- * One role a process. After the role it takes Spring's settings, and each of the home's as
- * authcsher.NAME.
+ * Starts one role in a process. After the role it takes Spring's settings, and each of the home's
+ * as authcsher.NAME.
  */
 public final class Main {
   private static final int BAD_USAGE = 2;

@@ -54,20 +54,20 @@ public final class Application {
     this.unsigned = unsigned;
   }
 
-  /** The application of that name in the session's home folder. */
+  /** Returns the application of that name in the session's home folder. */
   public static Application named(String name) {
     return new Application(Objects.requireNonNull(name), false);
   }
 
-  /** The only one that there is, as after {@code authcsher init}. */
+  /** Returns the only application that there is, as after {@code authcsher init}. */
   public static Application only() {
     return new Application(null, false);
   }
 
   /**
    * Returns an application that also takes frames whose stored values no consumer signed: those of
-   * release 0.1.0, and those of column functions that were stored without {@link AuthCsher#seal}.
-   * Whoever can write where they were stored can choose their answer.
+   * release 0.1.0, and those of column functions that were stored without {@link
+   * AuthCsher#compile}. Whoever can write where they were stored can choose their answer.
    */
   public Application allowingUnsigned() {
     return new Application(name, true);
@@ -94,9 +94,9 @@ public final class Application {
   }
 
   /**
-   * Like {@link #open}, with a column NAME_error after each opened one that bounds its error. A
-   * query's bounds are zero, unless a rule adds noise. They are then half the width of a 95%
-   * confidence interval, or NULL where none is known.
+   * Opens as {@link #open} does, and adds a column NAME_error after each opened one that bounds its
+   * error. A query's bounds are zero, unless a rule adds noise. They are then half the width of a
+   * 95% confidence interval, or NULL where none is known.
    */
   public Dataset<Row> openWithBounds(Dataset<Row> compiled) {
     return open(compiled, true);
@@ -151,13 +151,14 @@ public final class Application {
   }
 
   /**
-   * Like {@link #open}, for what a job exported, in a session whose home is the application's own.
+   * Opens what a job exported, as {@link #open} does. The session's home must be the application's
+   * own.
    */
   public Dataset<Row> openExported(SparkSession spark, String folder) {
     return openExported(spark, folder, false);
   }
 
-  /** Like {@link #openWithBounds}, for what a job exported. */
+  /** Opens what a job exported, as {@link #openWithBounds} does. */
   public Dataset<Row> openExportedWithBounds(SparkSession spark, String folder) {
     return openExported(spark, folder, true);
   }

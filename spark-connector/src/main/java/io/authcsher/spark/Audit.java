@@ -27,7 +27,7 @@ public final class Audit {
     return Sessions.run(() -> AuditJobs.write(records, location, new Options(options)));
   }
 
-  /** The server's work, which takes no key. */
+  /** Does the server's work, which takes no key. */
   public static Receipt sum(SparkSession spark, String location, AuditQuery query) {
     return Receipt.fromBytes(Sessions.run(() -> AuditJobs.sum(spark, location, query)).toBytes());
   }

@@ -22,7 +22,7 @@ import org.apache.spark.sql.SparkSession;
 public final class AuthCsher {
   private AuthCsher() {}
 
-  /** Like {@link #sql(SparkSession, String, Map)}, for the only application. */
+  /** Does what {@link #sql(SparkSession, String, Map)} does, for the only application. */
   public static Dataset<Row> sql(SparkSession spark, String query) {
     return sql(spark, query, Map.of());
   }
@@ -51,8 +51,8 @@ public final class AuthCsher {
   }
 
   /**
-   * A table's records. Without {@link AuthCsherExtensions}, Spark itself can use only the clear
-   * columns, and {@link #compile} all.
+   * Returns a table's records. Without {@link AuthCsherExtensions}, Spark itself can use only the
+   * clear columns, and {@link #compile} can use all.
    */
   public static Dataset<Row> table(SparkSession spark, String table) {
     return Sessions.read(spark, table, Map.of());
@@ -64,8 +64,8 @@ public final class AuthCsher {
   }
 
   /**
-   * As {@link #sql}, for a DataFrame over {@link #table} or a catalog table. A frame of column
-   * functions is signed as it is, so that it can be stored.
+   * Does what {@link #sql} does, for a DataFrame over {@link #table} or a catalog table. A frame of
+   * column functions is signed as it is, so that it can be stored.
    */
   public static Dataset<Row> compile(Dataset<Row> query, Map<String, String> options) {
     return new QueryCompiler(options).compile(query);
@@ -81,7 +81,7 @@ public final class AuthCsher {
     return compile(query, options);
   }
 
-  /** Like {@link #explain(SparkSession, String, Map)}, without options. */
+  /** Does what {@link #explain(SparkSession, String, Map)} does, without options. */
   public static String explain(SparkSession spark, String query) {
     return explain(spark, query, Map.of());
   }
@@ -94,12 +94,15 @@ public final class AuthCsher {
     return explain(BareNames.analyse(spark, query), options);
   }
 
-  /** Like {@link #explain(Dataset, Map)}, without options. */
+  /** Does what {@link #explain(Dataset, Map)} does, without options. */
   public static String explain(Dataset<Row> query) {
     return explain(query, Map.of());
   }
 
-  /** As {@link #explain(SparkSession, String, Map)}, for a DataFrame that is yet to be compiled. */
+  /**
+   * Explains a DataFrame that is yet to be compiled, as {@link #explain(SparkSession, String, Map)}
+   * explains SQL.
+   */
   public static String explain(Dataset<Row> query, Map<String, String> options) {
     return new QueryCompiler(options).explain(query);
   }
@@ -116,8 +119,8 @@ public final class AuthCsher {
   }
 
   /**
-   * Like {@link #delete}, but leaves such a record in no version. If there was one, the versions
-   * before now can no longer be read.
+   * Deletes as {@link #delete} does, but leaves such a record in no version. If there was one, the
+   * versions before now can no longer be read.
    */
   public static Erasure erase(SparkSession spark, String table, String where) {
     Kernel kernel = Kernel.of(Sessions.settings(spark));

@@ -42,17 +42,18 @@ public record LinearFit(List<Double> coefficients, double intercept, @Nullable S
   }
 
   /**
-   * The query whose answer a fit needs, over the records that have no NULL in those columns. Give
-   * it to {@link AuthCsher#seal}, and its opened result to {@link #of}. Protected text counts by
-   * its declared categories, against the first of them.
+   * Returns the query whose answer a fit needs, over the records that have no NULL in those
+   * columns. Give it to {@link AuthCsher#compile}, and its opened result to {@link #of}. Protected
+   * text counts by its declared categories, against the first of them.
    */
   public static Dataset<Row> moments(Dataset<Row> records, String label, String... features) {
     return moments(records, label, List.of(features), Map.of());
   }
 
   /**
-   * Like {@link #moments(Dataset, String, String...)}, with the categories of some features, which
-   * may be numbers or clear. The first is the reference, and records of no listed one are left out.
+   * Does what {@link #moments(Dataset, String, String...)} does, given the categories of some
+   * features, which may be numbers or clear. The first is the reference, and records of no listed
+   * one are left out.
    */
   public static Dataset<Row> moments(
       Dataset<Row> records,
@@ -63,8 +64,8 @@ public record LinearFit(List<Double> coefficients, double intercept, @Nullable S
   }
 
   /**
-   * The penalty is MLlib's regParam, with an elasticNetParam of 0. One result serves any number of
-   * fits.
+   * Fits a model to opened moments. The penalty is MLlib's regParam, with an elasticNetParam of 0.
+   * One result serves any number of fits.
    */
   public static LinearFit of(Dataset<Row> moments, double penalty) {
     Moments opened = new Moments(moments);

@@ -10,8 +10,8 @@ public final class Pools {
   private Pools() {}
 
   /**
-   * Like {@link Pool#search}. A compact request takes 165 MB of each executor's heap, and 126 MB
-   * outside it.
+   * Searches as {@link Pool#search} does. A compact request takes 165 MB of each executor's heap,
+   * and 126 MB outside it.
    */
   public static byte[] search(SparkSession spark, String location, byte[] request) {
     return Sessions.run(() -> PoolJob.search(spark, location, request));

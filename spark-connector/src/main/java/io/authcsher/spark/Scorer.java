@@ -29,42 +29,53 @@ public final class Scorer {
   }
 
   /**
-   * Throws an {@link InvalidInputException} for any other kind of model, and for categorical
-   * splits.
+   * Makes a model's scorer. It throws an {@link InvalidInputException} for any other kind of model,
+   * and for categorical splits.
    */
   public static Scorer of(Model<?> model) {
     return new Scorer(model, DEFAULT_DEGREE, 1, false);
   }
 
-  /** Of the polynomial for a tree's splits or a sigmoid, from 1 to 255. The default is 31. */
+  /**
+   * Sets the degree of the polynomial for a tree's splits or a sigmoid, from 1 to 255. The default
+   * is 31.
+   */
   public Scorer withDegree(int polynomialDegree) {
     return new Scorer(model, polynomialDegree, label, margin);
   }
 
-  /** The class whose probability is scored. The default is 1. */
+  /** Sets the class whose probability is scored. The default is 1. */
   public Scorer withLabel(int classLabel) {
     return new Scorer(model, degree, classLabel, margin);
   }
 
-  /** Logistic regression's log-odds, which say as much as its probability and take one level. */
+  /**
+   * Scores logistic regression's log-odds, which say as much as its probability and take one level.
+   */
   public Scorer withMargin() {
     return new Scorer(model, degree, label, true);
   }
 
-  /** The read option {@code depth} that scoring needs. Features that allow NULL need one more. */
+  /**
+   * Returns the read option {@code depth} that scoring needs. Features that allow NULL need one
+   * more.
+   */
   public int depth() {
     return formula.formula().depth();
   }
 
   /**
-   * Takes a protected column for each feature, in the model's order. Those that it ignores are not
-   * retrieved.
+   * Returns the encrypted scores. It takes a protected column for each feature, in the model's
+   * order. Those that the model ignores are not retrieved.
    */
   public Column score(Column... features) {
     return EncryptedColumns.apply("he_score", formula.formula(), formula.used(List.of(features)));
   }
 
-  /** What {@link #score} gives for a record, from plain numbers and the bounds of their columns. */
+  /**
+   * Returns what {@link #score} gives for a record, from plain numbers and the bounds of their
+   * columns.
+   */
   public double scoreInClear(double[] features, double[] lows, double[] highs) {
     return formula.at(features, lows, highs);
   }

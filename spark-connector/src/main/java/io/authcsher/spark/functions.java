@@ -17,71 +17,80 @@ import org.apache.spark.sql.Column;
 public final class functions {
   private functions() {}
 
-  /** The sum of a protected column's records, or of other sums. */
+  /** Returns the sum of a protected column's records, or of other sums. */
   public static Column he_sum(Column column) {
     return EncryptedColumns.aggregate("he_sum", column, Total.Kind.SUM);
   }
 
-  /** The number of records that are not NULL. */
+  /** Returns the number of records that are not NULL. */
   public static Column he_count(Column column) {
     return EncryptedColumns.aggregate("he_count", column, Total.Kind.COUNT);
   }
 
-  /** The application divides, and so also learns the count. */
+  /** Returns the average. The application does the division, and so also learns the count. */
   public static Column he_avg(Column column) {
     return EncryptedColumns.aggregate("he_avg", column, Total.Kind.AVERAGE);
   }
 
-  /** The variance of a sample. It takes one level, and reveals the count and the mean too. */
+  /**
+   * Returns the variance of a sample. It takes one level, and reveals the count and the mean too.
+   */
   public static Column he_var(Column column) {
     return EncryptedColumns.aggregate("he_var", column, Total.Kind.VARIANCE);
   }
 
   /**
-   * Record by record, for two columns of one row. One may be a plain number or a clear column. It
+   * Adds two columns of one row, record by record. One may be a plain number or a clear column. It
    * also takes two results of {@link #he_sum}, where, unlike in SQL, one NULL sum counts as zero.
    */
   public static Column he_add(Column left, Column right) {
     return EncryptedColumns.combine(BinaryOperation.ADD, left, right);
   }
 
-  /** Takes the same operands as {@link #he_add}. */
+  /** Subtracts the second from the first. It takes the same operands as {@link #he_add}. */
   public static Column he_sub(Column left, Column right) {
     return EncryptedColumns.combine(BinaryOperation.SUBTRACT, left, right);
   }
 
   /**
-   * Record by record. One operand may be plain. It takes one level, unless that is a small integer.
+   * Multiplies record by record. One operand may be plain. It takes one level, unless that is a
+   * small integer.
    */
   public static Column he_mul(Column left, Column right) {
     return EncryptedColumns.combine(BinaryOperation.MULTIPLY, left, right);
   }
 
-  /** Each record's dot product with public weights. It takes one level. */
+  /** Returns each record's dot product with public weights. It takes one level. */
   public static Column he_dot(double[] weights, Column... columns) {
     return EncryptedColumns.apply("he_dot", new Linear(weights.clone(), 0), List.of(columns));
   }
 
-  /** The coefficients start with the constant. Degree d takes 1 + ceil(log2(d + 1)) levels. */
+  /**
+   * Applies a polynomial, whose coefficients start with the constant. Degree d takes 1 +
+   * ceil(log2(d + 1)) levels.
+   */
   public static Column he_poly(Column column, double... coefficients) {
     return EncryptedColumns.apply(
         "he_poly", new Curve.Polynomial(coefficients.clone()), List.of(column));
   }
 
-  /** A polynomial fitted over the column's bounds. The error bound includes what it misses by. */
+  /**
+   * Applies the sigmoid, as a polynomial fitted over the column's bounds. The error bound includes
+   * what that misses by.
+   */
   public static Column he_sigmoid(Column column, int degree) {
     return EncryptedColumns.apply("he_sigmoid", new Curve.Sigmoid(degree), List.of(column));
   }
 
   /**
-   * Near 1 above the threshold and near 0 below it. A higher degree makes a sharper step. The error
-   * bound is from the hard comparison, so it is wide.
+   * Applies a polynomial that is near 1 above the threshold and near 0 below it. A higher degree
+   * makes a sharper step. The error bound is from the hard comparison, so it is wide.
    */
   public static Column he_greater(Column column, double threshold, int degree) {
     return EncryptedColumns.apply("he_greater", new SoftStep(threshold, degree), List.of(column));
   }
 
-  /** The same, record by record, between two columns of one row. */
+  /** Compares two columns of one row in the same way, record by record. */
   public static Column he_greater(Column left, Column right, int degree) {
     return he_greater(he_sub(left, right), 0, degree);
   }

@@ -19,7 +19,7 @@ public record Answer(Kind kind, List<@Nullable Number> values, double errorBound
     VARIANCE
   }
 
-  /** The number of an aggregate. */
+  /** Returns the number of an aggregate. */
   public @Nullable Number value() {
     if (kind == Kind.RECORDS) {
       throw new IllegalStateException("a block has a value for each record: use values()");

@@ -15,16 +15,17 @@ public interface Application {
   Answer open(Encrypted value);
 
   /**
-   * A block in OpenFHE's own format, once its seals are accepted. It throws as {@link #open} does.
+   * Returns a block in OpenFHE's own format, once its seals are accepted. It throws as {@link
+   * #open} does.
    */
   OpenFheBlock toOpenFhe(Encrypted block);
 
   /**
-   * The secret key that decrypts what {@link #toOpenFhe} gives, in OpenFHE's own format and in the
-   * clear.
+   * Returns the secret key that decrypts what {@link #toOpenFhe} gives, in OpenFHE's own format and
+   * in the clear.
    */
   byte[] secretKeyToOpenFhe(Encrypted block);
 
-  /** Opens all of them, or none. */
+  /** Opens all of the values, or none. */
   List<Answer> open(List<Encrypted> values);
 }

@@ -19,11 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Consumer {
   /**
-   * The table's blocks, with those columns. They can be opened once the stream ends or is closed.
+   * Returns the table's blocks, with those columns. They can be opened once the stream ends or is
+   * closed.
    */
   Stream<Block> read(String table, List<String> columns, Map<String, String> options);
 
-  /** Only the records whose value in a clear column, which may be null, passes the test. */
+  /** Reads only the records whose value in a clear column, which may be null, passes the test. */
   Stream<Block> read(
       String table,
       List<String> columns,
@@ -31,51 +32,57 @@ public interface Consumer {
       String clearColumn,
       Predicate<@Nullable Object> test);
 
-  /** Record by record, for two columns of one block. It also takes two sums. */
+  /** Adds two columns of one block record by record, or adds two sums. */
   Encrypted add(Encrypted a, Encrypted b);
 
-  /** Takes one public number for all records, or one for each. */
+  /** The list holds one public number for all records, or one for each. */
   Encrypted add(Encrypted a, List<? extends @Nullable Number> numbers);
 
-  /** Takes the same operands as {@link #add(Encrypted, Encrypted)}. */
+  /**
+   * Subtracts the second from the first. It takes the same operands as {@link #add(Encrypted,
+   * Encrypted)}.
+   */
   Encrypted subtract(Encrypted a, Encrypted b);
 
-  /** Record by record, for two columns of one block. It takes one level. */
+  /** Multiplies two columns of one block record by record. It takes one level. */
   Encrypted multiply(Encrypted a, Encrypted b);
 
-  /** Takes one public number for all records, or one for each. */
+  /** The list holds one public number for all records, or one for each. */
   Encrypted multiply(Encrypted a, List<? extends @Nullable Number> numbers);
 
-  /** Each record's dot product with public weights. It takes one level. */
+  /** Returns each record's dot product with public weights. It takes one level. */
   Encrypted dot(double[] weights, List<Encrypted> columns);
 
-  /** The coefficients start with the constant. */
+  /** Applies a polynomial, whose coefficients start with the constant. */
   Encrypted polynomial(Encrypted x, double... coefficients);
 
-  /** A polynomial fitted over the column's bounds. The error bound includes what it misses by. */
+  /**
+   * Applies the sigmoid, as a polynomial fitted over the column's bounds. The error bound includes
+   * what that misses by.
+   */
   Encrypted sigmoid(Encrypted x, int degree);
 
   /**
-   * A polynomial that is near 1 above the threshold and near 0 below it. A higher degree makes a
-   * sharper step. The error bound is from the hard comparison, so it is wide.
+   * Applies a polynomial that is near 1 above the threshold and near 0 below it. A higher degree
+   * makes a sharper step. The error bound is from the hard comparison, so it is wide.
    */
   Encrypted greater(Encrypted x, double threshold, int degree);
 
-  /** The same, record by record, between two columns of one block. */
+  /** Compares two columns of one block in the same way, record by record. */
   Encrypted greater(Encrypted a, Encrypted b, int degree);
 
   /** Bootstraps a block that was read with the option {@code bootstrap}, which takes minutes. */
   Encrypted refresh(Encrypted x);
 
-  /** The application learns the total and the count from it, and no record's part. */
+  /** Adds up the blocks. The application learns the total and the count, and no record's part. */
   Encrypted sum(Stream<Encrypted> blocks);
 
-  /** Of the records that are not NULL. */
+  /** Returns the encrypted count of the records that are not NULL. */
   Encrypted count(Stream<Encrypted> blocks);
 
-  /** The application divides, and so also learns the count. */
+  /** Returns the average. The application does the division, and so also learns the count. */
   Encrypted average(Stream<Encrypted> blocks);
 
-  /** Of a sample, as in SQL. It takes one multiplication. */
+  /** Returns the variance of a sample, as in SQL. It takes one level. */
   Encrypted variance(Stream<Encrypted> blocks);
 }

@@ -7,6 +7,9 @@ public interface Encrypted {
     return LoadedProvider.get().readEncrypted(bytes);
   }
 
-  /** The bytes are not signed: keep them where the keeper cannot change them. */
+  /**
+   * Returns the value's bytes. They are not signed, so keep them where the keeper cannot change
+   * them.
+   */
   byte[] toBytes();
 }

@@ -15,7 +15,7 @@ public interface Grants {
    */
   Grants withColumns(List<String> allowed);
 
-  /** The grants that it gives end at that time. */
+  /** Makes the grants that are given afterwards end at that time. */
   Grants withExpiry(Instant end);
 
   /** Sets the rule that {@link #allowReading} gives. */
@@ -39,6 +39,6 @@ public interface Grants {
   /** Ends the whole grant. Results that the application has stay open to it. */
   void revokeReading(String application);
 
-  /** The records that it has written stay. */
+  /** Ends a writer's grant. The records that it has written stay. */
   void revokeWriting(String writer);
 }

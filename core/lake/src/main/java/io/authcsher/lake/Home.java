@@ -14,17 +14,17 @@ public interface Home {
     return LoadedProvider.get().initHome(folder);
   }
 
-  /** The folder in {@code AUTHCSHER_HOME}, or else {@code ~/.authcsher}. */
+  /** Opens the folder in {@code AUTHCSHER_HOME}, or else {@code ~/.authcsher}. */
   static Home open() {
     return open(LoadedProvider.get().defaultHome());
   }
 
-  /** Makes no key. A missing or damaged home fails once a party is asked for. */
+  /** Opens a home, and makes no key. A missing or damaged home fails once a party is asked for. */
   static Home open(Path folder) {
     return LoadedProvider.get().openHome(folder);
   }
 
-  /** This home with one of its settings overridden. */
+  /** Returns this home with one of its settings overridden. */
   Home with(String setting, String value);
 
   /** Gives a new or existing application a key for that many multiplications in a row. */
@@ -36,8 +36,8 @@ public interface Home {
   Producer addProducer(String name);
 
   /**
-   * The records of a one-sided table, read with the keeper's keys alone and so not checked against
-   * their tags.
+   * Reads the records of a one-sided table with the keeper's keys alone, and so does not check them
+   * against their tags.
    */
   Stream<@Nullable Object[]> readAsKeeper(String table);
 
@@ -48,15 +48,20 @@ public interface Home {
   Application addBootstrappingKey(String application);
 
   /**
-   * The one that the setting {@code producer} names, or else the only one, or else {@code default}.
+   * Returns the producer that the setting {@code producer} names, or else the only one, or else
+   * {@code default}.
    */
   Producer producer();
 
   /**
-   * It reads through the keeper in the setting {@code keeper}, or else through one in this process.
+   * Returns the consumer. It reads through the keeper in the setting {@code keeper}, or else
+   * through one in this process.
    */
   Consumer consumer();
 
-  /** Throws an {@link InvalidInputException} unless this home has that application's keys. */
+  /**
+   * Returns an application, and throws an {@link InvalidInputException} unless this home has its
+   * keys.
+   */
   Application application(String name);
 }

@@ -30,10 +30,13 @@ public interface Producer {
   /** Creates an empty table unless it exists. Bounds that it does not declare follow the data. */
   void create(String table, List<Field> fields, Map<String, String> options);
 
-  /** For a few records at a time. Its files are unbatched, so that reads can pack them densely. */
+  /**
+   * Returns an appender, which adds a few records at a time. Its files are unbatched, so that reads
+   * can pack them densely.
+   */
   Appender appender(String table);
 
-  /** With write options, such as wider bounds. */
+  /** Returns an appender with write options, such as wider bounds. */
   Appender appender(String table, Map<String, String> options);
 
   /**
@@ -44,18 +47,21 @@ public interface Producer {
   long delete(String table, String clearColumn, Predicate<@Nullable Object> test);
 
   /**
-   * Like {@link #delete}, but leaves such a record in no version. If there was one, the versions
-   * before now can no longer be read.
+   * Deletes as {@link #delete} does, but leaves such a record in no version. If there was one, the
+   * versions before now can no longer be read.
    */
   Erasure erase(String table, String clearColumn, Predicate<@Nullable Object> test);
 
-  /** Compacting, checking and cleaning up this producer's part of a table. */
+  /** Returns the operations that compact, check and clean up this producer's part of a table. */
   Upkeep upkeep(String table);
 
-  /** Who may read this producer's records in that table, and write to it. It need not exist yet. */
+  /**
+   * Returns the grants that say who may read this producer's records in that table, and write to
+   * it. The table need not exist yet.
+   */
   Grants grants(String table);
 
-  /** The same for every table, future ones included. */
+  /** Returns the grants that cover every table, future ones included. */
   Grants grantsOnAllTables();
 
   /**
@@ -64,17 +70,17 @@ public interface Producer {
    */
   Stream<LoggedQuery> queries(String table);
 
-  /** Empty if there is no such table. */
+  /** Returns a table's columns, or nothing if there is no such table. */
   Optional<List<Field>> fields(String table);
 
   /**
-   * This producer's records in the order of their files, each checked against its tags before it is
-   * given.
+   * Returns this producer's records in the order of their files, each checked against its tags
+   * before it is given.
    *
    * @throws IntegrityException on reaching a file that was changed
    */
   Stream<@Nullable Object[]> read(String table);
 
-  /** Takes the options {@code versionAsOf} and {@code timestampAsOf}. */
+  /** Reads the version that the option {@code versionAsOf} or {@code timestampAsOf} names. */
   Stream<@Nullable Object[]> read(String table, Map<String, String> options);
 }

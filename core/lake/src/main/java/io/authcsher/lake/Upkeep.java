@@ -27,7 +27,10 @@ public interface Upkeep {
    */
   int scrub();
 
-  /** For the owner, whose own commits do this now and then: spares readers the log up to now. */
+  /**
+   * Writes a checkpoint, which spares readers the log up to now. Only the owner can, and its
+   * commits do so now and then.
+   */
   void checkpoint();
 
   /**
@@ -42,9 +45,11 @@ public interface Upkeep {
    */
   Upkeep abandoningUnacknowledged();
 
-  /** For the owner: removes all of a producer's records from the table. Returns how many. */
+  /**
+   * Removes all of a producer's records from the table, and returns how many. Only the owner can.
+   */
   long dropProducer(String producer);
 
-  /** What {@link #vacuum} would delete. */
+  /** Returns what {@link #vacuum} would delete. */
   List<String> vacuumable(Duration retention);
 }

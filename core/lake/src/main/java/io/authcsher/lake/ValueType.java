@@ -65,7 +65,10 @@ public record ValueType(Kind kind, int precision, int scale) {
     return new ValueType(Kind.DECIMAL, precision, scale);
   }
 
-  /** True for all but text and bytes: booleans, dates and times are protected as numbers. */
+  /**
+   * Returns true for all but text and bytes, since booleans, dates and times are protected as
+   * numbers.
+   */
   public boolean isNumeric() {
     return kind != Kind.STRING && kind != Kind.BINARY;
   }

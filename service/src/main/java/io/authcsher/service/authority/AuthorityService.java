@@ -25,7 +25,7 @@ public class AuthorityService {
   State state(Wiring wiring) {
     State state = wiring.config().state();
     Setup.requireWrapped(wiring.config());
-    state.keyring().masters(); // a wrong passphrase fails the start, and not the first caller
+    state.keyring().masters(); // A wrong passphrase must fail the start, and not the first caller.
     return state;
   }
 
@@ -49,7 +49,7 @@ public class AuthorityService {
     };
   }
 
-  /** Ready only while its store answers. */
+  /** Reports ready only while the authority's store answers. */
   @Bean
   HealthIndicator authority(State state) {
     return () -> (state.keyring().isStored() ? Health.up() : Health.down()).build();

@@ -30,7 +30,9 @@ import org.springframework.web.filter.OncePerRequestFilter;
  * A line of JSON for each request, whatever became of it. Callers' text is only ever a string in
  * it, without control characters.
  */
-@Order(Ordered.HIGHEST_PRECEDENCE + 2) // inside the metrics, and outside all security
+@Order(
+    Ordered.HIGHEST_PRECEDENCE
+        + 2) // This order puts the log inside the metrics, and outside all security.
 public class AccessLog extends OncePerRequestFilter {
   private static final Logger LOG = LoggerFactory.getLogger(AccessLog.class);
   private static final String NOTES = AccessLog.class.getName();
@@ -51,7 +53,7 @@ public class AccessLog extends OncePerRequestFilter {
     }
   }
 
-  /** The value must be no key. */
+  /** Adds a field to a request's line. Its value must never be a secret key. */
   public static void note(HttpServletRequest request, String name, Object value) {
     if (request.getAttribute(NOTES) instanceof Notes notes) {
       notes

@@ -81,7 +81,7 @@ public class Admission {
       }
     }
 
-    /** Refuses one that is too large before reading any of it. */
+    /** Reads a body, and refuses one that is too large before reading any of it. */
     public byte[] body(HttpServletRequest request, int maxBytes) throws IOException {
       long length = request.getContentLengthLong();
       if (length < 0 || length > maxBytes) {

@@ -7,9 +7,9 @@ import java.util.Set;
 
 /** How a service knows its callers. */
 public interface Callers {
-  /** Those that may reach its routes at all. */
+  /** Returns the roles that may reach the service's routes at all. */
   Set<Role> roles();
 
-  /** Empty unless the token proves an enrolled party. */
+  /** Returns nothing unless the token proves an enrolled party. */
   Optional<Party> authenticate(String token);
 }

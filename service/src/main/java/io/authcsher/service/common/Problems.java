@@ -44,8 +44,8 @@ public class Problems implements ErrorController {
       LOG.warn("{}", failure.getMessage());
     }
     if (response.isCommitted()) {
-      throw failure; // Breaks the stream. The consumer resumes there, and then gets this as a
-      // status.
+      throw failure; // This breaks the stream. The consumer resumes there, and then gets this as a
+                     // status.
     }
     response.reset();
     write(response, status, String.valueOf(failure.getMessage()));
@@ -62,7 +62,10 @@ public class Problems implements ErrorController {
         String.valueOf(refusal.getReason()));
   }
 
-  /** What failed outside any route. Its cause may quote a request, and so is not repeated. */
+  /**
+   * Answers for what failed outside any route. Its cause may quote a request, and so is not
+   * repeated.
+   */
   @RequestMapping("/error")
   void other(HttpServletRequest request, HttpServletResponse response) throws IOException {
     if (!response.isCommitted()) {

@@ -42,7 +42,7 @@ class Security {
               "The caller has no current token of an enrolled party. Have it enrolled with"
                   + " 'authcsher keys enrol', use its latest key, and check both clocks.");
         };
-    return http.csrf(AbstractHttpConfigurer::disable) // no cookie ever authenticates
+    return http.csrf(AbstractHttpConfigurer::disable) // No cookie ever authenticates a caller.
         .logout(AbstractHttpConfigurer::disable)
         .requestCache(AbstractHttpConfigurer::disable)
         .sessionManagement(

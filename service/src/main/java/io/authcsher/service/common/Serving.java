@@ -52,7 +52,7 @@ public class Serving {
     return new Settings(homeOf(environment).folder(), given);
   }
 
-  /** Is up only while the authority answers, and knows the home's party of that role. */
+  /** Reports up only while the authority answers, and knows the home's party of that role. */
   public static HealthIndicator enrolment(Wiring wiring, Role role) {
     return () -> {
       try {

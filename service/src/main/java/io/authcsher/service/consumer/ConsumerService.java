@@ -106,8 +106,8 @@ public class ConsumerService {
   }
 
   /**
-   * Ready only while the authority answers, and knows this consumer. A restart of Spark does not
-   * count, since queries then wait and results can be fetched.
+   * Reports ready only while the authority answers, and knows this consumer. A restart of Spark
+   * does not count, since queries then wait and results can be fetched.
    */
   @Bean
   HealthIndicator authority(Wiring wiring) {

@@ -105,7 +105,10 @@ final class QueryStore {
         .toList();
   }
 
-  /** A damaged end is still an end, since the result may have left. */
+  /**
+   * Returns how a query ended. A damaged file still counts as an end, since the result may have
+   * left.
+   */
   Optional<End> endOf(UUID charge) {
     QueryStatus lost =
         QueryStatus.failed(

@@ -153,7 +153,7 @@ class KeeperController {
 
   private static OutputStream begin(HttpServletResponse response, long length) throws IOException {
     response.setContentType(MediaType.APPLICATION_OCTET_STREAM_VALUE);
-    response.setContentLengthLong(length); // chunking would double the cost of receiving
+    response.setContentLengthLong(length); // Chunking would double the cost of receiving.
     return response.getOutputStream();
   }
 }

@@ -31,7 +31,7 @@ public class KeeperService {
     return wiring.keeperLogic();
   }
 
-  /** Ready only while the authority answers, and knows this keeper. */
+  /** Reports ready only while the authority answers, and knows this keeper. */
   @Bean
   HealthIndicator authority(Wiring wiring) {
     return Serving.enrolment(wiring, Role.KEEPER);

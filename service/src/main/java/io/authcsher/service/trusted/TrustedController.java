@@ -32,7 +32,7 @@ class TrustedController {
   byte[] answer(HttpServletRequest request) throws IOException {
     try (Admission.Ticket place = admission.enter(ANYONE)) {
       byte[] body = place.body(request, HttpOracle.MAX_BYTES);
-      place.reserve(4L * body.length); // many tiny ciphertexts take more than their text
+      place.reserve(4L * body.length); // Many tiny ciphertexts take more memory than their text.
       HttpOracle.Request asked = parse(body);
       return list(Reply.CODEC).toBytes(module.answer(asked.conversionData(), asked.calls()));
     }

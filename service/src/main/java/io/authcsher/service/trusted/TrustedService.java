@@ -28,7 +28,7 @@ public class TrustedService {
   }
 
   /**
-   * A caller can do nothing without a ticket that the owner sealed, and the module checks those.
+   * A caller can do nothing without a ticket that the owner issued, and the module checks those.
    */
   @Bean
   SecurityFilterChain routes(HttpSecurity http) {

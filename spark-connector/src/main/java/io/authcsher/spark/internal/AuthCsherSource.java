@@ -40,9 +40,9 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code format("authcsher")}. A write to a path enters through {@link #createRelation}, the only
- * place where Spark gives every save mode and the data to infer bounds from, and then comes back
- * planned.
+ * Implements {@code format("authcsher")}. A write to a path enters through {@link #createRelation},
+ * the only place where Spark gives every save mode and the data to infer bounds from, and then
+ * comes back planned.
  */
 public final class AuthCsherSource
     implements SessionConfigSupport,
@@ -68,7 +68,8 @@ public final class AuthCsherSource
   }
 
   /**
-   * Otherwise a writer would parse its partition columns as SQL, and fail on a name with a space.
+   * Returns false to a writer, which would otherwise parse its partition columns as SQL, and fail
+   * on a name with a space.
    */
   @Override
   public boolean supportsExternalMetadata() {

@@ -14,10 +14,10 @@ import java.util.List;
  * @param test an expression of the columns {@link #TRIED} and {@link #OPERAND}
  */
 public record Crossing(Type type, Range range, Expression test) implements Handle {
-  /** The id of the column that stands for a value of the protected column. */
+  /** The column with this id stands for a value of the protected column. */
   public static final int TRIED = 0;
 
-  /** The id of the column that stands for the clear operand. */
+  /** The column with this id stands for the clear operand. */
   public static final int OPERAND = 1;
 
   @Override

@@ -10,7 +10,7 @@ import java.util.Set;
 
 /** Tells which clear expressions can fail for a record, as a division does in ANSI mode. */
 public final class Failing {
-  /** What the application raises for a failure that the consumer has put off. */
+  /** The application raises this for a failure that the consumer has put off. */
   public static final String MESSAGE =
       "A cast, a division or another function of clear values fails for a record that the query"
           + " keeps, as it would in plain Spark. Use try_cast or try_divide, or rule such records"

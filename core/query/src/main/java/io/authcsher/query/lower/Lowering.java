@@ -27,7 +27,7 @@ public final class Lowering {
   private enum Need {
     ALL,
     PRESENCE,
-    /** Where a condition is true. That spares the terms which tell false from NULL. */
+    /** Only where a condition is true matters. That spares the terms which tell false from NULL. */
     TRUTH
   }
 

@@ -30,7 +30,7 @@ final class Slopes {
   record Clears(
       Function<Expression, Operand> truth, Polynomial presence, ToIntFunction<Expression> input) {}
 
-  /** The direction is 1 where the function rises, -1 where it falls, and 0 where it is level. */
+  /** The direction is 1 where the function rises, -1 where it falls, and 0 where it is flat. */
   private record Slope(Range range, int direction) {}
 
   private final Protected column;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the exact sums of one opened row into values, with Spark's rounding and overflow. */
 public final class OpenedRow {
-  /** The row of a group without records, in which every count and sum is zero. */
+  /** This is the row of a group without records, in which every count and sum is zero. */
   public static final OpenedRow EMPTY = new OpenedRow(null);
 
   /** Spark's average of a decimal has this many more places than the decimal. */

@@ -11,7 +11,8 @@ import java.util.List;
 
 /**
  * Tells a formula over aggregates, such as a ratio, from an expression that can withhold or coarsen
- * them. The application gets the aggregates either way, which only the former's author expects.
+ * them. The application gets the aggregates either way, but only the author of a plain formula
+ * expects that.
  */
 final class Arithmetic {
   private Arithmetic() {}

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What each party learns when a query runs, in whole sentences. */
 public record Disclosure(List<String> keeper, List<String> consumer, List<String> application) {
-  /** The disclosure of a query that uses no protected column. */
+  /** This is the disclosure of a query that uses no protected column. */
   public static final Disclosure CLEAR =
       new Disclosure(
           List.of("It sees which files and clear columns are read."),

@@ -1,6 +1,6 @@
 package io.authcsher.query.split;
 
-/** How much a result that leaves the consumer may disclose. Each level includes those before it. */
+/** How much a result that leaves the consumer may disclose. Each value includes those before it. */
 public enum Release {
   /** The application may learn only the rows of the result, and what they are computed from. */
   SELECTED,

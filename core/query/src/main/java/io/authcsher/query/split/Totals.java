@@ -178,7 +178,7 @@ final class Totals {
     return add(polynomial, value, filter, "the sum of " + Sql.argument(summed), total, others);
   }
 
-  /** The polynomial is the value, times what is 0 or 1. */
+  /** Adds a sum to the list. Its polynomial is the value times a factor that is 0 or 1. */
   private Sum add(
       Polynomial polynomial,
       Polynomial value,

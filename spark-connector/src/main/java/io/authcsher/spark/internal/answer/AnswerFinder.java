@@ -58,7 +58,7 @@ import org.apache.spark.sql.types.ObjectType;
 record AnswerFinder(LocalAsker asker) {
   private static final String RULES = "org.apache.spark.sql.catalyst.";
 
-  /** With the last, all pieces of a query agree on the time. */
+  /** The last of these rules makes all pieces of a query agree on the time. */
   private static final List<String> UNWRAPPING =
       List.of(
           "analysis.EliminateSubqueryAliases",

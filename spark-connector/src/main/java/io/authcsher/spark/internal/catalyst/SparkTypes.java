@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Between the lake's types and values, and those in Spark's internal rows. */
+/** Converts between the lake's types and values, and those in Spark's internal rows. */
 public final class SparkTypes {
   private SparkTypes() {}
 

@@ -94,7 +94,7 @@ public final class Trees {
       }
 
       @Override
-      @SuppressWarnings("unchecked") // Scala's default is for inputs where a rule is not defined
+      @SuppressWarnings("unchecked") // Scala's default is for inputs where a rule is not defined.
       public <A extends T, B> B applyOrElse(A node, Function1<A, B> unused) {
         return (B) change.apply(node);
       }
@@ -113,8 +113,8 @@ public final class Trees {
   }
 
   /**
-   * Its alias if it has one. Spark 3 cannot print a function of a struct, and Spark 4 prints it
-   * before its name.
+   * Returns a column's name, which is its alias if it has one. Spark 3 cannot print a function of a
+   * struct, and Spark 4 prints it before its name.
    */
   public static String nameOf(Column column) {
     if (isSpark3() && call(column, "expr") instanceof Alias alias) {
@@ -126,7 +126,7 @@ public final class Trees {
   }
 
   /** Returns a plan's rows, in the session of another frame. */
-  @SuppressWarnings("unchecked") // ofRows gives rows
+  @SuppressWarnings("unchecked") // The method ofRows gives rows.
   public static Dataset<Row> frameOf(LogicalPlan plan, Dataset<Row> like) {
     return (Dataset<Row>)
         call(singleton(like.getClass().getName()), "ofRows", like.sparkSession(), plan);

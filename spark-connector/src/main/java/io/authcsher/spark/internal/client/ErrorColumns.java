@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.client;
 import io.authcsher.lake.Origin;
 import org.jspecify.annotations.Nullable;
 
-/** When an answer has its NAME_error columns. */
+/** Says when an answer has its NAME_error columns. */
 public enum ErrorColumns {
   ALWAYS,
   NEVER,

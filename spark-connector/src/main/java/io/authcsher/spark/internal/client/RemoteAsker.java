@@ -42,7 +42,7 @@ public final class RemoteAsker implements AutoCloseable {
 
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
-  /** Is told how a query fares. */
+  /** A watcher is told how a query fares. */
   public interface Watcher {
     void progressed(QueryStatus status);
 

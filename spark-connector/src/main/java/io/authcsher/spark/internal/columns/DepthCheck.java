@@ -35,12 +35,14 @@ public final class DepthCheck {
 
   private DepthCheck() {}
 
-  /** For a protected column of a scan. */
+  /**
+   * Returns the metadata that notes, on a scan's protected column, the depth that it is read at.
+   */
   public static Metadata readAt(int depth) {
     return new MetadataBuilder().putLong(READ_DEPTH, depth).build();
   }
 
-  /** The least depth that the job needs, if a read gives it less. */
+  /** Returns the least depth that the job needs, if a read gives it less. */
   public static OptionalInt shortfall(Dataset<Row> job) {
     DepthCheck check = new DepthCheck();
     job.queryExecution()
@@ -73,7 +75,7 @@ public final class DepthCheck {
     if (label.function().equals("he_refresh")) {
       return Optional.empty();
     }
-    // Of several inputs, the deepest may enter a tree near its root.
+    // The deepest of several inputs may enter a tree near its root.
     boolean uneven = label.function().equals("he_score");
     Use use =
         new Use(tightest.get().available(), (uneven ? 0 : tightest.get().used()) + label.depth());
@@ -85,7 +87,7 @@ public final class DepthCheck {
     Optional<Use> use = known.get(attribute.exprId());
     if (use == null) {
       Expression source = aliases.get(attribute.exprId());
-      known.put(attribute.exprId(), Optional.empty()); // an alias can keep its source's id
+      known.put(attribute.exprId(), Optional.empty()); // An alias can keep its source's id.
       use =
           attribute.metadata().contains(READ_DEPTH)
               ? Optional.of(new Use((int) attribute.metadata().getLong(READ_DEPTH), 0))

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class EncryptedColumns {
   private static final String FIELD = "encrypted";
 
-  /** It comes first, so that show() prints it in place of bytes. */
+  /** The label comes first, so that show() prints it in place of bytes. */
   public static final String LABEL = "encrypted value";
 
   public static final int BYTES = 1;
@@ -103,7 +103,7 @@ public final class EncryptedColumns {
         && struct.fields()[BYTES].dataType().equals(DataTypes.BinaryType);
   }
 
-  /** Of an array, as a function receives it. */
+  /** Returns the elements of an array, as a function receives it. */
   static List<@Nullable Object> elementsOf(Object array) {
     List<@Nullable Object> elements = new ArrayList<>();
     ((scala.collection.Iterable<?>) array).foreach(elements::add);

@@ -8,7 +8,7 @@ import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 
 /** A column function's name in a plan, which also says how many levels it takes. */
 public record FunctionLabel(String function, int depth) {
-  /** The name of the step that takes an operand's bytes out of its struct. */
+  /** The step of this name takes an operand's bytes out of its struct. */
   public static final String UNWRAP = "he_operand";
 
   private static final Pattern TEXT = Pattern.compile("(he_\\w+)\\[(\\d{1,9})]");

@@ -9,7 +9,10 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.expressions.Aggregator;
 import org.jspecify.annotations.Nullable;
 
-/** Its buffer is bytes, so that no native memory is left behind when Spark drops or spills one. */
+/**
+ * Adds up encrypted values. Its buffer is bytes, so that no native memory is left behind when Spark
+ * drops or spills one.
+ */
 final class TotalAggregator extends Aggregator<byte[], byte[], byte[]> {
   private static final long serialVersionUID = 1;
 

@@ -36,7 +36,7 @@ public record PoolJob(
             JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(request),
             records.size());
     try {
-      // Inside it, so that a bad request fails before any task starts.
+      // The driver builds the search first, so that a bad request fails before any task starts.
       return job.with(
           search -> search.respond(new ArrayList<>(List.of(job.totalOf(ids)))).toBytes());
     } finally {

@@ -51,10 +51,13 @@ final class QueryJob extends BaseRelation implements TableScan {
 
   /** Who takes the pieces. */
   enum Taker {
-    /** Any action of Spark's, which may store them anywhere. */
+    /** Any action of Spark's takes them, and may store them anywhere. */
     ACTION,
     EXPORT,
-    /** The application in the consumer's own process, which could read any record in any case. */
+    /**
+     * The application in the consumer's own process takes them, and could read any record in any
+     * case.
+     */
     OPEN
   }
 

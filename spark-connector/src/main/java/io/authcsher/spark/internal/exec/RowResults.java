@@ -38,9 +38,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Between a job's rows and a result that another process can open. */
+/** Converts between a job's rows and a result that another process can open. */
 public final class RowResults {
-  /** The key of the column metadata in which a compiled query keeps its last steps. */
+  /** A compiled query keeps its last steps in the column metadata under this key. */
   public static final String FINISHING = "authcsher.finishing";
 
   private static final Logger LOG = LoggerFactory.getLogger(RowResults.class);
@@ -119,7 +119,6 @@ public final class RowResults {
             + " Application.allowingUnsigned(), or unsigned=True in Python.");
   }
 
-  /** Runs the job. */
   public static ResultRows collect(Dataset<Row> compiled) {
     List<ResultRows.Heading> columns =
         Arrays.stream(compiled.schema().fields()).map(RowResults::headingOf).toList();

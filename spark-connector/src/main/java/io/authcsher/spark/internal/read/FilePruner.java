@@ -88,7 +88,7 @@ public record FilePruner(Schema schema, List<Integer> columns) {
     }
     IntPredicate holds = COMPARISONS.get(operator);
     if (holds == null || range.min() == null || range.max() == null) {
-      return holds == null; // a comparison with NULL is neither true nor false
+      return holds == null; // A comparison with NULL is neither true nor false.
     }
     boolean someMayHold = false;
     boolean allMayFail = true;

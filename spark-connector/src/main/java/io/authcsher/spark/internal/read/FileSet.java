@@ -11,7 +11,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** The files that a task reads or has written, as JSON. Spark's Kryo cannot send a record. */
 public final class FileSet implements InputPartition, WriterCommitMessage {
-  // In records: a batched file costs its tag rows however short it is.
+  // This cost is counted in records. A batched file costs its tag rows however short it is.
   private static final int BATCHED_OVERHEAD = 1 << 16;
   private static final int UNBATCHED_OVERHEAD = 1 << 6;
   // Each task makes a seal, which is not worth it for less.
@@ -28,7 +28,7 @@ public final class FileSet implements InputPartition, WriterCommitMessage {
     return new FileSet(Json.write(files));
   }
 
-  /** Consecutive files in sets of about equal cost. */
+  /** Cuts the files, in their order, into sets of about equal cost. */
   public static List<FileSet> split(List<DataFile> files, int parallelism) {
     long total = files.stream().mapToLong(FileSet::cost).sum();
     long tasks = Math.max(Math.min(parallelism, total / MIN_TASK), total / MAX_TASK + 1);

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
@@ -35,8 +36,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
-
-import org.apache.spark.sql.catalyst.expressions.Predicate$;
 
 /**
  * A condition on one record, as Spark understands it.
@@ -102,7 +101,7 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
         columns, bound, Nodes.conjuncts(condition).flatMap(RecordCondition::translated).toList());
   }
 
-  /** For one thread. */
+  /** Returns a filter, which only one thread may use. */
   public RecordFilter toFilter(Schema schema) {
     BasePredicate predicate = Predicate$.MODULE$.create(bound);
     predicate.initialize(0);

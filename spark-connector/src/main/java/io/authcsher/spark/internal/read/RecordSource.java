@@ -5,7 +5,10 @@ import java.util.Optional;
 
 /** A leaf of a plan that may have a table's record schema. */
 public interface RecordSource {
-  /** Empty for another view, or a catalog table that nothing was written to yet. */
+  /**
+   * Returns the table's version, or nothing for another view or for a catalog table that nothing
+   * was written to yet.
+   */
   Optional<Snapshot> records();
 
   /** Returns the view that the leaf reads, if it is fixed to one version of its table. */

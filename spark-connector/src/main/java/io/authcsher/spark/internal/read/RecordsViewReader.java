@@ -66,7 +66,7 @@ public final class RecordsViewReader implements PartitionReader<InternalRow> {
     this.row = new GenericInternalRow(values);
   }
 
-  /** Half of its random id, which is enough to tell a table's files apart. */
+  /** Returns half of a file's random id, which is enough to tell a table's files apart. */
   public static long numberOf(DataFile file) {
     return file.id().getMostSignificantBits();
   }

@@ -19,7 +19,9 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.VarcharType;
 import org.jspecify.annotations.Nullable;
 
-/** Between a table's columns and Spark's fields, whose metadata has widths and defaults. */
+/**
+ * Converts between a table's columns and Spark's fields, whose metadata has widths and defaults.
+ */
 public final class SparkColumns {
   private static final String RAW_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
   private static final String DEFAULT = "CURRENT_DEFAULT";

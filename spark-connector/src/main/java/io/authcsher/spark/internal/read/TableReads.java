@@ -36,7 +36,8 @@ public final class TableReads {
   private TableReads() {}
 
   /**
-   * Includes subqueries, cached parts, and a producer's read of its own records in the clear.
+   * Returns a frame's reads. They include subqueries, cached parts, and a producer's read of its
+   * own records in the clear.
    *
    * @throws InvalidInputException if the frame has opened values, which no consumer's job may take
    */

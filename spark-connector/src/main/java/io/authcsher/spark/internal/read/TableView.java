@@ -151,7 +151,7 @@ public record TableView(
         : usage.demands().getOrDefault(snapshot.schema().column(column).name(), TwinDemand.UNKNOWN);
   }
 
-  /** The files that the options leave. */
+  /** Returns the files that the options leave. */
   List<DataFile> files() {
     List<DataFile> files = options.candidates(snapshot);
     return where == null
@@ -159,7 +159,7 @@ public record TableView(
         : new FilePruner(snapshot.schema(), where.columns()).prune(files, where.predicates());
   }
 
-  /** The columns that have one value in each row. */
+  /** Returns the columns that have one value in each row. */
   List<Integer> scalarColumns() {
     return hasRecords(options) ? snapshot.schema().ids() : options.scalarColumns(snapshot.schema());
   }

@@ -32,7 +32,7 @@ public final class Origins {
     return withText(frame, textOf(frame));
   }
 
-  /** As {@link #asQuery}. A view's name does not say what it selects, so its plan is added. */
+  /** Notes a query's SQL text. A view's name does not say what it selects, so its plan is added. */
   public static Dataset<Row> asSql(Dataset<Row> frame, String sql) {
     boolean hasViews =
         Plans.nodesOf(frame.queryExecution().analyzed()).anyMatch(View.class::isInstance);

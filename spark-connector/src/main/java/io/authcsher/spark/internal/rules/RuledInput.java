@@ -108,7 +108,7 @@ public final class RuledInput {
             census.statistics());
   }
 
-  /** Records without a person count as one person's, since they may be. */
+  /** Records without a person count as one person's, since they may all be one person's. */
   private Dataset<Row> limited(Dataset<Row> rows, int side, Column person) {
     Column unmatched = layout.file(side).isNull();
     return rows.withColumn("rank", rankAmong(List.of(unmatched, person), lit(false)))
@@ -228,7 +228,7 @@ public final class RuledInput {
     return IntStream.range(0, input.tables().size()).filter(test).boxed().toList();
   }
 
-  /** Under noise, a hidden size is withheld by its noised count. */
+  /** Under noise, an encrypted size is withheld by its noised count. */
   private boolean needsLocks(int side) {
     return isRuled(side) && !isPrivate(side) && isUsed(side);
   }

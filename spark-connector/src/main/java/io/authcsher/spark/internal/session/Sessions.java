@@ -48,7 +48,7 @@ public final class Sessions {
   public static <T> T run(Supplier<T> job) {
     try {
       return job.get();
-    } catch (Exception e) { // Scala throws checked exceptions undeclared
+    } catch (Exception e) { // Scala throws checked exceptions undeclared.
       for (Throwable cause = e; cause != null; cause = cause.getCause()) {
         if (cause instanceof AuthCsherException ours) {
           throw ours;
@@ -58,7 +58,7 @@ public final class Sessions {
     }
   }
 
-  /** Items of about equal work, in a few tasks for each core. */
+  /** Spreads items of about equal work over a few tasks for each core. */
   public static JavaRDD<String> spread(SparkSession session, List<String> items) {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(session.sparkContext());
     return context.parallelize(

@@ -134,7 +134,7 @@ public final class TableWrite
 
   @Override
   public StreamingDataWriterFactory createStreamingWriterFactory(PhysicalWriteInfo info) {
-    // There Spark repeats records after a restart, under epochs that it has not used before.
+    // A continuous stream repeats records after a restart, under epochs that are new.
     if (Boolean.parseBoolean(
         SparkSession.active().sparkContext().getLocalProperty("__is_continuous_processing"))) {
       throw new InvalidInputException(

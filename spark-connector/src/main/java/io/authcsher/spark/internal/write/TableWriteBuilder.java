@@ -35,7 +35,7 @@ public final class TableWriteBuilder
   private final @Nullable Long readVersion;
   private java.util.function.@Nullable Consumer<Dataset<Row>> overwrite;
 
-  /** The version is that of the table which the write has read, if it has. */
+  /** The version is that which the write has read of the table, if it has read any. */
   public TableWriteBuilder(
       FrameWriter writer, LogicalWriteInfo info, StreamSink sink, @Nullable Long readVersion) {
     this.readVersion = readVersion;

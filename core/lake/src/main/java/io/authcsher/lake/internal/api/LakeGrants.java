@@ -94,7 +94,10 @@ final class LakeGrants implements Grants {
     return readingGrants(application).map(Grant::rule).findFirst();
   }
 
-  /** A limit outlives its grant's expiry, and the freedom to read records does not. */
+  /**
+   * Returns the rule of a grant that names none. An expired grant passes on a rule that limits, but
+   * not the rule 'records'.
+   */
   private Rule unnamedRule(String application) {
     boolean isHere =
         wiring.config().home().identity(new Caller(Role.APPLICATION, application)).exists();
@@ -189,7 +192,7 @@ final class LakeGrants implements Grants {
     registry.authority().revoke(grant);
   }
 
-  /** A limit that a grant for all tables overrides would only seem to hold. */
+  /** Refuses to limit or end a table's grant while one for all tables would override the change. */
   private void requireNoWiderGrant(Grant grant, boolean limits) {
     if (limits
         && grant.table() != null

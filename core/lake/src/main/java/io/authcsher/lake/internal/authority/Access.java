@@ -27,7 +27,10 @@ public final class Access {
     this.grants = new Cache<>(maxAge, scope -> source.apply(scope.producer(), scope.table()));
   }
 
-  /** With no columns, any grant will do, since each covers the clear ones. */
+  /**
+   * Refuses unless a grant covers the columns. With no columns, any grant will do, since each
+   * covers the clear ones.
+   */
   public void requireColumns(
       String application, String producer, String table, Collection<String> columns) {
     liveGrants(application, producer, table, columns, grant -> true);
@@ -85,7 +88,7 @@ public final class Access {
     return all.stream().filter(own).toList();
   }
 
-  /** For what a consumer needs whichever application it is working for. */
+  /** Refuses unless any of a consumer's applications has a grant. */
   public void requireAny(Party consumer, String producer, String table) {
     if (!holds(
         producer,

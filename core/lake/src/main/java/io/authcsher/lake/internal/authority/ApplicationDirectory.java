@@ -56,7 +56,7 @@ public final class ApplicationDirectory {
     this.listed = new Cache<>(maxAge, authority::applicationKeys);
   }
 
-  /** For the application itself. */
+  /** Publishes a key. Only the application itself may call this. */
   public void addKey(
       String application,
       PublicKey key,
@@ -83,7 +83,10 @@ public final class ApplicationDirectory {
             KeyInfo.Status.IN_USE));
   }
 
-  /** The application with that name, or the only one that passes the test if no name is given. */
+  /**
+   * Returns the application with that name, or the only one that passes the test if no name is
+   * given.
+   */
   public String resolve(@Nullable String application, Predicate<String> candidate) {
     List<String> names =
         authority.parties(Role.APPLICATION).stream()
@@ -125,7 +128,7 @@ public final class ApplicationDirectory {
         "The key authority has not made the key in ten minutes. Try again, or give it more cores.");
   }
 
-  /** For the application itself, whose own key opens what this returns. */
+  /** Returns an issued key's secret, encrypted to the application that calls. */
   public Optional<ApplicationKeys.Issued> issuedSecret(String application, UUID id) {
     return Optional.ofNullable(authority.issuedSecret(id))
         .flatMap(
@@ -188,7 +191,7 @@ public final class ApplicationDirectory {
                         .formatted(id, quote(application))));
   }
 
-  /** For a keeper, before it encrypts. */
+  /** Refuses a key that is out of use. A keeper calls this before it encrypts. */
   public void requireInUse(String application, UUID id) {
     KeyInfo.Status status = info(application, id).status();
     if (status == KeyInfo.Status.RETIRED) {
@@ -201,14 +204,14 @@ public final class ApplicationDirectory {
     }
   }
 
-  /** Shared within the process: do not close it. */
+  /** Returns a key that the whole process shares, so the caller must not close it. */
   public PublicKey publicKey(String application, UUID id) {
     return (PublicKey)
         cached(
             new KeyName(application, id, KeyPart.PUBLIC), in -> PublicKey.read(in.readAllBytes()));
   }
 
-  /** Shared within the process: do not close it. */
+  /** Returns a key that the whole process shares, so the caller must not close it. */
   public SwitchKey relinearizationKey(String application, UUID id) {
     return (SwitchKey)
         cached(
@@ -216,7 +219,7 @@ public final class ApplicationDirectory {
             in -> SwitchKey.read(in.readAllBytes()));
   }
 
-  /** Shared within the process: do not close it. */
+  /** Returns a key that the whole process shares, so the caller must not close it. */
   public BootstrapKey bootstrappingKey(String application, UUID id) {
     if (!info(application, id).bootstraps()) {
       throw new InvalidInputException(

@@ -20,7 +20,7 @@ public interface Authority {
   @For
   List<Party> parties(Role role);
 
-  /** From then on, only the new key proves who the caller is. */
+  /** Replaces the caller's signing key. From then on, only the new key proves who the caller is. */
   @For
   void replaceSigningKey(byte[] verifyingKey);
 
@@ -30,7 +30,7 @@ public interface Authority {
   @For
   @Nullable Head headAt(String table, long version);
 
-  /** The table that an id was first used for. */
+  /** Returns the table that an id was first used for. */
   @For
   @Nullable String tableOf(UUID id);
 
@@ -50,7 +50,7 @@ public interface Authority {
   @For(Role.PRODUCER)
   void moveName(String table, String from, String to);
 
-  /** Those for that table, and those for all tables. */
+  /** Returns a producer's grants for that table, and those for all tables. */
   @For
   List<Grant> grants(String producer, String table);
 
@@ -60,7 +60,7 @@ public interface Authority {
   @For
   byte @Nullable [] keyPiece(String application, UUID key, KeyPart part, int index);
 
-  /** Some of those after the first so many, or none if there are no more. */
+  /** Returns some of the retirements after the first so many, or none if there are no more. */
   @For
   List<Retirement> retirements(int skipped);
 
@@ -71,18 +71,21 @@ public interface Authority {
   @For(Role.PRODUCER)
   void addGeneration(int number);
 
-  /** Acknowledges a signed commit. False if another has its version. */
+  /** Acknowledges a signed commit. Returns false if another has its version. */
   @For(value = Role.PRODUCER, megabytes = 96)
   boolean advance(byte[] commit);
 
   @For(Role.PRODUCER)
   List<Grant> ownGrants();
 
-  /** Replaces any to the same grantee for the same table, and ends its suspension. */
+  /**
+   * Gives a grant, which replaces any to the same grantee for the same table and ends its
+   * suspension.
+   */
   @For(Role.PRODUCER)
   void grant(Grant grant);
 
-  /** Ends the one to the same grantee for the same table. */
+  /** Ends the grant to the same grantee for the same table. */
   @For(Role.PRODUCER)
   void revoke(Grant grant);
 
@@ -90,7 +93,8 @@ public interface Authority {
   Secret storageKey(String producer, int generation);
 
   /**
-   * Only while the producer has a grant for the table to an application that the caller works for.
+   * Returns a table's keys, but only while the producer has a grant for the table to an application
+   * that the caller works for.
    */
   @For(Role.CONSUMER)
   TableKeys tableKeys(String producer, UUID table, int generation);

@@ -88,8 +88,8 @@ public record KeyInfo(
   }
 
   /**
-   * Returns true if the key authority made it. Rules hold under no other key, since an application
-   * can make one that shows it what the consumer computed with.
+   * Returns true if the key authority made this key. Rules hold under no other key, since an
+   * application can make one that shows it what the consumer computed with.
    */
   public boolean issued() {
     return wrappedTo != null;
@@ -99,7 +99,7 @@ public record KeyInfo(
     return Context.of(ringBits, limbs);
   }
 
-  /** How many multiplications it allows before a sum. */
+  /** Returns how many multiplications the key allows before a sum. */
   public int depth() {
     return Planner.depthOf(limbs);
   }

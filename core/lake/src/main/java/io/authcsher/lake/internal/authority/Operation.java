@@ -72,7 +72,7 @@ public record Operation(Method method) {
     }
   }
 
-  /** A JSON object with a field for each parameter. */
+  /** Writes a JSON object with a field for each parameter. */
   public String writeRequest(Object[] arguments) {
     return request().toText(arguments);
   }
@@ -97,7 +97,7 @@ public record Operation(Method method) {
           ? null
           : WireCodecs.of(method.getGenericReturnType()).fromText(json);
     } catch (RuntimeException malformed) {
-      // Without the cause, whose message could quote a key.
+      // The cause is left out, since its message could quote a key.
       throw new AuthCsherException(
           "The key authority's reply to %s is malformed. Check the setting 'authority'."
               .formatted(name()));

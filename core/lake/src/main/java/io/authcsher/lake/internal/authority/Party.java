@@ -50,7 +50,7 @@ public record Party(
     }
   }
 
-  /** None once the party is expelled. */
+  /** Returns the keys that prove who is calling, which are none once the party is expelled. */
   public List<byte[]> currentKeys() {
     return expelled
         ? List.of()

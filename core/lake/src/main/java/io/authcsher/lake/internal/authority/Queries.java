@@ -41,7 +41,10 @@ public final class Queries {
     }
   }
 
-  /** For that producer, or for a consumer that works for the application. */
+  /**
+   * Returns what is left of a budget. Only that producer may ask, or a consumer that works for the
+   * application.
+   */
   public BigDecimal budgetLeft(
       String application, String producer, String table, Rule.Privacy privacy) {
     return Epsilons.left(privacy.epsilon(), authority.spent(application, producer, table));

@@ -71,7 +71,7 @@ public final class Registry {
         : table.text();
   }
 
-  /** The inverse of {@link #nameOf}. */
+  /** Returns the location behind a name that {@link #nameOf} gave. */
   public Location locationOf(String name) {
     return ownLake != null && name.startsWith("lake/")
         ? ownLake.resolve(name.substring("lake/".length()))
@@ -105,7 +105,9 @@ public final class Registry {
     return tables.get(id, Optional::isPresent).filter(nameOf(table)::equals).isPresent();
   }
 
-  /** The party, if it passes the test as it was enrolled a moment ago, or else as it is now. */
+  /**
+   * Returns the party, if it passes the test as it was enrolled a moment ago, or else as it is now.
+   */
   public Optional<Party> party(Caller caller, Predicate<Party> test) {
     return parties.get(caller, known -> known.filter(test).isPresent()).filter(test);
   }
@@ -114,7 +116,10 @@ public final class Registry {
     return party(caller, party -> !party.expelled()).orElseThrow(() -> Party.unknown(caller));
   }
 
-  /** Empty unless a party of that role signed it, with one of the keys that the function picks. */
+  /**
+   * Returns nothing unless a party of that role signed it, with one of the keys that the function
+   * picks.
+   */
   public Optional<Signed> verify(byte[] message, Role role, Function<Party, List<byte[]>> keys) {
     Function<Predicate<Party>, Optional<Signed>> attempt =
         wouldDo ->

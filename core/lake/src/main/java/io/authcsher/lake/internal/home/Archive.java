@@ -65,7 +65,7 @@ final class Archive {
           }
         };
     content.accept((name, bytes) -> put.accept(new Header(name), bytes));
-    put.accept(new Header(null), new byte[0]); // marks the end
+    put.accept(new Header(null), new byte[0]); // This marks the end.
     out.flush();
   }
 

@@ -77,7 +77,10 @@ public final class Backup {
     }
   }
 
-  /** Into a home without keys. Settings that are given override those in the backup. */
+  /**
+   * Restores a backup into a home without keys. Settings that are given override those in the
+   * backup.
+   */
   public static void restore(Settings target, Path file, Passphrase passphrase) {
     Map<String, byte[]> described = new HashMap<>();
     read(

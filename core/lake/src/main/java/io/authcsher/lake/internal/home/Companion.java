@@ -28,7 +28,7 @@ public enum Companion {
     return KeyFiles.read(file, codec).header();
   }
 
-  /** Its command, and its folder in a home. */
+  /** Returns the name of the scheme's command, which is also that of its folder in a home. */
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

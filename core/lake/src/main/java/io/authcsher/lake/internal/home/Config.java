@@ -36,14 +36,14 @@ public record Config(HomeLayout home, Map<String, String> settings, S3aSettings 
     return new Config(new HomeLayout(Path.of(settings.folder())), settings.load(), settings.s3a());
   }
 
-  /** For parties that need stores and no keys, and so perhaps have no home. */
+  /** Loads a home's settings if it exists. A party that needs stores and no keys may have none. */
   public static Config loadIfPresent(Settings settings) {
     return Files.exists(Path.of(settings.folder(), Settings.FILE))
         ? load(settings)
         : unsaved(settings);
   }
 
-  /** Reads no file, for a home that is yet to be made. */
+  /** Returns the settings of a home that is yet to be made, and reads no file. */
   static Config unsaved(Settings settings) {
     return new Config(
         new HomeLayout(Path.of(settings.folder())), settings.over(Map.of()), settings.s3a());
@@ -73,7 +73,7 @@ public record Config(HomeLayout home, Map<String, String> settings, S3aSettings 
         get("s3.endpoint"), get("s3.region"), trust(), follows ? s3a : S3aSettings.NONE);
   }
 
-  /** Where tables with bare names are. */
+  /** Returns the folder or prefix that holds the tables with bare names. */
   public Location lake() {
     return location("lake", home.lake());
   }
@@ -87,7 +87,7 @@ public record Config(HomeLayout home, Map<String, String> settings, S3aSettings 
     return roots == null ? List.of(lake()) : roots.stream().map(this::parse).toList();
   }
 
-  /** True if the authority's state is this home's to open. */
+  /** Returns true if the authority's state is this home's to open. */
   public boolean holdsAuthority() {
     return get("state") != null || Files.isDirectory(home.state().path());
   }

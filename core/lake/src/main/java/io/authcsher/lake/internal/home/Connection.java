@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One party's line to the key authority, with what it has been told. */
 final class Connection {
-  /** How long a revoked grant or an expelled party can go on working. */
+  /** A revoked grant or an expelled party can go on working for this long. */
   private static final Duration REMOTE_MAX_AGE = Duration.ofSeconds(5);
 
   private record Key(Path home, Caller caller, String urls, Trust trust) {}
 
-  // One for each process, since executors wire themselves up anew for every task.
+  // A process has one for each party, since executors wire themselves up anew for every task.
   private static final Map<Key, Connection> REMOTE = new ConcurrentHashMap<>();
 
   final Registry registry;

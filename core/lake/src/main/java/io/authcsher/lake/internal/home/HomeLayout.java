@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record HomeLayout(Path folder) {
   public static final String DEFAULT_NAME = "default";
 
-  /** Where the companion schemes keep their keys, which no authority knows of. */
+  /** The companion schemes keep their keys, which no authority knows of, in these folders. */
   static final List<String> SCHEME_FOLDERS =
       Stream.of(Companion.values()).map(Companion::toString).toList();
 
@@ -31,7 +31,7 @@ public record HomeLayout(Path folder) {
     return new Identity(folderOf(party.role()).resolve(party.name()));
   }
 
-  /** The parties of that role whose keys are here. */
+  /** Returns the parties of that role whose keys are here. */
   public List<Caller> parties(Role role) {
     try (Stream<Path> folders = Files.list(folderOf(role))) {
       return folders
@@ -53,7 +53,10 @@ public record HomeLayout(Path folder) {
     return Arrays.stream(Role.values()).flatMap(role -> parties(role).stream()).toList();
   }
 
-  /** The party with that name. Without one, the only one, or else the one named default. */
+  /**
+   * Returns the party with that name. Without a name, it returns the only party of the role, or
+   * else the one named default.
+   */
   public Caller party(Role role, @Nullable String name) {
     List<Caller> here = parties(role);
     Caller wanted =

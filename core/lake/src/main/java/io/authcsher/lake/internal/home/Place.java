@@ -20,14 +20,17 @@ public record Place(Location location, Store store) {
     return of(new Settings(Settings.of(home).folder(), overrides), name);
   }
 
-  /** Those settings with what the home says of stores, for machines that do not have that home. */
+  /**
+   * Returns what the settings and their home say of stores, for machines that do not have that
+   * home.
+   */
   public static Settings portable(Settings settings) {
     Map<String, String> stores = new HashMap<>(Config.loadIfPresent(settings).settings());
     stores.keySet().retainAll(Set.of("s3.endpoint", "s3.hadoop", "s3.region", "trust"));
     return new Settings(settings.folder(), stores, settings.s3a());
   }
 
-  /** The last part of the location. */
+  /** Returns the last part of the location. */
   public String name() {
     return location.text().substring(location.text().lastIndexOf('/') + 1);
   }

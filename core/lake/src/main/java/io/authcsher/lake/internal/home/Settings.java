@@ -80,7 +80,7 @@ public record Settings(String folder, Map<String, String> overrides, S3aSettings
     return new Settings(folder, overrides, session);
   }
 
-  /** The settings that have a value. */
+  /** Returns the settings that have a value. */
   Map<String, String> load() {
     Path file = Path.of(folder, FILE);
     Properties properties = new Properties();
@@ -103,7 +103,7 @@ public record Settings(String folder, Map<String, String> overrides, S3aSettings
     return over(settings);
   }
 
-  /** Those settings with the overrides in their place. A blank value unsets one. */
+  /** Returns those settings with the overrides in their place. A blank value unsets one. */
   Map<String, String> over(Map<String, String> stored) {
     Map<String, String> settings = new HashMap<>(stored);
     settings.putAll(overrides);

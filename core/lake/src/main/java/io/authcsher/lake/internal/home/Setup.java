@@ -31,12 +31,12 @@ public final class Setup {
   public static final String DEFAULT_APPLICATION = HomeLayout.DEFAULT_NAME;
   public static final int DEFAULT_DEPTH = 3;
 
-  /** The depth of the key that queries with more than three protected factors use. */
+  /** Queries with more than three protected factors use a key of this depth. */
   public static final int DEEP_QUERY_DEPTH = 12;
 
   private Setup() {}
 
-  /** A home with every party, each of which has given the others all grants. */
+  /** Makes a home with every party, each of which has given the others all grants. */
   public static void createHome(Settings settings, String application, int depth) {
     Names.require(application);
     Planner.contextFor(depth);
@@ -53,17 +53,17 @@ public final class Setup {
     } catch (IOException e) {
       throw cannotMake(config.home().folder(), e);
     }
-    settings.save(); // last, since it marks the home as whole
+    settings.save(); // This comes last, since it marks the home as whole.
   }
 
-  /** A home for the key authority alone. */
+  /** Makes a home for the key authority alone. */
   public static void createAuthority(Settings settings) {
     requireWrapped(Config.unsaved(settings));
     createState(settings);
     settings.save();
   }
 
-  /** A home for one party. Returns the public key to enrol it with. */
+  /** Makes a home for one party. Returns the public key to enrol it with. */
   public static byte[] createParty(Settings settings, Caller party) {
     Config config = Config.unsaved(settings);
     if (config.get("authority") == null) {
@@ -71,7 +71,8 @@ public final class Setup {
           "A party's home needs the key authority's URL. Give it with --set"
               + " authority=https://HOST:PORT.");
     }
-    Connection.authority(config, party, config.home().identity(party)::signer); // checks the URL
+    Connection.authority(
+        config, party, config.home().identity(party)::signer); // This checks the URL.
     claim(config.home().folder());
     byte[] key = config.home().identity(party).create(party.name()).verifyingKey();
     settings.save();
@@ -86,7 +87,10 @@ public final class Setup {
     }
   }
 
-  /** For a home that holds its own authority. The parties in it give each other all grants. */
+  /**
+   * Adds a party to a home that holds its own authority. The parties in it give each other all
+   * grants.
+   */
   public static void addParty(Config config, Caller party) {
     State state = config.state();
     if (state.parties().find(party).isPresent()) {
@@ -121,7 +125,7 @@ public final class Setup {
     }
     Caller application = config.home().party(Role.APPLICATION, name);
     Registry registry = Connection.of(config, application).registry;
-    registry.enrolment(application); // before minutes of work
+    registry.enrolment(application); // A mistake must show before the minutes of work.
     try (SecretKey secret = SecretKey.generate(context);
         PublicKey key = secret.newPublicKey();
         SwitchKey relinearization = secret.newRelinearizationKey();

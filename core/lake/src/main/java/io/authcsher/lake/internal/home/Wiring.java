@@ -81,7 +81,7 @@ public final class Wiring {
     return new Lake(registry(Role.PRODUCER), config.lake());
   }
 
-  /** This home's party of that role. */
+  /** Returns this home's party of that role. */
   public Caller party(Role role) {
     return config.home().party(role, role == Role.PRODUCER ? config.get("producer") : null);
   }
@@ -95,8 +95,8 @@ public final class Wiring {
   }
 
   /**
-   * For what any party may know. The authority's own home has no party, and asks under a name that
-   * has no keys.
+   * Returns the authority, for questions about what any party may know. The authority's own home
+   * has no party, and asks under a name that has no keys.
    */
   public Authority anyAuthority() {
     return config.home().parties().stream()
@@ -109,7 +109,10 @@ public final class Wiring {
     return TableLog.inStores(registry(Role.PRODUCER), stores());
   }
 
-  /** As a producer or a keeper reads it, from the store, or else as a consumer does. */
+  /**
+   * Returns the logs as a producer or a keeper reads them, from the store, or else as a consumer
+   * does.
+   */
   public TableLog anyLog() {
     for (Role role : List.of(Role.PRODUCER, Role.KEEPER)) {
       List<Caller> parties = config.home().parties(role);
@@ -148,7 +151,7 @@ public final class Wiring {
     return new LocalKeeper(keeperKeys(), registry(Role.KEEPER), stores(), config.engine());
   }
 
-  /** The keeper's logic in this process, serving this home's consumer. */
+  /** Returns the keeper's logic in this process, serving this home's consumer. */
   public Keeper localKeeper() {
     Caller consumer = party(Role.CONSUMER);
     Registry registry = registry(Role.KEEPER);
@@ -186,7 +189,7 @@ public final class Wiring {
         new KeyChooser(consumer.registry.applications(), this::addKeyIfHere));
   }
 
-  /** Of the only application here if no name is given. */
+  /** Returns the opener of an application, or of the only one here if no name is given. */
   public Opener opener(@Nullable String name) {
     Caller application = config.home().party(Role.APPLICATION, name);
     Registry registry = registry(application);
@@ -248,7 +251,7 @@ public final class Wiring {
             : issuedToken(file);
   }
 
-  /** Read for each request, since its issuer replaces it. */
+  /** Reads the token anew for each request, since its issuer replaces it. */
   private static String issuedToken(Path file) {
     try {
       String token = Files.readString(file).strip();

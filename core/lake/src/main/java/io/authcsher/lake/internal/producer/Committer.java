@@ -52,7 +52,7 @@ final class Committer {
     return this;
   }
 
-  /** Unless this is false, the change's files must stay. */
+  /** Returns false only if the commit has surely failed. Otherwise the change's files must stay. */
   boolean mayHaveCommitted() {
     return mayHaveCommitted;
   }
@@ -123,9 +123,9 @@ final class Committer {
     String hash = Sha256.hex(bytes);
     String name = Commit.name(commit.version(), hash);
     if (!table.create(name, bytes)) {
-      return false; // an identical commit in the same millisecond, which is another writer's
+      return false; // Another writer has made an identical commit in the same millisecond.
     }
-    mayHaveCommitted = true; // until the authority says otherwise
+    mayHaveCommitted = true; // This holds until the authority says otherwise.
     mayHaveCommitted = acknowledge(bytes, commit.version(), hash);
     if (!mayHaveCommitted) {
       try {
@@ -178,7 +178,7 @@ final class Committer {
     }
     if (checkpoint != null
         && (checkpoint.version() < parent.base() || checkpoint.version() < parent.lastVacuum())) {
-      checkpoint = null; // there is a later one, or its parts may have been deleted
+      checkpoint = null; // There is a later checkpoint, or this one's parts may have been deleted.
     }
     if (checkpoint == null && (checkpointAsked || commits >= CHECKPOINT_EVERY)) {
       checkpoint = Checkpoint.write(table, log.replay(plan.location(), parent));

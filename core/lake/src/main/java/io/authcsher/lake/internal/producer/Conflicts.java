@@ -33,7 +33,10 @@ record Conflicts(WritePlan plan, String writer, TableLog log, @Nullable Head par
     }
   }
 
-  /** Null if the table has it already, or the write does not change it. */
+  /**
+   * Returns the schema for the commit, or null if the table has it already or the write does not
+   * change it.
+   */
   @Nullable Schema schemaToCommit() {
     if (plan.startsTable() || plan.schema().equals(plan.previous())) {
       return plan.startsTable() ? plan.schema() : null;

@@ -91,7 +91,7 @@ public final class RecordWriter {
     return stored();
   }
 
-  /** The files written so far, for whoever must delete them. */
+  /** Returns the files written so far, for whoever must delete them. */
   public List<DataFile> stored() {
     return List.copyOf(stored);
   }

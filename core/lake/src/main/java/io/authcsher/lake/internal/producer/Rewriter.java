@@ -80,16 +80,16 @@ public record Rewriter(TableWriter tables) {
         files -> {
           Change change =
               Change.replacing(files, files.stream().map(file -> retagged(table, file)).toList());
-          // As a further change, whose files are never discarded: they share objects with the live
-          // ones.
+          // This goes in as a further change, whose files are never discarded, since they share
+          // objects with the live ones.
           tables.commit(WritePlan.within(table, Action.REWRITE), Change.NONE, parent -> change);
           return files.size();
         });
   }
 
   private DataFile retagged(Snapshot table, DataFile old) {
-    // Random, so that two attempts never write the same object, and none returns to a retired
-    // epoch.
+    // The epoch is random, so that two attempts never write the same object, and none returns to a
+    // retired epoch.
     DataFile file = old.inEpoch(new SecureRandom().nextInt(1, Integer.MAX_VALUE));
     Store store = tables.stores.at(table.location());
     Generation keys = tables.keys.generation(file.generation());

@@ -88,7 +88,8 @@ public record Scrub(TableWriter tables) {
     Snapshot replayed = null;
     for (long version = latest.head().oldest(); version <= latest.head().version(); version++) {
       Head head = log.registry().head(location, version).orElseThrow();
-      // Only where a new checkpoint begins, since each replay costs as much as the table has files.
+      // This runs only where a new checkpoint begins, since each replay costs as much as the table
+      // has files.
       if (replayed == null
           || head.base() != replayed.head().base()
           || version == latest.head().version()) {

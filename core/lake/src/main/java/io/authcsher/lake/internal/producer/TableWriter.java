@@ -127,7 +127,7 @@ public final class TableWriter {
     return log.read(table);
   }
 
-  /** For a plan that is used again: vacuums before now cannot have touched its next files. */
+  /** Renews a plan that is used again. Vacuums before now cannot have touched its next files. */
   public WritePlan renewed(WritePlan plan) {
     Head head = registry.requireHead(plan.location());
     if (head.tableId().equals(plan.table().id())) {
@@ -182,7 +182,9 @@ public final class TableWriter {
         .commit(Change.NONE, null);
   }
 
-  /** For files that were never passed to {@link #commit}. A failure leaves only unseen files. */
+  /**
+   * Deletes files that were never passed to {@link #commit}. A failure leaves only unseen files.
+   */
   public void discard(Location table, List<DataFile> files) {
     try {
       files.stream().flatMap(file -> file.objects().stream()).forEach(stores.at(table)::delete);

@@ -106,7 +106,7 @@ public final class Vacuum {
         .orElseGet(() -> tables.writable(table));
   }
 
-  /** What {@link #run} would delete now. */
+  /** Returns what {@link #run} would delete now. */
   public List<Store.Item> candidates() {
     changeFor(start);
     return doomed;

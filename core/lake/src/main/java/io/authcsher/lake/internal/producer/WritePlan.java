@@ -83,7 +83,7 @@ public record WritePlan(
     return previous == null;
   }
 
-  /** A write that starts a table stays what it is. */
+  /** Returns the plan under another action. A write that starts a table keeps its own. */
   public WritePlan as(Action other) {
     return startsTable()
         ? this

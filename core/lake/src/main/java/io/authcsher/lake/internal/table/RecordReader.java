@@ -31,7 +31,7 @@ public record RecordReader(Stores stores, DigitSource source) {
     /** Throws unless this party may read the file. */
     void requireReadable(DataFile file);
 
-    /** One digit of every record of a stripe. */
+    /** Returns one digit of every record of a stripe. */
     int[] digits(
         Store table, DataFile file, ShareLayout layout, Stripe stripe, ShareLayout.Digit digit);
   }
@@ -41,8 +41,8 @@ public record RecordReader(Stores stores, DigitSource source) {
   }
 
   /**
-   * With only the files that are this party's to read. It is denied a table in which there are only
-   * others.
+   * Returns the table with only the files that this party may read, and refuses a table that has
+   * only others.
    */
   public Snapshot ownPart(Snapshot table) {
     List<DataFile> own = table.files().stream().filter(source::isOwn).toList();

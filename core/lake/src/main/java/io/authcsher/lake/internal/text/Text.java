@@ -19,7 +19,7 @@ public final class Text {
     return names.stream().map(Text::quote).collect(Collectors.joining(", "));
   }
 
-  /** Cannot start a new line of a log or drive a terminal. */
+  /** Returns text that cannot start a new line of a log or drive a terminal. */
   public static String printable(String text, int maxLength) {
     String start = text.length() > maxLength ? text.substring(0, maxLength) + "..." : text;
     return INVISIBLE.matcher(start).replaceAll("?");

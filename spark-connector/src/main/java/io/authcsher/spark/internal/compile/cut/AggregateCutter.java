@@ -273,7 +273,7 @@ final class AggregateCutter {
         .map(PartialSums::merged);
   }
 
-  /** It pays if that keeps one input's records closed. */
+  /** Aggregating below a union pays if that keeps one input's records closed. */
   private Optional<Aggregate> belowUnion(List<Alias> calls) {
     return UnionSums.of(calls, keyColumns, node.child())
         .filter(

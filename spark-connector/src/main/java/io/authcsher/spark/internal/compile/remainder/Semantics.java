@@ -15,7 +15,10 @@ import org.apache.spark.sql.internal.SQLConf;
  * a remainder, and no other setting does.
  */
 record Semantics(Map<String, String> settings) {
-  /** Their defaults differ between machines or versions of Spark, so they always travel. */
+  /**
+   * The defaults of these settings differ between machines or versions of Spark, so they always
+   * travel.
+   */
   private static final List<String> ALWAYS =
       List.of(
           "spark.sql.ansi.enabled",

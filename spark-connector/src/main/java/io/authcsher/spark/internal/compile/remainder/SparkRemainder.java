@@ -47,9 +47,9 @@ public record SparkRemainder(
   /** What a column has to do with the error columns. */
   public enum Role {
     PLAIN,
-    /** It depends on a number that was computed under encryption, and has no noise. */
+    /** The column depends on a number that was computed under encryption, and has no noise. */
     EXACT,
-    /** It is the error column of the one before, which has noise. */
+    /** The column is the error column of the one before, which has noise. */
     MARGIN
   }
 

@@ -52,7 +52,7 @@ public final class Keyring {
     this.protection = protection;
   }
 
-  /** Oldest first. */
+  /** Returns the master keys, oldest first. */
   public synchronized List<Secret> masters() {
     if (masters.isEmpty()) {
       open();
@@ -64,7 +64,10 @@ public final class Keyring {
     return !store.list(FOLDER).isEmpty();
   }
 
-  /** Another process may have added the one that is wanted. */
+  /**
+   * Reads the keyring again if need be, since another process may have added the key that is
+   * wanted.
+   */
   synchronized Secret master(int index) {
     if (index >= masters.size()) {
       open();

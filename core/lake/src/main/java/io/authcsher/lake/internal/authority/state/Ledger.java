@@ -51,7 +51,7 @@ record Ledger<T>(Store store, String folder, Codec<T> codec) {
     return at(size(0) - 1);
   }
 
-  /** False if another record has that number. */
+  /** Returns false if another record has that number. */
   boolean create(long number, T value) {
     byte[] bytes = Format.RECORD.encodeWithChecksum(codec, value, List.of());
     if (bytes.length > MAX_RECORD_BYTES) {
@@ -71,7 +71,7 @@ record Ledger<T>(Store store, String folder, Codec<T> codec) {
     }
   }
 
-  /** The folders of all ledgers under a folder. */
+  /** Returns the folders of all ledgers under a folder. */
   static List<String> under(Store store, String parent) {
     return store.walk(parent).stream()
         .map(item -> item.name().substring(0, item.name().lastIndexOf('/')))

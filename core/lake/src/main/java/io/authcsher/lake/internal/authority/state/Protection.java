@@ -10,14 +10,14 @@ public sealed interface Protection permits Protection.None, Protection.ByPassphr
   /** A new key, and what must be stored to get it again. */
   record Lock(Secret key, byte[] stored) {}
 
-  /** The setting that selects it. */
+  /** Returns the name of the setting that selects this protection. */
   String kind();
 
   Lock newLock();
 
   Secret unlock(byte[] stored);
 
-  /** For a home that holds every party's keys anyway. */
+  /** Protects nothing, which suits a home that holds every party's keys anyway. */
   record None() implements Protection {
     @Override
     public String kind() {

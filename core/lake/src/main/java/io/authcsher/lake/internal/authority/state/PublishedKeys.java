@@ -169,7 +169,7 @@ record PublishedKeys(Store store) {
         key -> key.status() == KeyInfo.Status.IN_USE ? key.with(KeyInfo.Status.RETIRED) : key);
   }
 
-  /** One at a time, since each can be large. */
+  /** Reads retirements one at a time, since each can be large. */
   List<Retirement> retirements(int skipped) {
     return from(skipped).limit(1).toList();
   }

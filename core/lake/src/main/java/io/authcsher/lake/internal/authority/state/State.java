@@ -51,7 +51,7 @@ public final class State {
     requireConditionalWrites(store);
     Keyring.Stored keyring = Keyring.wrap(protection, masters);
     fill.run();
-    Keyring.write(store, 0, keyring); // last, since no state opens without it
+    Keyring.write(store, 0, keyring); // This comes last, since no state opens without it.
   }
 
   public Keyring keyring() {
@@ -82,7 +82,7 @@ public final class State {
     }
   }
 
-  /** For a caller who has proved its name. */
+  /** Returns the authority as a caller sees it who has proved its name. */
   public Authority as(Caller caller) {
     Authority unchecked =
         new LocalAuthority(

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables on which an application's grants rest, since it retired a producer's tags there. */
 record Suspensions(Store store) {
-  /** The key is the one whose rejection was reported. */
+  /** Notes a suspension, with the key whose rejection was reported. */
   private record Suspension(String application, String table, UUID key) {
     boolean isOf(String grantee, @Nullable String granted) {
       return application.equals(grantee) && (granted == null || table.equals(granted));

@@ -116,11 +116,14 @@ public enum Format {
     try {
       return codec.fromBytes(json);
     } catch (RuntimeException e) {
-      throw damaged(); // without the cause, whose message could quote a key
+      throw damaged(); // The cause is left out, since its message could quote a key.
     }
   }
 
-  /** For what no signature or tag covers, so that damage is not mistaken for cheating. */
+  /**
+   * Adds a checksum to a message that no signature or tag covers, so that damage is not mistaken
+   * for cheating.
+   */
   public <T> byte[] encodeWithChecksum(Codec<T> codec, T header, List<byte[]> parts) {
     byte[] bytes = encode(codec, header, parts);
     return ByteBuffer.allocate(bytes.length + Sha256.BYTES)

@@ -15,7 +15,7 @@ import java.util.stream.StreamSupport;
 public final class Iterators {
   private Iterators() {}
 
-  /** Lazy, where an iterator over Stream.flatMap buffers each inner stream whole. */
+  /** Flattens lazily, whereas an iterator over Stream.flatMap buffers each inner stream whole. */
   public static <A, B> Iterator<B> flatten(Iterator<A> outer, Function<A, Iterator<B>> expand) {
     return new Iterator<>() {
       private Iterator<B> inner = Collections.emptyIterator();

@@ -72,7 +72,7 @@ public final class Options {
     return names;
   }
 
-  /** The inverse of {@link #names}. */
+  /** Joins names so that {@link #names} reads them back. */
   public static String join(List<String> names) {
     return names.stream()
         .map(name -> "`" + name.replace("`", "``") + "`")

@@ -12,7 +12,7 @@ import java.util.function.Function;
 public final class Threads {
   private Threads() {}
 
-  /** Threads that do not keep a finished program alive. */
+  /** Makes threads that do not keep a finished program alive. */
   public static ThreadFactory daemons(String name) {
     return task -> {
       Thread thread = new Thread(task, name);
@@ -21,7 +21,7 @@ public final class Threads {
     };
   }
 
-  /** The results in order, or the first failure as itself. */
+  /** Returns the results in order, or throws the first failure as it is. */
   public static <A, B> List<B> map(Executor pool, Collection<A> inputs, Function<A, B> step) {
     List<CompletableFuture<B>> running =
         inputs.stream()

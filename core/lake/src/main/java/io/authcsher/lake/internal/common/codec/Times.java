@@ -48,7 +48,7 @@ public final class Times {
     return Duration.parse((parts.group(2).equals("d") ? "P" : "PT") + parts.group());
   }
 
-  /** In UTC, unless it has an offset. */
+  /** Reads a moment, which is in UTC unless it has an offset. */
   public static Instant moment(String text) {
     try {
       return Instant.ofEpochMilli(parse(text, ZoneOffset.UTC).toEpochMilli());
@@ -59,7 +59,7 @@ public final class Times {
     }
   }
 
-  /** A moment, or a duration from now. */
+  /** Reads a moment, or a duration from now. */
   public static Instant deadline(String text) {
     return DURATION.matcher(text.strip()).matches()
         ? Instant.now().plus(duration(text))

@@ -43,7 +43,7 @@ public final class ChunkCipher {
     }
   }
 
-  /** Empty if the chunk was changed, moved or encrypted under another key. */
+  /** Returns nothing if the chunk was changed, moved or encrypted under another key. */
   public Optional<byte[]> decrypt(long position, byte[] bytes, int offset, int length) {
     if (length < TAG_BYTES) {
       return Optional.empty();

@@ -8,7 +8,7 @@ public final class RandomIds {
 
   private RandomIds() {}
 
-  /** All 128 bits are random, where {@link UUID#randomUUID} has 122. */
+  /** Returns an id with 128 random bits, whereas {@link UUID#randomUUID} has 122. */
   public static UUID next() {
     return new UUID(RANDOM.nextLong(), RANDOM.nextLong());
   }

@@ -28,7 +28,7 @@ public final class Secret {
     return new Secret(bytes);
   }
 
-  /** HKDF-Expand with SHA-256. No label may hold a slash, which separates them. */
+  /** Derives a key by HKDF-Expand with SHA-256. No label may hold a slash, which separates them. */
   public Secret derive(Object... labels) {
     StringJoiner info = new StringJoiner("/").add("authcsher").add("1");
     for (Object label : labels) {

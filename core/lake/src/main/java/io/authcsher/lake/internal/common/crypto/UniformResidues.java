@@ -5,7 +5,7 @@ import io.authcsher.he.Keystream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Secret numbers that are exactly uniform modulo a prime. Not thread-safe. */
+/** Secret numbers that are exactly uniform modulo a prime. An instance serves one thread. */
 public final class UniformResidues {
   private static final int BUFFER_BYTES = 8192;
 

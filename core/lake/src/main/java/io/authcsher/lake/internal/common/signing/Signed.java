@@ -32,7 +32,7 @@ public record Signed(String signer, byte[] payload) {
     return Format.SIGNED.encode(Header.CODEC, header, List.of(payload));
   }
 
-  /** Empty unless it was signed with a key that the lookup has for the signer's name. */
+  /** Returns nothing unless it was signed with a key that the lookup has for the signer's name. */
   public static Optional<Signed> verify(
       byte[] bytes, Function<String, List<byte[]>> verifyingKeys) {
     Format.Message<Header> message = messageOf(bytes);
@@ -45,7 +45,10 @@ public record Signed(String signer, byte[] payload) {
         .map(key -> new Signed(header.signer(), payload));
   }
 
-  /** For a payload that names the key that it must then be verified with. */
+  /**
+   * Returns the payload without checking it, for a caller that must learn from it which key
+   * verifies it.
+   */
   public static byte[] unchecked(byte[] bytes) {
     return messageOf(bytes).parts().get(0);
   }

@@ -57,11 +57,11 @@ public final class Wrapping {
         Header.CODEC, new Header(context.getEncapsulation(), count), chunks);
   }
 
-  /** Empty if it is for another recipient. Callers check its signature first. */
+  /** Returns nothing if the message is for another recipient. Callers check its signature first. */
   public static Optional<byte[]> unwrap(Secret seed, byte[] wrapped) {
     Format.Message<Header> message = Format.WRAPPED.decode(wrapped, Header.CODEC);
     if (message.parts().isEmpty()) {
-      throw Format.WRAPPED.damaged(); // no tag would be checked
+      throw Format.WRAPPED.damaged(); // Without a chunk, no tag would be checked.
     }
     HPKEContext context;
     try {

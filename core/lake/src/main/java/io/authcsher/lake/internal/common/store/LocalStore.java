@@ -49,7 +49,7 @@ public final class LocalStore implements Store {
       try {
         Files.write(Files.createFile(unfinished, attributes), bytes);
         sync(unfinished);
-        Files.createLink(file, unfinished); // unlike a rename, it never replaces
+        Files.createLink(file, unfinished); // Unlike a rename, a link never replaces a file.
       } catch (FileAlreadyExistsException e) {
         return false;
       } finally {
@@ -192,7 +192,7 @@ public final class LocalStore implements Store {
     @Override
     public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
       if (failure instanceof NoSuchFileException) {
-        return FileVisitResult.CONTINUE; // a writer's temporary file
+        return FileVisitResult.CONTINUE; // A writer's temporary file may vanish during the walk.
       }
       throw failure;
     }

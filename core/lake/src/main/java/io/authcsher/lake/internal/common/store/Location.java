@@ -91,7 +91,7 @@ public record Location(String text) {
     return text.substring(S3.length()).split("/", 2)[0];
   }
 
-  /** Empty, or ends with a slash. */
+  /** Returns the start of the objects' keys, which is empty or ends with a slash. */
   String keyPrefix() {
     return (text + "/").substring(S3.length() + bucket().length() + 1);
   }

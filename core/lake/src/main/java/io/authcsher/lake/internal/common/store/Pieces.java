@@ -49,7 +49,7 @@ public final class Pieces {
     writer.store(true);
   }
 
-  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes only an Enumeration.
   public static InputStream open(IntFunction<byte @Nullable []> source) {
     Iterator<InputStream> pieces =
         Stream.iterate(

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  * not running at all.
  */
 public final class Retries {
-  /** How long a server may stay unavailable. */
+  /** A server may stay unavailable for this long. */
   public static final Duration BUDGET = Duration.ofMinutes(1);
 
   private static final Logger LOG = LoggerFactory.getLogger(Retries.class);

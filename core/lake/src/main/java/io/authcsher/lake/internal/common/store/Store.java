@@ -11,21 +11,26 @@ import java.util.Optional;
  * objects. Failures to reach it throw {@link AuthCsherException}.
  */
 public interface Store {
-  /** Writes it whole and durably, or not at all. False if the name was already taken. */
+  /**
+   * Writes an object whole and durably, or not at all. Returns false if the name was already taken.
+   */
   boolean create(String name, byte[] bytes);
 
   /**
-   * At most length bytes from the offset: fewer if the object ends first. Empty if it is absent.
+   * Returns at most length bytes from the offset, or fewer if the object ends first. Returns
+   * nothing if the object is absent.
    */
   Optional<byte[]> read(String name, long offset, int length);
 
-  /** The names of the objects in a folder, without the folder. */
+  /** Returns the names of the objects in a folder, without the folder. */
   List<String> list(String folder);
 
   /** An object, with its name from the store's root. */
   record Item(String name, long bytes, Instant written) {}
 
-  /** Everything under a folder, or under the root for "", with what crashed writers left. */
+  /**
+   * Returns everything under a folder, or under the root for "", with what crashed writers left.
+   */
   List<Item> walk(String folder);
 
   /**
@@ -34,13 +39,13 @@ public interface Store {
    */
   List<String> sample(int most);
 
-  /** True if the name of an object in the folder starts like that. */
+  /** Returns true if the name of an object in the folder starts like that. */
   boolean hasPrefix(String folder, String start);
 
   /** Deleting what is absent is no error. */
   void delete(String name);
 
-  /** For a name that was drawn at random, and so cannot be taken. */
+  /** Writes an object under a name that was drawn at random, and so cannot be taken. */
   default void createFresh(String name, byte[] bytes) {
     if (!create(name, bytes)) {
       throw new IntegrityException(

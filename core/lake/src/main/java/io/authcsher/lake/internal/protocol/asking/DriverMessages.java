@@ -34,7 +34,7 @@ public final class DriverMessages {
    */
   public record Order(UUID run, @Nullable Work work) {}
 
-  /** The result goes to the folder. */
+  /** A query to run, whose result goes to the folder. */
   public record Work(String application, Submission query, UUID charge, String folder) {}
 
   /**

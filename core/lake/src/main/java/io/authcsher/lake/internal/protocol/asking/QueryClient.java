@@ -39,7 +39,10 @@ public final class QueryClient {
     this.service = service;
   }
 
-  /** Returns at once. Sending the same query under the same id again starts nothing. */
+  /**
+   * Sends a query, and returns at once. Sending the same query under the same id again starts
+   * nothing.
+   */
   public QueryStatus submit(UUID id, String sql, Map<String, String> options) {
     return send(new Submission(id, sql, options, false));
   }

@@ -19,7 +19,8 @@ public record Chebyshev(double[] coefficients) {
   private static final double BETWEEN_SAMPLES = 1.01;
 
   /**
-   * The one of that degree that is nearest to the function, by least squares on Chebyshev's points.
+   * Returns the polynomial of that degree that is nearest to the function, by least squares on
+   * Chebyshev's points.
    */
   static Chebyshev fit(DoubleUnaryOperator function, int degree) {
     int points = 4 * (degree + 1);
@@ -82,7 +83,7 @@ public record Chebyshev(double[] coefficients) {
         + curvature * stride * stride / 8;
   }
 
-  /** {@code offset + factor * this}. */
+  /** Returns {@code offset + factor * this}. */
   Chebyshev affine(double factor, double offset) {
     double[] changed =
         Arrays.stream(coefficients).map(coefficient -> factor * coefficient).toArray();
@@ -90,7 +91,10 @@ public record Chebyshev(double[] coefficients) {
     return new Chebyshev(changed);
   }
 
-  /** At {@code (x - centre) / radius}, which must lie in [-1, 1]. The result has the unit 1. */
+  /**
+   * Evaluates it at {@code (x - centre) / radius}, which must lie in [-1, 1]. The result has the
+   * unit 1.
+   */
   Operand evaluate(Circuit he, Operand x, double centre, double radius) {
     return he.scoped(
         () -> {
@@ -120,7 +124,7 @@ public record Chebyshev(double[] coefficients) {
         });
   }
 
-  /** T(1), T(2), T(4) and so on. */
+  /** Returns T(1), T(2), T(4) and so on. */
   private List<Operand> powers(Circuit he, Operand z) {
     List<Operand> powers = new ArrayList<>(List.of(z));
     while ((1 << powers.size()) < coefficients.length) {

@@ -12,7 +12,7 @@ import java.util.function.DoubleUnaryOperator;
 
 /** A function of one column, as a polynomial fitted over that column's bounds. */
 public sealed interface Curve extends Formula {
-  /** The most that a fit may miss its function by, as a fraction of the function's size. */
+  /** A fit may miss its function by at most this fraction of the function's size. */
   double MAX_MISS = 0.01;
 
   int degree();

@@ -27,7 +27,7 @@ public record SoftStep(double threshold, int degree) implements Formula {
     }
   }
 
-  /** The same step on a plain number, whose column has those bounds. */
+  /** Computes the same step on a plain number, whose column has those bounds. */
   public double at(double x, double low, double high) {
     return polynomial().at((x - threshold) / radius(low, high));
   }
@@ -48,7 +48,7 @@ public record SoftStep(double threshold, int degree) implements Formula {
     return step.with(Truth.of(step.bounds().truth().miss(), 0));
   }
 
-  /** A step from one number to another, both of at most 1 in size. */
+  /** Computes a step from one number to another, both of at most 1 in size. */
   Operand between(Circuit he, Operand x, double below, double above) {
     return polynomial()
         .affine(above - below, below)

@@ -23,7 +23,7 @@ public record Envelope(Registry registry) {
         Wrapping.wrap(registry.applications().info(application, key).wrappingKey(), content));
   }
 
-  /** The failure is given what is wrong with it. */
+  /** Opens an envelope. The function that makes the failure is told what is wrong with it. */
   public byte[] open(
       String application,
       Secret wrapping,

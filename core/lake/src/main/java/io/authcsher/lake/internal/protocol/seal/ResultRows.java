@@ -25,7 +25,7 @@ public record ResultRows(
     }
   }
 
-  /** Row by row. */
+  /** Returns the encrypted values, row by row. */
   public List<Value> values() {
     return rows.stream()
         .flatMap(Arrays::stream)

@@ -30,7 +30,7 @@ public final class SealWriter implements AutoCloseable {
     this.engine = engine;
   }
 
-  /** The seal that one digit of a pass must be folded into, whole. */
+  /** Returns the seal that one digit of a pass must be folded into, whole. */
   public OpenSeal sealFor(List<Span> spans) {
     Stripe stripe = spans.get(0).stripe();
     int passesPerSeal =

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums, counts, averages and variances, in the three steps of a distributed aggregate. */
 public record Aggregates(ApplicationDirectory directory) {
-  /** What a value contributes to an aggregate of that kind. */
+  /** Returns what a value contributes to an aggregate of that kind. */
   public Total partOf(Value value, Total.Kind kind) {
     Total part =
         value instanceof BlockValue block
@@ -31,7 +31,7 @@ public record Aggregates(ApplicationDirectory directory) {
         part.squares());
   }
 
-  /** The result has the first one's kind. */
+  /** Merges two parts. The result has the first one's kind. */
   public Total merge(Total a, Total b) {
     if (a.lineage() == null || b.lineage() == null) {
       return a.lineage() == null ? b : a;

@@ -7,7 +7,8 @@ record ApproximateArithmetic(ApplicationDirectory directory, Lineage lineage)
     implements SchemeArithmetic {
   @Override
   public EncryptedVector add(EncryptedVector a, EncryptedVector b) {
-    return run(he -> he.add(he.load(a), he.load(b), Bounds.SUMMED_NOISE)); // they may be totals
+    return run(
+        he -> he.add(he.load(a), he.load(b), Bounds.SUMMED_NOISE)); // The operands may be totals.
   }
 
   @Override

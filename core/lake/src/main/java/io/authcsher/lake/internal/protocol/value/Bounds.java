@@ -27,12 +27,12 @@ public record Bounds(double unit, double low, double high, double error, double 
     return new Bounds(unit, range.getMin(), range.getMax(), 0, 0, Truth.ofPlain(numbers));
   }
 
-  /** The most noise that a rescaling or a key switch leaves in a slot. */
+  /** Returns the most noise that a rescaling or a key switch leaves in a slot. */
   public static double slotNoise(Context context) {
     return 0x1p-52 * Math.pow(context.ringSize(), 1.5);
   }
 
-  /** The least power of two that is not below the size. */
+  /** Returns the least power of two that is not below the size. */
   public static double unitFor(double size) {
     return size == 0 ? 1 : Math.scalb(1.0, Math.getExponent(Math.nextDown(size)) + 1);
   }
@@ -88,7 +88,7 @@ public record Bounds(double unit, double low, double high, double error, double 
         product.truth);
   }
 
-  /** After a step that adds that much noise, in slot units. */
+  /** Returns the bounds after a step that adds that much noise, in slot units. */
   Bounds noisier(double slotNoise) {
     return new Bounds(
         unit,
@@ -115,7 +115,7 @@ public record Bounds(double unit, double low, double high, double error, double 
     return new Bounds(unit, low, high, error, noise, known);
   }
 
-  /** The most that a slot can hold. */
+  /** Returns the most that a slot can hold. */
   double load() {
     return (magnitude() + error) / unit;
   }

@@ -37,7 +37,7 @@ public final class Circuit implements AutoCloseable {
     return new Operand(vector.bounds(), arena.read(key, vector.ciphertexts().get(0)), 0);
   }
 
-  /** Takes a 0 or 1 for each slot. */
+  /** Encrypts a 0 or 1 for each slot. */
   Operand encrypt(double[] slots) {
     return new Operand(
         Bounds.ofPlain(1, 0, 1).noisier(FRESH_NOISE * slotNoise), arena.own(key.encrypt(slots)), 0);
@@ -59,13 +59,13 @@ public final class Circuit implements AutoCloseable {
         0);
   }
 
-  /** Adds it to every slot, used or not. */
+  /** Adds the number to every slot, used or not. */
   public Operand plus(Operand a, double constant) {
     Operand sum = plus(a, new double[] {constant});
     return new Operand(sum.bounds(), sum.ciphertext(), a.idle() + constant);
   }
 
-  /** Takes a number for each slot, with zero in the unused ones. */
+  /** Adds a number for each slot, with zero in the unused ones. */
   Operand plus(Operand operand, double[] numbers) {
     Operand a = rescaled(operand);
     Bounds bounds = a.bounds().plus(Bounds.ofPlain(a.bounds().unit(), numbers));
@@ -74,7 +74,7 @@ public final class Circuit implements AutoCloseable {
         new Operand(bounds.noisier(numbers.length == 1 ? 0x1p-48 : slotNoise), sum, a.idle()), 0);
   }
 
-  /** Uses no level. */
+  /** Multiplies without using a level. */
   public Operand times(Operand a, long factor) {
     Bounds bounds = a.bounds().timesPlain(a.bounds().unit(), (double) factor);
     return checked(
@@ -82,7 +82,7 @@ public final class Circuit implements AutoCloseable {
         0);
   }
 
-  /** Takes one number for all slots or one for each, and uses a level. */
+  /** Multiplies by one number for all slots or one for each, and uses a level. */
   public Operand times(Operand operand, double resultUnit, double... numbers) {
     Operand a = rescaled(operand);
     requireLevel(a.ciphertext().limbs());

@@ -14,7 +14,7 @@ import java.util.List;
  */
 public record ExactBounds(int scale, double magnitude, double noise, List<Long> factors)
     implements Shape {
-  // Far above what the deepest product reaches, and still quick to print.
+  // This is far above what the deepest product reaches, and still quick to print.
   private static final int MAX_SCALE = 100_000;
 
   public ExactBounds {

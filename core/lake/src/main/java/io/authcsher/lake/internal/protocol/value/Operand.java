@@ -9,7 +9,7 @@ import java.util.List;
  * @param idle what a slot holds if it held zero in every input
  */
 public record Operand(Bounds bounds, Ciphertext ciphertext, double idle) {
-  /** For a caller that knows better bounds than each step alone can give. */
+  /** Replaces the bounds, for a caller that knows better ones than each step alone can give. */
   public Operand with(Bounds known) {
     return new Operand(known, ciphertext, idle);
   }
@@ -18,7 +18,7 @@ public record Operand(Bounds bounds, Ciphertext ciphertext, double idle) {
     return with(bounds.withTruth(known));
   }
 
-  /** Times a power of two, which changes only the unit. */
+  /** Multiplies by a power of two, which changes only the unit. */
   public Operand scaled(double factor) {
     return new Operand(
         bounds.timesPlain(bounds.unit() * factor, factor), ciphertext, idle * factor);

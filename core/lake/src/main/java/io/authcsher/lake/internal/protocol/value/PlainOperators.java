@@ -85,7 +85,7 @@ public record PlainOperators(ApplicationDirectory directory) {
           "A block of %s records met %s plain numbers. Give one number, or a clear column of the same row."
               .formatted(live.length, numbers.size()));
     }
-    // At least two, since a single number would stand for all slots.
+    // There are at least two, since a single number would stand for all slots.
     double[] values = new double[Math.max(2, block.live().length())];
     double[] present = new double[values.length];
     for (int record = 0; record < live.length; record++) {

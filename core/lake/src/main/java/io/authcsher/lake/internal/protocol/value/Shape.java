@@ -5,6 +5,6 @@ package io.authcsher.lake.internal.protocol.value;
  * slots in a total.
  */
 public sealed interface Shape permits Bounds, ExactBounds {
-  /** Of the total of that many records, which lie in that many rows. */
+  /** Returns the shape of the total of that many records, which lie in that many rows. */
   Shape summed(long records, long rows);
 }

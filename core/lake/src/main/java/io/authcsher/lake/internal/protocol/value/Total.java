@@ -18,7 +18,10 @@ public record Total(
     @Nullable EncryptedVector squares)
     implements Value {
   public enum Kind {
-    /** Part of an aggregate. It still shows each slot's share of the sum, so it is never opened. */
+    /**
+     * This is part of an aggregate. It still shows each slot's share of the sum, so it is never
+     * opened.
+     */
     PARTIAL,
     SUM,
     COUNT,

@@ -4,6 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An encrypted value as it travels through a job. */
 public sealed interface Value permits BlockValue, Total, Twins {
-  /** Null only for an aggregate of no rows, which holds no ciphertext. */
+  /** Returns null only for an aggregate of no rows, which holds no ciphertext. */
   @Nullable Lineage lineage();
 }

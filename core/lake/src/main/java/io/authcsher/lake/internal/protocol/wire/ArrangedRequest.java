@@ -31,7 +31,9 @@ import org.jspecify.annotations.Nullable;
  * each chosen row, the bits of the digits that are compared follow those pairs.
  */
 public final class ArrangedRequest implements Request {
-  /** The most that the packed shares may take, since the keeper holds them all while it serves. */
+  /**
+   * The packed shares may take at most this much, since the keeper holds them all while it serves.
+   */
   public static final long MAX_HELD_BYTES = 256 << 20;
 
   public static final int MAX_COMPARED_DIGITS = 64;

@@ -8,13 +8,14 @@ import java.util.Optional;
 /** What a consumer asks of a keeper. Nothing that comes back is trusted. */
 public interface Keeper {
   /**
-   * A range of a table's log, or of a file's clear columns or index. Empty if the object is absent.
+   * Returns a range of a table's log, or of a file's clear columns or index. Returns nothing if the
+   * object is absent.
    */
   Optional<byte[]> read(Location table, String name, long offset, int length);
 
-  /** The request's stream header, and then its pairs of ciphertexts. */
+  /** Returns the request's stream header, and then its pairs of ciphertexts. */
   InputStream pass(PassRequest request) throws IOException;
 
-  /** The same, for shares in the slots that the consumer chose. */
+  /** Returns the same kind of stream, for shares in the slots that the consumer chose. */
   InputStream arrangedPass(ArrangedRequest request) throws IOException;
 }

@@ -36,7 +36,10 @@ public record PassRequest(
     UUID nonce)
     implements Request {
 
-  /** The most lanes times digits of an unbatched pass, which the keeper holds in memory. */
+  /**
+   * An unbatched pass has at most this many lanes times digits, since the keeper holds it in
+   * memory.
+   */
   public static final int MAX_GATHERED = 1 << 21;
 
   private static final Codec<PassRequest> CODEC =
@@ -89,7 +92,7 @@ public record PassRequest(
     return keeper.pass(this);
   }
 
-  /** The first run's stripe. All others have its depth. */
+  /** Returns the first run's stripe. All others have its depth. */
   public Stripe stripe() {
     return stripeOf(runs.get(0));
   }

@@ -48,7 +48,8 @@ public final class Replicas {
   private static final int MAX_PROBLEM_BYTES = 4096;
   private static final Duration AVOIDANCE = Duration.ofSeconds(10);
 
-  // Shared by a process's tasks, which are too short-lived to spread load or remember a failure.
+  // A process's tasks share this, since they are too short-lived to spread load or remember a
+  // failure.
   private static final AtomicInteger TURN =
       new AtomicInteger(ThreadLocalRandom.current().nextInt());
   private static final Map<String, Instant> AVOIDED_UNTIL = new ConcurrentHashMap<>();
@@ -61,7 +62,7 @@ public final class Replicas {
   private final Supplier<String> token;
   private final Retries.Timer timer;
 
-  /** It may be called again if a reply breaks off. */
+  /** Reads a reply, and may be called again if that breaks off. */
   public interface Reader<T> {
     T read(InputStream reply) throws IOException;
   }
@@ -88,7 +89,7 @@ public final class Replicas {
     }
   }
 
-  /** Posts the body if there is one. Empty for a reply without content. */
+  /** Posts the body if there is one. Returns nothing for a reply without content. */
   Optional<InputStream> request(String route, byte @Nullable [] body) {
     return call(methodFor(body), route, body, reply -> reply);
   }
@@ -102,7 +103,7 @@ public final class Replicas {
     call("DELETE", route, null, InputStream::read);
   }
 
-  /** A reply of at most so many bytes. One that breaks off is asked for again. */
+  /** Returns a reply of at most so many bytes. One that breaks off is asked for again. */
   public Optional<byte[]> fetch(String route, byte @Nullable [] body, int maxBytes) {
     return call(
         methodFor(body),
@@ -228,7 +229,7 @@ public final class Replicas {
       secure.setSSLSocketFactory(trust.sockets());
     }
     connection.setRequestMethod(method);
-    connection.setInstanceFollowRedirects(false); // an untrusted keeper must not steer its callers
+    connection.setInstanceFollowRedirects(false); // An untrusted keeper must not steer its callers.
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout((int) service.patience().toMillis());
     connection.setRequestProperty("Accept", "*/*");

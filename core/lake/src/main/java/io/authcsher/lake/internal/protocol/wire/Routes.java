@@ -21,13 +21,13 @@ public final class Routes {
 
   public static final int MAX_RANGE_BYTES = 4 << 20;
 
-  /** The status that comes with Retry-After. */
+  /** This status comes with Retry-After. */
   public static final int BUSY = 429;
 
-  /** The status that reports a failure of the service's store or authority that will not pass. */
+  /** This status reports a failure of the service's store or authority that will not pass. */
   public static final int BROKEN = 424;
 
-  /** The status that reports a damaged or missing stored file. */
+  /** This status reports a damaged or missing stored file. */
   public static final int DAMAGED = 422;
 
   private static final Pattern LOOPBACK =
@@ -40,7 +40,7 @@ public final class Routes {
     return LOOPBACK.matcher(host).matches();
   }
 
-  /** True for a URL with TLS, or on loopback. */
+  /** Returns true for a URL with TLS, or on loopback. */
   public static boolean isSafe(String url) {
     try {
       URI uri = new URI(url);

@@ -39,12 +39,12 @@ public enum Service {
     return "authcsher-" + audience;
   }
 
-  /** Where a caller says that it is. */
+  /** Returns the place in which a caller gives the service's URL. */
   String urlSource() {
     return urlSource;
   }
 
-  /** As in 'authcsher serve'. */
+  /** Returns the service's name in 'authcsher serve'. */
   public String command() {
     return command;
   }
@@ -53,7 +53,7 @@ public enum Service {
     return port;
   }
 
-  /** How long a caller waits for a silent or a busy one. */
+  /** Returns how long a caller waits for this service while it is silent or busy. */
   Duration patience() {
     return patience;
   }

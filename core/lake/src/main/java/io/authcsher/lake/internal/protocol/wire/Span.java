@@ -11,7 +11,7 @@ public record Span(
     int firstLane,
     int lanes,
     int firstSlot) {
-  /** The size of the numbers that a row shares. */
+  /** Returns the size of the numbers that a row shares. */
   public int bits(int row) {
     return stripe.bits(row, digit.bits());
   }

@@ -41,7 +41,7 @@ public record ApplicationKeys(Path folder, Function<UUID, Optional<Issued>> issu
     return read(id).header();
   }
 
-  /** The caller closes it. */
+  /** Loads a secret key, which the caller must close. */
   public SecretKey secretKey(UUID id) {
     List<byte[]> parts = read(id).parts();
     if (parts.size() != 1) {

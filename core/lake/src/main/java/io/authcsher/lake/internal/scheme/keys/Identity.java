@@ -25,14 +25,14 @@ public record Identity(Path folder) {
     return signer;
   }
 
-  /** Read each time, so that a running party follows a rotation. */
+  /** Reads the key each time, so that a running party follows a rotation. */
   public Signer signer() {
     return KeyFiles.read(folder.resolve(CURRENT), Signer.CODEC).header();
   }
 
   /**
-   * The key to rotate to. It is on disk before the authority hears of it, and stays the same until
-   * adopted.
+   * Returns the key to rotate to. It is on disk before the authority hears of it, and stays the
+   * same until adopted.
    */
   public Signer next() {
     if (!Files.exists(folder.resolve(NEXT))) {

@@ -14,7 +14,7 @@ import org.bouncycastle.crypto.generators.SCrypt;
 public final class Passphrase {
   private static final int MIN_LENGTH = 12;
   private static final int MAX_FILE_BYTES = 4096;
-  // About 128 MB and a third of a second for each guess.
+  // Each guess takes about 128 MB and a third of a second.
   private static final int COST = 1 << 17;
   private static final int BLOCK_SIZE = 8;
 
@@ -24,7 +24,7 @@ public final class Passphrase {
     this.text = text;
   }
 
-  /** What an editor adds around it is no part of it. */
+  /** Reads a passphrase, without what an editor may have added around it. */
   public static Passphrase read(Path file) {
     String text;
     try {

@@ -30,7 +30,7 @@ public final class ProducerKeys {
     return signer.get();
   }
 
-  /** What new files are written under. */
+  /** Returns the keys that new files are written under. */
   public Generation current() {
     List<Generation> all = generations.get(name);
     return all.get(all.size() - 1);
@@ -44,7 +44,7 @@ public final class ProducerKeys {
     return all.get(number);
   }
 
-  /** After a rotation. */
+  /** Drops the remembered keys, as it must after a rotation. */
   public void forget() {
     generations.clear();
   }

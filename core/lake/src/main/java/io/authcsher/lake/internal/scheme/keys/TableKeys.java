@@ -18,7 +18,10 @@ public record TableKeys(Secret mask, Secret mac) {
     requireNonNull(mac);
   }
 
-  /** For files whose mask key the keeper gets, which must tell it nothing of any others. */
+  /**
+   * Returns the keys of files whose mask key the keeper gets, which must tell it nothing of any
+   * other files.
+   */
   public TableKeys oneSided() {
     return new TableKeys(mask.derive("one-sided"), mac);
   }

@@ -10,13 +10,13 @@ public final class ExactPlanner {
   /** A product must leave this much of the modulus free, for flooding. */
   public static final double FLOODING_ROOM = 0x1p42;
 
-  /** The least that a total's flood may exceed the bound on its noise by. */
+  /** A total's flood must exceed the bound on its noise by at least this much. */
   public static final double LEAST_FLOODING = 0x1p20;
 
-  /** The fewest limbs that hold a reconstructed sum, or a check, with room to flood it. */
+  /** A reconstructed sum or a check needs this many limbs, with room to flood it. */
   public static final int LEAST_LIMBS = Planner.limbsFor(0);
 
-  /** The most ciphertexts in one set of range sums. */
+  /** One set of range sums covers at most this many ciphertexts. */
   public static final int MAX_CIPHERTEXTS =
       2 * Planner.MAX_PASSES * (Stripe.MAX_DEPTH + TagScheme.BATCHED.repetitions());
 
@@ -24,7 +24,7 @@ public final class ExactPlanner {
       (double) IntegerScheme.ALL.get(IntegerScheme.ALL.size() - 1).modulus();
   private static final double NOISE_DEVIATION = 3.2;
   private static final double TERNARY_VARIANCE = 2.0 / 3;
-  // For the sign, and for adding a few columns before the sum.
+  // This leaves room for the sign, and for adding a few columns before the sum.
   private static final int SPARE_BITS = 4;
 
   private ExactPlanner() {}
@@ -35,7 +35,8 @@ public final class ExactPlanner {
   }
 
   /**
-   * Enough moduli for the sum, over all records, of a product of one more factor than the depth.
+   * Returns enough moduli for the sum, over all records, of a product of one more factor than the
+   * depth.
    */
   public static List<IntegerScheme> schemesFor(long records, double magnitude, int depth) {
     double bits =
@@ -56,17 +57,18 @@ public final class ExactPlanner {
   }
 
   /**
-   * The most that one reconstructed pair can hold once the range check has passed. A doubled phase
-   * is then at most 2 N times the bound, and rest and carry each meet a plaintext of N terms of t /
-   * 2.
+   * Returns the most that one reconstructed pair can hold once the range check has passed. A
+   * doubled phase is then at most 2 N times the bound, and rest and carry each meet a plaintext of
+   * N terms of t / 2.
    */
   public static double pairNoise(int ringSize) {
     return 2 * rangeBound(ringSize, MAX_CIPHERTEXTS) * ringSize * ringSize * MODULUS;
   }
 
   /**
-   * Eight deviations of one reconstructed pair from an honest keeper. A fresh encryption's noise
-   * has two products of N terms, and is doubled. Rest and carry each meet a uniform plaintext.
+   * Returns eight deviations of one reconstructed pair from an honest keeper. A fresh encryption's
+   * noise has two products of N terms, and is doubled. Rest and carry each meet a uniform
+   * plaintext.
    */
   public static double honestPairNoise(int ringSize) {
     double fresh = freshDeviation(ringSize) * MODULUS;
@@ -78,7 +80,7 @@ public final class ExactPlanner {
     return NOISE_DEVIATION * Math.sqrt(2 * ringSize * TERNARY_VARIANCE);
   }
 
-  /** Eight deviations of what a rescaling or a key switch adds. */
+  /** Returns eight deviations of what a rescaling or a key switch adds. */
   public static double roundingNoise(int ringSize) {
     return 2 * Math.sqrt(ringSize) * MODULUS;
   }

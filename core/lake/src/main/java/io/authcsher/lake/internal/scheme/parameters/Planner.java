@@ -26,7 +26,7 @@ public final class Planner {
   // Reconstruction uses two limbs, and a sum needs two more to hold its headroom.
   private static final int BASE_LIMBS = Reconstruction.LIMBS_USED + 2;
 
-  // What the homomorphic encryption standard allows for rings 2^14 to 2^16, at 128 bits.
+  // This is what the homomorphic encryption standard allows for rings 2^14 to 2^16, at 128 bits.
   private static final int[] SECURE_MODULUS_BITS = {438, 881, 1747};
   private static final int LIMB_BITS = 49;
   private static final int FIRST_AND_SWITCHING_BITS = 1 + 60;
@@ -46,7 +46,7 @@ public final class Planner {
         (SECURE_MODULUS_BITS[ringBits - MIN_RING_BITS] - FIRST_AND_SWITCHING_BITS) / LIMB_BITS);
   }
 
-  /** The smallest secure ring on which sums can follow that many multiplications. */
+  /** Returns the smallest secure ring on which sums can follow that many multiplications. */
   public static Context contextFor(int depth) {
     return Context.of(contextRingBits(depth), limbsFor(depth));
   }
@@ -73,7 +73,7 @@ public final class Planner {
     }
   }
 
-  /** The bound on each slot of a range sum, in units of the wire scale. */
+  /** Returns the bound on each slot of a range sum, in units of the wire scale. */
   public static double rangeBound(long ciphertexts) {
     return 4 * Math.sqrt((double) ciphertexts);
   }

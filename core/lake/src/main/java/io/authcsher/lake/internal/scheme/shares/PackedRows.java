@@ -7,7 +7,7 @@ import java.util.Arrays;
  * that hundreds of one-bit digits fit in memory. Each is a number and one bit above it.
  */
 public final class PackedRows {
-  /** What a row takes besides its numbers. */
+  /** A row takes this many bytes besides its numbers. */
   public static final int BYTES_PER_ROW = 40;
 
   private static final long[] ABSENT = {};

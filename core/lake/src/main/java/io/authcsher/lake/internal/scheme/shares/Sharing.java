@@ -31,13 +31,13 @@ public final class Sharing {
     return mask >>> (Long.SIZE - 1);
   }
 
-  /** A share's rest, or a mask's pad, as a fraction of 2^bits. */
+  /** Returns a share's rest, or a mask's pad, as a fraction of 2^bits. */
   public static double fraction(long word, int bits) {
     return (double) pad(word, bits)
         * Double.longBitsToDouble((long) (Double.MAX_EXPONENT - bits) << 52);
   }
 
-  /** What the centred carry is multiplied by in the value. */
+  /** Returns what the centred carry is multiplied by in the value. */
   public static double sign(long mask) {
     return (double) (1 - 2 * flip(mask));
   }

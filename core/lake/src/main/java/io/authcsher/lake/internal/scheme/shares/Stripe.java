@@ -17,12 +17,12 @@ public record Stripe(int index, int firstRecord, int records, int depth, int lan
     return depth + tags().repetitions();
   }
 
-  /** The number of lanes of a row that hold something. */
+  /** Returns the number of lanes of a row that hold something. */
   public int width(int row) {
     return row < depth ? Math.max(0, Math.min(lanes, records - row * lanes)) : lanes;
   }
 
-  /** The size of the numbers that a row shares. */
+  /** Returns the size of the numbers that a row shares. */
   public int bits(int row, int digitBits) {
     return row < depth ? digitBits : digitBits + gainBits();
   }

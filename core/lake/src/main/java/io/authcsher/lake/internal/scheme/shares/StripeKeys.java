@@ -22,7 +22,7 @@ public final class StripeKeys {
             keys.mac().derive("hash-keys", file, stripe.index(), column, digit, tagEpoch));
   }
 
-  /** The masks of lanes of a data row or a tag row. Those of unused lanes are zero. */
+  /** Returns the masks of lanes of a data row or a tag row. Those of unused lanes are zero. */
   public long[] masks(int row, int firstLane, int lanes) {
     int used = Math.max(0, Math.min(lanes, stripe.width(row) - firstLane));
     long[] masks =
@@ -33,8 +33,8 @@ public final class StripeKeys {
   }
 
   /**
-   * One repetition's keys, in pairs for the rest and the carry: a pair for each row of a batched
-   * stripe, or for each lane of an unbatched one.
+   * Returns one repetition's keys, in pairs for the rest and the carry: a pair for each row of a
+   * batched stripe, or for each lane of an unbatched one.
    */
   public int[] hashKeys(int repetition, int firstPair, int pairs) {
     long[] words = hashKeys.words(repetition, 2 * firstPair, 2 * pairs);

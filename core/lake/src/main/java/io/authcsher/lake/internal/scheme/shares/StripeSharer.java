@@ -25,7 +25,9 @@ public record StripeSharer(StripeKeys keys, Stripe stripe, int bits) {
     }
   }
 
-  /** The digit for every record of the stripe, or empty if any tag is not exactly right. */
+  /**
+   * Returns the digit for every record of the stripe, or nothing if any tag is not exactly right.
+   */
   public Optional<int[]> recover(IntFunction<long[]> rows) {
     int[] digits = new int[stripe.records()];
     Hashes hashes = new Hashes();

@@ -2,9 +2,9 @@ package io.authcsher.lake.internal.scheme.shares;
 
 /** The size and number of hash keys. */
 public enum TagScheme {
-  /** One set of keys for all lanes of a stripe. */
+  /** All lanes of a stripe share one set of keys. */
   BATCHED(16, 7),
-  /** One set for each record. */
+  /** Each record has its own set of keys. */
   UNBATCHED(19, 4);
 
   private final int keyBits;
@@ -27,7 +27,7 @@ public enum TagScheme {
     return repetitions;
   }
 
-  /** How many bits wider than a digit the hash of a lane can be. */
+  /** Returns how many bits wider than a digit the hash of a lane can be. */
   public int gainBits(int depth) {
     return keyBits + 1 + (Integer.SIZE - Integer.numberOfLeadingZeros(depth - 1));
   }

@@ -57,7 +57,7 @@ public record Bins(boolean buckets, List<String> values, boolean compact) {
     }
   }
 
-  /** Null if neither is declared. */
+  /** Returns the declared categories or buckets, or null if neither is declared. */
   public static @Nullable Bins declared(
       Field field,
       @Nullable List<String> categories,

@@ -22,7 +22,7 @@ public final class DigitCodec {
   private final long longOrigin;
   private final FloatGrid grid;
 
-  /** Unless it rounds, it takes only floats that read back equal. */
+  /** Unless it rounds, the codec takes only floats that read back equal. */
   public DigitCodec(Field field, Encoding encoding, boolean rounds) {
     this.field = field;
     this.encoding = encoding;

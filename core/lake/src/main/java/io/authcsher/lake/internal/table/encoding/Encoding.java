@@ -19,7 +19,7 @@ public record Encoding(
     int scale, BigInteger min, BigInteger max, boolean nullable, int indicators) {
   public static final int DIGIT_BITS = 32;
 
-  /** The index that names the presence digit, whatever the width. */
+  /** This index names the presence digit, whatever the width. */
   public static final int PRESENCE = -1;
 
   public static final Codec<Encoding> CODEC =
@@ -57,12 +57,12 @@ public record Encoding(
     this(scale, min, max, nullable, 0);
   }
 
-  /** The index of the digit that is 1 where a value is in that bin. */
+  /** Returns the index of the digit that is 1 where a value is in that bin. */
   public static int indicator(int bin) {
     return PRESENCE - 1 - bin;
   }
 
-  /** Where a digit is among {@link #digits}. */
+  /** Returns where a digit is among {@link #digits}. */
   public int position(int digit) {
     return digit >= 0 ? digit : valueDigits() + PRESENCE - digit - (nullable ? 0 : 1);
   }
@@ -93,7 +93,7 @@ public record Encoding(
     return (width() + DIGIT_BITS - 1) / DIGIT_BITS;
   }
 
-  /** The indexes of the stored digits, in their stored order. */
+  /** Returns the indexes of the stored digits, in their stored order. */
   public int[] digits() {
     return IntStream.concat(
             IntStream.range(0, valueDigits()),
@@ -105,22 +105,24 @@ public record Encoding(
     return digit < 0 ? 1 : Math.min(DIGIT_BITS, width() - digit * DIGIT_BITS);
   }
 
-  /** The number of bits below a value digit. */
+  /** Returns the number of bits below a value digit. */
   public int shift(int digit) {
     return width() - digit * DIGIT_BITS - bits(digit);
   }
 
-  /** What the top digit's whole range is worth, in the column's units. */
+  /** Returns what the top digit's whole range is worth, in the column's units. */
   public double span() {
     return inUnits(BigInteger.ONE.shiftLeft(width())).doubleValue();
   }
 
-  /** The value of a top digit of zero, with the lower digits at the middle of their range. */
+  /**
+   * Returns the value of a top digit of zero, with the lower digits at the middle of their range.
+   */
   public double base() {
     return inUnits(origin()).doubleValue() + truncation();
   }
 
-  /** The most that the lower digits can move a value from that estimate. */
+  /** Returns the most that the lower digits can move a value from that estimate. */
   public double truncation() {
     return inUnits(BigInteger.ONE.shiftLeft(shift(0)).subtract(BigInteger.ONE)).doubleValue() / 2;
   }

@@ -30,7 +30,7 @@ public record ValueRange(@Nullable String min, @Nullable String max, boolean has
     return !type.isFloatingPoint() && type.kind() != ValueType.Kind.BINARY;
   }
 
-  @SuppressWarnings("unchecked") // both are of one ordered type
+  @SuppressWarnings("unchecked") // Both values are of one ordered type.
   public static int compare(Object a, Object b) {
     return ((Comparable<Object>) a).compareTo(b);
   }

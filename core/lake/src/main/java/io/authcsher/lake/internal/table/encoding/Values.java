@@ -63,7 +63,7 @@ public final class Values {
     };
   }
 
-  /** The exact value. Floating-point values must be finite. */
+  /** Returns the exact value. Floating-point values must be finite. */
   public static BigDecimal toDecimal(Object value) {
     if (value instanceof BigDecimal decimal) {
       return decimal;
@@ -73,7 +73,9 @@ public final class Values {
         : BigDecimal.valueOf(toLong(value));
   }
 
-  /** True if the value is of the type's class, and the type can hold it without rounding. */
+  /**
+   * Returns true if the value is of the type's class, and the type can hold it without rounding.
+   */
   public static boolean fits(ValueType type, Object value) {
     if (!type.kind().valueClass().isInstance(value)) {
       return false;
@@ -98,7 +100,7 @@ public final class Values {
     return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
   }
 
-  /** The inverse of {@link #toText}. */
+  /** Reads what {@link #toText} wrote. */
   public static Object fromText(ValueType type, String text) {
     return switch (type.kind()) {
       case BOOLEAN -> parseBoolean(text);
@@ -117,7 +119,10 @@ public final class Values {
     };
   }
 
-  /** Like {@link #fromText}, but takes a time as people write it, in a zone if it names none. */
+  /**
+   * Reads as {@link #fromText} does, but takes a time as people write it, in a zone if it names
+   * none.
+   */
   public static Object fromUser(ValueType type, String text, ZoneId zone) {
     if (type.kind() != Kind.TIMESTAMP && type.kind() != Kind.TIMESTAMP_NTZ) {
       return fromText(type, text);
@@ -143,7 +148,7 @@ public final class Values {
     throw new NumberFormatException("too many digits");
   }
 
-  /** Throws unless it has a value that fits each field. */
+  /** Returns the record, and throws unless it has a value that fits each field. */
   public static @Nullable Object[] checked(List<Field> fields, @Nullable Object[] record) {
     if (record.length != fields.size()) {
       throw new InvalidInputException(

@@ -129,7 +129,9 @@ public record DataFile(
     }
   }
 
-  /** Each producer has its own, so that the store can keep the others out of it. */
+  /**
+   * Returns a producer's folder. Each has its own, so that the store can keep the others out of it.
+   */
   public static String folderOf(String producer) {
     return FOLDER + "/" + producer;
   }
@@ -146,7 +148,7 @@ public record DataFile(
     return name(producer, id, ".index");
   }
 
-  /** The names of all that it may have in the store. */
+  /** Returns the names of all objects that the file may have in the store. */
   public List<String> objects() {
     String shares = name(producer, tags(), ".shares");
     return clear == null ? List.of(shares) : List.of(shares, clearName(), indexName());
@@ -221,7 +223,7 @@ public record DataFile(
         maskKey);
   }
 
-  /** Takes its producer's keys for the table. */
+  /** Returns the keys of this file, given its producer's keys for the table. */
   public TableKeys ownKeys(TableKeys table) {
     return maskKey == null ? table : table.oneSided();
   }
@@ -234,10 +236,10 @@ public record DataFile(
     return valueOf(schema.column(column), partition.get(column));
   }
 
-  /** Empty if nothing is known of the column's values. */
+  /** Returns a clear column's range, or nothing if nothing is known of its values. */
   public Optional<ValueRange> range(Schema schema, int column) {
     Optional<ValueRange> stated = statedRange(schema, column);
-    // So that a text that is no value shows as damage here, and not in whoever compares it.
+    // A text that is no value must show as damage here, and not in whoever compares it.
     stated.ifPresent(
         range ->
             Stream.of(range.min(), range.max())

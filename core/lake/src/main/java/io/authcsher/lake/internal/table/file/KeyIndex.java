@@ -71,7 +71,7 @@ public final class KeyIndex {
     return pages > 1;
   }
 
-  /** False where so many pages would be read that the whole column costs less. */
+  /** Returns false where so many pages would be read that the whole column costs less. */
   public boolean isWorthUsingFor(int keys) {
     return exists() && keys <= Math.max(1, pages / 8);
   }

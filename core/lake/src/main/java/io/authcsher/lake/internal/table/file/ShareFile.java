@@ -67,7 +67,7 @@ public final class ShareFile {
       this.end = start + ShareLayout.rowBytes(stripe, bits, 0, stripe.rows());
     }
 
-    /** The shares in the lanes that the row uses. */
+    /** Returns the shares in the lanes that the row uses. */
     public long[] read(int row) {
       long position = start + ShareLayout.rowBytes(stripe, bits, 0, row);
       int length = ShareLayout.rowBytes(stripe, bits, row, row + 1);

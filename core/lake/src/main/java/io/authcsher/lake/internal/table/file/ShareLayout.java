@@ -102,7 +102,7 @@ public record ShareLayout(
     return geometry.stripe(index, records);
   }
 
-  /** Empty if this file's encodings do not have that digit. */
+  /** Returns nothing if this file's encodings do not have that digit. */
   public Optional<Digit> digit(DigitId id) {
     return digits.stream().filter(digit -> digit.id().equals(id)).findFirst();
   }
@@ -112,7 +112,7 @@ public record ShareLayout(
     return offset(last, digits.size());
   }
 
-  /** Where the rows of a digit start. Files are in order of stripe, digit and row. */
+  /** Returns where the rows of a digit start. Files are in order of stripe, digit and row. */
   long offset(int stripe, int digitPosition) {
     long fullStripes = stripe == 0 ? 0 : stripe * digitBytes(stripe(0), digits.size());
     return Format.PREFIX_BYTES + fullStripes + digitBytes(stripe(stripe), digitPosition);
@@ -142,7 +142,7 @@ public record ShareLayout(
             digitsHash));
   }
 
-  /** The stored size of the rows from one up to another. */
+  /** Returns the stored size of the rows from one up to another. */
   static int rowBytes(Stripe stripe, int digitBits, int from, int to) {
     int total = 0;
     for (int row = from; row < to; row++) {

@@ -30,7 +30,7 @@ public record AsOf(@Nullable Long version, @Nullable Instant time) {
         : time != null ? new AsOf(null, Times.moment(time)) : LATEST;
   }
 
-  /** A version's number, or a time. */
+  /** Reads a version's number, or a time. */
   public static AsOf parse(String text) {
     return isVersion(text)
         ? new AsOf(Long.valueOf(text.strip()), null)
@@ -58,7 +58,7 @@ public record AsOf(@Nullable Long version, @Nullable Instant time) {
     return wanted == latest.version() ? latest : registry.head(table, wanted).orElseThrow();
   }
 
-  /** The version that was the latest at that time, or -1. */
+  /** Returns the version that was the latest at that time, or -1. */
   public static long versionAt(Registry registry, Location table, Head latest, Instant time) {
     long before = -1;
     for (long after = latest.version() + 1; after - before > 1; ) {

@@ -42,7 +42,7 @@ public record Checkpoint(long version, Schema schema, Map<String, Long> epochs, 
   private static final ExecutorService READERS =
       Executors.newFixedThreadPool(8, Threads.daemons("authcsher-checkpoint"));
 
-  /** The header of a part. */
+  /** This is the header of a part. */
   public static final Codec<List<DataFile>> LISTING = list(DataFile.CODEC).inField("files");
 
   static final Codec<Checkpoint> CODEC =

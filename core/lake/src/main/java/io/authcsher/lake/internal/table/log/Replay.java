@@ -26,7 +26,7 @@ final class Replay {
   private @Nullable Schema schema;
   private @Nullable Checkpoint checkpoint;
 
-  /** Toward that head, from before the table's start. */
+  /** Starts before the table's first commit, on the way to that head. */
   Replay(Location location, Head head) {
     this.location = location;
     this.head = head;

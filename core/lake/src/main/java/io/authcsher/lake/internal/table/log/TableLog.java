@@ -46,7 +46,7 @@ public final class TableLog {
     this.source = source;
   }
 
-  /** For a party that reads the store itself. */
+  /** Reads logs from the store itself, as a producer or a keeper can. */
   public static TableLog inStores(Registry registry, Stores stores) {
     return new TableLog(
         registry, (table, name, offset, length) -> stores.at(table).read(name, offset, length));
@@ -156,7 +156,7 @@ public final class TableLog {
     return snapshot;
   }
 
-  /** Through every commit in between, whatever checkpoints there are. */
+  /** Advances a snapshot through every commit in between, whatever checkpoints there are. */
   public Snapshot extend(Snapshot from, Head head) {
     Deque<Entry> entries = new ArrayDeque<>();
     back(from.location(), head, from.head().version() + 1).forEach(entries::push);
@@ -166,7 +166,7 @@ public final class TableLog {
     return replay.snapshot();
   }
 
-  /** The commits from a head back to a version, each checked against the one after it. */
+  /** Returns the commits from a head back to a version, each checked against the one after it. */
   public Stream<Entry> back(Location table, Head head, long toVersion) {
     return toVersion > head.version()
         ? Stream.empty()

@@ -26,7 +26,7 @@ public final class ClearReader {
 
   private ClearReader() {}
 
-  /** The values of each clear column among those asked for, by column id. */
+  /** Returns the values of each clear column among those asked for, by column id. */
   public static Map<Integer, List<@Nullable Object>> read(
       Source source, Schema schema, DataFile file, Collection<Integer> wanted) {
     List<Integer> ids = schema.ids(Column.Role.CLEAR).stream().filter(wanted::contains).toList();

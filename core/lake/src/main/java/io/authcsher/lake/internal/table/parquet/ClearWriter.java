@@ -49,7 +49,7 @@ public final class ClearWriter {
     }
   }
 
-  /** The size of the values so far, before compression. */
+  /** Returns the size of the values so far, before compression. */
   public long valueBytes() {
     return valueBytes;
   }

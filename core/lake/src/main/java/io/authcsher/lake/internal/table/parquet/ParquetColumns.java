@@ -19,7 +19,10 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Apart from its caller, so that a scan without clear columns does not load Parquet. */
+/**
+ * Reads Parquet's columns. It stands apart from its caller, so that a scan without clear columns
+ * does not load Parquet.
+ */
 final class ParquetColumns {
   private ParquetColumns() {}
 

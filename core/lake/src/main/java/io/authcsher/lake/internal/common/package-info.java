@@ -1,0 +1,2 @@
+/** Plumbing that knows nothing of tables or parties. */
+package io.authcsher.lake.internal.common;

@@ -1,0 +1,2 @@
+/** What the parties send each other. */
+package io.authcsher.lake.internal.protocol;

@@ -1,0 +1,2 @@
+/** Encrypted values with their error bounds, and the arithmetic of the column functions. */
+package io.authcsher.lake.internal.protocol.value;

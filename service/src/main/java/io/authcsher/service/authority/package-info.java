@@ -1,0 +1,2 @@
+/** Serves the key authority's operations. */
+package io.authcsher.service.authority;

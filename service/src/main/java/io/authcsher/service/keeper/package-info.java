@@ -1,0 +1,2 @@
+/** Serves tables' logs, clear columns and encrypted shares to consumers. */
+package io.authcsher.service.keeper;

@@ -1,0 +1,2 @@
+/** The trusted module of the dataflow scheme. */
+package io.authcsher.service.trusted;

@@ -1,0 +1,2 @@
+/** Runs the audit, dataflow and pool schemes in Spark's tasks. */
+package io.authcsher.spark.internal.companions;
