@@ -1,8 +1,7 @@
 package io.authcsher.lake;
 
-import static io.authcsher.lake.internal.api.EncryptedValue.valueOf;
-
 import io.authcsher.he.PublicKey;
+import io.authcsher.lake.internal.api.EncryptedValue;
 import io.authcsher.lake.internal.api.LakeConsumer;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.Registry;
@@ -157,13 +156,15 @@ public final class TestLake {
   }
 
   public List<Format.Message<Seal>> seals(Encrypted value) {
-    return valueOf(value).lineage().seals().stream()
+    return EncryptedValue.valueOf(value).lineage().seals().stream()
         .map(
             id ->
                 wiring
                     .seals(registry())
                     .read(
-                        "default", applicationKeys().wrapping(valueOf(value).lineage().key()), id))
+                        "default",
+                        applicationKeys().wrapping(EncryptedValue.valueOf(value).lineage().key()),
+                        id))
         .toList();
   }
 

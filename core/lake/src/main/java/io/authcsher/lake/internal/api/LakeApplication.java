@@ -1,7 +1,5 @@
 package io.authcsher.lake.internal.api;
 
-import static io.authcsher.lake.internal.api.EncryptedValue.valueOf;
-
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.Application;
 import io.authcsher.lake.Encrypted;
@@ -40,8 +38,8 @@ final class LakeApplication implements Application {
   }
 
   private static Value forOpenFhe(Encrypted block) {
-    return valueOf(block) instanceof Twins twins && twins.approximate() != null
+    return EncryptedValue.valueOf(block) instanceof Twins twins && twins.approximate() != null
         ? twins.approximate()
-        : valueOf(block);
+        : EncryptedValue.valueOf(block);
   }
 }

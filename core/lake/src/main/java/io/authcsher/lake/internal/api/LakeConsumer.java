@@ -1,7 +1,5 @@
 package io.authcsher.lake.internal.api;
 
-import static io.authcsher.lake.internal.api.EncryptedValue.valueOf;
-
 import io.authcsher.lake.Block;
 import io.authcsher.lake.Consumer;
 import io.authcsher.lake.Encrypted;
@@ -93,27 +91,29 @@ public final class LakeConsumer implements Consumer {
 
   @Override
   public Encrypted add(Encrypted a, Encrypted b) {
-    return new EncryptedValue(operators.add(valueOf(a), valueOf(b)));
+    return new EncryptedValue(operators.add(EncryptedValue.valueOf(a), EncryptedValue.valueOf(b)));
   }
 
   @Override
   public Encrypted add(Encrypted a, List<? extends @Nullable Number> numbers) {
-    return new EncryptedValue(plain.add(valueOf(a), numbers));
+    return new EncryptedValue(plain.add(EncryptedValue.valueOf(a), numbers));
   }
 
   @Override
   public Encrypted subtract(Encrypted a, Encrypted b) {
-    return new EncryptedValue(operators.subtract(valueOf(a), valueOf(b)));
+    return new EncryptedValue(
+        operators.subtract(EncryptedValue.valueOf(a), EncryptedValue.valueOf(b)));
   }
 
   @Override
   public Encrypted multiply(Encrypted a, Encrypted b) {
-    return new EncryptedValue(operators.multiply(valueOf(a), valueOf(b)));
+    return new EncryptedValue(
+        operators.multiply(EncryptedValue.valueOf(a), EncryptedValue.valueOf(b)));
   }
 
   @Override
   public Encrypted multiply(Encrypted a, List<? extends @Nullable Number> numbers) {
-    return new EncryptedValue(plain.multiply(valueOf(a), numbers));
+    return new EncryptedValue(plain.multiply(EncryptedValue.valueOf(a), numbers));
   }
 
   @Override
@@ -143,7 +143,7 @@ public final class LakeConsumer implements Consumer {
 
   @Override
   public Encrypted refresh(Encrypted x) {
-    return new EncryptedValue(operators.refresh(valueOf(x)));
+    return new EncryptedValue(operators.refresh(EncryptedValue.valueOf(x)));
   }
 
   @Override
@@ -175,6 +175,8 @@ public final class LakeConsumer implements Consumer {
     Aggregation steps = new Aggregation(reader.registry().applications(), kind);
     return new EncryptedValue(
         steps.finish(
-            blocks.map(block -> steps.partOf(valueOf(block))).reduce(Total.EMPTY, steps::merge)));
+            blocks
+                .map(block -> steps.partOf(EncryptedValue.valueOf(block)))
+                .reduce(Total.EMPTY, steps::merge)));
   }
 }

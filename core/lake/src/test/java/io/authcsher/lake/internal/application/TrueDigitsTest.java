@@ -5,7 +5,6 @@ import static io.authcsher.lake.TestLake.ints;
 import static io.authcsher.lake.TestLake.options;
 import static io.authcsher.lake.TestLake.record;
 import static io.authcsher.lake.TestLake.records;
-import static io.authcsher.lake.internal.api.EncryptedValue.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -233,7 +232,7 @@ class TrueDigitsTest {
   @Test
   void anUncertainCountDoesNotDecideNull() {
     lake.append(ints("a"), records(2, i -> record(i == 0 ? null : 5)));
-    BlockValue block = (BlockValue) valueOf(lake.blocks(A).get(0).encrypted("a"));
+    BlockValue block = (BlockValue) EncryptedValue.valueOf(lake.blocks(A).get(0).encrypted("a"));
     // It takes millions of records, or bootstrapping, to make a presence this noisy.
     EncryptedVector noisy =
         new EncryptedVector(
@@ -252,7 +251,7 @@ class TrueDigitsTest {
   @Test
   void aValueOfFormatVersionOneOpensWhateverItsError() {
     lake.append(ints("a"), records(1, i -> record(17)), "bounds.a=" + INT_RANGE);
-    BlockValue block = (BlockValue) valueOf(lake.blocks(A).get(0).encrypted("a"));
+    BlockValue block = (BlockValue) EncryptedValue.valueOf(lake.blocks(A).get(0).encrypted("a"));
     Bounds unrecorded = block.values().bounds().withTruth(Truth.UNRECORDED);
     Encrypted old =
         new EncryptedValue(

@@ -4,7 +4,6 @@ import static io.authcsher.lake.TestLake.column;
 import static io.authcsher.lake.TestLake.ints;
 import static io.authcsher.lake.TestLake.record;
 import static io.authcsher.lake.TestLake.records;
-import static io.authcsher.lake.internal.api.EncryptedValue.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,6 +21,7 @@ import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.WireCiphertext;
+import io.authcsher.lake.internal.api.EncryptedValue;
 import io.authcsher.lake.internal.protocol.value.BlockValue;
 import io.authcsher.lake.internal.protocol.value.Total;
 import io.authcsher.lake.internal.protocol.wire.Keeper;
@@ -181,7 +181,7 @@ public class ExactTest {
   void anAggregateThatCouldWrapIsRefused() {
     lake.append(ints("a"), records(1000, i -> record(Integer.MAX_VALUE)), "bounds.a=0..2147483647");
     Encrypted sum = consumer.sum(column(lake.blocks(List.of("a"), EXACT), "a"));
-    assertThat(((Total) valueOf(sum)).sum().ciphertexts()).hasSize(1);
+    assertThat(((Total) EncryptedValue.valueOf(sum)).sum().ciphertexts()).hasSize(1);
     Encrypted block = lake.blocks(List.of("a"), EXACT).get(0).encrypted("a");
     assertThat(lake.open(consumer.sum(Stream.generate(() -> block).limit(128))).value())
         .isEqualTo(BigDecimal.valueOf(64_000L * Integer.MAX_VALUE));
@@ -235,7 +235,9 @@ public class ExactTest {
     Ciphertext total =
         Ciphertext.read(
             lake.publicKey(),
-            ((Total) valueOf(consumer.sum(column(lake.blocks(List.of("a"), EXACT), "a"))))
+            ((Total)
+                    EncryptedValue.valueOf(
+                        consumer.sum(column(lake.blocks(List.of("a"), EXACT), "a"))))
                 .sum()
                 .ciphertexts()
                 .get(0));
@@ -264,7 +266,8 @@ public class ExactTest {
     assertThat(lake.open(row).values()).startsWith(BigDecimal.ZERO, BigDecimal.ONE);
     Ciphertext ciphertext =
         Ciphertext.read(
-            lake.publicKey(), ((BlockValue) valueOf(row)).values().ciphertexts().get(0));
+            lake.publicKey(),
+            ((BlockValue) EncryptedValue.valueOf(row)).values().ciphertexts().get(0));
     assertThat(
             IntegerScheme.ALL
                 .get(0)

@@ -5,7 +5,6 @@ import static io.authcsher.lake.TestLake.column;
 import static io.authcsher.lake.TestLake.ints;
 import static io.authcsher.lake.TestLake.record;
 import static io.authcsher.lake.TestLake.records;
-import static io.authcsher.lake.internal.api.EncryptedValue.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +19,7 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.api.EncryptedValue;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.protocol.value.BlockValue;
 import io.authcsher.lake.internal.protocol.wire.PassRequest;
@@ -187,7 +187,10 @@ class PickingTest {
     Ciphertext row =
         Ciphertext.read(
             lake.publicKey(),
-            ((BlockValue) valueOf(blocks.get(0).encrypted("x"))).values().ciphertexts().get(0));
+            ((BlockValue) EncryptedValue.valueOf(blocks.get(0).encrypted("x")))
+                .values()
+                .ciphertexts()
+                .get(0));
     assertThat(
             Arrays.stream(lake.applicationKeys().secretKey(lake.keyInfo().id()).phase(row))
                 .filter(slot -> Math.abs(slot) > 1e-9))

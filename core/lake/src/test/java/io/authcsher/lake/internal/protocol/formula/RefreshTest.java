@@ -2,7 +2,6 @@ package io.authcsher.lake.internal.protocol.formula;
 
 import static io.authcsher.lake.TestLake.record;
 import static io.authcsher.lake.TestLake.records;
-import static io.authcsher.lake.internal.api.EncryptedValue.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -19,6 +18,7 @@ import io.authcsher.lake.OpenFheBlock;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.api.EncryptedValue;
 import io.authcsher.lake.internal.protocol.value.BlockValue;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,7 +78,8 @@ class RefreshTest {
         .isEqualTo(
             OpenFheFormat.ciphertext(
                 Ciphertext.read(
-                    lake.publicKey(), ((BlockValue) valueOf(x)).values().ciphertexts().get(0))));
+                    lake.publicKey(),
+                    ((BlockValue) EncryptedValue.valueOf(x)).values().ciphertexts().get(0))));
     assertThat(exported.unit()).isEqualTo(2);
     assertThat(exported.slots()).hasSize(100);
     assertThat(application.secretKeyToOpenFhe(x))

@@ -2,7 +2,6 @@ package io.authcsher.lake.internal.protocol.seal;
 
 import static io.authcsher.lake.TestLake.record;
 import static io.authcsher.lake.TestLake.records;
-import static io.authcsher.lake.internal.api.EncryptedValue.valueOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -16,6 +15,7 @@ import io.authcsher.lake.Encrypted;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.WireCiphertext;
+import io.authcsher.lake.internal.api.EncryptedValue;
 import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.protocol.value.BlockValue;
 import io.authcsher.lake.internal.protocol.value.EncryptedVector;
@@ -58,7 +58,7 @@ class SealTest {
 
   Path sealFile(Encrypted value) {
     return lake.folder.resolve(
-        "seals/" + valueOf(value).lineage().seals().iterator().next() + ".seal");
+        "seals/" + EncryptedValue.valueOf(value).lineage().seals().iterator().next() + ".seal");
   }
 
   @Test
@@ -129,7 +129,7 @@ class SealTest {
             lake,
             (request, wire) ->
                 wire.forEach(ciphertext -> Arrays.fill(ciphertext.bytes(), (byte) 0)));
-    Value row = valueOf(lake.blocks(zeros, A, "view=" + view).get(0).encrypted("a"));
+    Value row = EncryptedValue.valueOf(lake.blocks(zeros, A, "view=" + view).get(0).encrypted("a"));
     EncryptedVector term = row instanceof BlockValue block ? block.values() : ((Total) row).sum();
     StripeKeys keys = lake.keys(0, new DigitId(0, 0));
     double unpadded =
@@ -147,7 +147,9 @@ class SealTest {
 
   @Test
   void anAggregateShowsTheSecretKeyNoSlotsShareOfIt() {
-    Total sum = (Total) valueOf(lake.home.consumer().sum(TestLake.column(lake.blocks(A), "a")));
+    Total sum =
+        (Total)
+            EncryptedValue.valueOf(lake.home.consumer().sum(TestLake.column(lake.blocks(A), "a")));
     SecretKey key = lake.applicationKeys().secretKey(lake.keyInfo().id());
     Ciphertext ciphertext = Ciphertext.read(key, sum.sum().ciphertexts().get(0));
     assertThat(key.total(ciphertext) * sum.sum().bounds().unit()).isCloseTo(1_999_000, within(0.1));
