@@ -98,7 +98,9 @@ class ArchitectureTest {
                     "..lake.internal.protocol.wire..",
                     "..lake.internal.scheme.shares..")
                 // These say where a home or a companion's data is, and hold no party's keys.
-                .and(not(nameMatching(".*\\.home\\.(Settings|Place|Companion)"))))
+                .and(not(nameMatching(".*\\.home\\.(Settings|Place|Companion)")))
+                // A scan's plan names the key that it is under.
+                .and(not(nameMatching(".*\\.wire\\.Target"))))
         .check(CLASSES);
   }
 
