@@ -1,4 +1,4 @@
-# Every party on one machine, each with a volume of its own. See docs/deployment.md.
+# Every party on one machine, each with a volume of its own. See docs/reference/platforms.md.
 name: authcsher
 
 x-confined: &confined

@@ -1,4 +1,4 @@
-# The key authority. Its replicas share a state in S3, so its home is only the settings. See docs/deployment.md.
+# The key authority. Its replicas share a state in S3, so its home is only the settings. See docs/reference/platforms.md.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -1,4 +1,4 @@
-# The query service of the consumer 'spark', with a local Spark. See docs/deployment.md.
+# The query service of the consumer 'spark', with a local Spark. See docs/reference/platforms.md.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -1,4 +1,4 @@
-# The keeper, enrolled under the name 'default'. See docs/deployment.md.
+# The keeper, enrolled under the name 'default'. See docs/reference/platforms.md.
 apiVersion: v1
 kind: Namespace
 metadata:

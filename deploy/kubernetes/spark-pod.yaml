@@ -1,4 +1,4 @@
-# The pod template for both driver and executors of the consumer 'spark'. See docs/deployment.md.
+# The pod template for both driver and executors of the consumer 'spark'. See docs/reference/platforms.md.
 apiVersion: v1
 kind: Pod
 spec:

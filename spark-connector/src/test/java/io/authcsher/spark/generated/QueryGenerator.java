@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.types.DataType;
 
-/** Makes one query of those that docs/sql.md promises to run. */
+/** Makes one query of those that docs/reference/sql.md promises to run. */
 final class QueryGenerator {
   private enum Grouping {
     NONE,

@@ -24,7 +24,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * What the application runs on the opened rows of a query. docs/format.md specifies its bytes.
+ * What the application runs on the opened rows of a query. docs/spec/format.md specifies its bytes.
  *
  * @param plan a plan of admitted nodes, whose leaves are made by {@link #leaf}
  * @param leaves how to read the rows of each leaf. A fragment is a position among the query's

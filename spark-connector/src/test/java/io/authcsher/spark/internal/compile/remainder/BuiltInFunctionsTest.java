@@ -46,7 +46,7 @@ import scala.util.Try;
 
 /** Takes the examples of every function in Spark's registry through a remainder's bytes. */
 class BuiltInFunctionsTest {
-  /** The functions that no remainder has, by the reason. docs/parts.md lists them too. */
+  /** The functions that no remainder has, by the reason. docs/reference/sql.md lists them too. */
   private static final Map<String, String> REFUSED =
       Map.of(
           "calls a method by its name",

@@ -13,7 +13,7 @@ import java.util.HexFormat;
  * Gives the application a key only if an encrypted count has an allowed value, which the consumer
  * cannot see. The application decrypts a label: the count times secret multipliers, plus secret
  * blinds. The lock has the key once for each allowed count, under a hash of that count's label.
- * docs/engine.md has the argument.
+ * docs/spec/engine.md has the argument.
  */
 public final class CountLock {
   /** A label has this many residues, so guessing another count's takes 144 bits. */
