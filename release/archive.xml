@@ -14,7 +14,8 @@
         <include>NOTICE</include>
         <include>sbom.cdx.json</include>
         <include>docs/**</include>
-        <include>examples/visits.csv</include>
+        <include>examples/visits.*</include>
+        <include>examples/src/main/**</include>
       </includes>
     </fileSet>
     <fileSet>

@@ -22,37 +22,42 @@ class Page:
     settings: dict[str, str] = field(default_factory=dict)
 
 
-PATIENTS = r"printf 'clinic,age,cost\n1,34,2\n1,58,3\n' > patients.csv"
-TRIPS = '{ writer(trips.drop("customer")).option("clear", "vendor,day").save("trips"); }'
-CERTIFICATE = """
-openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=local -addext subjectAltName=IP:127.0.0.1 \\
-    -keyout tls.key -out tls.pem
-echo a passphrase for a test > passphrase
+# The state that the manual's first query leaves, from which most pages start.
+VISITS = """
+    authcsher init --application research
+    authcsher put examples/visits.csv visits --clear clinic,day \\
+        --option categories.illness=asthma,cold,flu
 """
-OPENED = "Application.only().open(sealed);"
-EXTENDED = {
-    "spark.sql.catalog.spark_catalog": "io.authcsher.spark.AuthCsherCatalog",
-    "spark.sql.extensions": "io.authcsher.spark.AuthCsherExtensions",
-}
 
 PAGES = {
     "README": Page(before="", replace={"mvn verify": "# mvn verify"}),
-    "access": Page(
-        before="""
-            authcsher init --application research --depth 0
-            authcsher init --producer hillside
-            authcsher revoke research --all-tables
-            printf 'patient_id,age,cost\\n1,34,2\\n2,58,3\\n' > patients.csv
-            authcsher put patients.csv patients --clear patient_id
-            unused=authority=http://127.0.0.1:8471
-            home() { authcsher init --home $2 --role $1 --name $2  --set $unused; }
-            home consumer spark | cut -d ' ' -f 3 > key
-            authcsher keys enrol $(home keeper old)
-        """,
-        replace={"spark KEY": 'spark "$(< key)"'},
+    "docs/access": Page(before=VISITS),
+    "docs/compatibility": Page(before=""),
+    "docs/deployment": Page(
+        before="",
+        replace={
+            "authcsher serve": "listening authcsher serve",
+            " &\n": "\n",
+            # The page's query does not need the deep key, which is slow to make and send.
+            "--application research": "--application research --depth 3",
+        },
     ),
-    "answers": Page(before="authcsher init", given=TRIPS, settings=EXTENDED),
-    "audit": Page(
+    "docs/install": Page(
+        before="",
+        prelude="export AUTHCSHER_SKIP_BUILD=1",
+        replace={
+            "$(mktemp -d)": '$(mkdir "$AUTHCSHER_HOME"; echo "$AUTHCSHER_HOME")',
+            "pip install": '"$PYSPARK_PYTHON" -m pip install --no-deps --target installed',
+        },
+    ),
+    # The tests of the demos run these examples whole.
+    "docs/models": Page(before=VISITS, replace={"     #": " --help #"}),
+    "docs/operations": Page(before=VISITS),
+    "docs/querying": Page(before=VISITS),
+    # The README's snippets run the demo whole.
+    "docs/security": Page(before="", replace={"authcsher demo": "authcsher demo --help"}),
+    "docs/tables": Page(before=VISITS),
+    "docs/reference/audit": Page(
         before=r"printf 'team,hours,pay\nred,2,10\nblue,1,3\n' > pay.csv",
         replace={
             "--clear team,hours ": "--clear team,hours > id",
@@ -64,72 +69,9 @@ PAGES = {
             AuditPublicKey publicKey = AuditKey.load(Path.of("home/audit/default.key")).publicKey();
         """,
     ),
-    "catalog": Page(settings=EXTENDED),
-    "computing": Page(
-        before="authcsher init --application research --depth 1",
-        imports="import io.authcsher.lake.Application;",
-        given=TRIPS
-        + 'Row row = spark.read().format("authcsher").option("view", "blocks")'
-        + '.load("trips").select("tip").first();',
-    ),
-    "dataflow": Page(
-        before=r"printf 'prices_1,prices_2\n300,400\n' > carts.csv",
-        replace={"authcsher serve trusted &": "listening authcsher serve trusted"},
-        holder="Checkout",
-    ),
-    "deployment": Page(
-        before=CERTIFICATE + PATIENTS,
-        prelude="""
-            at() { AUTHCSHER_HOME=$PWD/$1; }
-            party() { authcsher init --home $1 --role "$@" --set trust=tls.pem > $1.id; }
-        """,
-        replace={
-            "authcsher init --role authority": "at authority; authcsher init --role authority",
-            "authcsher init --role keeper": "party keeper",
-            "authcsher init --role producer": "party producer",
-            "authcsher init --role consumer": "party consumer",
-            "authcsher init --role application": "party application",
-            "kms.key=KEY_ARN": "passphrase.file=passphrase",
-            "=s3://example-": "=buckets/",
-            "keys.example.com": "127.0.0.1",
-            "keeper.example.com": "127.0.0.1",
-            "consumer.example.com": "127.0.0.1",
-            "0.0.0.0": "127.0.0.1",
-            "consumer.crt --private-key consumer.key": "tls.pem --private-key tls.key",
-            "keys.crt --private-key keys.key": "tls.pem --private-key tls.key",
-            "keeper.crt --private-key keeper.key": "tls.pem --private-key tls.key",
-            "producer harbour KEY": "$(< producer.id); authcsher keys enrol $(< keeper.id)",
-            "consumer spark KEY": "$(< application.id)\nauthcsher keys enrol $(< consumer.id)",
-            "authcsher serve keys": "listening authcsher serve keys",
-            "authcsher serve keeper": "at keeper; listening authcsher serve keeper",
-            "authcsher serve consumer": "at consumer; listening authcsher serve consumer",
-            "authcsher sql": "at application; authcsher sql",
-            "authcsher init --application": "at application; authcsher init --application",
-            "authcsher put patients.csv": "at producer; authcsher put patients.csv",
-            "authcsher grant --writer": """
-                at hillside; words=$(authcsher init --role producer --name hillside --set $keys)
-                at authority; authcsher keys enrol $words
-                at producer; authcsher grant --writer""",
-        },
-    ),
-    "exact": Page(
-        before="authcsher init --depth 2",
-        replace={'he_count(col("price")));': 'he_count(col("price")));' + OPENED},
-        given='{ writer(numbers("id AS price", "id % 5 AS quantity")).save("orders"); }',
-    ),
-    "install": Page(before=""),
-    "keys-and-depth": Page(
-        # A bootstrapping key takes 6 GB, so these are only parsed and compiled.
-        replace={
-            "./authcsher init --application research --bootstrap": ": --bootstrap",
-            "Dataset<Row> blocks": "if (coefficients == null) { Dataset<Row> blocks",
-            "coefficients));": "coefficients)); }",
-        },
-        given=TRIPS.replace(".save", '.mode("ignore").save') + "double[] coefficients = {0, 1};",
-    ),
-    "models": Page(
-        before="authcsher init --depth 8",
-        replace={'.as("risk"));': '.as("risk"));' + OPENED},
+    "docs/reference/column-functions": Page(
+        before=VISITS + "authcsher init --application research --depth 8",
+        replace={'.as("risk"));': '.as("risk")); Application.only().open(risks);'},
         given="""
             Dataset<Row> patients = numbers(
                 "id", "id % 9 AS radius", "id % 7 AS texture", "id AS area", "id % 9 / 9 AS label");
@@ -144,64 +86,18 @@ PAGES = {
             }
         """,
     ),
-    "one-sided": Page(before=r"authcsher init --depth 0; printf 'tip\n1.5\n' > trips.csv"),
-    "operations": Page(
-        before=CERTIFICATE + "authcsher init --depth 0 --set passphrase.file=passphrase",
-        replace={
-            "authcsher serve": "listening authcsher serve",
-            "java -jar": "listening java -jar",
-            "0.0.0.0": "127.0.0.1",
-            "=DIR": "=home",
-            "PASSPHRASE": "passphrase",
-            "s3://keys-2": "keys-2 --set passphrase.file=passphrase",
-        },
+    "docs/reference/dataflow": Page(
+        before=r"printf 'prices_1,prices_2\n300,400\n' > carts.csv",
+        replace={"authcsher serve trusted &": "listening authcsher serve trusted"},
+        holder="Checkout",
     ),
-    "picking": Page(given='Dataset<Row> visits = numbers("id AS patient", "id % 90 AS age");'),
-    "pool": Page(
+    "docs/reference/platforms": Page(before=""),
+    "docs/reference/pool": Page(
         before="cp examples/visits.csv .",
         replace={"s3://lake/staff": "lake/staff"},
     ),
-    "python": Page(
-        before="",
-        prelude="export AUTHCSHER_SKIP_BUILD=1",
-        replace={
-            "pip install": '"$PYSPARK_PYTHON" -m pip install --no-deps --target installed',
-            "trips.write": 'spark.range(99).selectExpr("id % 2 AS vendor", "id AS tip").write',
-        },
-    ),
-    "small-producers": Page(
-        replace={'.start("readings");': '.start("readings").processAllAvailable();'},
-        given="""
-            String checkpoint = "checkpoint";
-            { numbers("'north' AS sensor", "int(id) AS level").write().parquet("arriving"); }
-            Dataset<Row> readings =
-                spark.readStream().schema("sensor STRING, level INT").parquet("arriving");
-        """,
-    ),
-    "spark": Page(before="authcsher init", given='{ trips = trips.drop("customer"); }'),
-    "sql": Page(
-        before="authcsher init",
-        given=TRIPS
-        + """
-            Application application = Application.only();
-            Dataset<Row> houses;
-            {
-              writer(numbers("id AS price", "id % 9 AS area", "id % 7 AS age", "id % 3 + 1 AS zone",
-                      "if(id % 4 = 0, 'flat', if(id % 4 = 1, 'row', 'villa')) AS kind"))
-                  .option("categories.kind", "flat,row,villa").option("clear", "zone")
-                  .option("nullable.area", false).option("nullable.age", false).save("houses");
-              writer(numbers("'flu' AS illness", "id % 90 AS age", "id % 2 = 0 AS smoker"))
-                  .option("categories.illness", "flu,cold").option("buckets.age", "18,30,60")
-                  .save("visits");
-              houses = AuthCsher.table(spark, "houses");
-            }
-        """,
-    ),
-    "table-life": Page(
-        given="""
-            Dataset<Row> day = trips.where("day = 5"), days = trips.where("day > 4");
-            { writer(trips).option("clear", "customer").partitionBy("day").save("trips"); }
-        """
-    ),
-    "tutorial": Page(before=""),
+    "docs/reference/spark": Page(before=VISITS),
+    "docs/performance": Page(before=""),
+    "docs/development/testing": Page(before=""),
+    "CONTRIBUTING": Page(before=""),
 }

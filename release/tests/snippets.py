@@ -49,6 +49,7 @@ def case_of(name, blocks):
 
 
 def run_page(page, blocks, shell, archive, tmp_path):
+    """Runs the blocks. One marked as output must be among what the page's commands print."""
     for name in ("authcsher", "examples", "release", "spark-connector"):
         (tmp_path / name).symlink_to(ROOT / name)
     for old, new in page.replace.items():
@@ -56,10 +57,14 @@ def run_page(page, blocks, shell, archive, tmp_path):
         stand_in = new.replace("$FOLDER", str(tmp_path))
         blocks = [(language, code.replace(old, stand_in)) for language, code in blocks]
 
+    shown = [code for language, code in blocks if language == "output"]
+    blocks = [block for block in blocks if block[0] != "output"]
+
     shell(page.before)
+    printed = ""
     for language, run in itertools.groupby(blocks, lambda block: block[0].replace("sql", "java")):
         if language == "sh":
-            shell(page.prelude + "\n" + "".join(runnable(code) for _, code in run))
+            printed += shell(page.prelude + "\n" + "".join(runnable(code) for _, code in run))
         elif language == "python":
             (tmp_path / "snippet.py").write_text("".join(code for _, code in run))
             shell('"$PYSPARK_PYTHON" snippet.py')
@@ -72,3 +77,5 @@ def run_page(page, blocks, shell, archive, tmp_path):
             source, commands = java_program(page, "".join(as_java(*each) for each in run), archive)
             (tmp_path / "Snippet.java").write_text(source)
             shell(commands)
+    for output in shown:
+        assert output in printed

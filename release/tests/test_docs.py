@@ -7,8 +7,13 @@ from conftest import ROOT
 from pages import PAGES, Page
 from snippets import case_of, run_page, snippets
 
-MANUAL = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-CASES = [case_of(path.stem, blocks) for path in MANUAL if (blocks := snippets(path.read_text()))]
+MANUAL = {
+    str(path.relative_to(ROOT).with_suffix("")): path
+    for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+}
+CASES = [
+    case_of(name, blocks) for name, path in MANUAL.items() if (blocks := snippets(path.read_text()))
+]
 
 
 @pytest.mark.parametrize(("name", "blocks"), CASES)
@@ -16,7 +21,7 @@ def test_snippets_run(name, blocks, shell, archive, tmp_path):
     run_page(PAGES.get(name, Page()), blocks, shell, archive, tmp_path)
 
 
-@pytest.mark.parametrize("path", MANUAL, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", MANUAL.values(), ids=list(MANUAL))
 def test_links_lead_somewhere(path):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text()):
         target = path.parent / name if name else path
@@ -24,6 +29,22 @@ def test_links_lead_somewhere(path):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_every_page_with_stand_ins_has_snippets():
+    assert PAGES.keys() <= {case.id for case in CASES}
+
+
+def test_the_pages_that_code_names_exist():
+    named = {
+        name
+        for pattern in ("**/src/**/*.java", "**/*.py", "deploy/**/*.yaml", "**/pom.xml", "NOTICE")
+        for path in ROOT.glob(pattern)
+        if "target" not in path.parts
+        for name in re.findall(r"\bdocs/[\w/-]+\.md", path.read_text())
+    }
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_the_papers_name_code_and_tests_that_exist():

@@ -43,7 +43,7 @@ public class AccessLog extends OncePerRequestFilter {
   private final OutputStream out;
 
   AccessLog(Environment environment) {
-    String file = environment.getProperty("authcsher.access.log", "");
+    String file = environment.getProperty(ServiceSetting.ACCESS_LOG.key(), "");
     try {
       this.out = file.isEmpty() ? System.err : new FileOutputStream(file, true);
     } catch (IOException e) {

@@ -33,10 +33,10 @@ public class Admission {
 
   Admission(Environment environment, MeterRegistry meters) {
     this.mostRequests =
-        environment.getProperty("authcsher.limits.requests", Integer.class, DEFAULT_REQUESTS);
+        environment.getProperty(ServiceSetting.REQUESTS.key(), Integer.class, DEFAULT_REQUESTS);
     this.mostBytes =
         environment.getProperty(
-                "authcsher.limits.megabytes", Long.class, Runtime.getRuntime().maxMemory() >> 21)
+                ServiceSetting.MEGABYTES.key(), Long.class, Runtime.getRuntime().maxMemory() >> 21)
             << 20;
     if (mostRequests < 1 || mostBytes < 1) {
       throw new InvalidInputException(

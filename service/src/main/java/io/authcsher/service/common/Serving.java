@@ -66,7 +66,7 @@ public class Serving {
   }
 
   public static Settings homeOf(Environment environment) {
-    String home = environment.getProperty("authcsher.home", "");
+    String home = environment.getProperty(ServiceSetting.HOME.key(), "");
     return Settings.of(home.isEmpty() ? Settings.defaultFolder() : Path.of(home));
   }
 

@@ -11,6 +11,7 @@ import io.authcsher.lake.internal.protocol.asking.DriverMessages;
 import io.authcsher.lake.internal.protocol.wire.CallerToken;
 import io.authcsher.lake.internal.protocol.wire.Service;
 import io.authcsher.service.common.Callers;
+import io.authcsher.service.common.ServiceSetting;
 import io.authcsher.service.common.Serving;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Instant;
@@ -63,7 +64,7 @@ public class ConsumerService {
 
   @Bean
   QueryStore store(Wiring wiring, Environment environment) {
-    String given = environment.getProperty("authcsher.results", "");
+    String given = environment.getProperty(ServiceSetting.RESULTS.key(), "");
     return new QueryStore(
         wiring.stores(),
         given.isEmpty()
@@ -83,7 +84,7 @@ public class ConsumerService {
       QueryLimits limits,
       Environment environment,
       MeterRegistry meters) {
-    String classPath = environment.getProperty("authcsher.driver.classpath", "");
+    String classPath = environment.getProperty(ServiceSetting.DRIVER_CLASS_PATH.key(), "");
     if (classPath.isEmpty()) {
       throw new InvalidInputException(
           "This jar has no Spark. Use 'authcsher serve consumer', or point"
@@ -91,7 +92,7 @@ public class ConsumerService {
     }
     Map<String, String> spark = new HashMap<>();
     Binder.get(environment)
-        .bind("authcsher.spark", Bindable.mapOf(String.class, String.class))
+        .bind(ServiceSetting.SPARK.key(), Bindable.mapOf(String.class, String.class))
         .orElse(Map.of())
         .forEach((name, value) -> spark.put("spark." + name, value));
     Settings home = Serving.settingsOf(environment);

@@ -13,35 +13,50 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.convert.DurationUnit;
+import org.springframework.context.annotation.Description;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.util.unit.DataSize;
 
-/**
- * The settings under authcsher.queries. All but the first hold for each application on its own.
- *
- * @param total how many queries run at once, of all applications
- * @param kept how many queries are remembered, with their results
- * @param downloadTime how long one download of a result may take
- * @param grace how long a query may take to stop before Spark is restarted
- * @param penalty how long an application waits after it has caused such a restart
- */
+/** The settings under authcsher.queries. All but the first hold for each application on its own. */
 record QueryLimits(
-    @DefaultValue("4") int total,
-    @DefaultValue("2") int running,
-    @DefaultValue("16") int waiting,
-    @DefaultValue("100") int kept,
-    @DefaultValue("65536") int characters,
-    @DefaultValue("64") int nesting,
-    @DefaultValue("1GB") DataSize resultSize,
-    @DefaultValue("4GB") DataSize keptSize,
-    @DefaultValue("32GB") DataSize scratchSize,
-    @DefaultValue("30m") @DurationUnit(ChronoUnit.SECONDS) Duration time,
+    @Description("The queries that run at once, of all applications.") @DefaultValue("4") int total,
+    @Description("The queries that run at once.") @DefaultValue("2") int running,
+    @Description("The queries in the queue. The client of a further one waits and tries again.")
+        @DefaultValue("16")
+        int waiting,
+    @Description("The remembered queries. Beyond that, new ones are refused until one is deleted.")
+        @DefaultValue("100")
+        int kept,
+    @Description("The length of a query's text. It cannot be raised.") @DefaultValue("65536")
+        int characters,
+    @Description("The brackets inside one another. Operators may nest eight times as deep.")
+        @DefaultValue("64")
+        int nesting,
+    @Description("The size of one result.") @DefaultValue("1GB") DataSize resultSize,
+    @Description("The size of all remembered results. Queries that already run may pass it.")
+        @DefaultValue("4GB")
+        DataSize keptSize,
+    @Description("What a query's tasks may shuffle, spill and return.") @DefaultValue("32GB")
+        DataSize scratchSize,
+    @Description("How long a query may run, without its wait.")
+        @DefaultValue("30m")
+        @DurationUnit(ChronoUnit.SECONDS)
+        Duration time,
     @DefaultValue("30m") @DurationUnit(ChronoUnit.SECONDS) Duration downloadTime,
-    @DefaultValue("24h") @DurationUnit(ChronoUnit.SECONDS) Duration expiry,
-    @DefaultValue("30s") @DurationUnit(ChronoUnit.SECONDS) Duration grace,
-    @DefaultValue("10m") @DurationUnit(ChronoUnit.SECONDS) Duration penalty) {
-  private static final String PREFIX = "authcsher.queries";
+    @Description("How long a result is kept.")
+        @DefaultValue("24h")
+        @DurationUnit(ChronoUnit.SECONDS)
+        Duration expiry,
+    @Description("How long a query may take to stop, before Spark is restarted.")
+        @DefaultValue("30s")
+        @DurationUnit(ChronoUnit.SECONDS)
+        Duration grace,
+    @Description("How long an application is then barred. It doubles with each bar within a day.")
+        @DefaultValue("10m")
+        @DurationUnit(ChronoUnit.SECONDS)
+        Duration penalty) {
+  static final String PREFIX = "authcsher.queries";
 
   QueryLimits {
     if (LongStream.of(total, running, waiting, kept, characters, nesting).anyMatch(n -> n < 1)

@@ -12,6 +12,7 @@ import io.authcsher.lake.internal.protocol.wire.CallerToken;
 import io.authcsher.lake.internal.protocol.wire.Routes;
 import io.authcsher.lake.internal.protocol.wire.Service;
 import io.authcsher.service.common.Callers;
+import io.authcsher.service.common.ServiceSetting;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -43,8 +44,9 @@ class KeeperCallers implements Callers {
 
   KeeperCallers(Wiring wiring, Environment environment) {
     Registry registry = wiring.registry(Role.KEEPER);
-    String issuer = environment.getProperty("authcsher.oidc.issuer", "");
-    String audience = environment.getProperty("authcsher.oidc.audience", Service.KEEPER.audience());
+    String issuer = environment.getProperty(ServiceSetting.OIDC_ISSUER.key(), "");
+    String audience =
+        environment.getProperty(ServiceSetting.OIDC_AUDIENCE.key(), Service.KEEPER.audience());
     if (!issuer.isEmpty() && !Routes.isSafe(issuer)) {
       throw new InvalidInputException("authcsher.oidc.issuer must be an https URL.");
     }

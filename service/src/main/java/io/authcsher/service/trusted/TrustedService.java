@@ -5,6 +5,7 @@ import io.authcsher.dataflow.internal.trusted.Oracle;
 import io.authcsher.lake.internal.home.Companion;
 import io.authcsher.service.common.Admission;
 import io.authcsher.service.common.Problems;
+import io.authcsher.service.common.ServiceSetting;
 import io.authcsher.service.common.Serving;
 import java.nio.file.Path;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -22,7 +23,7 @@ public class TrustedService {
   @Bean
   Oracle module(Environment environment) {
     Serving.requireSafeAddress(environment);
-    String key = environment.getProperty("authcsher.dataflow.key", "");
+    String key = environment.getProperty(ServiceSetting.DATAFLOW_KEY.key(), "");
     return OwnerKey.moduleFor(
         key.isEmpty() ? Companion.DATAFLOW.defaultKey(Serving.homeOf(environment)) : Path.of(key));
   }

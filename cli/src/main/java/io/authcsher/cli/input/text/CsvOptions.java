@@ -11,7 +11,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,25 +37,28 @@ public record CsvOptions(
     Map<String, ValueType> types) {
   /** Takes only options with the prefix csv or type. */
   public static CsvOptions parse(Map<String, String> own) {
-    return parse("csv.", own, "header delimiter decimal dateFormat encoding skip totals");
+    return parse("csv.", own);
   }
 
   /** Takes only options with the prefix json or type. */
   public static CsvOptions forJson(Map<String, String> own) {
-    return parse("json.", own, "dateFormat encoding totals");
+    return parse("json.", own);
   }
 
   /** Takes only options with the prefix xlsx or type. */
   public static CsvOptions forSheet(Map<String, String> own) {
-    return parse("xlsx.", own, "sheet header decimal dateFormat skip totals");
+    return parse("xlsx.", own);
   }
 
   static CsvOptions forKeys() {
     return forJson(Map.of("json.totals", "keep"));
   }
 
-  private static CsvOptions parse(String prefix, Map<String, String> own, String taken) {
-    List<String> names = Arrays.stream(taken.split(" ")).map(prefix::concat).toList();
+  private static CsvOptions parse(String prefix, Map<String, String> own) {
+    List<String> names =
+        Objects.requireNonNull(KnownInputOptions.BY_PREFIX.get(prefix)).stream()
+            .map(prefix::concat)
+            .toList();
     Options others = new Options(own);
     names.forEach(others::text);
     own.keySet().stream().filter(DeclaredTypes::owns).forEach(others::text);

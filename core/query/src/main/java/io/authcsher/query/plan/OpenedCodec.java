@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Writes and reads how a fragment's opened rows become columns. docs/spec/format.md has the bytes. */
+/**
+ * Writes and reads how a fragment's opened rows become columns. docs/spec/format.md has the bytes.
+ */
 public final class OpenedCodec {
   private static final int MAX_NUMBER_BYTES = 4096;
   private static final int MAX_SCALE = 8192;

@@ -1,6 +1,7 @@
 package io.authcsher.spark.internal.compile;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.common.codec.KnownOption;
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.kernel.Kernel;
@@ -35,6 +36,21 @@ import org.jspecify.annotations.Nullable;
  * Takes a query over records through import and split to a compiled frame. It runs no Spark job.
  */
 public final class QueryCompiler {
+  public static final List<KnownOption> OPTIONS =
+      List.of(
+          new KnownOption("application", "Whom the answer is for.", "the only one"),
+          new KnownOption(
+              "release",
+              "`groups` or `records` lets a result leave the consumer although it shows "
+                  + "more of those than the query prints.",
+              "`selected`"),
+          new KnownOption(
+              "epsilon", "What the query spends under the rule `private`.", "the grant's"),
+          new KnownOption(
+              "personRecords",
+              "How many of a person's rows count under the rule `private`.",
+              "the grant's"));
+
   private static final int MAX_LINE = 2000;
 
   private final @Nullable String application;
@@ -52,7 +68,7 @@ public final class QueryCompiler {
     this.spending = Rules.Spending.of(options);
     // Every query is exact, so either precision is accepted and changes nothing.
     options.choice("precision", List.of("exact", "approximate"));
-    options.requireAllRead("application, release, epsilon and personRecords");
+    options.requireAllRead(OPTIONS);
   }
 
   /** Returns a query that uses no protected column as it is. */

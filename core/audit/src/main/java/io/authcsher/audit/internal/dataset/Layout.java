@@ -95,7 +95,7 @@ public record Layout(List<Field> clear, List<Slot> hidden, int weightBits) {
                 .map(field -> slotOf(field, options))
                 .toList(),
             within(options, "weightBits", DEFAULT_WEIGHT_BITS, 1, MAX_WEIGHT_BITS));
-    options.requireAllRead("clear, weightBits, scale.COLUMN for a float, and keyFile in Spark");
+    options.requireAllRead(KnownAuditOptions.ALL);
     layout.requireFits(keyBits);
     return layout;
   }

@@ -69,9 +69,7 @@ public record ReadOptions(
             Objects.requireNonNullElse(options.names("groupBy"), List.of()),
             options.text("keyColumn"),
             options.names("keys"));
-    options.requireAllRead(
-        "application, depth, precision, bootstrap, groupBy, keyColumn, keys, versionAsOf,"
-            + " timestampAsOf, view and, in Spark, where");
+    options.requireAllRead(KnownReadOptions.ALL);
     if (parsed.key() != null && parsed.keys() == null) {
       throw new InvalidInputException(
           "The option 'keyColumn' names the column for the option 'keys'. Give both.");

@@ -4,6 +4,7 @@ import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.common.codec.KnownOption;
 import io.authcsher.lake.internal.common.store.S3aSettings;
 import java.io.IOException;
 import java.io.Reader;
@@ -27,28 +28,7 @@ public record Settings(String folder, Map<String, String> overrides, S3aSettings
     implements Serializable {
   public static final String FILE = "authcsher.properties";
   public static final List<String> NAMES =
-      List.of(
-          "application",
-          "authority",
-          "consumer",
-          "engine",
-          "executors",
-          "keeper",
-          "keeper.token.file",
-          "kms.endpoint",
-          "kms.key",
-          "lake",
-          "otherProducers",
-          "passphrase.file",
-          "producer",
-          "roots",
-          "s3.endpoint",
-          "s3.hadoop",
-          "s3.region",
-          "seals",
-          "state",
-          "storeAnswers",
-          "trust");
+      KnownOption.namesOf(KnownSettings.ALL).stream().sorted().toList();
 
   public Settings {
     overrides = Map.copyOf(overrides);

@@ -73,11 +73,7 @@ public record WriteOptions(
                 .equals("dynamic"),
             OtherProducers.of(options, others),
             declarations);
-    options.requireAllRead(
-        "clear, partitionBy, index, oneSided, mergeSchema, widenTypes, partitionOverwriteMode,"
-            + " otherProducers, renamed, batched, stripe.depth, stripe.lanes, and bounds.COLUMN,"
-            + " scale.COLUMN, nullable.COLUMN, categories.COLUMN, compact.COLUMN and buckets.COLUMN"
-            + " for a column being written");
+    options.requireAllRead(KnownWriteOptions.ALL);
     return parsed;
   }
 

@@ -79,6 +79,10 @@ public final class Options {
         .collect(Collectors.joining(","));
   }
 
+  public void requireAllRead(List<KnownOption> known) {
+    requireAllRead(String.join(", ", KnownOption.namesOf(known)));
+  }
+
   public void requireAllRead(String known) {
     if (!unread.isEmpty()) {
       throw new InvalidInputException(

@@ -51,7 +51,8 @@ public sealed interface Piece {
       implements Piece {}
 
   /**
-   * Some of the locks on the groups of one other piece, in stretches. docs/spec/format.md has the bytes.
+   * Some of the locks on the groups of one other piece, in stretches. docs/spec/format.md has the
+   * bytes.
    *
    * @param order that of the groups
    * @param index where it comes among the locks of those groups

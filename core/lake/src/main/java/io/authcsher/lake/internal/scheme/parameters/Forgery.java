@@ -3,7 +3,9 @@ package io.authcsher.lake.internal.scheme.parameters;
 import io.authcsher.he.Fold;
 import io.authcsher.lake.internal.scheme.shares.TagScheme;
 
-/** Bounds the chance that a CKKS seal accepts a wrong value, by the steps of docs/spec/soundness.md. */
+/**
+ * Bounds the chance that a CKKS seal accepts a wrong value, by the steps of docs/spec/soundness.md.
+ */
 public final class Forgery {
   /**
    * The most that a slot of an encoded vector of weights is off by, as a share of the largest

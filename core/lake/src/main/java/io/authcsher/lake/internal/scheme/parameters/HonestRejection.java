@@ -4,7 +4,8 @@ import io.authcsher.he.Fold;
 import io.authcsher.he.Loop;
 
 /**
- * Bounds the chance that a CKKS seal rejects an honest keeper, by the model in docs/spec/soundness.md.
+ * Bounds the chance that a CKKS seal rejects an honest keeper, by the model in
+ * docs/spec/soundness.md.
  */
 public final class HonestRejection {
   /** The deviation of the keeper's rounding in a slot is measured to be below this. */
