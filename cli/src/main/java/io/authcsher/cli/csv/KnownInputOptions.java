@@ -1,5 +1,6 @@
 package io.authcsher.cli.csv;
 
+import io.authcsher.cli.input.text.CsvOptions;
 import io.authcsher.lake.internal.common.codec.KnownOption;
 import java.util.List;
 import java.util.Map;
