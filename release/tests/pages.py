@@ -50,7 +50,7 @@ PAGES = {
             "pip install": '"$PYSPARK_PYTHON" -m pip install --no-deps --target installed',
         },
     ),
-    # The tests of the demos run these examples whole.
+    # DemoTest runs the companions' examples whole.
     "docs/models": Page(before=VISITS, replace={"     #": " --help #"}),
     "docs/operations": Page(before=VISITS),
     "docs/querying": Page(before=VISITS),
@@ -98,6 +98,5 @@ PAGES = {
     ),
     "docs/reference/spark": Page(before=VISITS),
     "docs/performance": Page(before=""),
-    "docs/development/testing": Page(before=""),
     "CONTRIBUTING": Page(before=""),
 }

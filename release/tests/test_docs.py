@@ -47,9 +47,10 @@ def test_the_pages_that_code_names_exist():
     assert [name for name in named if not (ROOT / name).exists()] == []
 
 
-def test_the_papers_name_code_and_tests_that_exist():
+@pytest.mark.parametrize("page", ["docs/spec/papers", "docs/development/architecture"])
+def test_the_code_and_tests_that_are_named_exist(page):
     sources = [path for path in ROOT.glob("**/src/**/*.java") if "target" not in path.parts]
-    names = re.findall(r"`([A-Z]\w+)\.?(\w*)`", (ROOT / "docs/spec/papers.md").read_text())
+    names = re.findall(r"`([A-Z]\w+)\.?(\w*)`", MANUAL[page].read_text())
     assert names
     for holder, member in names:
         texts = [path.read_text() for path in sources if path.stem == holder]

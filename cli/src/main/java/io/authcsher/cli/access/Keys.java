@@ -213,10 +213,16 @@ public final class Keys {
       name = "rewrap",
       description = "In the authority's home: put its keys under another passphrase or KMS key.")
   static final class Rewrap extends InHome implements Runnable {
-    @Option(names = "--passphrase-file", paramLabel = "FILE")
+    @Option(
+        names = "--passphrase-file",
+        paramLabel = "FILE",
+        description = "The file with the new passphrase.")
     private @Nullable Path passphrase;
 
-    @Option(names = "--kms-key", paramLabel = "ID")
+    @Option(
+        names = "--kms-key",
+        paramLabel = "ID",
+        description = "The new KMS key, as an id or an ARN.")
     private @Nullable String kmsKey;
 
     @Override

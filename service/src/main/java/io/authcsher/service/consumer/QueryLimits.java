@@ -43,7 +43,10 @@ record QueryLimits(
         @DefaultValue("30m")
         @DurationUnit(ChronoUnit.SECONDS)
         Duration time,
-    @DefaultValue("30m") @DurationUnit(ChronoUnit.SECONDS) Duration downloadTime,
+    @Description("How long one download of a result may take.")
+        @DefaultValue("30m")
+        @DurationUnit(ChronoUnit.SECONDS)
+        Duration downloadTime,
     @Description("How long a result is kept.")
         @DefaultValue("24h")
         @DurationUnit(ChronoUnit.SECONDS)

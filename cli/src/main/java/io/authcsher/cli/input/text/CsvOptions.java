@@ -3,7 +3,6 @@ package io.authcsher.cli.input.text;
 import static io.authcsher.lake.internal.text.Text.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.authcsher.cli.csv.KnownInputOptions;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.common.codec.Options;

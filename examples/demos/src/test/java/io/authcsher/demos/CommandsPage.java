@@ -1,4 +1,4 @@
-package io.authcsher.cli;
+package io.authcsher.demos;
 
 import java.util.Arrays;
 import java.util.List;
@@ -46,7 +46,8 @@ final class CommandsPage {
   private static String section(CommandSpec command) {
     Stream<ArgSpec> arguments =
         Stream.concat(
-            command.positionalParameters().stream(),
+            command.positionalParameters().stream()
+                .filter(it -> it.description().length > 0 || it.completionCandidates() != null),
             command.options().stream()
                 .filter(
                     it -> !it.hidden() && !it.usageHelp() && !it.versionHelp() && !isCommon(it)));

@@ -1,9 +1,10 @@
-package io.authcsher.cli;
+package io.authcsher.demos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.audit.internal.dataset.KnownAuditOptions;
-import io.authcsher.cli.csv.KnownInputOptions;
+import io.authcsher.cli.Main;
+import io.authcsher.cli.input.text.KnownInputOptions;
 import io.authcsher.lake.internal.common.codec.KnownOption;
 import io.authcsher.lake.internal.consumer.KnownReadOptions;
 import io.authcsher.lake.internal.home.KnownSettings;
@@ -19,13 +20,12 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
-import picocli.CommandLine;
 
 /** Generates pages of the reference, and fails if a committed one is stale. */
 class ReferenceTest {
   @Test
   void commands() throws IOException {
-    assertCurrent("Commands", CommandsPage.of(new CommandLine(Main.class).getCommandSpec()));
+    assertCurrent("Commands", CommandsPage.of(Main.commandLine().getCommandSpec()));
   }
 
   @Test
@@ -81,7 +81,7 @@ class ReferenceTest {
   }
 
   @ParameterizedTest
-  @CsvFileSource(files = "../compatibility/api/options.txt", delimiter = ' ')
+  @CsvFileSource(files = "../../compatibility/api/options.txt", delimiter = ' ')
   void everyPinnedOptionIsDescribed(String use, String option) {
     String name = option.split("=", -1)[0].replaceFirst("\\.(x|name)$", ".COLUMN");
     List<KnownOption> known =
@@ -121,7 +121,7 @@ class ReferenceTest {
         "# %s\n\n<!-- ReferenceTest generates this page. CONTRIBUTING.md says how to renew it. -->\n\n%s"
             .formatted(title, body));
     assertThat(today)
-        .as("copy target/reference/*.md of this module to docs/reference")
-        .hasSameTextualContentAs(Path.of("../docs/reference").resolve(name));
+        .as("copy examples/demos/target/reference/*.md to docs/reference")
+        .hasSameTextualContentAs(Path.of("../../docs/reference").resolve(name));
   }
 }

@@ -1,6 +1,5 @@
-package io.authcsher.cli.csv;
+package io.authcsher.cli.input.text;
 
-import io.authcsher.cli.input.text.CsvOptions;
 import io.authcsher.lake.internal.common.codec.KnownOption;
 import java.util.List;
 import java.util.Map;
