@@ -22,7 +22,8 @@ endfunction()
 
 kernel_set(Portable IntegerField)
 add_library(engine STATIC $<TARGET_OBJECTS:Portable> ${main}/kernels/dispatch.cpp
-  ${main}/engine/ring.cpp ${main}/engine/fused_engine.cpp ${main}/engine/loops.cpp
+  ${main}/engine/ring.cpp ${main}/engine/prime_tables.cpp ${main}/engine/fused_engine.cpp
+  ${main}/engine/loops.cpp ${main}/exact/integer_slots.cpp ${main}/exact/integer_sum.cpp
   ${main}/bignum/modulus.cpp ${main}/pool/bfv.cpp ${main}/pool/rotation_key.cpp)
 target_compile_options(engine PRIVATE -O3)
 
@@ -53,7 +54,7 @@ target_link_libraries(export PUBLIC ckks)
 
 add_library(authcsher SHARED ${main}/jni/ckks_methods.cpp ${main}/jni/loop_methods.cpp
   ${main}/jni/bootstrap_methods.cpp ${main}/jni/export_methods.cpp ${main}/jni/modulus_methods.cpp
-  ${main}/jni/pool_methods.cpp)
+  ${main}/jni/pool_methods.cpp ${main}/jni/exact_methods.cpp)
 target_include_directories(authcsher SYSTEM PRIVATE
   "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
 target_link_libraries(authcsher PRIVATE bootstrap export)

@@ -1,8 +1,8 @@
 #include "ckks/ciphertext.h"
 
 #include "ckks/levels.h"
-#include "engine/integer_slots.h"
 #include "errors.h"
+#include "exact/integer_slots.h"
 #include "math/dftransform.h"
 
 namespace authcsher {
@@ -43,30 +43,31 @@ Ciphertext lowered(const Ciphertext& ciphertext, std::size_t limbs, int degree) 
 }
 
 // Garner's algorithm with centred digits, so that a small integer has zeros in its high digits.
-// Visit gets each prime in turn, and a function that gives each coefficient's digit for it.
+// Visit gets each prime in turn, and a function that gives each coefficient's digit for it. The
+// first prime comes last, since its digits are too large to be subtracted under the others.
 template <class Visit>
 void forEachDigit(const Ciphertext& ciphertext, const SecretKey& key, Visit visit) {
     requireSame(ciphertext.context, key.context);
-    Context::Lock lock(key.context);
-    Polynomial phase = key.context.openFhe()->GetScheme()->DecryptCore(ciphertext.value, key.key);
-    phase.SetFormat(Format::COEFFICIENT);
-    auto& limbs = phase.GetAllElements();
-    for (std::size_t low = 0; low < limbs.size(); low++) {
-        Word prime = modulusOf(limbs[low]);
-        const Word* digits = wordsOf(limbs[low]);
-        auto centred = [&](std::size_t i) {
+    const Kernels& kernels = fastestKernels();
+    const std::vector<Limb>& primes = key.context.ring().limbs(kernels);
+    const Pair& pair = ciphertext.value->GetElements();
+    std::vector<Buffer<Word>> phase;
+    for (std::size_t i = 0; i < ciphertext.limbs(); i++) {
+        const Word* first = wordsOf(pair.at(0).GetElementAtIndex(i));
+        Word* words = phase.emplace_back(first, first + primes[i].size).data();
+        kernels.addProduct(primes[i], wordsOf(pair.at(1).GetElementAtIndex(i)),
+                           wordsOf(key.key->GetPrivateElement().GetElementAtIndex(i)), words);
+        kernels.inverse(primes[i], words, words);
+    }
+    for (; !phase.empty(); phase.pop_back()) {
+        Word prime = primes[phase.size() - 1].modulus;
+        const Word* digits = phase.back().data();
+        visit(prime, [&](std::size_t i) {
             return static_cast<std::int64_t>(digits[i] - (digits[i] > prime / 2) * prime);
-        };
-        visit(prime, centred);
-        for (std::size_t high = low + 1; high < limbs.size(); high++) {
-            Word other = modulusOf(limbs[high]);
-            Word* words = wordsOf(limbs[high]);
-            lbcrypto::NativeInteger inverse = inverseMod(prime, other);
-            lbcrypto::NativeInteger precomputed = inverse.PrepModMulConst(other);
-            for (std::size_t i = 0; i < phase.GetRingDimension(); i++) {
-                lbcrypto::NativeInteger difference = words[i] + 2 * other - centred(i);
-                words[i] = difference.ModMulFastConst(inverse, other, precomputed).ConvertToInt();
-            }
+        });
+        for (std::size_t i = 0; i + 1 < phase.size(); i++) {
+            kernels.rescale(primes[i], digits, prime, inverseMod(prime, primes[i].modulus),
+                            phase[i].data());
         }
     }
 }
@@ -226,16 +227,20 @@ std::vector<double> Ciphertext::phase(const SecretKey& key) const {
     return {sums.begin(), sums.end()};
 }
 
-std::vector<double> Ciphertext::integerSlots(const SecretKey& key, Word modulus) const {
+Buffer<Word> Ciphertext::integerSlots(const SecretKey& key, Word modulus) const {
     const IntegerSlots& slots = IntegerSlots::of(context.ring().size(), modulus);
     Buffer<Word> sums(context.ring().size());
+    // This multiple of the modulus makes every digit positive.
+    const Word lift = ((Word{1} << kWordBits) / modulus + 1) * modulus;
     Word radix = 1;
     forEachDigit(*this, key, [&](Word prime, auto digit) {
-        for (std::size_t i = 0; i < sums.size(); i++)
-            sums[i] = (sums[i] + multiplyMod(radix, digit(i) + 4 * modulus, modulus)) % modulus;
+        for (std::size_t i = 0; i < sums.size(); i++) {
+            sums[i] = (sums[i] + static_cast<__uint128_t>(radix) * (digit(i) + lift)) % modulus;
+        }
         radix = multiplyMod(radix, prime, modulus);
     });
-    return slots.decode(sums);
+    slots.decode(sums.data());
+    return sums;
 }
 
 std::vector<std::complex<double>> Ciphertext::phaseSlots(const SecretKey& key) const {

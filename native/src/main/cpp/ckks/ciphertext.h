@@ -42,7 +42,7 @@ struct Ciphertext {
     std::vector<double> phase(const SecretKey& key) const;
     std::vector<std::complex<double>> phaseSlots(const SecretKey& key) const;
     // The centred coefficients modulo a prime, as slots.
-    std::vector<double> integerSlots(const SecretKey& key, Word modulus) const;
+    Buffer<Word> integerSlots(const SecretKey& key, Word modulus) const;
 };
 
 }  // namespace authcsher

@@ -54,7 +54,8 @@ public:
     void add(const Plaintext& digit, const Polynomial& first, const Polynomial& second) {
         Word* words = wordsOf(values_);
         for (std::size_t i = 0, end = sums_[0].size(); i < end; i++) {
-            std::int64_t integer = digit.high[i] * (std::int64_t{1} << kSplitBits) + digit.low[i];
+            std::int64_t high = digit.split ? digit.high[i] : 0;
+            std::int64_t integer = high * (std::int64_t{1} << kSplitBits) + digit.low[i];
             words[i] = integer + ((integer >> 63) & prime());
         }
         values_.OverrideFormat(Format::COEFFICIENT);

@@ -91,8 +91,8 @@ private:
         for (auto& limb : polynomial.GetAllElements()) {
             __int128_t prime = modulusOf(limb);
             for (std::size_t i = 0; i < ring_.size(); i++) {
-                __int128_t integer =
-                    plaintext.high[i] * (__int128_t{1} << kSplitBits) + plaintext.low[i];
+                __int128_t high = plaintext.split ? plaintext.high[i] : 0;
+                __int128_t integer = high * (__int128_t{1} << kSplitBits) + plaintext.low[i];
                 wordsOf(limb)[i] = static_cast<Word>((integer + (prime << 60)) % prime);
             }
         }

@@ -30,7 +30,7 @@ void Encryptor::encrypt(const double* values, const std::uint8_t* random) {
 }
 
 Fold::Fold(std::unique_ptr<Engine> engine, int residuals) : Loop(std::move(engine)) {
-    require(residuals >= 1 && residuals <= kMaxResiduals, "a fold has 1 to 8 residuals");
+    require(residuals >= 0 && residuals <= kMaxResiduals, "a fold has up to 8 residuals");
     offsets_.assign(residuals, std::vector<long double>(Loop::slots()));
 }
 

@@ -35,7 +35,7 @@ class Encryptor : public Loop {
 public:
     using Loop::Loop;
 
-    virtual void encrypt(const double* slots, const std::uint8_t* random);
+    void encrypt(const double* slots, const std::uint8_t* random);
 };
 
 // Range sums and residuals.
@@ -70,17 +70,14 @@ public:
     // Scale is OpenFHE's for the level that the result has, two limbs down.
     Reconstruction(std::unique_ptr<Engine> engine, double scale);
 
-    virtual void addRest(const double* signs, double weight);
-    virtual void addCarry(const double* signs, double weight, const double* offsets);
-    virtual ScaledPair finish(const std::uint8_t* random);
-
-protected:
-    double scale_;
+    void addRest(const double* signs, double weight);
+    void addCarry(const double* signs, double weight, const double* offsets);
+    ScaledPair finish(const std::uint8_t* random);
 
 private:
     Multiplier multiplierFor(double weight) const;
 
-    double factor_;
+    double scale_, factor_;
     std::vector<double> offsets_, mask_;
 };
 

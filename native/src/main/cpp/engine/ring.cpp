@@ -14,13 +14,8 @@ namespace {
 
 static_assert(LDBL_MANT_DIG >= 64, "the check needs a long double wider than a double");
 
-constexpr std::size_t kTablePadding = 8;  // a vector load may start at the last entry
-
-Word inverseModRadix(Word odd) {
-    Word inverse = odd;
-    for (int step = 0; step < 5; step++) inverse *= 2 - odd * inverse;
-    return inverse & lowMask(kRadixBits);
-}
+// Half of such a modulus fits the low part of Integers. All primes but the first are below it.
+constexpr Word kLargestUnsplit = (Word{2} << kSplitBits) + (Word{2} << kSplitBits) / 1000;
 
 // The nearest integer, for magnitudes below 2^62, with no branch and no change of rounding mode.
 long double nearest(long double x) {
@@ -30,15 +25,9 @@ long double nearest(long double x) {
 
 }  // namespace
 
-void Plaintext::setCentred(const Word* words, Word modulus) {
-    // Unsigned, since plain x86-64 has vector shifts for those only.
-    constexpr Word kBias = Word{1} << 62, kHalf = Word{1} << (kSplitBits - 1);
-    for (std::size_t i = 0, end = high.size(); i < end; i++) {
-        Word centred = words[i] - (-((modulus / 2 - words[i]) >> 63) & modulus);
-        Word upper = ((centred + kBias + kHalf) >> kSplitBits) - (kBias >> kSplitBits);
-        high[i] = static_cast<std::int64_t>(upper);
-        low[i] = static_cast<std::int64_t>(centred - (upper << kSplitBits));
-    }
+void Plaintext::setCentred(const Word* words, Word modulus, const Kernels& kernels) {
+    split = modulus > kLargestUnsplit;
+    kernels.centre(low.size(), modulus, words, split ? high.data() : nullptr, low.data());
 }
 
 Ring::Ring(std::size_t size, std::vector<Word> moduli, std::vector<Word> roots)
@@ -48,10 +37,10 @@ Ring::Ring(std::size_t size, std::vector<Word> moduli, std::vector<Word> roots)
                 "every prime must have 49 or 50 bits");
     }
     for (std::size_t slot = 0, power = 1; slot < slots(); slot++, power = power * 5 % (2 * size)) {
-        slotAt_[reversed(power / 2)] = static_cast<std::uint32_t>(slot);
+        slotAt_[bitReversed(power / 2, size)] = static_cast<std::uint32_t>(slot);
     }
     for (std::size_t node = 0; node < size + kTablePadding; node++) {
-        long double angle = M_PIl * reversed(node % size) / size;
+        long double angle = M_PIl * bitReversed(node % size, size) / size;
         extendedCosines_.push_back(std::cos(angle));
         extendedSines_.push_back(std::sin(angle));
     }
@@ -63,22 +52,6 @@ Ring::Ring(std::size_t size, std::vector<Word> moduli, std::vector<Word> roots)
     }
 }
 
-std::size_t Ring::reversed(std::size_t index) const {
-    std::size_t result = 0;
-    for (std::size_t bit = 1; bit < size_; bit *= 2) result = 2 * result + ((index & bit) != 0);
-    return result;
-}
-
-Buffer<Word> Ring::twiddles(const Kernels& kernels, const Limb& limb, Word root) const {
-    Buffer<Word> table(size_ + kTablePadding);
-    Word power = 1;
-    for (std::size_t i = 0; i < size_; i++, power = multiplyMod(power, root, limb.modulus)) {
-        table[reversed(i)] = power;
-    }
-    kernels.toFactors(limb, table.data(), table.data());
-    return table;
-}
-
 const std::vector<Limb>& Ring::limbs(const Kernels& kernels) const {
     std::lock_guard lock(mutex_);
     if (auto found = limbTables_.find(&kernels); found != limbTables_.end()) {
@@ -86,19 +59,8 @@ const std::vector<Limb>& Ring::limbs(const Kernels& kernels) const {
     }
     LimbTables tables;
     for (std::size_t i = 0; i < moduli_.size(); i++) {
-        Word q = moduli_[i];
-        Limb limb{size_,
-                  q,
-                  inverseMod(size_, q),
-                  inverseModRadix(q),
-                  powerMod(2, 2 * kRadixBits, q),
-                  nullptr,
-                  nullptr};
-        limb.forwardTwiddles =
-            tables.twiddles.emplace_back(twiddles(kernels, limb, roots_[i])).data();
-        limb.inverseTwiddles =
-            tables.twiddles.emplace_back(twiddles(kernels, limb, inverseMod(roots_[i], q))).data();
-        tables.limbs.push_back(limb);
+        tables.limbs.push_back(
+            tables.primes.emplace_back(tablesFor(kernels, size_, moduli_[i], roots_[i])).limb);
     }
     return limbTables_.emplace(&kernels, std::move(tables)).first->second.limbs;
 }

@@ -3,8 +3,8 @@
 #include <map>
 #include <mutex>
 
-#include "engine/buffer.h"
-#include "kernels/kernels.h"
+#include "engine/prime_tables.h"
+#include "kernels/dispatch.h"
 
 namespace authcsher {
 
@@ -12,12 +12,15 @@ namespace authcsher {
 struct Plaintext {
     explicit Plaintext(std::size_t size) : high(size), low(size) {}
 
-    // From residues of up to 62 bits, to the integers nearest to zero. No branch depends on them.
-    void setCentred(const Word* words, Word modulus);
+    // Takes residues of up to 62 bits, and keeps the integers nearest to zero.
+    void setCentred(const Word* words, Word modulus, const Kernels& kernels = fastestKernels());
 
-    Integers times(Word scalar) const { return {high.data(), low.data(), scalar}; }
+    Integers times(Word scalar) const {
+        return {split ? high.data() : nullptr, low.data(), scalar};
+    }
 
     Buffer<std::int64_t> high, low;
+    bool split = true;  // if it is false, high is stale and counts as zero
 };
 
 // The polynomials modulo X^size + 1 and a chain of primes, with the tables that kernels need.
@@ -40,11 +43,8 @@ public:
 private:
     struct LimbTables {
         std::vector<Limb> limbs;
-        std::vector<Buffer<Word>> twiddles;
+        std::vector<PrimeTables<Limb>> primes;
     };
-
-    std::size_t reversed(std::size_t index) const;
-    Buffer<Word> twiddles(const Kernels& kernels, const Limb& limb, Word root) const;
 
     std::size_t size_;
     std::vector<Word> moduli_, roots_;

@@ -68,6 +68,12 @@ inline std::vector<double> doublesFrom(JNIEnv* env, jdoubleArray array, std::siz
     return numbers;
 }
 
+inline void copyIn(JNIEnv* env, jlongArray array, std::size_t count, std::int64_t* to) {
+    static_assert(sizeof(jlong) == sizeof(std::int64_t));
+    require(lengthOf(env, array) == count, "an array must have one number for each slot");
+    env->GetLongArrayRegion(array, 0, count, reinterpret_cast<jlong*>(to));
+}
+
 template <class Integer>
 std::vector<Integer> integersFrom(JNIEnv* env, jintArray array, std::size_t count) {
     static_assert(sizeof(Integer) == sizeof(jint));

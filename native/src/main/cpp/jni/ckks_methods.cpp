@@ -1,6 +1,7 @@
 // The native methods for contexts, keys and ciphertexts.
 #include <malloc.h>
 
+#include "exact/limb_pool.h"
 #include "jni/boundary.h"
 #include "jni/objects.h"
 
@@ -14,7 +15,10 @@ JNI_METHOD(jlong, bytesInUse)(JNIEnv* env, jclass) {
     return guarded(env, [&] { return handles().bytes(); });
 }
 
-JNI_METHOD(void, returnFreeMemory)(JNIEnv*, jclass) { malloc_trim(0); }
+JNI_METHOD(void, returnFreeMemory)(JNIEnv*, jclass) {
+    LimbPool::shared().clear();
+    malloc_trim(0);
+}
 
 JNI_METHOD(void, limitBytes)(JNIEnv* env, jclass, jlong limit) {
     guarded(env, [&] { handles().limit(limit); });
@@ -154,13 +158,6 @@ JNI_METHOD(jlong, unscaled)(JNIEnv* env, jclass, jlong a, jint limbs) {
 
 JNI_METHOD(jlong, divideByLastPrime)(JNIEnv* env, jclass, jlong a) {
     return guarded(env, [&] { return handleOf(objectOf<Ciphertext>(a)->divideByLastPrime()); });
-}
-
-JNI_METHOD(jdoubleArray, integerSlots)(JNIEnv* env, jclass, jlong a, jlong key, jlong modulus) {
-    return guarded(env, [&] {
-        return toJava(env,
-                      objectOf<Ciphertext>(a)->integerSlots(*objectOf<SecretKey>(key), modulus));
-    });
 }
 
 JNI_METHOD(jlong, rotate)(JNIEnv* env, jclass, jlong a, jlong key) {

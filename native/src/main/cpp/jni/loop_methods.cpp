@@ -1,7 +1,6 @@
 // The native methods for the two hot loops.
 #include "ckks/openfhe_engine.h"
-#include "engine/exact_loops.h"
-#include "engine/flood.h"
+#include "exact/exact_loops.h"
 #include "jni/boundary.h"
 #include "jni/objects.h"
 #include "kernels/dispatch.h"
@@ -40,24 +39,21 @@ std::unique_ptr<Engine> engineFor(const PublicKey& key, jint kind, jint limbs) {
     require(limbs >= 1 && static_cast<std::size_t>(limbs) <= key.context.limbs(),
             "the key does not have that many limbs");
     if (static_cast<EngineKind>(kind) == EngineKind::kOpenFhe) return openFheEngine(key, limbs);
-    const Kernels* kernels = kernelsFor(static_cast<EngineKind>(kind));
-    require(kernels != nullptr, "this CPU cannot run that engine");
-    return fusedEngine(key.context.ring(), *kernels, key.raw, limbs);
+    return fusedEngine(key.context.ring(), kernelsOf(kind), key.raw, limbs);
 }
 
-// Pairs is how many ciphertexts' worth of memory the loop can come to hold. A modulus of 0 means
-// CKKS.
-template <class L, class Exact, class... Arguments>
-jlong newLoop(jlong keyHandle, jint kind, jint limbs, jlong modulus, std::size_t pairs,
-              Arguments... arguments) {
+const IntegerSlots& slotsFor(jlong key, jint kind, jlong modulus) {
+    return IntegerSlots::of(objectOf<PublicKey>(key)->context.ring().size(), modulus,
+                            kernelsOf(kind));
+}
+
+// Pairs is how many ciphertexts' worth of memory the loop can come to hold.
+template <class L, class Made = L, class... Arguments>
+jlong newLoop(jlong keyHandle, jint kind, jint limbs, std::size_t pairs,
+              const Arguments&... arguments) {
     auto key = objectOf<PublicKey>(keyHandle);
-    std::unique_ptr<Engine> engine = engineFor(*key, kind, limbs);
-    std::unique_ptr<L> loop =
-        modulus == 0
-            ? std::make_unique<L>(std::move(engine), arguments...)
-            : std::make_unique<Exact>(std::move(engine), arguments...,
-                                      IntegerSlots::of(key->context.ring().size(), modulus));
-    std::shared_ptr<LoopState<L>> state(new LoopState<L>{key, std::move(loop)});
+    std::shared_ptr<LoopState<L>> state(
+        new LoopState<L>{key, std::make_unique<Made>(engineFor(*key, kind, limbs), arguments...)});
     return handles().add(state, pairs * 2 * limbs * limbBytes(key->context));
 }
 
@@ -84,9 +80,8 @@ JNI_METHOD(jboolean, supportsKernels)(JNIEnv*, jclass, jint kind) {
 }
 
 JNI_METHOD(jlong, newEncryptor)
-(JNIEnv* env, jclass, jlong key, jint kind, jint limbs, jlong modulus) {
-    return guarded(
-        env, [&] { return newLoop<Encryptor, ExactEncryptor>(key, kind, limbs, modulus, 3); });
+(JNIEnv* env, jclass, jlong key, jint kind, jint limbs) {
+    return guarded(env, [&] { return newLoop<Encryptor>(key, kind, limbs, 3); });
 }
 
 JNI_METHOD(void, encryptToWire)
@@ -99,11 +94,31 @@ JNI_METHOD(void, encryptToWire)
     });
 }
 
+JNI_METHOD(jlong, newIntegerEncryptor)
+(JNIEnv* env, jclass, jlong key, jint kind, jint limbs, jlong modulus) {
+    return guarded(env, [&] {
+        return newLoop<IntegerEncryptor>(key, kind, limbs, 3, slotsFor(key, kind, modulus));
+    });
+}
+
+JNI_METHOD(void, encryptIntegersToWire)
+(JNIEnv* env, jclass, jlong handle, jlongArray slots, jbyteArray random, jbyteArray wire,
+ jint offset) {
+    step<IntegerEncryptor>(env, handle, [&](auto& state) {
+        copyIn(env, slots, state.loop.slots(), state.loop.integers());
+        state.loop.encrypt(state.randomFrom(env, random));
+        copyOut(env, state.loop.wire(), state.loop.wireBytes(), wire, offset);
+    });
+}
+
+// A modulus of 0 means CKKS.
 JNI_METHOD(jlong, newFold)
 (JNIEnv* env, jclass, jlong key, jint kind, jint limbs, jlong modulus, jint residuals) {
     return guarded(env, [&] {
-        return newLoop<Fold, ExactFold>(key, kind, limbs, modulus,
-                                        kRangeSums + 2 * kMaxResiduals + kTileSize + 6, residuals);
+        constexpr std::size_t kPairs = kRangeSums + 2 * kMaxResiduals + kTileSize + 6;
+        return modulus == 0 ? newLoop<Fold>(key, kind, limbs, kPairs, residuals)
+                            : newLoop<Fold, ExactFold>(key, kind, limbs, kPairs, residuals,
+                                                       slotsFor(key, kind, modulus));
     });
 }
 
@@ -139,11 +154,11 @@ JNI_METHOD(jlong, finishFold)(JNIEnv* env, jclass, jlong handle, jint index, jby
 }
 
 JNI_METHOD(jlong, newReconstruction)
-(JNIEnv* env, jclass, jlong key, jint kind, jint limbs, jlong modulus) {
+(JNIEnv* env, jclass, jlong key, jint kind, jint limbs) {
     return guarded(env, [&] {
         require(limbs >= 3, "reconstruction needs three limbs");
-        double scale = objectOf<PublicKey>(key)->context.scaleAt(modulus == 0 ? limbs - 2 : limbs);
-        return newLoop<Reconstruction, ExactReconstruction>(key, kind, limbs, modulus, 6, scale);
+        double scale = objectOf<PublicKey>(key)->context.scaleAt(limbs - 2);
+        return newLoop<Reconstruction>(key, kind, limbs, 6, scale);
     });
 }
 
@@ -163,28 +178,5 @@ JNI_METHOD(void, reconstruct)
 JNI_METHOD(jlong, finishReconstruction)(JNIEnv* env, jclass, jlong handle, jbyteArray random) {
     return step<Reconstruction>(env, handle, [&](auto& state) {
         return state.release(state.loop.finish(state.randomFrom(env, random)));
-    });
-}
-
-JNI_METHOD(jlong, encryptIntegers)
-(JNIEnv* env, jclass, jlong keyHandle, jint limbs, jlong modulus, jdoubleArray slots,
- jint floodBits, jbyteArray randomArray) {
-    return guarded(env, [&] {
-        auto key = objectOf<PublicKey>(keyHandle);
-        const Context& context = key->context;
-        const Ring& ring = context.ring();
-        double scale = context.scaleAt(limbs);
-        std::size_t sampleBytes = kRandomBytesPerCoefficient * ring.size();
-        Bytes random(sampleBytes + floodRandomBytes(ring, floodBits));
-        copyIn(env, randomArray, 0, random.size(), random.data());
-
-        const IntegerSlots& integers = IntegerSlots::of(ring.size(), modulus);
-        Plaintext message(ring.size());
-        integers.encode(doublesFrom(env, slots, ring.size()).data(), message);
-        RawPair pair =
-            fusedEngine(ring, fastestKernels(), key->raw, limbs)
-                ->finish(0, {{1, 0}, &message, {1, 0, integers.modulus()}, 0, random.data()});
-        addFlood(ring, floodBits, random.data() + sampleBytes, pair);
-        return handleOf(Ciphertext::of(context, context.toPolynomials(pair), 1, scale));
     });
 }

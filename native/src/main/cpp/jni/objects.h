@@ -3,8 +3,18 @@
 
 #include "ckks/ciphertext.h"
 #include "jni/handles.h"
+#include "kernels/dispatch.h"
 
 namespace authcsher {
+
+// Exact arithmetic is not in OpenFHE, so the engine of that name does it on the portable kernels.
+inline const Kernels& kernelsOf(int engine) {
+    auto kind = static_cast<EngineKind>(engine);
+    const Kernels* kernels =
+        kernelsFor(kind == EngineKind::kOpenFhe ? EngineKind::kPortable : kind);
+    require(kernels != nullptr, "this CPU cannot run that engine");
+    return *kernels;
+}
 
 inline std::size_t limbBytes(const Context& context) {
     return context.ring().size() * sizeof(Word);

@@ -7,6 +7,8 @@
 #include "kernels/montgomery.h"
 #include "kernels/packing.h"
 #include "kernels/sampling.h"
+#include "kernels/signed_words.h"
+#include "kernels/wide_field.h"
 
 namespace authcsher {
 namespace {
@@ -71,15 +73,21 @@ extern const Kernels KERNEL_SET = {
     Modular::toFactors,
     Modular::forward,
     Modular::inverse,
+    forwardWide,
+    inverseWide,
+    Modular::forwardScaled,
     Modular::forwardToFactors,
     Modular::addPairProduct,
     Modular::subtractAndScale,
     Modular::addProduct,
+    Modular::addTensor,
     Modular::scaleAdd,
     Modular::encrypt,
     Modular::foldTile,
     Modular::reduceSigned,
     Modular::rescale,
+    toResidues,
+    centre,
     encode,
     encodeExtended,
     sampleTernary,

@@ -14,11 +14,13 @@ using Word = std::uint64_t;
 constexpr int kWordBits = 50;   // every ciphertext prime is below 2^50
 constexpr int kRadixBits = 52;  // the Montgomery radix, which is the width of an IFMA product
 constexpr int kSplitBits = 48;
+constexpr int kWideBits = 58;  // every plaintext prime is below 2^58
 constexpr int kTileSize = 8;
 constexpr int kRangeSums = 5;
 constexpr int kMaxResiduals = 8;
 constexpr int kMaxWeightBits = 24;
 constexpr std::size_t kTileOverhang = 64;
+constexpr std::size_t kTablePadding = 8;  // a vector load may start at the last entry
 constexpr int kNoiseTailSize = 32;
 constexpr std::size_t kMaxDigits = 128, kDigitPadding = 8;
 
@@ -38,12 +40,23 @@ struct Limb {
     const Word* inverseTwiddles;
 };
 
-// The integers (high * 2^48 + low) * scalar. A null high is zero. Both parts are
-// at most 2^48 in size.
+// A prime too large for a Limb. Each of its tables of twiddles is followed by their quotients,
+// which are 2^64 times the twiddle over the modulus.
+struct WideLimb {
+    std::size_t size;
+    Word modulus;
+    Word sizeInverse;
+    const Word* forwardTwiddles;
+    const Word* inverseTwiddles;
+};
+
+// The integers (high * radix + low) * scalar. A null high is zero. Both parts are at most a
+// thousandth above 2^48 in size.
 struct Integers {
     const std::int64_t* high;
     const std::int64_t* low;
     Word scalar;
+    Word radix = Word{1} << kSplitBits;
 };
 
 template <class Real>
@@ -62,6 +75,13 @@ struct ExtendedTables {
 struct PairProduct {
     const Word* halves[2];
     Word* sums[2];
+};
+
+// The same limb of two pairs, and of the three sums that their product is added to.
+struct Tensor {
+    const Word* left[2];
+    const Word* right[2];
+    Word* sums[3];
 };
 
 // Half of a ciphertext: key * secret + noise, plus whichever other terms are not null. The secret
@@ -99,12 +119,16 @@ struct Kernels {
     void (*toFactors)(const Limb&, const Word* words, Word* factors);
     void (*forward)(const Limb&, const Word* in, Word* out);
     void (*inverse)(const Limb&, const Word* in, Word* out);
+    void (*forwardWide)(const WideLimb&, const Word* in, Word* out);
+    void (*inverseWide)(const WideLimb&, const Word* in, Word* out);
+    void (*forwardScaled)(const Limb&, const Word* in, Word scalar, Word* out);
     void (*forwardToFactors)(const Limb&, const Integers&, Word* factors);
     // Work is as large as a limb, here and below.
     void (*addPairProduct)(const Limb&, const Integers&, const PairProduct&, Word* work);
     // out = in * scalar - forward(integers), where the scalar is the integers' own.
     void (*subtractAndScale)(const Limb&, const Word* in, const Integers&, Word* work, Word* out);
     void (*addProduct)(const Limb&, const Word* a, const Word* b, Word* sum);
+    void (*addTensor)(const Limb&, const Tensor&, Word scalar);
     // A null addend is zero.
     void (*scaleAdd)(const Limb&, const Word* in, Word scalar, const Word* addend, Word* out);
     void (*encrypt)(const Limb&, const Encryption&, Word* coefficients);
@@ -113,6 +137,11 @@ struct Kernels {
     // Divides by another limb's prime, rounding to the nearest integer.
     void (*rescale)(const Limb&, const Word* dropped, Word droppedModulus, Word droppedInverse,
                     Word* words);
+    // Returns false unless every integer is smaller in size than the modulus.
+    bool (*toResidues)(std::size_t size, Word modulus, const std::int64_t* integers, Word* words);
+    // Gives the integers nearest to zero. They are split at 2^48 unless high is null.
+    void (*centre)(std::size_t size, Word modulus, const Word* words, std::int64_t* high,
+                   std::int64_t* low);
     // Work holds two doubles a slot, and high and low two integers a slot.
     void (*encode)(const SlotTables<double>&, const double* slots, double scale, void* work,
                    std::int64_t* high, std::int64_t* low);

@@ -33,14 +33,14 @@ struct LimbKernels {
         store(sum, i, field.toWords(field.add(x, read(field, sum, i))));
     }
 
-    // Without their scalar.
+    // Reads the integers without their scalar.
     static INLINE auto residuesOf(const Field& field, Integers integers) {
-        Value split = factor(field, Word{1} << kSplitBits);
+        Value radix = factor(field, integers.radix);
         return [=](std::size_t i) INLINE_LAMBDA {
             Value low = field.fromSigned(load<Words>(integers.low, i));
             if (!integers.high) return low;
             Value high = field.fromSigned(load<Words>(integers.high, i));
-            return field.add(field.multiply(high, split), low);
+            return field.add(field.multiply(high, radix), low);
         };
     }
 
@@ -74,6 +74,15 @@ struct LimbKernels {
         Ntt(field, limb.inverseTwiddles, limb.size, out)
             .inverse(wordsFrom(field, in), [=](std::size_t i, Value x) INLINE_LAMBDA {
                 store(out, i, field.toWords(field.multiply(x, sizeInverse)));
+            });
+    }
+
+    static void forwardScaled(const Limb& limb, const Word* in, Word scalar, Word* out) {
+        const Field field(limb);
+        Value scaling = factor(field, scalar);
+        Ntt(field, limb.forwardTwiddles, limb.size, out)
+            .forward(wordsFrom(field, in), [=](std::size_t i, Value x) INLINE_LAMBDA {
+                store(out, i, field.toWords(field.multiply(x, scaling)));
             });
     }
 
@@ -113,6 +122,27 @@ struct LimbKernels {
         for (std::size_t i = 0, end = limb.size / kLanes; i < end; i++) {
             Value other = field.toFactor(read(field, b, i));
             addInto(field, sum, i, field.multiply(read(field, a, i), other));
+        }
+    }
+
+    static void addTensor(const Limb& limb, const Tensor& original, Word scalar) {
+        const Field field(limb);
+        const Tensor tensor = original;
+        Value scaling = field.toFactor(factor(field, scalar));
+        for (std::size_t i = 0, end = limb.size / kLanes; i < end; i++) {
+            Value left[2], right[2];
+            UNROLL for (int half = 0; half < 2; half++) {
+                prefetchAfter(tensor.left[half], i);
+                prefetchAfter(tensor.right[half], i);
+                left[half] = read(field, tensor.left[half], i);
+                right[half] =
+                    field.narrow(field.multiply(read(field, tensor.right[half], i), scaling));
+            }
+            Value mixed =
+                field.add(field.multiply(left[0], right[1]), field.multiply(left[1], right[0]));
+            addInto(field, tensor.sums[0], i, field.multiply(left[0], right[0]));
+            addInto(field, tensor.sums[1], i, mixed);
+            addInto(field, tensor.sums[2], i, field.multiply(left[1], right[1]));
         }
     }
 
@@ -176,7 +206,7 @@ struct LimbKernels {
     }
 
     static void foldTile(const Limb& limb, const Tile& tile) {
-        addHashes(limb, tile);
+        if (tile.residuals > 0) addHashes(limb, tile);
         for (int input = 0; input < tile.count; input++) {
             Word* words = tile.inputs[input];
             for (std::size_t i = 0; i < kTileOverhang; i++) words[limb.size + i] = -words[i];

@@ -14,6 +14,7 @@ template <class Field, class Table>
 class Transform {
 public:
     using Value = typename Field::Value;
+    using Twiddle = decltype(Field::template twiddles<1>(std::declval<Table>(), 0));
 
     // Work holds size elements. It may be the array that source reads or that sink writes.
     Transform(const Field& field, Table table, std::size_t size, void* work)
@@ -94,7 +95,7 @@ private:
                      Sink sink) const {
         constexpr std::size_t kValues = std::size_t{1} << kLayers;
         const Field field = field_;  // a copy that stores cannot alias stays in registers
-        Value twiddles[kValues];
+        Twiddle twiddles[kValues];
         UNROLL for (std::size_t k = 1; k < kValues; k++) twiddles[k] =
             twiddleBelow(table_, node, k);
         std::size_t stride = count / kValues;
@@ -127,7 +128,7 @@ private:
     }
 
     // Of the subtree at that node, numbered from 1 like the whole tree.
-    static INLINE Value twiddleBelow(const Table& table, std::size_t node, std::size_t k) {
+    static INLINE Twiddle twiddleBelow(const Table& table, std::size_t node, std::size_t k) {
         return Field::template twiddles<1>(table, ((node - 1) << (63 - __builtin_clzll(k))) + k);
     }
 
@@ -139,7 +140,7 @@ private:
             std::size_t half = kPairs >> layer;
             UNROLL for (std::size_t pair = 0; pair < kTrees * kPairs; pair++) {
                 std::size_t k = pair + pair / half * half;
-                Value twiddle = twiddles(pair / kPairs, (1 << layer) + pair % kPairs / half);
+                Twiddle twiddle = twiddles(pair / kPairs, (1 << layer) + pair % kPairs / half);
                 if constexpr (kForward) {
                     field.forwardButterfly(x[k], x[k + half], twiddle, layer == 0);
                 } else {
@@ -157,7 +158,8 @@ private:
         UNROLL for (std::size_t k = 0; k < kHeld; k += 2) {
             if constexpr (Field::kWidth > 1) interleave(x[k], x[k + 1]);
             if constexpr (kPeriod <= Field::kWidth) {
-                Value twiddle = Field::template twiddles<kPeriod>(table, (node + k / 2) * kPeriod);
+                Twiddle twiddle =
+                    Field::template twiddles<kPeriod>(table, (node + k / 2) * kPeriod);
                 field.forwardButterfly(x[k], x[k + 1], twiddle, kPeriod == 4);
             }
         }
@@ -174,7 +176,8 @@ private:
         }
         UNROLL for (std::size_t k = 0; k < kHeld; k += 2) {
             if constexpr (kPeriod <= Field::kWidth) {
-                Value twiddle = Field::template twiddles<kPeriod>(table, (node + k / 2) * kPeriod);
+                Twiddle twiddle =
+                    Field::template twiddles<kPeriod>(table, (node + k / 2) * kPeriod);
                 field.inverseButterfly(x[k], x[k + 1], twiddle, kPeriod != 4);
             }
             if constexpr (Field::kWidth > 1) deinterleave(x[k], x[k + 1]);

@@ -1,5 +1,6 @@
 package io.authcsher.fuzz;
 
+import io.authcsher.he.Primes;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.authority.Claim;
@@ -173,6 +174,7 @@ final class Samples {
             List.of(ValueType.STRING, ValueType.decimal(30, 2)),
             List.of(new Listing.Sum(2, 1, 1, true, 0.5)),
             Parties.KEY,
+            Primes.STANDARD,
             9,
             true,
             List.of(

@@ -3,7 +3,7 @@ package io.authcsher.bench;
 import io.authcsher.he.Ciphertext;
 import io.authcsher.he.Encryptor;
 import io.authcsher.he.Engine;
-import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.he.PublicKey;
 import io.authcsher.he.Reconstruction;
 import io.authcsher.he.SecretKey;
@@ -44,7 +44,7 @@ public class Alternatives extends PerValue {
   private final byte[] tag;
 
   public Alternatives() {
-    this.loadable = IntegerScheme.ALL.get(0).truncate(key.encrypt(slots), STORED_LIMBS).toBytes();
+    this.loadable = Primes.STANDARD.get(0).truncate(key.encrypt(slots), STORED_LIMBS).toBytes();
     this.tag = tagOf(loadable);
   }
 

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.UUID;
-import java.util.function.LongConsumer;
 
 /**
  * The public evaluation keys that give a ciphertext new levels. They take 5 GB, in native memory
@@ -99,14 +98,6 @@ public final class BootstrapKey extends Handle {
    */
   public Ciphertext bootstrap(Ciphertext ciphertext) {
     return new Ciphertext(this, callWith(ciphertext, BootstrapKey::refresh));
-  }
-
-  private void run(LongConsumer method) {
-    call(
-        self -> {
-          method.accept(self);
-          return this;
-        });
   }
 
   private static native long reserve();

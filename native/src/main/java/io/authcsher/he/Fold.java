@@ -23,10 +23,15 @@ public final class Fold extends Loop {
     this(key, limbs, engine, 0, residuals);
   }
 
-  /** With the modulus of an {@link IntegerScheme}, or 0 for CKKS. */
+  /** Takes the modulus of an {@link IntegerScheme}, or 0 for CKKS. */
   public Fold(PublicKey key, int limbs, Engine engine, long modulus, int residuals) {
     super(key, key.call(id -> Jni.newFold(id, engine.code, limbs, modulus, residuals)));
     this.residuals = residuals;
+  }
+
+  /** Adds a ciphertext to the range sums alone. */
+  public void add(byte[] wire, int offset) {
+    add(wire, offset, new int[residuals]);
   }
 
   /** Adds it to each residual at one integer weight, of at most 2^24 in magnitude. */
@@ -45,8 +50,8 @@ public final class Fold extends Loop {
   }
 
   /**
-   * The range sums and then the residuals, serialized, each with a fresh encryption of zero added.
-   * The fold is then empty.
+   * Returns the range sums and then the residuals, serialized, each with a fresh encryption of zero
+   * added. The fold is then empty.
    */
   public synchronized List<byte[]> finish() {
     List<byte[]> sums = new ArrayList<>();

@@ -3,6 +3,7 @@ package io.authcsher.he;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.UUID;
+import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 
 /**
@@ -10,7 +11,7 @@ import java.util.function.LongFunction;
  * and calls already under way finish. A handle that nobody closes is freed by the collector.
  */
 public abstract sealed class Handle implements AutoCloseable
-    permits SecretKey, PublicKey, SwitchKey, BootstrapKey, Ciphertext, Loop {
+    permits SecretKey, PublicKey, SwitchKey, BootstrapKey, Ciphertext, IntegerSum, Loop {
   static final Cleaner CLEANER = Cleaner.create();
 
   private final Context context;
@@ -46,6 +47,15 @@ public abstract sealed class Handle implements AutoCloseable
     } finally {
       Reference.reachabilityFence(this);
     }
+  }
+
+  final void run(LongConsumer method) {
+    var unused =
+        call(
+            id -> {
+              method.accept(id);
+              return id;
+            });
   }
 
   final <T> T callWith(Handle other, Binary<T> method) {

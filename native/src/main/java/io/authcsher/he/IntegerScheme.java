@@ -1,44 +1,56 @@
 package io.authcsher.he;
 
 import java.math.BigInteger;
-import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * BGV on a CKKS context and its keys: a slot for each coefficient, holding an integer modulo a
  * prime t. The ciphertext {@code t * Enc(0) + m} is held divided by t modulo Q. {@link
- * Ciphertext#add} at one level, and multiplying by an integer, apply as they are. Loops take slots
- * as doubles smaller in size than t.
+ * Ciphertext#add} at one level, and multiplying by an integer, apply as they are. Slots are given
+ * as integers smaller in size than t. Each of the {@link Primes} has one instance.
  */
-public record IntegerScheme(long modulus) {
-  /** Every modulus is a little above 2 to this power. */
-  public static final int MODULUS_BITS = 48;
-
-  private static final long STEP = 1 << 17;
+public final class IntegerScheme {
   // The native code draws a flood in digits of this size.
   private static final int FLOOD_DIGIT_BITS = 48;
   private static final double FLOOD_SHARE = 0.3;
 
-  /** The smallest primes of that size which serve every ring. */
-  public static final List<IntegerScheme> ALL =
-      LongStream.iterate((1L << MODULUS_BITS) + 1, candidate -> candidate + STEP)
-          .filter(candidate -> BigInteger.valueOf(candidate).isProbablePrime(100))
-          .limit(32)
-          .mapToObj(IntegerScheme::new)
-          .toList();
+  private final long modulus;
+  // Barrett's reduction drops that many bits of a product, and multiplies the rest by this.
+  private final int shift;
+  private final long reciprocal;
+
+  IntegerScheme(long modulus) {
+    this.modulus = modulus;
+    this.shift = Long.SIZE - 3 - Long.numberOfLeadingZeros(modulus);
+    this.reciprocal =
+        BigInteger.ONE
+            .shiftLeft(Long.SIZE + shift)
+            .divide(BigInteger.valueOf(modulus))
+            .longValueExact();
+  }
+
+  /** Throws an {@link IllegalArgumentException} unless the modulus is one of the {@link Primes}. */
+  public static IntegerScheme of(long modulus) {
+    return Primes.around(modulus).all().stream()
+        .filter(prime -> prime.modulus == modulus)
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("an unknown plaintext modulus"));
+  }
+
+  public long modulus() {
+    return modulus;
+  }
 
   /** Encrypts one integer for each slot, under that many limbs. */
-  public Ciphertext encrypt(PublicKey key, int limbs, double[] slots) {
+  public Ciphertext encrypt(PublicKey key, int limbs, long[] slots) {
     return encrypt(key, limbs, slots, 0);
   }
 
   /**
-   * Like {@link #encrypt}, with uniform noise of the size {@link #floodSize} in every coefficient.
-   * Adding this to a ciphertext hides that one's own noise, which must stay below an eighth of Q.
+   * Encrypts with uniform noise of the size {@link #floodSize} in every coefficient. Adding this to
+   * a ciphertext hides that one's own noise, which must stay below an eighth of Q.
    */
-  public Ciphertext encryptFlooded(PublicKey key, int limbs, double[] slots) {
+  public Ciphertext encryptFlooded(PublicKey key, int limbs, long[] slots) {
     return encrypt(key, limbs, slots, floodSizeBits(key.context().modulusBits(limbs)) + 1);
   }
 
@@ -60,7 +72,7 @@ public record IntegerScheme(long modulus) {
     return new Ciphertext(a, a.call(Jni::divideByLastPrime));
   }
 
-  /** Leaves slots and noise as they are. */
+  /** Keeps the first limbs, which leaves slots and noise as they are. */
   public Ciphertext truncate(Ciphertext a, int limbs) {
     return new Ciphertext(a, a.call(id -> Jni.unscaled(id, limbs)));
   }
@@ -77,27 +89,26 @@ public record IntegerScheme(long modulus) {
     return a.keepOnlyTotal(key, primes.divide(BigInteger.valueOf(4 * modulus)));
   }
 
-  /** Every slot, from 0 to t - 1. */
+  /** Returns every slot, from 0 to t - 1. */
   public long[] decrypt(SecretKey key, Ciphertext a) {
     try (Ciphertext whole = a.multiply(modulus)) {
-      double[] slots =
-          whole.callWith(key, (self, secret) -> Jni.integerSlots(self, secret, modulus));
-      return Arrays.stream(slots).mapToLong(slot -> (long) slot).toArray();
+      return whole.callWith(key, (self, secret) -> Jni.integerSlots(self, secret, modulus));
     }
   }
 
-  /** The size of the largest coefficient of the phase: message and noise together. */
+  /** Returns the size of the largest coefficient of the phase: message and noise together. */
   public double noise(SecretKey key, Ciphertext a) {
     try (Ciphertext whole = a.multiply(modulus)) {
       return key.largestCoefficient(whole);
     }
   }
 
-  /** For factors whose product is below 2^99 in size. The result is from 0 to t - 1. */
+  /** Takes factors whose product is below 2^60 t in size. The result is from 0 to t - 1. */
   public long times(long a, long b) {
-    long quotient = (long) Math.floor((double) a * (double) b / (double) modulus);
+    long low = a * b;
+    long top = Math.multiplyHigh(a, b) << -shift | low >>> shift;
     // The estimate of the quotient is off by one at most.
-    long remainder = a * b - quotient * modulus;
+    long remainder = low - Math.multiplyHigh(top, reciprocal) * modulus;
     return plus(remainder + ((remainder >> 63) & modulus), 0);
   }
 
@@ -124,7 +135,7 @@ public record IntegerScheme(long modulus) {
     return (int) (modulusBits + Math.log(FLOOD_SHARE / (double) modulus) / Math.log(2));
   }
 
-  private Ciphertext encrypt(PublicKey key, int limbs, double[] slots, int floodBits) {
+  private Ciphertext encrypt(PublicKey key, int limbs, long[] slots, int floodBits) {
     int floodBytes = Long.BYTES * ((floodBits + FLOOD_DIGIT_BITS - 1) / FLOOD_DIGIT_BITS);
     byte[] random =
         Keystream.secret()

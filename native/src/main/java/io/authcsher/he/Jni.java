@@ -61,7 +61,7 @@ final class Jni {
 
   static native long divideByLastPrime(long a);
 
-  static native double[] integerSlots(long a, long secret, long modulus);
+  static native long[] integerSlots(long a, long secret, long modulus);
 
   static native long rotate(long a, long key);
 
@@ -77,10 +77,15 @@ final class Jni {
 
   static native boolean supportsKernels(int engine);
 
-  static native long newEncryptor(long publicKey, int engine, int limbs, long modulus);
+  static native long newEncryptor(long publicKey, int engine, int limbs);
 
   static native void encryptToWire(
       long encryptor, double[] slots, byte[] random, byte[] wire, int offset);
+
+  static native long newIntegerEncryptor(long publicKey, int engine, int limbs, long modulus);
+
+  static native void encryptIntegersToWire(
+      long encryptor, long[] slots, byte[] random, byte[] wire, int offset);
 
   static native long newFold(long publicKey, int engine, int limbs, long modulus, int residuals);
 
@@ -91,7 +96,7 @@ final class Jni {
 
   static native long finishFold(long fold, int index, byte[] random);
 
-  static native long newReconstruction(long publicKey, int engine, int limbs, long modulus);
+  static native long newReconstruction(long publicKey, int engine, int limbs);
 
   static native void reconstruct(
       long reconstruction, byte[] pair, double[] signs, double weight, double[] offsets);
@@ -99,7 +104,25 @@ final class Jni {
   static native long finishReconstruction(long reconstruction, byte[] random);
 
   static native long encryptIntegers(
-      long publicKey, int limbs, long modulus, double[] slots, int floodBits, byte[] random);
+      long publicKey, int limbs, long modulus, long[] slots, int floodBits, byte[] random);
+
+  static native long newSum(long publicKey, int engine, int limbs, long modulus);
+
+  static native void setDoubled(long sum, byte[] wire, int offset, int limbs);
+
+  static native void setRescaled(long sum, long other);
+
+  static native void addMultiple(long sum, long other, long factor);
+
+  static native void addWeighted(long sum, long other, long[] weights);
+
+  static native void addSlots(long sum, long[] slots);
+
+  static native void addProduct(long sum, long left, long right, long factor);
+
+  static native void relinearise(long sum, long key);
+
+  static native long sumToCiphertext(long sum);
 
   static native long newModulus(int engine, byte[] number);
 

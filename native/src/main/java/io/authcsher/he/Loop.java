@@ -1,9 +1,8 @@
 package io.authcsher.he;
 
-import java.util.function.LongConsumer;
-
 /** A hot loop over wire ciphertexts. After one of its calls has failed it refuses all others. */
-public abstract sealed class Loop extends Handle permits Encryptor, Fold, Reconstruction {
+public abstract sealed class Loop extends Handle
+    permits Encryptor, IntegerEncryptor, Fold, Reconstruction {
   /** A wire ciphertext holds its slots at the scale 2 to this power. */
   public static final int SEND_BITS = 71;
 
@@ -17,17 +16,10 @@ public abstract sealed class Loop extends Handle permits Encryptor, Fold, Recons
     this.samples = new byte[RANDOM_BYTES_PER_COEFFICIENT * key.context().ringSize()];
   }
 
-  /** The bytes for one encryption. Callers hold this object's monitor while they use them. */
+  /**
+   * Returns the bytes for one encryption. Callers hold this object's monitor while they use them.
+   */
   final byte[] freshSamples() {
     return random.fill(samples);
-  }
-
-  final void run(LongConsumer method) {
-    var unused =
-        call(
-            id -> {
-              method.accept(id);
-              return id;
-            });
   }
 }

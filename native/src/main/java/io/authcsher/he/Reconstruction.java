@@ -1,20 +1,12 @@
 package io.authcsher.he;
 
-/** The consumer's other loop: turns pairs of encrypted shares into a row, or a sum of rows. */
+/** Turns pairs of encrypted shares into a row, or a sum of rows, under CKKS. */
 public final class Reconstruction extends Loop {
   /** The result has this many limbs fewer than the wire ciphertexts. */
   public static final int LIMBS_USED = 2;
 
   public Reconstruction(PublicKey key, int limbs, Engine engine) {
-    this(key, limbs, engine, 0);
-  }
-
-  /**
-   * With the modulus of an {@link IntegerScheme}, signs are any integers, the weight is 1, and the
-   * result is doubled and keeps all its limbs.
-   */
-  public Reconstruction(PublicKey key, int limbs, Engine engine, long modulus) {
-    super(key, key.call(id -> Jni.newReconstruction(id, engine.code, limbs, modulus)));
+    super(key, key.call(id -> Jni.newReconstruction(id, engine.code, limbs)));
   }
 
   /**
@@ -27,7 +19,7 @@ public final class Reconstruction extends Loop {
     run(id -> Jni.reconstruct(id, pair, signs, weight, offsets));
   }
 
-  /** The sum so far, with a fresh encryption of zero added. The next row starts a new sum. */
+  /** Returns the sum with a fresh encryption of zero added. The next row starts a new sum. */
   public synchronized Ciphertext finish() {
     return new Ciphertext(this, call(id -> Jni.finishReconstruction(id, freshSamples())));
   }

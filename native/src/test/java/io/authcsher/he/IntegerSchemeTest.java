@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -18,58 +19,42 @@ import org.junit.jupiter.params.provider.ValueSource;
 class IntegerSchemeTest {
   static final SecretKey SECRET = SecretKey.generate(Context.of(14, 6));
   static final PublicKey KEY = SECRET.newPublicKey();
-  static final IntegerScheme SCHEME = IntegerScheme.ALL.get(7);
+  static final IntegerScheme SCHEME = Primes.STANDARD.get(7);
   static final long T = SCHEME.modulus();
   static final int WIRE = KEY.context().wireBytes(6);
 
   final Random random = new Random(1);
-  final double[] rests = slots();
-  final double[] carries = slots();
-  final double[] signs = slots();
-  final double[] offsets = slots();
+  final long[] rests = slots();
 
-  double[] slots() {
-    return random.longs(16_384, 1 - T, T).asDoubleStream().toArray();
+  static Stream<IntegerScheme> oneOfEachSize() {
+    return Primes.sizes().map(primes -> primes.get(primes.count() - 1));
+  }
+
+  long[] slots() {
+    return random.longs(16_384, 1 - T, T).toArray();
   }
 
   static long[] expected(IntFunction<BigInteger> slot) {
     return IntStream.range(0, 16_384).mapToObj(slot).mapToLong(SCHEME::reduce).toArray();
   }
 
-  static BigInteger product(double... factors) {
+  static BigInteger product(long... factors) {
     return Arrays.stream(factors)
-        .mapToObj(factor -> BigInteger.valueOf((long) factor))
+        .mapToObj(BigInteger::valueOf)
         .reduce(BigInteger.ONE, BigInteger::multiply);
   }
 
-  byte[] pair(Engine engine) {
-    byte[] pair = new byte[2 * WIRE];
-    try (Encryptor encryptor = new Encryptor(KEY, 6, engine, T)) {
-      encryptor.encrypt(rests, pair, 0);
-      encryptor.encrypt(carries, pair, WIRE);
-    }
-    return pair;
+  static double[] doubles(long[] integers) {
+    return Arrays.stream(integers).asDoubleStream().toArray();
   }
 
-  @ParameterizedTest
-  @MethodSource("io.authcsher.he.LoopsTest#engines")
-  void rowsTheirProductsAndTheirTotalsAreExact(Engine engine) {
-    Reconstruction loop = new Reconstruction(KEY, 6, engine, T);
-    loop.add(pair(Engine.fastest()), signs, 1, offsets);
-    Ciphertext row = loop.finish();
-    long[] slots =
-        expected(
-            i ->
-                product(2, Math.abs(signs[i]), rests[i])
-                    .add(product(2, signs[i], carries[i]))
-                    .add(product(2, offsets[i])));
-    assertThat(SCHEME.decrypt(SECRET, row)).isEqualTo(slots);
-
-    Ciphertext quiet = SCHEME.rescale(SCHEME.rescale(row));
+  @Test
+  void productsAndTheirTotalsAreExact() {
+    Ciphertext quiet = SCHEME.rescale(SCHEME.encrypt(KEY, 5, rests));
     assertThat(SCHEME.noise(SECRET, quiet)).isLessThan(256.0 * (double) T);
     Ciphertext square = SCHEME.multiply(quiet, quiet, SECRET.newRelinearizationKey());
-    long dropped = SCHEME.inverse(SCHEME.times(KEY.context().prime(5), KEY.context().prime(4)));
-    long[] squares = expected(i -> BigInteger.valueOf(SCHEME.times(slots[i], dropped)).pow(2));
+    long dropped = SCHEME.inverse(KEY.context().prime(4));
+    long[] squares = expected(i -> product(rests[i], dropped).pow(2));
     assertThat(SCHEME.decrypt(SECRET, square)).isEqualTo(squares);
 
     long[] released = SCHEME.decrypt(SECRET, SCHEME.keepOnlyTotal(square, KEY));
@@ -80,13 +65,21 @@ class IntegerSchemeTest {
   @ParameterizedTest
   @MethodSource("io.authcsher.he.LoopsTest#engines")
   void residualsAreExactAndRangeSumsSmall(Engine engine) {
-    byte[] pair = pair(engine);
+    long[] carries = slots();
+    long[] signs = slots();
+    long[] offsets = slots();
+    byte[] pair = new byte[2 * WIRE];
+    try (IntegerEncryptor encryptor = new IntegerEncryptor(KEY, 6, engine, SCHEME)) {
+      encryptor.encrypt(rests, pair, 0);
+      encryptor.encrypt(carries, pair, WIRE);
+    }
     Fold fold = new Fold(KEY, 6, engine, T, 1);
     fold.add(pair, 0, new int[] {-7});
-    fold.add(pair, WIRE, new double[][] {signs});
-    fold.addOffsets(0, offsets);
-    fold.addOffsets(0, offsets);
+    fold.add(pair, WIRE, new double[][] {doubles(signs)});
+    fold.addOffsets(0, doubles(offsets));
+    fold.addOffsets(0, doubles(offsets));
     List<Ciphertext> sums = fold.finish().stream().map(sum -> Ciphertext.read(KEY, sum)).toList();
+
     assertThat(SCHEME.decrypt(SECRET, sums.get(5)))
         .isEqualTo(
             expected(
@@ -99,16 +92,17 @@ class IntegerSchemeTest {
 
   @Test
   void misuseThrows() {
-    assertThatThrownBy(() -> new Encryptor(KEY, 6, Engine.fastest(), 65_537))
-        .hasMessageContaining("49 bits");
-    assertThatThrownBy(
-            () ->
-                new Encryptor(KEY, 6, Engine.fastest(), T)
-                    .encrypt(new double[8192], new byte[WIRE], 0))
+    assertThatThrownBy(() -> new Fold(KEY, 6, Engine.fastest(), 65_537, 1))
+        .hasMessageContaining("41 to 58 bits");
+    assertThatThrownBy(() -> IntegerScheme.of(T + 2)).hasMessageContaining("unknown");
+    assertThatThrownBy(() -> IntegerScheme.of(0)).hasMessageContaining("unknown");
+    assertThatThrownBy(() -> SCHEME.encrypt(KEY, 6, new long[8192]))
         .hasMessageContaining("each slot");
-    rests[5] = Double.NaN;
-    assertThatThrownBy(() -> pair(Engine.fastest()))
-        .hasMessageContaining("smaller than the modulus");
+    for (long slot : new long[] {T, -T, Long.MIN_VALUE, Long.MAX_VALUE}) {
+      rests[5] = slot;
+      assertThatThrownBy(() -> SCHEME.encrypt(KEY, 6, rests))
+          .hasMessageContaining("smaller than the modulus");
+    }
     assertThatThrownBy(() -> SCHEME.rescale(SCHEME.truncate(KEY.encrypt(1), 1)))
         .hasMessageContaining("no prime is left");
   }
@@ -136,7 +130,7 @@ class IntegerSchemeTest {
   @Test
   void aFloodIsUniformInItsLowDigitsToo() {
     // Under two limbs the flood has two digits, and a double still holds all of its bits.
-    Ciphertext flooded = SCHEME.encryptFlooded(KEY, 2, new double[16_384]);
+    Ciphertext flooded = SCHEME.encryptFlooded(KEY, 2, new long[16_384]);
     double[] phase = flooded.callWith(SECRET, Jni::coefficients);
     int[] quarters = new int[4];
     Arrays.stream(phase)
@@ -146,15 +140,20 @@ class IntegerSchemeTest {
     assertThat(Arrays.stream(quarters)).allMatch(count -> Math.abs(count - 4096) < 500);
   }
 
-  @Test
-  void productsOfResiduesAreExactAtTheEdges() {
-    long[] edges = {0, 1, -1, 2, T - 1, 1 - T, T, T / 2, T / 2 + 1, 2 * T + 1, -2 * T - 1};
+  @ParameterizedTest
+  @MethodSource("oneOfEachSize")
+  void productsOfResiduesAreExactAtTheEdges(IntegerScheme prime) {
+    long t = prime.modulus();
+    long[] edges = {0, 1, -1, 2, t - 1, 1 - t, t, t / 2, t / 2 + 1, 2 * t + 1, -2 * t - 1};
     long[] factors =
-        LongStream.concat(Arrays.stream(edges), random.longs(300, -2 * T, 2 * T)).toArray();
+        LongStream.concat(Arrays.stream(edges), random.longs(200, -2 * t, 2 * t)).toArray();
     for (long a : factors) {
       for (long b : factors) {
-        assertThat(SCHEME.times(a, b)).isEqualTo(SCHEME.reduce(product((double) a, (double) b)));
+        assertThat(prime.times(a, b)).isEqualTo(prime.reduce(product(a, b)));
       }
+    }
+    for (long large : new long[] {(1L << 60) - 1, 1 - (1L << 60)}) {
+      assertThat(prime.times(large, t - 1)).isEqualTo(prime.reduce(product(large, t - 1)));
     }
   }
 }

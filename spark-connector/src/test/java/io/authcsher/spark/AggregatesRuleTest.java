@@ -114,6 +114,7 @@ class AggregatesRuleTest {
               listing.keys(),
               listing.measures(),
               listing.key(),
+              listing.primeSize(),
               listing.mostRecords(),
               true,
               List.of());

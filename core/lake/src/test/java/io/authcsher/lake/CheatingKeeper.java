@@ -66,15 +66,12 @@ public class CheatingKeeper implements Keeper {
   }
 
   protected List<WireCiphertext> ciphertexts(Request request) throws IOException {
-    int limbs = request.target().limbs();
     List<WireCiphertext> wire = new ArrayList<>();
     try (InputStream in = request.sendTo(honest)) {
       in.skipNBytes(request.streamHeader().length);
       for (int i = 2 * request.firstPair(); i < 2 * request.pairs(); i++) {
-        Target target =
-            request instanceof ArrangedRequest arranged
-                ? arranged.targetOf(i / 2)
-                : request.target();
+        Target target = request.targetOf(i / 2);
+        int limbs = target.limbs();
         wire.add(
             new WireCiphertext(
                 key, limbs, target.modulus(), in.readNBytes(key.context().wireBytes(limbs))));

@@ -2,6 +2,8 @@ package io.authcsher.lake;
 
 import io.authcsher.he.Encryptor;
 import io.authcsher.he.Engine;
+import io.authcsher.he.IntegerEncryptor;
+import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.PublicKey;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -47,7 +49,7 @@ public record WireCiphertext(PublicKey key, int limbs, long modulus, byte[] byte
     }
   }
 
-  public void addToSlot(int slot, double error) {
+  public void addToSlot(int slot, Number error) {
     add(encryptionOf(slot, error), 0);
   }
 
@@ -67,12 +69,21 @@ public record WireCiphertext(PublicKey key, int limbs, long modulus, byte[] byte
     }
   }
 
-  private WireCiphertext encryptionOf(int slot, double value) {
-    double[] slots = new double[modulus == 0 ? key.context().slots() : size()];
-    slots[slot] = value;
+  private WireCiphertext encryptionOf(int slot, Number value) {
     WireCiphertext encrypted = new WireCiphertext(key, limbs, modulus, new byte[bytes.length]);
-    try (Encryptor encryptor = new Encryptor(key, limbs, Engine.fastest(), modulus)) {
-      encryptor.encrypt(slots, encrypted.bytes, 0);
+    if (modulus == 0) {
+      double[] slots = new double[key.context().slots()];
+      slots[slot] = value.doubleValue();
+      try (Encryptor loop = new Encryptor(key, limbs, Engine.fastest())) {
+        loop.encrypt(slots, encrypted.bytes, 0);
+      }
+    } else {
+      long[] slots = new long[size()];
+      slots[slot] = value.longValue();
+      try (IntegerEncryptor loop =
+          new IntegerEncryptor(key, limbs, Engine.fastest(), IntegerScheme.of(modulus))) {
+        loop.encrypt(slots, encrypted.bytes, 0);
+      }
     }
     return encrypted;
   }

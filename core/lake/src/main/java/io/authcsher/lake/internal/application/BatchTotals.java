@@ -73,7 +73,7 @@ final class BatchTotals {
     }
     added.set(sums.firstSlot(), end);
     for (int index = 0; index < measure.primes(); index++) {
-      IntegerScheme prime = IntegerScheme.ALL.get(index);
+      IntegerScheme prime = listing.primeSize().get(index);
       OpenedInput.require(sums.factors().get(index) % prime.modulus() != 0);
       long inverse = prime.inverse(sums.factors().get(index));
       long[] slots;

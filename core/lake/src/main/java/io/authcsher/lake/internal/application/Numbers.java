@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.Ciphertext;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.protocol.value.Bounds;
@@ -36,11 +37,10 @@ record Numbers(SecretKey key) {
       List<long[]> residues = residues(vector);
       return join(
           exact,
-          new Remainders(),
+          new Remainders(Primes.STANDARD),
           modulus ->
               Arrays.stream(residues.get(modulus))
-                  .reduce(
-                      0, (sum, slot) -> (sum + slot) % IntegerScheme.ALL.get(modulus).modulus()));
+                  .reduce(0, (sum, slot) -> (sum + slot) % Primes.STANDARD.get(modulus).modulus()));
     }
     return estimate(decrypt(vector, 0, key::total), vector.bounds());
   }
@@ -48,7 +48,7 @@ record Numbers(SecretKey key) {
   IntFunction<Estimate> slots(EncryptedVector vector) {
     if (vector.shape() instanceof ExactBounds exact) {
       List<long[]> residues = residues(vector);
-      Remainders remainders = new Remainders();
+      Remainders remainders = new Remainders(Primes.STANDARD);
       return slot -> join(exact, remainders, modulus -> residues.get(modulus)[slot]);
     }
     double[] phase = decrypt(vector, 0, key::phase);
@@ -72,7 +72,7 @@ record Numbers(SecretKey key) {
   private List<long[]> residues(EncryptedVector vector) {
     List<long[]> residues = new ArrayList<>();
     for (long factor : ((ExactBounds) vector.shape()).factors()) {
-      IntegerScheme scheme = IntegerScheme.ALL.get(residues.size());
+      IntegerScheme scheme = Primes.STANDARD.get(residues.size());
       if (factor % scheme.modulus() == 0) {
         throw Format.VALUE.damaged();
       }

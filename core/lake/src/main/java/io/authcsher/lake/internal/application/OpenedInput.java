@@ -139,7 +139,7 @@ final class OpenedInput {
   }
 
   Iterator<@Nullable Object[]> rows() {
-    Remainders remainders = new Remainders();
+    Remainders remainders = new Remainders(listing.primeSize());
     return Iterators.flatten(
         pieces.values().iterator(),
         listed -> {

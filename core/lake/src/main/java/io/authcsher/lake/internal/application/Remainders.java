@@ -1,22 +1,28 @@
 package io.authcsher.lake.internal.application;
 
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The Chinese remainder theorem over the first few plaintext primes. */
 final class Remainders {
+  private final List<IntegerScheme> primes;
   private final List<BigInteger> radixes = new ArrayList<>(List.of(BigInteger.ONE));
   private final List<Long> inverses = new ArrayList<>();
 
+  Remainders(Primes primes) {
+    this.primes = primes.all();
+  }
+
   /** Returns the integer nearest to zero that has those residues, one for each prime in order. */
   BigInteger join(long[] residues, int first, int count) {
-    BigInteger integer = BigInteger.valueOf(centred(residues[first], IntegerScheme.ALL.get(0)));
+    BigInteger integer = BigInteger.valueOf(centred(residues[first], primes.get(0)));
     for (int index = 1; index < count; index++) {
-      IntegerScheme prime = IntegerScheme.ALL.get(index);
+      IntegerScheme prime = primes.get(index);
       if (index == radixes.size()) {
-        long before = IntegerScheme.ALL.get(index - 1).modulus();
+        long before = primes.get(index - 1).modulus();
         radixes.add(radixes.get(index - 1).multiply(BigInteger.valueOf(before)));
         inverses.add(prime.inverse(prime.reduce(radixes.get(index))));
       }

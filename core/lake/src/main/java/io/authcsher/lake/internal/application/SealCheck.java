@@ -6,7 +6,7 @@ import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.protocol.seal.Seal;
-import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.util.Arrays;
 import java.util.List;
@@ -46,18 +46,19 @@ public final class SealCheck {
 
   private static double rangeRatio(SecretKey key, Seal seal, Ciphertext sum) {
     if (seal.residuals() instanceof Seal.InnerProducts) {
-      return key.largestCoefficient(sum)
-          / ExactPlanner.rangeBound(key.context().ringSize(), seal.ciphertexts());
+      return key.largestCoefficient(sum) / modelOf(key, seal).rangeBound(seal.ciphertexts());
     }
     return seal.target().isExact()
-        ? new IntegerScheme(seal.target().modulus()).noise(key, sum)
-            / ExactPlanner.rangeBound(key.context().ringSize(), seal.ciphertexts())
+        ? seal.target().prime().noise(key, sum) / modelOf(key, seal).rangeBound(seal.ciphertexts())
         : peak(key.phase(sum)) / Planner.rangeBound(seal.ciphertexts());
   }
 
   private static double residualRatio(SecretKey key, Seal seal, Ciphertext sum, int index) {
     if (seal.residuals() instanceof Seal.InnerProducts products) {
       int position = index / Seal.InnerProducts.REPETITIONS;
+      if (position >= products.primes().size() + products.bitPrimes().size()) {
+        return key.largestCoefficient(sum) / modelOf(key, seal).rangeBound(products.fillers());
+      }
       if (position >= products.primes().size()) {
         IntegerScheme prime = products.bitPrimes().get(position - products.primes().size());
         return ratioToZero(Arrays.stream(prime.decrypt(key, sum)).max().orElseThrow());
@@ -66,11 +67,15 @@ public final class SealCheck {
       return ratioToZero(Arrays.stream(prime.decrypt(key, sum)).reduce(0, prime::plus));
     }
     if (seal.target().isExact()) {
-      long[] slots = new IntegerScheme(seal.target().modulus()).decrypt(key, sum);
+      long[] slots = seal.target().prime().decrypt(key, sum);
       return ratioToZero(Arrays.stream(slots).max().orElseThrow());
     }
     Seal.BySlot passes = (Seal.BySlot) seal.residuals();
     return peak(key.phase(sum)) / Planner.tolerance(passes.scheme(), passes.gainBits());
+  }
+
+  private static NoiseModel modelOf(SecretKey key, Seal seal) {
+    return new NoiseModel(key.context().ringSize(), seal.target().primes());
   }
 
   private static double ratioToZero(long residue) {

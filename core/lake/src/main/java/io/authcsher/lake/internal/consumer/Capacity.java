@@ -3,7 +3,6 @@ package io.authcsher.lake.internal.consumer;
 import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
-import io.authcsher.lake.internal.consumer.release.Flooding;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Refusal;
@@ -66,10 +65,11 @@ public final class Capacity {
           "one sum takes more comparisons than fit in memory",
           "Test ranges in place of single values, or declare categories or buckets.");
     }
-    int ringBits = FragmentPlanner.MAX_RING_BITS_OF_COMPARISONS;
-    double batches = FragmentPlanner.batchesOf(sides, fragment, measures, records, tasks);
-    double slots = (double) records + Math.scalb(batches, ringBits);
-    if (Flooding.limbsFor(measures, columns, ringBits, slots).isEmpty()) {
+    int ringSize = 1 << FragmentPlanner.MAX_RING_BITS_OF_COMPARISONS;
+    double coefficients =
+        FragmentPlanner.coefficientsOf(
+            sides, fragment, measures, columns, records, tasks, ringSize);
+    if (Sizing.standard(measures, columns, ringSize, coefficients).isEmpty()) {
       throw refusal(
           sides,
           comparisons,

@@ -1,6 +1,7 @@
 package io.authcsher.lake.internal.consumer;
 
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.protocol.value.EncryptedVector;
 import io.authcsher.lake.internal.protocol.value.ExactBounds;
@@ -39,7 +40,7 @@ final class Fractions {
         IntStream.range(0, shape.factors().size())
             .mapToObj(
                 at -> {
-                  IntegerScheme prime = IntegerScheme.ALL.get(at);
+                  IntegerScheme prime = Primes.STANDARD.get(at);
                   return prime.times(shape.factors().get(at), prime.reduce(unit));
                 })
             .toList();
@@ -50,7 +51,7 @@ final class Fractions {
 
   private static BigInteger unit(int decimals, int primes) {
     BigInteger modulus =
-        IntegerScheme.ALL.subList(0, primes).stream()
+        Primes.STANDARD.all().subList(0, primes).stream()
             .map(prime -> BigInteger.valueOf(prime.modulus()))
             .reduce(BigInteger.ONE, BigInteger::multiply);
     return BigInteger.TEN.modPow(BigInteger.valueOf(-decimals), modulus);

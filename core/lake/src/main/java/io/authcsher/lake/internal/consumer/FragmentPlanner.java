@@ -3,6 +3,7 @@ package io.authcsher.lake.internal.consumer;
 import static io.authcsher.lake.internal.text.Text.quote;
 import static io.authcsher.lake.internal.text.Text.quoteAll;
 
+import io.authcsher.he.Primes;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.consumer.arrange.Batcher;
@@ -12,8 +13,10 @@ import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.BlindedBatch;
 import io.authcsher.lake.internal.consumer.release.Flooding;
 import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.protocol.wire.StoredRows;
 import io.authcsher.lake.internal.protocol.wire.Target;
 import io.authcsher.lake.internal.scheme.parameters.Planner;
+import io.authcsher.lake.internal.scheme.shares.Stripe;
 import io.authcsher.lake.internal.table.encoding.Encoding;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.query.lower.Factor;
@@ -22,10 +25,9 @@ import io.authcsher.query.plan.Sides;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses a fragment's primes, limbs and key from the bounds and the number of records. */
 record FragmentPlanner(Permission permission, KeyChooser keys) {
@@ -35,6 +37,16 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   // Only the widest tables and the longest keys fill a batch with less than these.
   private static final double FILES_PER_BATCH = 64;
   private static final double STORED_PER_BATCH = 1 << 18;
+  // A few digits of batched stripes, without keys, fill a batch with at least this many.
+  private static final double STORED_PER_LIGHT_BATCH = 1 << 20;
+  private static final int LIGHT_CHANNELS = 8;
+
+  private record Keyed(Sizing sizing, KeyInfo key) {
+    Target target() {
+      long modulus = sizing.model().primes().get(0).modulus();
+      return new Target(key.application(), key.id(), sizing.limbs(), modulus);
+    }
+  }
 
   /** The records are at most that many, counting repeats, and come to that many tasks. */
   FragmentPlan plan(
@@ -69,28 +81,15 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
         safeguards == null
             ? null
             : new VeilPlanner(safeguards, fragment.inputs(), columns, asked, records);
-    List<Measure> measures = veiling == null ? asked : veiling.measures();
-    Target target = null;
-    List<List<Integer>> chunks = List.of();
-    if (measures.stream().anyMatch(Measure::isEncrypted)) {
-      double batches = batchesOf(sides, fragment, measures, records, tasks);
-      int ringBits = Planner.MIN_RING_BITS;
-      for (; target == null; ringBits++) {
-        if (ringBits > MAX_RING_BITS) {
-          throw new InvalidInputException(
-              "The query multiplies too many protected columns for any secure key. Simplify it.");
-        }
-        // Every batch may end in a row that is nearly empty.
-        target =
-            targetOn(
-                ringBits,
-                measures,
-                columns,
-                (double) records + Math.scalb(batches, ringBits),
-                veiling != null);
-      }
-      chunks = Chunks.of(measures, columns, 1 << (ringBits - 1));
-    }
+    List<Measure> standard = veiling == null ? asked : veiling.measures();
+    Keyed keyed =
+        standard.stream().anyMatch(Measure::isEncrypted)
+            ? keyedFor(sides, fragment, standard, columns, records, tasks)
+            : null;
+    Target target = keyed == null ? null : keyed.target();
+    List<Measure> measures = keyed == null ? standard : keyed.sizing().measures();
+    List<List<Integer>> chunks =
+        keyed == null ? List.of() : Chunks.of(measures, columns, keyed.sizing().model());
     return new FragmentPlan(
         sides.stream().map(side -> side.table().table()).toList(),
         target,
@@ -105,6 +104,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
                     at -> listed(measures.get(at), veiling == null ? 0 : veiling.marginOf(at)))
                 .toList(),
             target == null ? null : target.key(),
+            target == null ? Primes.STANDARD : target.primes(),
             records,
             fragment.merged(),
             veiling == null ? List.of() : veiling.cohorts()),
@@ -148,36 +148,69 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     }
   }
 
-  /** Returns null if the ring is too small, or if the application's key is on a larger one. */
-  private @Nullable Target targetOn(
-      int ringBits, List<Measure> measures, Columns columns, double slots, boolean ruled) {
-    OptionalInt limbs = Flooding.limbsFor(measures, columns, ringBits, slots);
-    if (limbs.isEmpty()
-        && ringBits == MAX_RING_BITS_OF_COMPARISONS
-        && measures.stream().anyMatch(measure -> !measure.comparisons().isEmpty())) {
-      throw new InvalidInputException(
-          "The query joins too many comparisons of wide protected columns for the application's"
-              + " key. Test fewer columns at once, or write the table with buckets, with narrower"
-              + " bounds, or with fewer decimal places in the option 'scale.COLUMN'.");
-    }
-    if (limbs.isEmpty()) {
-      return null;
-    }
-    int depth = Planner.depthOf(limbs.getAsInt());
-    KeyInfo key =
-        ruled
-            ? keys.issuedKeyFor(permission.application(), depth, ringBits)
-            : keys.keyFor(permission.application(), depth, ringBits);
-    return key.ringBits() > ringBits
-        ? null
-        : new Target(key.application(), key.id(), limbs.getAsInt(), 0).under(0);
-  }
-
-  /** Returns a generous count of batches, with a term for each limit that can end one. */
-  static double batchesOf(
+  private Keyed keyedFor(
       List<TableFragment.Side> sides,
       TableFragment fragment,
       List<Measure> measures,
+      Columns columns,
+      long records,
+      int tasks) {
+    // The labels of a rule's locks take their strength from the standard primes.
+    boolean ruled = fragment.safeguards() != null;
+    for (int ringBits = Planner.MIN_RING_BITS; ringBits <= MAX_RING_BITS; ringBits++) {
+      int ringSize = 1 << ringBits;
+      double coefficients =
+          coefficientsOf(sides, fragment, measures, columns, records, tasks, ringSize);
+      Optional<Sizing> sizing =
+          ruled
+              ? Sizing.standard(measures, columns, ringSize, coefficients)
+              : Sizing.cheapest(
+                  measures, columns, ringSize, coefficients, fragment.merged() ? records : 1);
+      if (sizing.isPresent()) {
+        int depth = Planner.depthOf(sizing.get().limbs());
+        KeyInfo key =
+            ruled
+                ? keys.issuedKeyFor(permission.application(), depth, ringBits)
+                : keys.keyFor(permission.application(), depth, ringBits);
+        // A key on a larger ring has more noise, so the sizing is done again for that ring.
+        if (key.ringBits() == ringBits) {
+          return new Keyed(sizing.get(), key);
+        }
+      } else if (ringBits == MAX_RING_BITS_OF_COMPARISONS
+          && measures.stream().anyMatch(measure -> !measure.comparisons().isEmpty())) {
+        throw new InvalidInputException(
+            "The query joins too many comparisons of wide protected columns for the application's"
+                + " key. Test fewer columns at once, or write the table with buckets, with narrower"
+                + " bounds, or with fewer decimal places in the option 'scale.COLUMN'.");
+      }
+    }
+    throw new InvalidInputException(
+        "The query multiplies too many protected columns for any secure key. Simplify it.");
+  }
+
+  /** Returns the most coefficients that one measure releases, as {@link Flooding} counts them. */
+  static double coefficientsOf(
+      List<TableFragment.Side> sides,
+      TableFragment fragment,
+      List<Measure> measures,
+      Columns columns,
+      long records,
+      int tasks,
+      int ringSize) {
+    double batches = batchesOf(sides, fragment, measures, columns, records, tasks);
+    return Flooding.coefficientsOf(records, batches, isOneGroup(fragment), ringSize);
+  }
+
+  private static boolean isOneGroup(TableFragment fragment) {
+    return fragment.merged() && fragment.keys().isEmpty();
+  }
+
+  /** Returns a generous count of batches, with a term for each limit that can end one. */
+  private static double batchesOf(
+      List<TableFragment.Side> sides,
+      TableFragment fragment,
+      List<Measure> measures,
+      Columns columns,
       long records,
       int tasks) {
     List<DataFile> files = sides.get(0).files();
@@ -189,13 +222,26 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
                 .mapToDouble(FragmentPlanner::stripesOf)
                 .reduce(1, (a, b) -> a * (b + 1));
     double stored = (double) files.stream().mapToLong(DataFile::records).sum();
-    boolean oneGroup = fragment.merged() && fragment.keys().isEmpty();
+    boolean oneGroup = isOneGroup(fragment);
+    boolean light =
+        oneGroup
+            && sides.size() == 1
+            && Chunks.loadOf(measures, columns, 0).channels() <= LIGHT_CHANNELS
+            && files.stream().allMatch(file -> file.geometry().depth() == Stripe.MAX_DEPTH);
+    // A stripe of very few lanes fills a request with rows before it fills it with shares.
+    double storedRows = files.stream().mapToDouble(FragmentPlanner::rowsOf).sum();
     return tasks
         + Math.min(combinations, (double) records)
         + files.size() / FILES_PER_BATCH
-        + Math.max(stored, (double) records) / STORED_PER_BATCH
+        + Math.max(stored, (double) records) / (light ? STORED_PER_LIGHT_BATCH : STORED_PER_BATCH)
+        + 2 * storedRows / StoredRows.MAX_ROWS
         + (double) records / Batcher.maxEntries(fragment.inputs())
         + (oneGroup ? 0 : (double) records / BlindedBatch.maxGroups(measures));
+  }
+
+  private static double rowsOf(DataFile file) {
+    double stripes = Math.ceil((double) file.records() / file.geometry().stripeRecords());
+    return stripes == 0 ? 0 : stripes * file.geometry().stripe(0, file.records()).rows();
   }
 
   private static double stripesOf(TableFragment.Side side) {

@@ -9,7 +9,6 @@ import io.authcsher.lake.internal.protocol.wire.Arrangement;
 import io.authcsher.lake.internal.protocol.wire.DigitBits;
 import io.authcsher.lake.internal.protocol.wire.Request;
 import io.authcsher.lake.internal.protocol.wire.StoredRows;
-import io.authcsher.lake.internal.protocol.wire.Target;
 import io.authcsher.lake.internal.scheme.keys.KeeperKeys;
 import io.authcsher.lake.internal.scheme.shares.PackedRows;
 import io.authcsher.lake.internal.scheme.shares.Stripe;
@@ -34,6 +33,7 @@ final class ArrangedShares implements Shares {
   // A file's key is derived from all of its columns' names, so that is done once.
   private final Map<Integer, ShareFile> files = new ConcurrentHashMap<>();
   private @Nullable ShareRow current;
+  private long @Nullable [] numbers;
 
   ArrangedShares(ArrangedRequest request, KeeperKeys keys, Store table) {
     this.request = request;
@@ -63,7 +63,10 @@ final class ArrangedShares implements Shares {
     int beyond = position.channel() - request.channels().size();
     if (beyond >= 0) {
       ArrangedRequest.BitChannel channel = request.bitChannels().get(beyond);
-      return new BitRow(channel.bits(), channel.pair(), numbersOf(channel.bits(), places));
+      if (numbers == null || channel.pair() == 0) {
+        numbers = numbersOf(channel.bits(), places);
+      }
+      return new BitRow(channel.bits(), channel.pair(), numbers);
     }
     ArrangedRequest.Channel channel = request.channels().get(position.channel());
     // A digit's primes follow one another, and carry the same shares.
@@ -71,11 +74,6 @@ final class ArrangedShares implements Shares {
       current = arranged(channel.digit(), places);
     }
     return current;
-  }
-
-  @Override
-  public Target targetOf(int index) {
-    return request.targetOf(index);
   }
 
   private long[] numbersOf(DigitBits bits, int[] places) {

@@ -10,11 +10,13 @@ import java.util.Arrays;
  */
 record BitRow(DigitBits bits, int pair, long[] numbers) implements PairSlots {
   @Override
-  public double[] half(boolean second, long modulus, double[] slots) {
+  public long[] integers(boolean second, long modulus, long[] slots) {
     int ciphertext = 2 * pair + (second ? 1 : 0);
-    Arrays.setAll(
-        slots,
-        slot -> slot < numbers.length ? (double) bits.valueOf(ciphertext, numbers[slot]) : 0);
+    long wanted = bits.wantedBy(ciphertext);
+    for (int slot = 0; slot < numbers.length; slot++) {
+      slots[slot] = DigitBits.valueOf(wanted, numbers[slot]);
+    }
+    Arrays.fill(slots, wanted == 0 ? 0 : numbers.length, slots.length, 0);
     return slots;
   }
 }

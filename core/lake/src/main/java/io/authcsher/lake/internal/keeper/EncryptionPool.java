@@ -2,7 +2,9 @@ package io.authcsher.lake.internal.keeper;
 
 import io.authcsher.he.Encryptor;
 import io.authcsher.he.Engine;
-import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.IntegerEncryptor;
+import io.authcsher.he.Loop;
+import io.authcsher.he.Primes;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.common.codec.Threads;
 import io.authcsher.lake.internal.protocol.wire.Target;
@@ -31,29 +33,27 @@ final class EncryptionPool {
     }
   }
 
-  private record Worker(Encryptor encryptor, double[] slots) {}
+  private interface Encryption {
+    void write(PairSlots row, boolean second, byte[] pair, int offset);
+  }
+
+  private record Worker(Loop loop, Encryption encryption) {}
 
   private EncryptionPool() {}
 
+  /** Writes the pair to the start of the array. */
   static CompletableFuture<byte[]> encrypt(Job job, PairSlots row, byte[] pair) {
     return CompletableFuture.supplyAsync(
         () -> {
           Worker worker = workerFor(job);
           try {
-            worker
-                .encryptor()
-                .encrypt(row.half(false, job.target().modulus(), worker.slots()), pair, 0);
-            worker
-                .encryptor()
-                .encrypt(
-                    row.half(true, job.target().modulus(), worker.slots()), pair, job.wireBytes());
+            worker.encryption().write(row, false, pair, 0);
+            worker.encryption().write(row, true, pair, job.wireBytes());
             return pair;
           } catch (RuntimeException e) {
-            WORKERS
-                .get()
-                .remove(
-                    job); // a loop that has failed stays failed, and other passes need this thread
-            worker.encryptor().close();
+            // A loop that has failed stays failed, and other passes need this thread.
+            WORKERS.get().remove(job);
+            worker.loop().close();
             throw e;
           }
         },
@@ -62,16 +62,32 @@ final class EncryptionPool {
 
   private static Worker workerFor(Job job) {
     Map<Job, Worker> workers = WORKERS.get();
-    if (!workers.containsKey(job) && workers.size() == IntegerScheme.ALL.size()) {
-      workers.values().forEach(worker -> worker.encryptor().close());
+    if (!workers.containsKey(job) && workers.size() == Primes.STANDARD.count()) {
+      workers.values().forEach(worker -> worker.loop().close());
       workers.clear();
     }
-    Target target = job.target();
     return workers.computeIfAbsent(
-        job,
-        absent ->
-            new Worker(
-                new Encryptor(job.key(), target.limbs(), job.engine(), target.modulus()),
-                new double[target.slots(job.key().context())]));
+        job, absent -> job.target().isExact() ? exactWorker(job) : approximateWorker(job));
+  }
+
+  private static Worker exactWorker(Job job) {
+    Target target = job.target();
+    IntegerEncryptor loop =
+        new IntegerEncryptor(job.key(), target.limbs(), job.engine(), target.prime());
+    long[] slots = new long[job.key().context().ringSize()];
+    return new Worker(
+        loop,
+        (row, second, pair, offset) ->
+            loop.encrypt(row.integers(second, target.modulus(), slots), pair, offset));
+  }
+
+  /** Only a pass in stored order can be approximate, and it has no bits. */
+  private static Worker approximateWorker(Job job) {
+    Encryptor loop = new Encryptor(job.key(), job.target().limbs(), job.engine());
+    double[] slots = new double[job.key().context().slots()];
+    return new Worker(
+        loop,
+        (row, second, pair, offset) ->
+            loop.encrypt(((ShareRow) row).fractions(second, slots), pair, offset));
   }
 }

@@ -5,7 +5,6 @@ import io.authcsher.lake.internal.common.codec.Threads;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.protocol.wire.PassRequest;
 import io.authcsher.lake.internal.protocol.wire.Span;
-import io.authcsher.lake.internal.protocol.wire.Target;
 import io.authcsher.lake.internal.scheme.keys.KeeperKeys;
 import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.lake.internal.table.file.ShareFile;
@@ -50,11 +49,6 @@ final class PassShares implements Shares {
     return request.stripe().depth() > 1
         ? Math.min(BUFFER_BYTES, request.pairs() * rowBytes)
         : request.pairs() * rowBytes;
-  }
-
-  @Override
-  public Target targetOf(int index) {
-    return request.target();
   }
 
   @Override

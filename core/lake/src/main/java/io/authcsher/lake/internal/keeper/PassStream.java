@@ -7,9 +7,11 @@ import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /** The reply to a pass request. It encrypts only a few pairs ahead of its reader. */
 public final class PassStream extends InputStream {
+  private final Request request;
   private final Shares shares;
   private final EncryptionPool.Job job;
   private final int pairs;
@@ -18,14 +20,17 @@ public final class PassStream extends InputStream {
   private int nextPair;
   private byte[] current;
   private int position;
+  private int end;
 
   PassStream(Request request, Shares shares, EncryptionPool.Job job) {
+    this.request = request;
     this.shares = shares;
     this.job = job;
     this.pairs = request.pairs();
     this.nextPair = request.firstPair();
     this.current = request.streamHeader();
-    this.length = current.length + 2L * job.wireBytes() * (pairs - nextPair);
+    this.end = current.length;
+    this.length = end + IntStream.range(nextPair, pairs).mapToLong(this::bytesOf).sum();
     while (nextPair < pairs && ahead.size() <= EncryptionPool.THREADS) {
       encryptNext(new byte[2 * job.wireBytes()]);
     }
@@ -45,7 +50,7 @@ public final class PassStream extends InputStream {
     if (!hasMore()) {
       return most == 0 ? 0 : -1;
     }
-    int count = Math.min(most, current.length - position);
+    int count = Math.min(most, end - position);
     System.arraycopy(current, position, bytes, offset, count);
     position += count;
     return count;
@@ -54,30 +59,35 @@ public final class PassStream extends InputStream {
   @Override
   public long transferTo(OutputStream out) throws IOException {
     long sent = 0;
-    for (; hasMore(); position = current.length) {
-      out.write(current, position, current.length - position);
-      sent += current.length - position;
+    for (; hasMore(); position = end) {
+      out.write(current, position, end - position);
+      sent += end - position;
     }
     return sent;
   }
 
   private boolean hasMore() {
-    if (position == current.length) {
+    if (position == end) {
       if (nextPair < pairs && current.length == 2 * job.wireBytes()) {
         encryptNext(current);
       }
       if (!ahead.isEmpty()) {
+        end = bytesOf(nextPair - ahead.size());
         current = ahead.remove().join();
         position = 0;
       }
     }
-    return position < current.length;
+    return position < end;
+  }
+
+  private int bytesOf(int pair) {
+    return request.pairBytes(pair, job.key().context());
   }
 
   private void encryptNext(byte[] buffer) {
     ahead.add(
         EncryptionPool.encrypt(
-            job.under(shares.targetOf(nextPair)), shares.pair(nextPair), buffer));
+            job.under(request.targetOf(nextPair)), shares.pair(nextPair), buffer));
     nextPair++;
   }
 }

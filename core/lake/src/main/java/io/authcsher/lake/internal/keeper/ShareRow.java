@@ -24,17 +24,22 @@ record ShareRow(long[] shares, byte[] bits) implements PairSlots {
     }
   }
 
-  /** CKKS takes centred fractions of the range, and BGV the integers as they are in the value. */
+  /** BGV takes the integers as they are in the value. Only a tag can exceed the modulus. */
   @Override
-  public double[] half(boolean carries, long modulus, double[] slots) {
-    Arrays.fill(slots, shares.length, slots.length, modulus == 0 ? -0.5 : 0);
-    if (modulus != 0) {
-      for (int slot = 0; slot < shares.length; slot++) {
-        long rest = rest(slot);
-        long half = carries ? shares[slot] - rest : rest;
-        slots[slot] = (double) (half < modulus ? half : half % modulus);
-      }
-    } else if (carries) {
+  public long[] integers(boolean carries, long modulus, long[] slots) {
+    Arrays.fill(slots, shares.length, slots.length, 0);
+    for (int slot = 0; slot < shares.length; slot++) {
+      long rest = rest(slot);
+      long half = carries ? shares[slot] - rest : rest;
+      slots[slot] = half < modulus ? half : half % modulus;
+    }
+    return slots;
+  }
+
+  /** CKKS takes centred fractions of the range. */
+  double[] fractions(boolean carries, double[] slots) {
+    Arrays.fill(slots, shares.length, slots.length, -0.5);
+    if (carries) {
       for (int slot = 0; slot < shares.length; slot++) {
         slots[slot] = (double) Sharing.carry(shares[slot], bits[slot]) - 0.5;
       }

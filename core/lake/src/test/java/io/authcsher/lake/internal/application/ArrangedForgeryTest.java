@@ -12,6 +12,7 @@ import io.authcsher.he.Ciphertext;
 import io.authcsher.he.Engine;
 import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.CheatingKeeper;
 import io.authcsher.lake.Forgeries;
@@ -295,7 +296,7 @@ class ArrangedForgeryTest {
     TestQuery query =
         query(CheatingKeeper.forgingArranged(lake, (request, wire) -> wire.get(0).addToSlot(0, 1)));
     SecretKey secret = lake.applicationKeys().secretKey(lake.keyInfo().id());
-    IntegerScheme prime = IntegerScheme.ALL.get(0);
+    IntegerScheme prime = Primes.STANDARD.get(0);
     List<Long> totals = new ArrayList<>();
     for (int run = 0; run < 2; run++) {
       Format.Message<Seal> seal = query.sealOf(query.pieces(entries()));

@@ -149,7 +149,7 @@ class ArrangedTest {
     lake.append(ints("a"), records(3, i -> record(i)));
     Files.move(lake.folder.resolve("applications"), elsewhere.resolve("applications"));
 
-    assertThatThrownBy(() -> new TestQuery(lake, product(A, A, A, A)).pieces(all(3, 1)))
+    assertThatThrownBy(() -> new TestQuery(lake, product(A, A, A, A, A, A, A, A)).pieces(all(3, 1)))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("authcsher init --application default --depth 12");
   }

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.he.Ciphertext;
-import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.Block;
@@ -25,7 +25,7 @@ import io.authcsher.lake.internal.api.EncryptedValue;
 import io.authcsher.lake.internal.protocol.value.BlockValue;
 import io.authcsher.lake.internal.protocol.value.Total;
 import io.authcsher.lake.internal.protocol.wire.Keeper;
-import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import io.authcsher.lake.internal.table.encoding.Values;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -243,14 +243,14 @@ public class ExactTest {
                 .get(0));
     SecretKey key = lake.applicationKeys().secretKey(lake.keyInfo().id());
     assertThat(
-            Arrays.stream(IntegerScheme.ALL.get(0).decrypt(key, total)).filter(slot -> slot < 1000))
+            Arrays.stream(Primes.STANDARD.get(0).decrypt(key, total)).filter(slot -> slot < 1000))
         .isEmpty();
     double constant =
-        key.total(total.multiply(IntegerScheme.ALL.get(0).modulus()))
+        key.total(total.multiply(Primes.STANDARD.get(0).modulus()))
             * total.scale()
             / total.context().slots();
     assertThat(Math.abs(constant))
-        .isGreaterThan(0x1p20 * ExactPlanner.pairNoise(total.context().ringSize()));
+        .isGreaterThan(0x1p20 * NoiseModel.standard(total.context().ringSize()).worstPair());
   }
 
   @Test
@@ -269,10 +269,10 @@ public class ExactTest {
             lake.publicKey(),
             ((BlockValue) EncryptedValue.valueOf(row)).values().ciphertexts().get(0));
     assertThat(
-            IntegerScheme.ALL
+            Primes.STANDARD
                 .get(0)
                 .noise(lake.applicationKeys().secretKey(lake.keyInfo().id()), ciphertext))
-        .isBetween(0x1p114, ExactPlanner.pairNoise(ciphertext.context().ringSize()));
+        .isBetween(0x1p114, NoiseModel.standard(ciphertext.context().ringSize()).worstPair());
   }
 
   static Stream<Arguments> forgeries() {
@@ -300,7 +300,7 @@ public class ExactTest {
         CheatingKeeper.forging(
             lake,
             (request, wire) -> {
-              if (request.target().modulus() == IntegerScheme.ALL.get(1).modulus()) {
+              if (request.target().modulus() == Primes.STANDARD.get(1).modulus()) {
                 forgery.accept(wire);
               }
             });

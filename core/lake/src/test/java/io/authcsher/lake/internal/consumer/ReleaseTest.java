@@ -13,6 +13,7 @@ import io.authcsher.he.Ciphertext;
 import io.authcsher.he.Engine;
 import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.he.PublicKey;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.IntegrityException;
@@ -50,6 +51,7 @@ import io.authcsher.lake.internal.protocol.seal.Contents;
 import io.authcsher.lake.internal.protocol.seal.ResultFile;
 import io.authcsher.lake.internal.protocol.seal.SignedResult;
 import io.authcsher.lake.internal.protocol.wire.Target;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.lake.internal.table.schema.RecordFilter;
 import io.authcsher.query.lower.Factor;
@@ -76,7 +78,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an application can read of a released result with its raw secret key. */
 public class ReleaseTest {
-  static final IntegerScheme PRIME = IntegerScheme.ALL.get(0);
+  static final IntegerScheme PRIME = Primes.STANDARD.get(0);
   static final int RECORDS = 40_000;
 
   final List<Object[]> records = records(RECORDS, i -> record(i % 1000));
@@ -215,15 +217,17 @@ public class ReleaseTest {
   void theFloodKeepsFortyBitsAboveTheNoiseOfEverythingReleased() {
     TestQuery query = new TestQuery(lake, product(value(0), value(0), value(0)));
     query.pieces(all(1, 1));
-    Measure measure = query.plan.measures().get(0);
+    List<Measure> measures = query.plan.measures();
+    Measure measure = measures.get(0);
     Columns columns = query.plan.columns();
-    double noise = Schedule.of(measure, columns, 16_384).noise(columns, 16_384).honest();
+    NoiseModel model = NoiseModel.standard(16_384);
+    double noise = Schedule.of(measure, columns, model).noise(columns, model).honest();
     double room =
         PRIME.floodSize(secret.context().modulusBits(4)) / noise / 0x1p40 / measure.primes();
 
-    assertThat(Flooding.limbsFor(List.of(measure), columns, 14, room / 2)).hasValue(7);
-    assertThat(Flooding.limbsFor(List.of(measure), columns, 14, room)).isEmpty();
-    assertThat(Flooding.limbsFor(List.of(measure), columns, 15, room)).hasValue(8);
+    assertThat(Flooding.limbsFor(measures, columns, model, 0.99 * room)).hasValue(7);
+    assertThat(Flooding.limbsFor(measures, columns, model, 1.01 * room)).isEmpty();
+    assertThat(Flooding.limbsFor(measures, columns, NoiseModel.standard(32_768), room)).hasValue(8);
   }
 
   @Test
@@ -302,13 +306,14 @@ public class ReleaseTest {
       IntStream.range(0, pass.rows())
           .mapToObj(pass::row)
           .forEach(row -> sums.add(pass, row, row.slices().get(0).live(), pairs, false));
+      NoiseModel model = new NoiseModel(slots, target.primes());
       double bound =
-          Schedule.of(measure, query.plan.columns(), slots)
-              .noise(query.plan.columns(), slots)
+          Schedule.of(measure, query.plan.columns(), model)
+              .noise(query.plan.columns(), model)
               .summed(pass.rows())
               .honest();
 
-      assertThat(PRIME.noise(own, Ciphertext.read(own, sums.take(0).ciphertexts().get(0))))
+      assertThat(target.prime().noise(own, Ciphertext.read(own, sums.take(0).ciphertexts().get(0))))
           .isBetween(bound / 64, bound);
     }
   }

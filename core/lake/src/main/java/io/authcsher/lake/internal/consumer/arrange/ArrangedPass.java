@@ -8,7 +8,6 @@ import io.authcsher.lake.internal.table.file.DataFile;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
@@ -56,12 +55,13 @@ public final class ArrangedPass implements Pass {
         lines.add(new Line(new int[width], destination, row == rows - 1));
       }
     }
-    int[] ranks = new int[batch.keys().size()];
-    for (int entry = 0; entry < batch.groups().size(); entry++) {
-      int group = batch.groups().get(entry);
-      int rank = ranks[group]++;
-      int slot = packing.slotOf(group, rank);
-      lines.get(firstLines.get(slot / slots) + packing.rowOf(rank)).entries()[slot % slots] = entry;
+    int[][] entries = lines.stream().map(Line::entries).toArray(int[][]::new);
+    int slotBits = Integer.numberOfTrailingZeros(slots);
+    int[] cells = packing.cellsOf(batch.groups());
+    for (int entry = 0; entry < cells.length; entry++) {
+      int slot = cells[entry] / Packing.MAX_DEPTH;
+      int line = firstLines.get(slot >> slotBits) + cells[entry] % Packing.MAX_DEPTH;
+      entries[line][slot & (slots - 1)] = entry;
     }
     return new ArrangedPass(batch, lines, slots);
   }
@@ -93,8 +93,13 @@ public final class ArrangedPass implements Pass {
     List<int[]> chosen = new ArrayList<>();
     int[] rows = new int[lines.size()];
     for (int row = 0; row < rows.length; row++) {
-      int[] places = Arrays.stream(lines.get(row).entries()).map(own.places()::get).toArray();
-      boolean empty = Arrays.stream(places).allMatch(place -> place == Arrangement.EMPTY);
+      int[] entries = lines.get(row).entries();
+      int[] places = new int[entries.length];
+      boolean empty = true;
+      for (int slot = 0; slot < places.length; slot++) {
+        places[slot] = own.places().get(entries[slot]);
+        empty &= places[slot] == Arrangement.EMPTY;
+      }
       rows[row] = empty ? -1 : chosen.size();
       if (!empty) {
         chosen.add(places);
@@ -128,14 +133,16 @@ public final class ArrangedPass implements Pass {
 
   private static int[] filesOf(Line line, Batch.Side side) {
     StoredRows stored = side.stored();
-    return Arrays.stream(line.entries())
-        .map(side.places()::get)
-        .map(
-            place ->
-                place == Arrangement.EMPTY
-                    ? side.files().size()
-                    : stored.sources().get(stored.sourceOf(StoredRows.rowOf(place))).file())
-        .toArray();
+    int[] fileOfSource = stored.sources().stream().mapToInt(StoredRows.Source::file).toArray();
+    int[] files = new int[line.entries().length];
+    for (int slot = 0; slot < files.length; slot++) {
+      int place = side.places().get(line.entries()[slot]);
+      files[slot] =
+          place == Arrangement.EMPTY
+              ? side.files().size()
+              : fileOfSource[stored.sourceOf(StoredRows.rowOf(place))];
+    }
+    return files;
   }
 
   private record EntryWeights(List<ClearColumn> inputs, int[] entries) implements Row.Weights {
@@ -143,7 +150,9 @@ public final class ArrangedPass implements Pass {
     public long[] of(int input, IntegerScheme prime) {
       ClearColumn column = inputs.get(input);
       long[] residues = new long[entries.length];
-      Arrays.setAll(residues, slot -> column.residue(entries[slot], prime));
+      for (int slot = 0; slot < residues.length; slot++) {
+        residues[slot] = column.residue(entries[slot], prime);
+      }
       return residues;
     }
 

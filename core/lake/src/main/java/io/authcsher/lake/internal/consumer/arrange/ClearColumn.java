@@ -76,7 +76,7 @@ public final class ClearColumn {
     }
     long bits = unpack(entry);
     if (!input.floating()) {
-      return Math.floorMod(bits, prime.modulus());
+      return prime.times(bits, 1);
     }
     double value = Double.longBitsToDouble(bits);
     if (value == 0) {

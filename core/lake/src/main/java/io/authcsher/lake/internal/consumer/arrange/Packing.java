@@ -1,5 +1,6 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
+import io.authcsher.lake.internal.piece.Ints;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -75,13 +76,33 @@ public final class Packing {
     return remainder[group] == slot ? sizes[group] % depth : depth;
   }
 
-  /** Returns the slot of the group's record with that rank. */
-  int slotOf(int group, int rank) {
-    return rank / depth < fullSlots(group) ? firstFull[group] + rank / depth : remainder[group];
-  }
-
-  int rowOf(int rank) {
-    return rank % depth;
+  /**
+   * Returns the cell of each entry, as its slot times {@link #MAX_DEPTH} plus its row. A group's
+   * entries fill its slots row by row, so that neighbouring records get neighbouring slots.
+   */
+  int[] cellsOf(Ints groups) {
+    int[] next = new int[sizes.length];
+    int[] ends = new int[sizes.length];
+    for (int group = 0; group < sizes.length; group++) {
+      next[group] = MAX_DEPTH * (fullSlots(group) > 0 ? firstFull[group] : remainder[group]);
+      ends[group] = MAX_DEPTH * (firstFull[group] + fullSlots(group));
+    }
+    int[] cells = new int[groups.size()];
+    for (int entry = 0; entry < cells.length; entry++) {
+      int group = groups.get(entry);
+      int cell = next[group];
+      cells[entry] = cell;
+      if (cell / MAX_DEPTH == remainder[group]) {
+        next[group] = cell + 1;
+      } else if (cell + MAX_DEPTH < ends[group]) {
+        next[group] = cell + MAX_DEPTH;
+      } else {
+        int row = cell % MAX_DEPTH + 1;
+        next[group] =
+            row < depth ? MAX_DEPTH * firstFull[group] + row : MAX_DEPTH * remainder[group];
+      }
+    }
+    return cells;
   }
 
   /** Adds the slots of that many groups of one size to the number of slots of each fill. */

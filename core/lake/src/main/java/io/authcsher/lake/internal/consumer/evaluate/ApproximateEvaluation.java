@@ -143,7 +143,7 @@ public final class ApproximateEvaluation implements Evaluation {
         signs[slot] = affine.span() / widest * pair.masks().sign(slot);
         offsets[slot] = (affine.base() + affine.span() * (1 - pair.masks().fraction(slot))) / unit;
       }
-      sums.get(measure).add(pair.bytes(), signs, widest / unit, offsets);
+      sums.get(measure).add(pair.wire().bytes(), signs, widest / unit, offsets);
     }
 
     /** These files do not store the digit: they have no NULLs, or not yet the column. */

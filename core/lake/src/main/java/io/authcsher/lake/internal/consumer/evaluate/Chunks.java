@@ -4,6 +4,7 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.consumer.arrange.Load;
 import io.authcsher.lake.internal.protocol.wire.ArrangedRequest;
 import io.authcsher.lake.internal.protocol.wire.DigitBits;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.plan.Sides;
@@ -31,7 +32,7 @@ public final class Chunks {
   private Chunks() {}
 
   /** Returns the positions of each chunk's measures. Those of clear values alone are in none. */
-  public static List<List<Integer>> of(List<Measure> measures, Columns columns, int ringSize) {
+  public static List<List<Integer>> of(List<Measure> measures, Columns columns, NoiseModel model) {
     List<List<Integer>> chunks = new ArrayList<>();
     Set<DigitId> digits = new HashSet<>();
     Map<Factor, Integer> comparisons = new HashMap<>();
@@ -43,8 +44,7 @@ public final class Chunks {
       }
       Set<DigitId> own = digitsOf(List.of(measure), columns).keySet();
       int ownLoops =
-          measure.primes()
-              * (int) Schedule.of(measure, columns, ringSize).leaves().distinct().count();
+          measure.primes() * (int) Schedule.of(measure, columns, model).leaves().distinct().count();
       if (!fitsInMemory(measure, columns)) {
         throw new InvalidInputException(
             "One of the query's sums makes too many comparisons of protected columns to fit in"
@@ -85,6 +85,15 @@ public final class Chunks {
         digits.size(),
         digits.keySet().stream().mapToInt(columns::bits).sum(),
         digits.values().stream().mapToInt(Integer::intValue).sum());
+  }
+
+  /** Returns how many ciphertexts the keeper sends for a row of records. */
+  public static int ciphertextsOf(List<Measure> measures, Columns columns) {
+    int pairs = digitsOf(measures, columns).values().stream().mapToInt(Integer::intValue).sum();
+    for (Map.Entry<DigitBits, Integer> bits : bitsOf(measures, columns).entrySet()) {
+      pairs += bits.getKey().pairs() * bits.getValue();
+    }
+    return 2 * pairs;
   }
 
   /** Returns each digit once, with the most primes that any of the measures needs it under. */

@@ -1,13 +1,14 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
 import io.authcsher.he.IntegerScheme;
-import io.authcsher.he.Reconstruction;
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.retrieve.Masks;
+import io.authcsher.lake.internal.consumer.retrieve.Pairs;
 import io.authcsher.lake.internal.table.encoding.Encoding;
 import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.query.lower.Factor;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -42,30 +43,62 @@ record DigitWeights(long[] weights, long[] bases) {
   }
 
   /**
-   * Adds the digit of the live slots to a sum, each times its own weight. It takes each slot's
-   * file.
+   * Adds the digit of the live slots to a sum, each times its own weight. Without a pair, no record
+   * of the row stores the digit, and only its base counts.
+   *
+   * @param files each slot's file
    */
   void addTo(
-      Reconstruction sum,
-      byte[] pair,
-      Masks masks,
-      int[] files,
-      BitSet live,
-      long[] slotWeights,
-      IntegerScheme prime) {
-    double[] signs = new double[masks.slots()];
-    double[] offsets = new double[signs.length];
-    for (int slot = live.nextSetBit(0); slot >= 0; slot = live.nextSetBit(slot + 1)) {
-      int file = files[slot];
-      long weight = prime.times(weights[file], slotWeights[slot]);
-      signs[slot] = (double) weight * masks.sign(slot);
-      offsets[slot] =
-          (double)
-              prime.plus(
-                  prime.times(bases[file], slotWeights[slot]),
-                  prime.times(weight, masks.unmasking(slot)));
+      LinearSum sum, Pairs.@Nullable Pair pair, int[] files, BitSet live, SlotWeights slotWeights) {
+    if (pair == null && Arrays.stream(bases).allMatch(base -> base == 0)) {
+      return;
     }
-    sum.add(pair, signs, 1, offsets);
+    IntegerScheme prime = sum.prime();
+    Masks masks = pair == null ? new Masks(sum.slots()) : pair.masks();
+    long[] fileWeights = times(weights, slotWeights.common(), prime);
+    long[] fileBases = times(bases, slotWeights.common(), prime);
+    long[] bySlot = slotWeights.bySlot();
+    long[] rests = new long[sum.slots()];
+    long[] carries = new long[rests.length];
+    for (int first = live.nextSetBit(0), end; first >= 0; first = live.nextSetBit(end)) {
+      end = live.nextClearBit(first);
+      for (int slot = first; slot < end; slot++) {
+        long weight = fileWeights[files[slot]];
+        long base = fileBases[files[slot]];
+        if (bySlot != null) {
+          weight = prime.times(weight, bySlot[slot]);
+          base = prime.times(base, bySlot[slot]);
+        }
+        rests[slot] = weight;
+        carries[slot] = masks.signed(slot, weight);
+        sum.addOffset(slot, prime.plus(base, prime.times(weight, masks.unmasking(slot))));
+      }
+    }
+    if (pair != null) {
+      addRests(sum, pair, rests);
+      sum.add(pair.wire().doubled(1), carries);
+    }
+  }
+
+  /**
+   * The check vouches that a slot without bits holds zero. If all others have one weight, that
+   * number does for the whole ciphertext, and no plaintext is needed.
+   */
+  private static void addRests(LinearSum sum, Pairs.Pair pair, long[] weights) {
+    byte[] bits = pair.masks().bits();
+    long differences = 0;
+    for (int slot = 0; slot < weights.length; slot++) {
+      differences |= bits[slot] == 0 ? 0 : weights[slot] ^ weights[0];
+    }
+    if (differences == 0) {
+      sum.add(pair.wire().doubled(0), weights[0]);
+    } else {
+      sum.add(pair.wire().doubled(0), weights);
+    }
+  }
+
+  private static long[] times(long[] residues, long factor, IntegerScheme prime) {
+    return Arrays.stream(residues).map(residue -> prime.times(residue, factor)).toArray();
   }
 
   private static long[] binWeight(DigitId digit, BitSet indicators) {

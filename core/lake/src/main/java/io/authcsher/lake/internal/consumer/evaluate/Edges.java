@@ -20,9 +20,12 @@ import java.util.stream.IntStream;
  * no multiple of M, so it is assumed to be 0 or 1 and goes into the edge.
  */
 final class Edges {
+  static final int CASES = 16;
+
   private static final int COUPLE = 0b11;
 
   private final List<Masks> masks;
+  private final byte[] widths;
   private final long[] edges;
   private final long[] wrapped;
 
@@ -31,15 +34,19 @@ final class Edges {
     this.masks = masks;
     this.edges = new long[thresholds.length];
     this.wrapped = new long[thresholds.length];
+    this.widths = new byte[thresholds.length];
+    byte[] first = masks.get(0).bits();
+    byte[] last = masks.get(masks.size() - 1).bits();
     for (int slot = 0; slot < edges.length; slot++) {
+      widths[slot] = (byte) Math.max(first[slot], last[slot]);
       long sum = thresholds[slot];
       for (int side = 0; side < masks.size(); side++) {
         int bits = masks.get(side).bits()[slot];
         long carried = isNarrower(side, slot) ? (long) assumedCarry << bits : 0;
         sum += signOf(side) * (Sharing.pad(masks.get(side).words()[slot], bits) - carried);
       }
-      edges[slot] = Sharing.rest(sum, bits(slot));
-      wrapped[slot] = sum >> bits(slot);
+      edges[slot] = Sharing.rest(sum, widths[slot]);
+      wrapped[slot] = sum >> widths[slot];
     }
   }
 
@@ -47,11 +54,23 @@ final class Edges {
     return edges.length;
   }
 
+  /**
+   * Returns each slot's case for the couple above that many bits: the edge's two bits, and above
+   * them the two that say which of the keeper's count. A file with a narrower digit has fewer.
+   */
+  byte[] casesAt(int shift) {
+    byte[] cases = new byte[edges.length];
+    for (int slot = 0; slot < cases.length; slot++) {
+      long counted = (((1L << widths[slot]) - 1) >> shift) & COUPLE;
+      cases[slot] = (byte) (counted << 2 | ((edges[slot] >> shift) & COUPLE));
+    }
+    return cases;
+  }
+
   /** Returns 1 if a couple with that value is below the edge's, or equals it, and else 0. */
-  int outcome(int slot, int shift, int value, boolean equal) {
-    // A file with a narrower digit has fewer bits that count.
-    long own = value & (((1L << bits(slot)) - 1) >> shift);
-    long edge = (edges[slot] >> shift) & COUPLE;
+  static int outcome(int inCase, int value, boolean equal) {
+    int own = value & (inCase >> 2);
+    int edge = inCase & COUPLE;
     return (equal ? own == edge : own < edge) ? 1 : 0;
   }
 
@@ -98,11 +117,7 @@ final class Edges {
   }
 
   private boolean isNarrower(int side, int slot) {
-    return masks.get(side).bits()[slot] < bits(slot);
-  }
-
-  private int bits(int slot) {
-    return Math.max(masks.get(0).bits()[slot], masks.get(masks.size() - 1).bits()[slot]);
+    return masks.get(side).bits()[slot] < widths[slot];
   }
 
   private static int signOf(int side) {

@@ -16,8 +16,11 @@ record Factors(IntegerScheme prime, Context context, int limbs) {
   /** The parts of any sum in the step must have been aligned, or only the first one counts. */
   long of(Step step) {
     if (step instanceof Step.Rescaled rescaled) {
-      long dropped = context.prime(limbs - step.dropped());
-      return prime.times(of(rescaled.of()), prime.inverse(dropped));
+      long factor = of(rescaled.of());
+      for (int at = 0; at < rescaled.primes(); at++) {
+        factor = prime.times(factor, prime.inverse(context.prime(limbs - step.dropped() + at)));
+      }
+      return factor;
     }
     if (step instanceof Step.Times times) {
       return prime.times(of(times.weighted()), of(times.shared()));
@@ -50,7 +53,7 @@ record Factors(IntegerScheme prime, Context context, int limbs) {
               .toList());
     }
     if (step instanceof Step.Rescaled rescaled) {
-      return new Step.Rescaled(aligned(rescaled.of(), by));
+      return new Step.Rescaled(aligned(rescaled.of(), by), rescaled.primes());
     }
     if (step instanceof Step.Times times) {
       return new Step.Times(aligned(times.weighted(), by), aligned(times.shared(), 1));

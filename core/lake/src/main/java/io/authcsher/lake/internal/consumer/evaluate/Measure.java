@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
-import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
 import io.authcsher.query.lower.Factor;
@@ -65,8 +65,13 @@ public record Measure(
     return new Measure(products, decimals, places, magnitude, 1).withRoomFor(records, 0);
   }
 
-  /** Takes enough primes for a sum of that many records, plus a number of that size. */
+  /** Takes enough standard primes for a sum of that many records, plus a number of that size. */
   public Measure withRoomFor(long records, double added) {
+    return withPrimes(Primes.STANDARD.neededFor(bitsFor(records, added)));
+  }
+
+  /** Returns the bits of a signed sum of that many records, plus a number of that size. */
+  public int bitsFor(long records, double added) {
     // The margin covers the rounding of these doubles, and one more bit holds the sign.
     double largest = Math.max(1, (magnitude * (double) records + added) * (1 + 0x1p-30));
     if (!(largest < Math.scalb(1.0, MAX_BITS))) {
@@ -74,8 +79,7 @@ public record Measure(
           "An exact sum of the query could have over 1000 bits. Declare tighter bounds, multiply"
               + " fewer columns, or round the clear floats that it multiplies by.");
     }
-    int bits = Math.getExponent(largest) + 2;
-    return withPrimes((bits + IntegerScheme.MODULUS_BITS - 1) / IntegerScheme.MODULUS_BITS);
+    return Math.getExponent(largest) + 2;
   }
 
   /** Returns a multiple under the same primes. */

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
-import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import java.util.List;
 
 /**
@@ -19,15 +19,14 @@ public record Noise(double honest, double worst) {
   // A couple has three ciphertexts, and the first of a digit also has two carries and a borrow.
   private static final int PAIRS_PER_COUPLE = 3;
 
-  static Noise of(Step step, Columns columns, int ringSize) {
+  static Noise of(Step step, Columns columns, NoiseModel model) {
     List<Noise> operands =
-        step.operands().stream().map(operand -> of(operand, columns, ringSize)).toList();
-    double rounding = ExactPlanner.roundingNoise(ringSize);
+        step.operands().stream().map(operand -> of(operand, columns, model)).toList();
     if (step instanceof Step.Compared compared) {
       return compared.noise();
     }
     if (step instanceof Step.Couple) {
-      return ofPairs(PAIRS_PER_COUPLE, ringSize);
+      return ofPairs(PAIRS_PER_COUPLE, model);
     }
     if (step instanceof Step.Linear linear) {
       long pairs =
@@ -36,19 +35,25 @@ public record Noise(double honest, double worst) {
               .distinct()
               .mapToLong(factor -> columns.digits(factor).size())
               .sum();
-      return ofPairs(Math.max(1, pairs), ringSize);
+      return ofPairs(Math.max(1, pairs), model);
     }
-    if (step instanceof Step.Rescaled) {
-      Noise before = operands.get(0);
-      return new Noise(
-          before.honest / LEAST_PRIME + rounding, before.worst / LEAST_PRIME + rounding);
+    if (step instanceof Step.Rescaled rescaled) {
+      Noise noise = operands.get(0);
+      for (int prime = 0; prime < rescaled.primes(); prime++) {
+        noise =
+            new Noise(
+                noise.honest / LEAST_PRIME + model.rounding(),
+                noise.worst / LEAST_PRIME + model.rounding());
+      }
+      return noise;
     }
     if (step instanceof Step.Times) {
       Noise a = operands.get(0);
       Noise b = operands.get(1);
       return new Noise(
-          CORRELATION / DEVIATIONS * Math.sqrt(ringSize) * a.honest * b.honest + rounding,
-          ringSize * a.worst * b.worst + rounding);
+          CORRELATION / DEVIATIONS * Math.sqrt(model.ringSize()) * a.honest * b.honest
+              + model.honestSwitching(),
+          model.ringSize() * a.worst * b.worst + model.worstSwitching());
     }
     return new Noise(
         operands.stream().mapToDouble(Noise::honest).sum(),
@@ -61,8 +66,7 @@ public record Noise(double honest, double worst) {
   }
 
   /** Each pair has a fresh encryption and fresh pads, so their honest noises are independent. */
-  private static Noise ofPairs(long pairs, int ringSize) {
-    return new Noise(ExactPlanner.honestPairNoise(ringSize), ExactPlanner.pairNoise(ringSize))
-        .summed(pairs);
+  private static Noise ofPairs(long pairs, NoiseModel model) {
+    return new Noise(model.honestPair(), model.worstPair()).summed(pairs);
   }
 }

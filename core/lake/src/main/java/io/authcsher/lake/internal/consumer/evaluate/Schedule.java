@@ -1,5 +1,6 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
+import io.authcsher.lake.internal.plan.NoiseModel;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record Schedule(Step.@Nullable Linear linear, @Nullable Step products, Step whole) {
 
   /** The terms without a protected factor are left to the caller. */
-  public static Schedule of(Measure measure, Columns columns, int ringSize) {
-    StepBuilder builder = new StepBuilder(columns, ringSize);
+  public static Schedule of(Measure measure, Columns columns, NoiseModel model) {
+    StepBuilder builder = new StepBuilder(columns, model);
     List<Measure.Product> single = measure.products().stream().filter(Schedule::isLinear).toList();
     List<Measure.Product> multiple =
         measure.products().stream()
@@ -38,8 +39,8 @@ public record Schedule(Step.@Nullable Linear linear, @Nullable Step products, St
   }
 
   /** Returns the noise of the result of one row. */
-  public Noise noise(Columns columns, int ringSize) {
-    return Noise.of(whole, columns, ringSize);
+  public Noise noise(Columns columns, NoiseModel model) {
+    return Noise.of(whole, columns, model);
   }
 
   Stream<Step.Linear> leaves() {

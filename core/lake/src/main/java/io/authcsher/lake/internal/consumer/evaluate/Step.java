@@ -26,8 +26,8 @@ sealed interface Step {
    */
   record Couple(int position, boolean equal, long weight) implements Step {}
 
-  /** Division by the last prime of the ciphertext modulus, which takes most of the noise off. */
-  record Rescaled(Step of) implements Step {}
+  /** Division by the last primes of the ciphertext modulus, which takes most of the noise off. */
+  record Rescaled(Step of, int primes) implements Step {}
 
   /** A product. Only the first operand has coefficients, so that many products share the second. */
   record Times(Step weighted, Step shared) implements Step {}
@@ -40,7 +40,14 @@ sealed interface Step {
       return compared.limbs();
     }
     int below = operands().stream().mapToInt(Step::dropped).max().orElse(0);
-    return this instanceof Rescaled ? below + 1 : below;
+    return this instanceof Rescaled rescaled ? below + rescaled.primes() : below;
+  }
+
+  /** Returns this step divided by one more prime. Several go at once for the cost of one. */
+  default Step rescaled() {
+    return this instanceof Rescaled rescaled
+        ? new Rescaled(rescaled.of(), rescaled.primes() + 1)
+        : new Rescaled(this, 1);
   }
 
   default List<Step> operands() {

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
-import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import io.authcsher.query.lower.Factor;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Arranges products into trees that take few limbs. */
-record StepBuilder(Columns columns, int ringSize) {
+record StepBuilder(Columns columns, NoiseModel model) {
   // A rescaling pays only while it takes off most of a prime's worth of noise.
   private static final double WORTH_RESCALING = 0x1p30;
   // The last product is flooded and not multiplied, so there it is the honest noise that counts.
@@ -39,9 +39,8 @@ record StepBuilder(Columns columns, int ringSize) {
   }
 
   Step quiet(Step step) {
-    return Noise.of(step, columns, ringSize).worst()
-            > WORTH_RESCALING * ExactPlanner.roundingNoise(ringSize)
-        ? quiet(new Step.Rescaled(step))
+    return Noise.of(step, columns, model).worst() > WORTH_RESCALING * model.rounding()
+        ? quiet(step.rescaled())
         : step;
   }
 
@@ -50,8 +49,7 @@ record StepBuilder(Columns columns, int ringSize) {
     List<Step> operands = new ArrayList<>(List.of(weighted));
     for (Factor comparison : comparisons) {
       Step tree = ComparisonTree.of(comparison, this).root();
-      operands.add(
-          new Step.Compared(comparison, tree.dropped(), Noise.of(tree, columns, ringSize)));
+      operands.add(new Step.Compared(comparison, tree.dropped(), Noise.of(tree, columns, model)));
     }
     while (operands.size() > 1) {
       int[] two =
@@ -71,11 +69,11 @@ record StepBuilder(Columns columns, int ringSize) {
   }
 
   private Step quietForLast(Step step) {
-    Noise noise = Noise.of(step, columns, ringSize);
-    double rounding = ExactPlanner.roundingNoise(ringSize);
+    Noise noise = Noise.of(step, columns, model);
+    double rounding = model.rounding();
     return noise.honest() > WORTH_RESCALING_LAST * rounding
             || noise.worst() > TOLERABLE_LAST * rounding
-        ? quietForLast(new Step.Rescaled(step))
+        ? quietForLast(step.rescaled())
         : step;
   }
 

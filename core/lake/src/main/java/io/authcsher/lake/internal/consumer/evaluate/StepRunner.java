@@ -2,8 +2,7 @@ package io.authcsher.lake.internal.consumer.evaluate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.he.Ciphertext;
-import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.IntegerSum;
 import io.authcsher.he.SwitchKey;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,18 +13,18 @@ import java.util.function.Supplier;
 
 /** Computes steps under one prime, each of them once. Closing it frees all their ciphertexts. */
 final class StepRunner implements AutoCloseable {
-  private final IntegerScheme prime;
+  private final IntegerSum.Family family;
   private final Supplier<SwitchKey> relinearization;
-  private final Map<Step, Ciphertext> results = new HashMap<>();
+  private final Map<Step, IntegerSum> results = new HashMap<>();
   private final Set<Step> advanced = new HashSet<>();
 
-  StepRunner(IntegerScheme prime, Supplier<SwitchKey> relinearization) {
-    this.prime = prime;
+  StepRunner(IntegerSum.Family family, Supplier<SwitchKey> relinearization) {
+    this.family = family;
     this.relinearization = relinearization;
   }
 
   /** Takes over a step's ciphertext. Every leaf must be given, unless a step above it is. */
-  void know(Step step, Ciphertext result) {
+  void know(Step step, IntegerSum result) {
     results.put(step, result);
   }
 
@@ -33,7 +32,7 @@ final class StepRunner implements AutoCloseable {
    * Takes over a step's ciphertext, computes at once all that it completes, and frees every operand
    * that has had its last use. A tree whose leaves come in order then holds few ciphertexts.
    */
-  void advance(Step step, Ciphertext result, Map<Step, Set<Step>> users) {
+  void advance(Step step, IntegerSum result, Map<Step, Set<Step>> users) {
     results.put(step, result);
     advanced.add(step);
     for (Step operand : step.operands()) {
@@ -49,12 +48,12 @@ final class StepRunner implements AutoCloseable {
   }
 
   /** Hands over the ciphertext of a step that has been computed. */
-  Ciphertext take(Step step) {
+  IntegerSum take(Step step) {
     return requireNonNull(results.remove(step));
   }
 
-  Ciphertext resultOf(Step step) {
-    Ciphertext result = results.get(step);
+  IntegerSum resultOf(Step step) {
+    IntegerSum result = results.get(step);
     if (result == null) {
       result = compute(step, step.operands().stream().map(this::resultOf).toList());
       results.put(step, result);
@@ -64,23 +63,23 @@ final class StepRunner implements AutoCloseable {
 
   @Override
   public void close() {
-    results.values().forEach(Ciphertext::close);
+    results.values().forEach(IntegerSum::close);
   }
 
-  private Ciphertext compute(Step step, List<Ciphertext> operands) {
-    if (step instanceof Step.Rescaled) {
-      return prime.rescale(operands.get(0));
+  /** A product is relinearised only when a step needs that, so a sum of products pays once. */
+  private IntegerSum compute(Step step, List<IntegerSum> operands) {
+    if (!(step instanceof Step.Plus)) {
+      operands.forEach(operand -> operand.relinearise(relinearization));
     }
-    int limbs = operands.stream().mapToInt(Ciphertext::limbs).min().orElseThrow();
-    Ciphertext result = prime.truncate(operands.get(0), limbs);
-    for (Ciphertext operand : operands.subList(1, operands.size())) {
-      try (Ciphertext left = result;
-          Ciphertext right = prime.truncate(operand, limbs)) {
-        result =
-            step instanceof Step.Times
-                ? prime.multiply(left, right, relinearization.get())
-                : left.add(right);
-      }
+    if (step instanceof Step.Rescaled rescaled) {
+      return operands.get(0).rescaled(rescaled.primes());
+    }
+    IntegerSum result =
+        family.zero(operands.stream().mapToInt(IntegerSum::limbs).min().orElseThrow());
+    if (step instanceof Step.Times) {
+      result.addProduct(operands.get(0), operands.get(1), 1);
+    } else {
+      operands.forEach(operand -> result.add(operand, 1));
     }
     return result;
   }

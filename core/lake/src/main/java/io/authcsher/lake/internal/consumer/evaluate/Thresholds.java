@@ -41,21 +41,22 @@ final class Thresholds {
       return thresholds;
     }
 
+    if (bound.kind() == Bound.Kind.CONSTANT) {
+      long[] ofFile =
+          files.stream().mapToLong(file -> digitOf(bound.constant(), bound, digit, file)).toArray();
+      Arrays.setAll(thresholds, slot -> ofFile[fileOfSlot[slot]]);
+      return thresholds;
+    }
     List<Map<BigDecimal, Long>> known =
         files.stream().<Map<BigDecimal, Long>>map(file -> new HashMap<>()).toList();
     for (int slot = 0; slot < thresholds.length; slot++) {
       Encoding encoding = files.get(fileOfSlot[slot]);
-      BigDecimal number =
-          bound.kind() == Bound.Kind.CONSTANT
-              ? bound.constant()
-              : row.weights().at(bound.source(), slot);
       thresholds[slot] =
-          encoding == null || digit >= encoding.valueDigits()
-              ? 0
-              : known
-                  .get(fileOfSlot[slot])
-                  .computeIfAbsent(
-                      number, absent -> digitOf(stored(number, bound, encoding), digit, encoding));
+          known
+              .get(fileOfSlot[slot])
+              .computeIfAbsent(
+                  row.weights().at(bound.source(), slot),
+                  number -> digitOf(number, bound, digit, encoding));
     }
     return thresholds;
   }
@@ -103,8 +104,12 @@ final class Thresholds {
   }
 
   /** The top digit keeps the bit above it, which is set if every value is below the bound. */
-  private static long digitOf(BigInteger stored, int digit, Encoding encoding) {
-    long shifted = stored.shiftRight(encoding.shift(digit)).longValue();
+  private static long digitOf(
+      BigDecimal number, Bound bound, int digit, @Nullable Encoding encoding) {
+    if (encoding == null || digit >= encoding.valueDigits()) {
+      return 0;
+    }
+    long shifted = stored(number, bound, encoding).shiftRight(encoding.shift(digit)).longValue();
     return digit == 0 ? shifted : shifted & ((1L << encoding.bits(digit)) - 1);
   }
 }

@@ -2,6 +2,7 @@ package io.authcsher.lake.internal.consumer.release;
 
 import io.authcsher.he.Ciphertext;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.common.crypto.UniformResidues;
@@ -35,6 +36,7 @@ public final class BlindedBatch {
   private final int input;
   private final Batch batch;
   private final Packing packing;
+  private final Primes primes;
   private final int[] firstTotals;
   private final int width;
   private final long[] totals;
@@ -45,6 +47,7 @@ public final class BlindedBatch {
     this.input = input;
     this.batch = batch;
     this.packing = packing;
+    this.primes = listing.primeSize();
     this.firstTotals = listing.firstTotals();
     this.width = listing.primes().length;
     this.totals = new long[batch.keys().size() * width];
@@ -55,7 +58,7 @@ public final class BlindedBatch {
         for (int prime = 0;
             product.factors().isEmpty() && prime < measures.get(at).primes();
             prime++) {
-          addClear(product, sizes, firstTotals[at] + prime, IntegerScheme.ALL.get(prime));
+          addClear(product, sizes, firstTotals[at] + prime, primes.get(prime));
         }
       }
     }
@@ -71,7 +74,7 @@ public final class BlindedBatch {
     List<Long> factors = new ArrayList<>();
     List<byte[]> ciphertexts = new ArrayList<>();
     for (int index = 0; index < sum.ciphertexts().size(); index++) {
-      IntegerScheme prime = IntegerScheme.ALL.get(index);
+      IntegerScheme prime = primes.get(index);
       long factor = ((ExactBounds) sum.shape()).factors().get(index);
       long[] blinds = new UniformResidues(prime).next(key.context().ringSize());
       for (int slot = 0; slot < slots.count(); slot++) {
@@ -112,8 +115,7 @@ public final class BlindedBatch {
 
   private static Ciphertext blinded(
       PublicKey key, IntegerScheme prime, byte[] sum, long[] blinds, long factor) {
-    double[] scaled =
-        Arrays.stream(blinds).mapToDouble(blind -> (double) prime.times(blind, factor)).toArray();
+    long[] scaled = Arrays.stream(blinds).map(blind -> prime.times(blind, factor)).toArray();
     try (Ciphertext bare = Ciphertext.read(key, sum);
         Ciphertext cover = prime.encryptFlooded(key, bare.limbs(), scaled)) {
       return bare.add(cover);

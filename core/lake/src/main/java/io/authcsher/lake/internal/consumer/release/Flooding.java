@@ -1,12 +1,12 @@
 package io.authcsher.lake.internal.consumer.release;
 
-import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.consumer.arrange.Packing;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.evaluate.Noise;
 import io.authcsher.lake.internal.consumer.evaluate.Schedule;
 import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.util.List;
 import java.util.OptionalInt;
@@ -22,22 +22,29 @@ public final class Flooding {
   private Flooding() {}
 
   /**
-   * Returns the fewest limbs that suffice on a ring, or nothing if that ring has too few.
+   * Returns the most coefficients that a measure releases under one prime. A ciphertext of r rows
+   * has sqrt(r) times a row's noise, so each of its coefficients counts that many times.
    *
-   * @param slots the number of records, plus a ciphertext's worth for each batch
+   * @param batches the most that the records are cut into, each of which may end in a short row
    */
+  public static double coefficientsOf(long records, double batches, boolean oneGroup, int slots) {
+    double rows = (double) records / slots + batches;
+    // One group takes one ciphertext in each batch. Over the cheapest packing of any groups, the
+    // roots add up to at most one and a half for each row.
+    return slots * (oneGroup ? Math.sqrt(batches * rows) : 1.5 * rows);
+  }
+
+  /** Returns the fewest limbs that suffice on a ring, or nothing if that ring has too few. */
   public static OptionalInt limbsFor(
-      List<Measure> measures, Columns columns, int ringBits, double slots) {
-    int ringSize = 1 << ringBits;
+      List<Measure> measures, Columns columns, NoiseModel model, double coefficients) {
     List<Measure> encrypted = measures.stream().filter(Measure::isEncrypted).toList();
     List<Schedule> schedules =
-        encrypted.stream().map(measure -> Schedule.of(measure, columns, ringSize)).toList();
-    List<Noise> noises = schedules.stream().map(each -> each.noise(columns, ringSize)).toList();
-    // A ciphertext of r rows has sqrt(r) times a row's noise. Over the cheapest packing, those
-    // roots add up to at most one and a half for each ciphertext's worth of slots.
-    double coefficients = 1.5 * slots;
-    int most = Planner.limbsFor(Planner.maxDepth(ringBits));
-    for (int limbs = ExactPlanner.LEAST_LIMBS; limbs <= most; limbs++) {
+        encrypted.stream().map(measure -> Schedule.of(measure, columns, model)).toList();
+    List<Noise> noises = schedules.stream().map(each -> each.noise(columns, model)).toList();
+    boolean compares = encrypted.stream().anyMatch(measure -> !measure.comparisons().isEmpty());
+    int least = compares ? model.claimLimbs() : ExactPlanner.LEAST_LIMBS;
+    int most = Planner.limbsFor(Planner.maxDepth(model.ringBits()));
+    for (int limbs = least; limbs <= most; limbs++) {
       double exposure = 0;
       for (int at = 0; at < encrypted.size(); at++) {
         int left = limbs - schedules.get(at).dropped();
@@ -48,7 +55,7 @@ public final class Flooding {
             fits
                 ? encrypted.get(at).primes()
                     * noise.honest()
-                    / IntegerScheme.ALL.get(0).floodSize(bits)
+                    / model.primes().get(0).floodSize(bits)
                 : Double.POSITIVE_INFINITY;
       }
       if (exposure * coefficients * STATISTICAL_SECURITY <= 1) {

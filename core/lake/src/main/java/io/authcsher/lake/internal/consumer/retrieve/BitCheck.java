@@ -1,21 +1,16 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
-import static java.util.Objects.requireNonNull;
-
-import io.authcsher.he.Ciphertext;
-import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.IntegerSum;
 import io.authcsher.he.SwitchKey;
 import io.authcsher.lake.internal.protocol.seal.BitResiduals;
 import io.authcsher.lake.internal.protocol.seal.InnerProductSeal;
-import io.authcsher.lake.internal.protocol.seal.Seal;
 import io.authcsher.lake.internal.protocol.wire.DigitBits;
 import io.authcsher.lake.internal.table.file.DigitId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Folds the bits of one digit, under one prime, into their seal. It claims that each is a bit, that
@@ -24,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class BitCheck implements Check {
   private final DigitBits bits;
-  private final UUID seal;
-  private final Fold fold;
+  private final IntegerScheme prime;
+  private final InnerProductSeal seal;
   private final BitResiduals residuals;
-  private final List<Ciphertext> couple = new ArrayList<>();
-  // The rest, less the bits of this row that have come so far.
-  private @Nullable Ciphertext balance;
+  private final List<IntegerSum> couple = new ArrayList<>();
+  // This row's claim is that its rests, less its bits, are zero.
+  private BitResiduals.Claim balance;
   private int next;
 
   BitCheck(
@@ -38,32 +33,27 @@ final class BitCheck implements Check {
       InnerProductSeal seal,
       Supplier<SwitchKey> relinearization) {
     this.bits = bits;
-    this.seal = seal.id();
-    this.fold = seal.foldFor(prime);
+    this.prime = prime;
+    this.seal = seal;
     this.residuals = seal.bitResidualsFor(prime, relinearization);
+    this.balance = residuals.newClaim();
   }
 
   /** Takes the shares of each digit that the bits are made from, before the bits of their row. */
-  void addShares(DigitId digit, byte[] pair) {
-    try (Ciphertext rest = residuals.read(pair, 0)) {
-      book(rest, digit.equals(bits.digit()) ? 1 : -1);
-    }
+  void addShares(DigitId digit, WirePair pair) {
+    residuals.add(pair.doubled(0), balance.times(digit.equals(bits.digit()) ? 1 : -1));
   }
 
   @Override
-  public void add(int row, byte[] pair) {
+  public void add(int row, WirePair pair) {
     for (int half = 0; half < 2; half++, next++) {
-      // With weights of zero it enters the range sums alone.
-      fold.add(pair, half * pair.length / 2, new int[Seal.InnerProducts.REPETITIONS]);
+      seal.addToRangeSums(prime, pair.limbs(), pair.bytes(), pair.offsetOf(half));
       if (next < bits.ciphertexts()) {
-        take(residuals.read(pair, half));
+        take(pair.doubled(half));
       }
     }
     if (next >= bits.ciphertexts()) {
-      try (Ciphertext left = requireNonNull(balance)) {
-        residuals.claimZero(left);
-      }
-      balance = null;
+      balance = residuals.newClaim();
       next = 0;
     }
   }
@@ -76,7 +66,7 @@ final class BitCheck implements Check {
 
   @Override
   public UUID seal() {
-    return seal;
+    return seal.id();
   }
 
   @Override
@@ -84,37 +74,18 @@ final class BitCheck implements Check {
     return 0;
   }
 
-  private void take(Ciphertext ciphertext) {
+  private void take(IntegerSum ciphertext) {
     if (next < bits.first()) {
-      try (ciphertext) {
-        claimBit(ciphertext, 1L << bits.width());
-      }
+      residuals.claimBit(ciphertext, balance.times(1L << bits.width()));
       return;
     }
     couple.add(ciphertext);
     if (couple.size() == DigitBits.CIPHERTEXTS_PER_COUPLE) {
       int shift = bits.shift((next - bits.first()) / DigitBits.CIPHERTEXTS_PER_COUPLE);
-      claimBit(couple.get(0), -(2L << shift));
-      claimBit(couple.get(1), -(1L << shift));
+      residuals.claimBit(couple.get(0), balance.times(-(2L << shift)));
+      residuals.claimBit(couple.get(1), balance.times(-(1L << shift)));
       residuals.claimProduct(couple.get(0), couple.get(1), couple.get(2));
-      couple.forEach(Ciphertext::close);
       couple.clear();
-    }
-  }
-
-  private void claimBit(Ciphertext bit, long weight) {
-    residuals.claimProduct(bit, bit, bit);
-    book(bit, weight);
-  }
-
-  private void book(Ciphertext term, long weight) {
-    if (balance == null) {
-      balance = term.multiply(weight);
-      return;
-    }
-    try (Ciphertext before = balance;
-        Ciphertext weighted = term.multiply(weight)) {
-      balance = before.add(weighted);
     }
   }
 }

@@ -4,7 +4,7 @@ import java.util.UUID;
 
 /** Folds one digit of a pass, under one target, into its seal. It must be given every row. */
 interface Check {
-  void add(int row, byte[] pair);
+  void add(int row, WirePair pair);
 
   Masks masks(int row);
 

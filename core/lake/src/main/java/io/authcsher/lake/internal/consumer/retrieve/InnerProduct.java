@@ -5,6 +5,7 @@ import io.authcsher.lake.internal.common.crypto.UniformResidues;
 import io.authcsher.lake.internal.protocol.wire.StoredRows;
 import io.authcsher.lake.internal.scheme.shares.Stripe;
 import io.authcsher.lake.internal.scheme.shares.TagScheme;
+import java.util.Arrays;
 
 /**
  * One of the two independent checks of a digit in an arranged pass. It weights every slot so that
@@ -26,6 +27,8 @@ final class InnerProduct {
   // For a batched stripe's row of records, the sum of alpha times its key: for the rest, then the
   // carry.
   private final long[] rowKeys;
+  // Such a row has its stripe's betas here, and any other row has none.
+  private final long[][] betasOfRow;
   private final int[] copiesLeft;
   private final long[] spent;
   private long offset;
@@ -39,6 +42,7 @@ final class InnerProduct {
     this.alphas = new long[stored.sources().size()][];
     this.betas = new long[alphas.length][];
     this.rowKeys = new long[2 * stored.rows()];
+    this.betasOfRow = new long[stored.rows()][];
     this.copiesLeft = repeats.copies();
     this.spent = new long[2 * copiesLeft.length];
     for (int source = 0; source < alphas.length; source++) {
@@ -49,49 +53,60 @@ final class InnerProduct {
         for (int key = 0; key < 2 * stripe.depth(); key++) {
           rowKeys[2 * stored.firstRow(source) + key] = combinedKey(source, key);
         }
+        int first = stored.firstRow(source);
+        Arrays.fill(betasOfRow, first, first + stripe.depth(), betas[source]);
       }
     }
   }
 
   /** Fills in the weights of a row's rests and carries. Rows must come once each. */
-  void weigh(int[] places, Masks masks, double[] rests, double[] carries) {
+  void weigh(int[] places, Masks masks, long[] rests, long[] carries) {
+    byte[] bits = masks.bits();
     for (int slot = 0; slot < rests.length; slot++) {
-      if (masks.bits()[slot] == 0) {
+      if (bits[slot] == 0) {
         // The slot must hold zero, so any weight will do, and a random one exposes anything else.
-        rests[slot] = (double) random.next();
-        carries[slot] = (double) random.next();
+        rests[slot] = random.next();
+        carries[slot] = random.next();
         continue;
       }
       int row = StoredRows.rowOf(places[slot]);
-      int lane = StoredRows.laneOf(places[slot]);
-      int source = stored.sourceOf(row);
-      int depth = stored.sources().get(source).stripe().depth();
-      int repetition = row - stored.firstRow(source) - depth;
-      long beta = betas[source][lane];
-      if (repetition >= 0) {
-        long weight = prime.minus(0, prime.times(beta, alphas[source][repetition]));
-        rests[slot] = (double) weight;
-        carries[slot] = (double) weight * masks.sign(slot);
-        offset = prime.plus(offset, prime.times(weight, masks.unmasking(slot) % prime.modulus()));
-        continue;
+      long[] batched = betasOfRow[row];
+      if (batched != null) {
+        long beta = batched[StoredRows.laneOf(places[slot])];
+        rests[slot] = prime.times(beta, rowKeys[2 * row]);
+        carries[slot] = prime.times(beta, rowKeys[2 * row + 1]);
+      } else {
+        weighTagOrUnbatched(places[slot], slot, masks, rests, carries);
       }
-      long rest = prime.times(beta, depth > 1 ? rowKeys[2 * row] : combinedKey(source, 2 * lane));
-      long carry =
-          prime.times(beta, depth > 1 ? rowKeys[2 * row + 1] : combinedKey(source, 2 * lane + 1));
       int repeat = repeats.numberOf(places[slot]);
       if (repeat >= 0) {
         boolean last = --copiesLeft[repeat] == 0;
-        rest = partOf(rest, 2 * repeat, last);
-        carry = partOf(carry, 2 * repeat + 1, last);
+        rests[slot] = partOf(rests[slot], 2 * repeat, last);
+        carries[slot] = partOf(carries[slot], 2 * repeat + 1, last);
       }
-      rests[slot] = (double) rest;
-      carries[slot] = (double) carry;
     }
   }
 
   /** Returns the part of the tags that the consumer holds, under their weights so far. */
   long offset() {
     return offset;
+  }
+
+  private void weighTagOrUnbatched(int place, int slot, Masks masks, long[] rests, long[] carries) {
+    int row = StoredRows.rowOf(place);
+    int lane = StoredRows.laneOf(place);
+    int source = stored.sourceOf(row);
+    int repetition = row - stored.firstRow(source) - stored.sources().get(source).stripe().depth();
+    long beta = betas[source][lane];
+    if (repetition < 0) {
+      rests[slot] = prime.times(beta, combinedKey(source, 2 * lane));
+      carries[slot] = prime.times(beta, combinedKey(source, 2 * lane + 1));
+      return;
+    }
+    long weight = prime.minus(0, prime.times(beta, alphas[source][repetition]));
+    rests[slot] = weight;
+    carries[slot] = masks.signed(slot, weight);
+    offset = prime.plus(offset, prime.times(weight, masks.unmasking(slot)));
   }
 
   /** A repeated share's weight is split at random, so errors in two copies cannot cancel. */

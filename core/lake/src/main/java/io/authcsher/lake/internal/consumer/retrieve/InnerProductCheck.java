@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.consumer.retrieve;
 
-import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.IntegerSum;
 import io.authcsher.lake.internal.protocol.seal.InnerProductSeal;
 import io.authcsher.lake.internal.protocol.seal.Seal;
 import io.authcsher.lake.internal.protocol.wire.Arrangement;
@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 final class InnerProductCheck implements Check {
   private final Arrangement arrangement;
   private final PlacedKeys keys;
-  private final UUID seal;
-  private final Fold fold;
+  private final InnerProductSeal seal;
+  private final IntegerScheme prime;
   private final List<InnerProduct> products;
-  private final List<Consumer<byte[]>> readers = new ArrayList<>();
+  private final List<Consumer<WirePair>> readers = new ArrayList<>();
 
   InnerProductCheck(
       Arrangement arrangement,
@@ -28,8 +28,8 @@ final class InnerProductCheck implements Check {
       InnerProductSeal seal) {
     this.arrangement = arrangement;
     this.keys = keys;
-    this.seal = seal.id();
-    this.fold = seal.foldFor(prime);
+    this.seal = seal;
+    this.prime = prime;
     this.products =
         Stream.generate(() -> new InnerProduct(arrangement.stored(), keys, repeats, prime))
             .limit(Seal.InnerProducts.REPETITIONS)
@@ -37,29 +37,31 @@ final class InnerProductCheck implements Check {
   }
 
   /** Passes the pair of each chosen row on to another check. */
-  void shareWith(Consumer<byte[]> reader) {
+  void shareWith(Consumer<WirePair> reader) {
     readers.add(reader);
   }
 
   @Override
-  public void add(int row, byte[] pair) {
+  public void add(int row, WirePair pair) {
+    for (int half = 0; half < 2; half++) {
+      seal.addToRangeSums(prime, pair.limbs(), pair.bytes(), pair.offsetOf(half));
+    }
     if (row < arrangement.chosen().size()) {
       readers.forEach(reader -> reader.accept(pair));
     }
     int[] places = arrangement.row(row);
-    double[][] rests = new double[products.size()][arrangement.slots()];
-    double[][] carries = new double[products.size()][arrangement.slots()];
+    long[] rests = new long[arrangement.slots()];
+    long[] carries = new long[rests.length];
     for (int at = 0; at < products.size(); at++) {
-      products.get(at).weigh(places, keys.masks(row), rests[at], carries[at]);
-    }
-    fold.add(pair, 0, rests);
-    fold.add(pair, pair.length / 2, carries);
-    if (row == arrangement.rows() - 1) {
-      for (int at = 0; at < products.size(); at++) {
-        // Only the sum of the slots counts, so one slot can take the whole offset.
-        double[] offsets = new double[arrangement.slots()];
-        offsets[0] = (double) products.get(at).offset();
-        fold.addOffsets(at, offsets);
+      IntegerSum residual = seal.residualsFor(prime).get(at);
+      products.get(at).weigh(places, keys.masks(row), rests, carries);
+      residual.addWeighted(pair.doubled(0), rests);
+      residual.addWeighted(pair.doubled(1), carries);
+      if (row == arrangement.rows() - 1) {
+        // Only the sum of the slots counts, so one slot takes the offset, doubled like the rest.
+        long[] offsets = new long[rests.length];
+        offsets[0] = prime.times(2, products.get(at).offset());
+        residual.addSlots(offsets);
       }
     }
   }
@@ -71,7 +73,7 @@ final class InnerProductCheck implements Check {
 
   @Override
   public UUID seal() {
-    return seal;
+    return seal.id();
   }
 
   @Override

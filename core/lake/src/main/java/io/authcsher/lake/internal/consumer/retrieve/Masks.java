@@ -19,6 +19,11 @@ public record Masks(long[] words, byte[] bits) {
     return Sharing.sign(words[slot]);
   }
 
+  /** Returns a number times the slot's sign. */
+  public long signed(int slot, long number) {
+    return number * (1 - 2 * Sharing.flip(words[slot]));
+  }
+
   /** Returns the pad, as a fraction of its range. */
   public double fraction(int slot) {
     return Sharing.fraction(words[slot], bits[slot]);

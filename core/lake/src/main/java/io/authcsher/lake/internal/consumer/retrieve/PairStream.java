@@ -2,6 +2,7 @@ package io.authcsher.lake.internal.consumer.retrieve;
 
 import static io.authcsher.lake.internal.text.Text.quote;
 
+import io.authcsher.he.Context;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Threads;
@@ -32,6 +33,7 @@ final class PairStream implements AutoCloseable {
 
   private final Keeper keeper;
   private final Request request;
+  private final Context context;
   private final BlockingQueue<byte[]> free = new LinkedBlockingQueue<>();
   private final BlockingQueue<byte[]> filled = new LinkedBlockingQueue<>();
   private final Thread receiver;
@@ -40,15 +42,17 @@ final class PairStream implements AutoCloseable {
   private byte[] receiving = END;
   private int received;
 
-  PairStream(Keeper keeper, Request request, int pairBytes) {
+  PairStream(Keeper keeper, Request request, Context context) {
     this.keeper = keeper;
     this.request = request;
-    Stream.generate(() -> new byte[pairBytes]).limit(BUFFERS).forEach(free::add);
+    this.context = context;
+    int longest = request.pairBytes(0, context);
+    Stream.generate(() -> new byte[longest]).limit(BUFFERS).forEach(free::add);
     this.receiver = Threads.daemons("authcsher-receive").newThread(this::run);
     receiver.start();
   }
 
-  /** The array is valid until the next call. */
+  /** Returns an array that starts with the next pair, and is valid until the next call. */
   byte[] next() {
     if (lent != END) {
       free.add(lent);
@@ -125,7 +129,7 @@ final class PairStream implements AutoCloseable {
           return;
         }
         receiving = buffer;
-        in.readFully(receiving);
+        in.readFully(receiving, 0, request.pairBytes(received, context));
         filled.add(receiving);
         receiving = END;
       }

@@ -18,7 +18,7 @@ public final class Pairs {
    *
    * @param seal the seal that must be accepted before anything made from them is opened
    */
-  public record Pair(byte[] bytes, Masks masks, UUID seal) {}
+  public record Pair(WirePair wire, Masks masks, UUID seal) {}
 
   /** The operator gives a row's number in the reply, or -1 if the reply leaves the row out. */
   private record Source(Retrieval retrieval, int position, IntUnaryOperator rows) {
@@ -83,7 +83,8 @@ public final class Pairs {
   }
 
   /**
-   * Takes a row's bits after its digits, in the same order. The pair is valid until the next call.
+   * Takes a row's bits after its digits, in the same order. A couple of bits can span two pairs, so
+   * their ciphertexts stay valid until the call after the next.
    */
   public Pair receive(int row, ArrangedRequest.BitChannel channel) {
     return requireNonNull(bitSources.get(channel)).receive(row, false);

@@ -94,8 +94,9 @@ final class PlacedKeys {
     for (int row = 0; row < stripe.rows(); row++) {
       int bits = stripe.bits(row, digitBits);
       long[] words = keys.masks(row, 0, stripe.width(row));
-      Arrays.setAll(
-          words, lane -> Sharing.pad(words[lane], bits) | Sharing.flip(words[lane]) << bits);
+      for (int lane = 0; lane < words.length; lane++) {
+        words[lane] = Sharing.pad(words[lane], bits) | Sharing.flip(words[lane]) << bits;
+      }
       masks.put(firstRow + row, words, bits);
     }
   }

@@ -15,6 +15,9 @@ final class Repeats {
 
   Repeats(Arrangement arrangement) {
     this.stored = arrangement.stored();
+    if (!arrangement.hasRepeats()) {
+      return;
+    }
     BitSet seen = new BitSet(stored.shares());
     for (int[] row : arrangement.chosen()) {
       for (int place : row) {

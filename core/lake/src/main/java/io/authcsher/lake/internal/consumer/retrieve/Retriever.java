@@ -3,7 +3,6 @@ package io.authcsher.lake.internal.consumer.retrieve;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.Engine;
-import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
 import io.authcsher.lake.internal.authority.Tags;
@@ -174,7 +173,7 @@ public final class Retriever implements AutoCloseable {
 
   private Retrieval start(Request request, List<Check> checks) {
     Retrieval retrieval =
-        new Retrieval(request, checks, keeper, keyOf(request.target()).context(), meter);
+        new Retrieval(request, checks, keeper, keyOf(request.target()), engine, meter);
     underWay.add(retrieval);
     return retrieval;
   }
@@ -199,7 +198,10 @@ public final class Retriever implements AutoCloseable {
   private List<Check> checksOf(
       ArrangedRequest request, Function<ShareLayout, TableKeys> tableKeys) {
     Arrangement arrangement = request.arrangement();
+    Target target = request.target();
     Repeats repeats = new Repeats(arrangement);
+    int fillerRows = arrangement.rows() - arrangement.chosen().size();
+    int shortRows = request.fillerLimbs() < target.limbs() ? fillerRows : 0;
     Map<DigitId, PlacedKeys> placed = new HashMap<>();
     Map<ArrangedRequest.Channel, InnerProductCheck> ofShares = new LinkedHashMap<>();
     for (ArrangedRequest.Channel channel : request.channels()) {
@@ -211,21 +213,21 @@ public final class Retriever implements AutoCloseable {
               arrangement,
               digit,
               repeats,
-              IntegerScheme.ALL.get(channel.prime()),
-              sealFor(request.target(), 2 * arrangement.rows(), digit.tags())));
+              target.primes().get(channel.prime()),
+              sealFor(target, 2 * arrangement.rows(), 2 * shortRows, digit.tags())));
     }
     List<Check> checks = new ArrayList<>(ofShares.values());
-    Target target = request.target();
     for (ArrangedRequest.BitChannel channel : request.bitChannels()) {
       if (channel.pair() == 0) {
         DigitBits bits = channel.bits();
         BitCheck check =
             new BitCheck(
                 bits,
-                IntegerScheme.ALL.get(channel.prime()),
+                target.primes().get(channel.prime()),
                 sealFor(
                     target,
                     2 * bits.pairs() * arrangement.chosen().size(),
+                    0,
                     requireNonNull(placed.get(bits.digit())).tags()),
                 () -> applications.relinearizationKey(target.application(), target.key()));
         for (DigitId digit : bits.digits()) {
@@ -238,12 +240,12 @@ public final class Retriever implements AutoCloseable {
     return checks;
   }
 
-  private InnerProductSeal sealFor(Target target, int ciphertexts, Set<Tags> tags) {
+  private InnerProductSeal sealFor(Target target, int ciphertexts, int fillers, Set<Tags> tags) {
     for (int index = 0; ; index++) {
       if (index == productSeals.size()) {
         productSeals.add(new InnerProductSeal(sink.newId(), keyOf(target), target, engine));
       }
-      if (productSeals.get(index).admit(target, ciphertexts, tags)) {
+      if (productSeals.get(index).admit(target, ciphertexts, fillers, tags)) {
         return productSeals.get(index);
       }
     }

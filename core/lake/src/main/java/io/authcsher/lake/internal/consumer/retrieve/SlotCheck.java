@@ -55,7 +55,8 @@ final class SlotCheck implements Check {
   }
 
   @Override
-  public void add(int row, byte[] pair) {
+  public void add(int row, WirePair wire) {
+    byte[] pair = wire.bytes();
     if (row >= stripe.depth()) {
       addTag(row, pair);
     } else if (stripe.tags() == TagScheme.BATCHED) {

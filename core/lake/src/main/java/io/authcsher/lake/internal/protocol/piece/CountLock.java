@@ -1,6 +1,7 @@
 package io.authcsher.lake.internal.protocol.piece;
 
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.lake.internal.common.crypto.Expansion;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import java.math.BigInteger;
@@ -19,7 +20,7 @@ public final class CountLock {
   /** A label has this many residues, so guessing another count's takes 144 bits. */
   public static final int LABEL_WIDTH = 3;
 
-  public static final IntegerScheme PRIME = IntegerScheme.ALL.get(0);
+  public static final IntegerScheme PRIME = Primes.STANDARD.get(0);
   public static final int KEY_BYTES = 16;
 
   private static final byte LABEL = 1;

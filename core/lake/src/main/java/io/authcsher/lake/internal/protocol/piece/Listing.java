@@ -1,6 +1,7 @@
 package io.authcsher.lake.internal.protocol.piece;
 
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.lake.ValueType;
 import java.math.BigDecimal;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What the rows of one input of a query hold: clear keys, and then a number for each measure.
  *
  * @param key the application's key that the sums are under, or null if none is encrypted
+ * @param primeSize the primes of which each measure takes the first few
  * @param mostRecords the number of records for which the primes were chosen
  * @param merged true if the records of one key make one row, and false if each is a row
  * @param cohorts none unless a rule applies
@@ -19,6 +21,7 @@ public record Listing(
     List<ValueType> keys,
     List<Listing.Sum> measures,
     @Nullable UUID key,
+    Primes primeSize,
     long mostRecords,
     boolean merged,
     List<Listing.Cohort> cohorts) {
@@ -35,8 +38,7 @@ public record Listing(
       if (Math.abs((long) decimals) > MAX_PLACES
           || binaryPlaces < 0
           || binaryPlaces > MAX_PLACES
-          || primes < 1
-          || primes > IntegerScheme.ALL.size()) {
+          || primes < 1) {
         throw new IllegalArgumentException("no such unit, or no such primes");
       }
     }
@@ -58,7 +60,13 @@ public record Listing(
     keys = List.copyOf(keys);
     measures = List.copyOf(measures);
     cohorts = List.copyOf(cohorts);
+    if (measures.stream().anyMatch(sum -> sum.primes > primeSize.count())) {
+      throw new IllegalArgumentException("no such primes");
+    }
     int count = measures.size();
+    if (!cohorts.isEmpty() && !primeSize.equals(Primes.STANDARD)) {
+      throw new IllegalArgumentException("a rule's locks take the standard primes");
+    }
     for (Cohort cohort : cohorts) {
       cohort.measures.forEach(measure -> requireAmong(measure, count));
       cohort.locks.forEach(first -> requireAmong(first, count - CountLock.LABEL_WIDTH + 1));
@@ -70,7 +78,7 @@ public record Listing(
 
   /** Returns the listing of rows that hold clear values only. */
   public static Listing ofClear(List<ValueType> columns) {
-    return new Listing(columns, List.of(), null, Long.MAX_VALUE, false, List.of());
+    return new Listing(columns, List.of(), null, Primes.STANDARD, Long.MAX_VALUE, false, List.of());
   }
 
   private static void requireAmong(int measure, int count) {
@@ -82,7 +90,7 @@ public record Listing(
   /** Returns the prime of each of a group's totals: those of one measure, and then the next's. */
   public IntegerScheme[] primes() {
     return measures.stream()
-        .flatMap(sum -> IntegerScheme.ALL.stream().limit(sum.primes()))
+        .flatMap(sum -> primeSize.all().stream().limit(sum.primes()))
         .toArray(IntegerScheme[]::new);
   }
 

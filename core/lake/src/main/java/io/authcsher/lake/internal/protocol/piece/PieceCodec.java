@@ -10,6 +10,7 @@ import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import static io.authcsher.lake.internal.common.codec.Codecs.set;
 
+import io.authcsher.he.Primes;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.codec.Codecs;
@@ -64,6 +65,7 @@ final class PieceCodec {
               out.put("keys", list(PublicCodecs.VALUE_TYPE), listing.keys())
                   .put("measures", list(SUM), listing.measures())
                   .optional("key", ID, listing.key())
+                  .put("primeBits", INT, listing.primeSize().bits())
                   .put("mostRecords", LONG, listing.mostRecords())
                   .put("merged", BOOLEAN, listing.merged())
                   .put("cohorts", list(COHORT), listing.cohorts()),
@@ -72,6 +74,7 @@ final class PieceCodec {
                   in.get("keys", list(PublicCodecs.VALUE_TYPE)),
                   in.get("measures", list(SUM)),
                   in.optional("key", ID),
+                  new Primes(in.get("primeBits", INT)),
                   in.get("mostRecords", LONG),
                   in.get("merged", BOOLEAN),
                   in.get("cohorts", list(COHORT))));

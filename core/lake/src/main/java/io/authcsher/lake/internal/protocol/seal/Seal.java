@@ -7,6 +7,7 @@ import static io.authcsher.lake.internal.common.codec.Codecs.LONG;
 import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import static io.authcsher.lake.internal.common.codec.Codecs.set;
 
+import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.common.codec.Codec;
@@ -71,24 +72,25 @@ public record Seal(
    *
    * @param bitPrimes those under which the keeper sent bits. Each has two more residuals after all
    *     of the others, and every slot of these must be zero.
+   * @param fillers the number of ciphertexts with fewer limbs than the target, which the seal's own
+   *     count leaves out. If there are any, their range sums come last.
    */
-  public record InnerProducts(List<IntegerScheme> primes, List<IntegerScheme> bitPrimes)
+  public record InnerProducts(
+      List<IntegerScheme> primes, List<IntegerScheme> bitPrimes, long fillers)
       implements Residuals {
     public static final int REPETITIONS = 2;
 
     public InnerProducts {
       primes = List.copyOf(primes);
       bitPrimes = List.copyOf(bitPrimes);
-      if (primes.isEmpty()
-          || !IntegerScheme.ALL.containsAll(primes)
-          || !primes.containsAll(bitPrimes)) {
-        throw new IllegalArgumentException("an unknown plaintext modulus");
+      if (primes.isEmpty() || !primes.containsAll(bitPrimes) || fillers < 0) {
+        throw new IllegalArgumentException("no such primes or fillers");
       }
     }
 
     @Override
     public int count() {
-      return REPETITIONS * (primes.size() + bitPrimes.size());
+      return REPETITIONS * (primes.size() + bitPrimes.size()) + (fillers > 0 ? Fold.RANGE_SUMS : 0);
     }
   }
 
@@ -101,7 +103,7 @@ public record Seal(
                 case UNBATCHED -> "UNBATCHED";
               });
   private static final Codec<List<IntegerScheme>> PRIMES =
-      list(LONG.as(IntegerScheme::new, IntegerScheme::modulus));
+      list(LONG.as(IntegerScheme::of, IntegerScheme::modulus));
 
   /** Version 2 added the claim, and the seals that have primes in place of a scheme and gains. */
   public static final Codec<Seal> CODEC =
@@ -117,6 +119,7 @@ public record Seal(
                   .put("gainBits", list(INT), slots.gainBits());
             } else if (seal.residuals instanceof InnerProducts products) {
               out.put("primes", PRIMES, products.primes())
+                  .put("fillers", LONG, products.fillers())
                   .optional(
                       "bitPrimes",
                       PRIMES,
@@ -131,7 +134,10 @@ public record Seal(
                 in.get("ciphertexts", LONG),
                 in.get("tags", set(Tags.CODEC)),
                 primes != null
-                    ? new InnerProducts(primes, in.getOrDefault("bitPrimes", PRIMES, List.of()))
+                    ? new InnerProducts(
+                        primes,
+                        in.getOrDefault("bitPrimes", PRIMES, List.of()),
+                        in.get("fillers", LONG))
                     : new BySlot(in.get("scheme", SCHEME), in.get("gainBits", list(INT))),
                 in.optional("claim", BYTES));
           });

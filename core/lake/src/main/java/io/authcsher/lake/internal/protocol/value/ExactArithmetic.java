@@ -2,10 +2,12 @@ package io.authcsher.lake.internal.protocol.value;
 
 import io.authcsher.he.Ciphertext;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
 import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +38,7 @@ final class ExactArithmetic implements SchemeArithmetic {
     this.directory = directory;
     this.lineage = lineage;
     this.key = directory.publicKey(lineage.application(), lineage.key());
-    this.rounding = ExactPlanner.roundingNoise(key.context().ringSize());
+    this.rounding = NoiseModel.standard(key.context().ringSize()).rounding();
   }
 
   @Override
@@ -108,7 +110,7 @@ final class ExactArithmetic implements SchemeArithmetic {
                 .map(
                     vector ->
                         new Residue(
-                            IntegerScheme.ALL.get(modulus),
+                            Primes.STANDARD.get(modulus),
                             arena.read(key, vector.ciphertexts().get(modulus)),
                             shapeOf(vector).factors().get(modulus),
                             shapeOf(vector).noise()))

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.protocol.value;
 
-import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.lake.InvalidInputException;
 import java.util.List;
 
@@ -22,7 +22,7 @@ public record ExactBounds(int scale, double magnitude, double noise, List<Long> 
     if (Math.abs((long) scale) > MAX_SCALE) {
       throw new IllegalArgumentException("no such scale");
     }
-    if (factors.isEmpty() || factors.size() > IntegerScheme.ALL.size()) {
+    if (factors.isEmpty() || factors.size() > Primes.STANDARD.count()) {
       throw new IllegalArgumentException("a vector has 1 to 8 moduli");
     }
   }
@@ -35,7 +35,7 @@ public record ExactBounds(int scale, double magnitude, double noise, List<Long> 
 
   /** Throws if an integer could wrap around the product of the moduli. */
   public ExactBounds checked() {
-    if (!(magnitude < Math.scalb(0.49, factors.size() * IntegerScheme.MODULUS_BITS))) {
+    if (!(magnitude < Math.scalb(0.49, factors.size() * Primes.STANDARD.bits()))) {
       throw new InvalidInputException(
           "The exact result could wrap around. Read with precision=exact and a greater 'depth',"
               + " which also widens exact numbers, or with precision=approximate.");

@@ -4,11 +4,11 @@ import static io.authcsher.lake.internal.common.codec.Codecs.ID;
 import static io.authcsher.lake.internal.common.codec.Codecs.INT;
 import static io.authcsher.lake.internal.common.codec.Codecs.list;
 
-import io.authcsher.he.IntegerScheme;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
 import io.authcsher.lake.internal.scheme.shares.PackedRows;
 import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.lake.internal.table.file.ShareLayout;
@@ -41,6 +41,9 @@ public final class ArrangedRequest implements Request {
   private static final int MAX_DESCRIBED_DIGITS = 1 << 20;
   private static final int MIN_SLOTS = 1 << 14;
   private static final int MAX_SLOTS = 1 << 16;
+  // Short fillers need range sums of their own, which cost about as much as this many limbs of
+  // pairs.
+  private static final int WORTH_SHORT_FILLERS = 32;
 
   /** One digit under one of the plaintext primes, which are numbered from 0. */
   public record Channel(DigitId digit, int prime) {}
@@ -60,6 +63,7 @@ public final class ArrangedRequest implements Request {
       List<ShareLayout> files,
       List<StripeName> stripes,
       int slots,
+      int fillerLimbs,
       List<Wanted> digits,
       List<WantedBits> bits,
       int firstPair,
@@ -87,6 +91,7 @@ public final class ArrangedRequest implements Request {
                   .put("files", list(ShareLayout.CODEC), header.files())
                   .put("stripes", list(STRIPE), header.stripes())
                   .put("slots", INT, header.slots())
+                  .put("fillerLimbs", INT, header.fillerLimbs())
                   .put("digits", list(WANTED), header.digits())
                   .optional(
                       "bits", list(WANTED_BITS), header.bits().isEmpty() ? null : header.bits())
@@ -99,6 +104,7 @@ public final class ArrangedRequest implements Request {
                   in.get("files", list(ShareLayout.CODEC)),
                   in.get("stripes", list(STRIPE)),
                   in.get("slots", INT),
+                  in.get("fillerLimbs", INT),
                   in.get("digits", list(WANTED)),
                   in.getOrDefault("bits", list(WANTED_BITS), List.of()),
                   in.get("firstPair", INT),
@@ -152,6 +158,7 @@ public final class ArrangedRequest implements Request {
                 .map(source -> new StripeName(source.file(), source.stripe().index()))
                 .toList(),
             arrangement.slots(),
+            fillerLimbsOf(target, arrangement, primes.size()),
             primes.entrySet().stream()
                 .map(digit -> new Wanted(digit.getKey(), digit.getValue()))
                 .toList(),
@@ -174,13 +181,17 @@ public final class ArrangedRequest implements Request {
     if (header.slots() < MIN_SLOTS || header.slots() > MAX_SLOTS) {
       throw Request.invalid("no ring has that many slots");
     }
+    if (header.fillerLimbs() != header.target().limbs()
+        && header.fillerLimbs() != ExactPlanner.LEAST_LIMBS) {
+      throw Request.invalid("its fillers have neither all limbs nor the fewest");
+    }
+    int primes = header.target().primes().count();
     if (header.digits().isEmpty()
         || header.digits().size() > MAX_DIGITS
         || !header.digits().stream()
-            .allMatch(digit -> digit.primes() >= 1 && digit.primes() <= IntegerScheme.ALL.size())) {
+            .allMatch(digit -> digit.primes() >= 1 && digit.primes() <= primes)) {
       throw Request.invalid(
-          "it needs 1 to %s digits, each under 1 to %s primes"
-              .formatted(MAX_DIGITS, IntegerScheme.ALL.size()));
+          "it needs 1 to %s digits, each under 1 to %s primes".formatted(MAX_DIGITS, primes));
     }
     if (header.bits().size() > MAX_COMPARED_DIGITS
         || !header.bits().stream().allMatch(bits -> hasDigitsOf(bits, header))) {
@@ -226,14 +237,22 @@ public final class ArrangedRequest implements Request {
         : new Position(chosen + filler / channels.size(), filler % channels.size());
   }
 
-  /** Returns what a pair of the reply is encrypted under. */
+  /** Returns the limbs of the ciphertexts in filler rows, which are only checked. */
+  public int fillerLimbs() {
+    return header.fillerLimbs();
+  }
+
+  @Override
   public Target targetOf(int pair) {
-    int channel = positionOf(pair).channel();
-    return target()
-        .under(
-            channel < channels.size()
-                ? channels.get(channel).prime()
-                : bitChannels.get(channel - channels.size()).prime());
+    Position position = positionOf(pair);
+    int beyond = position.channel() - channels.size();
+    Target whole =
+        target()
+            .under(
+                beyond < 0
+                    ? channels.get(position.channel()).prime()
+                    : bitChannels.get(beyond).prime());
+    return position.row() < arrangement.chosen().size() ? whole : whole.withLimbs(fillerLimbs());
   }
 
   /** Returns the size of the packed shares of all its digits and stripes. */
@@ -289,6 +308,7 @@ public final class ArrangedRequest implements Request {
             header.files(),
             header.stripes(),
             header.slots(),
+            header.fillerLimbs(),
             header.digits(),
             header.bits(),
             pair,
@@ -353,6 +373,13 @@ public final class ArrangedRequest implements Request {
   @Override
   public InputStream sendTo(Keeper keeper) throws IOException {
     return keeper.arrangedPass(this);
+  }
+
+  private static int fillerLimbsOf(Target target, Arrangement arrangement, int digits) {
+    long pairs = (long) (arrangement.rows() - arrangement.chosen().size()) * digits;
+    return pairs * (target.limbs() - ExactPlanner.LEAST_LIMBS) >= WORTH_SHORT_FILLERS
+        ? ExactPlanner.LEAST_LIMBS
+        : target.limbs();
   }
 
   private static boolean hasDigitsOf(WantedBits wanted, Header header) {

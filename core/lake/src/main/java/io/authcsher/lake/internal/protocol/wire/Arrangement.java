@@ -3,7 +3,6 @@ package io.authcsher.lake.internal.protocol.wire;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +21,7 @@ public final class Arrangement {
   private final List<int[]> chosen;
   private final BitSet[] fillerLanes;
   private final int fillerCount;
+  private final boolean repeats;
   private int @Nullable [] fillers;
 
   /** Takes each chosen row's places. The slots past the end of a row are empty. */
@@ -32,7 +32,13 @@ public final class Arrangement {
     this.stored = stored;
     this.slots = slots;
     this.chosen = List.copyOf(chosen);
-    this.fillerLanes = lanesBeside(placedLanes());
+    long[] placed = new long[stored.shares() / Long.SIZE + 1];
+    boolean twice = false;
+    for (int[] row : chosen) {
+      twice |= mark(row, placed);
+    }
+    this.repeats = twice;
+    this.fillerLanes = lanesBeside(BitSet.valueOf(placed));
     this.fillerCount = Arrays.stream(fillerLanes).mapToInt(BitSet::cardinality).sum();
   }
 
@@ -48,6 +54,11 @@ public final class Arrangement {
     return chosen;
   }
 
+  /** Returns true if some record is placed more than once. */
+  public boolean hasRepeats() {
+    return repeats;
+  }
+
   public int rows() {
     return chosen.size() + (fillerCount + slots - 1) / slots;
   }
@@ -60,39 +71,45 @@ public final class Arrangement {
         : Arrays.copyOfRange(fillers(), first, Math.min(fillerCount, first + slots));
   }
 
-  private BitSet[] placedLanes() {
-    BitSet[] placed = new BitSet[stored.rows()];
-    Arrays.setAll(placed, row -> new BitSet(stored.width(row)));
-    for (int[] row : chosen) {
-      if (row.length > slots) {
-        throw Request.invalid("a row has more places than a ciphertext has slots");
-      }
-      if (Arrays.stream(row).allMatch(place -> place == EMPTY)) {
-        throw Request.invalid("a row is empty");
-      }
-      for (int place : row) {
-        if (place == EMPTY) {
-          continue;
-        }
+  /** Sets the bit of each share that a row places, and returns true if one was set already. */
+  private boolean mark(int[] row, long[] placed) {
+    if (row.length > slots) {
+      throw Request.invalid("a row has more places than a ciphertext has slots");
+    }
+    long any = 0;
+    long twice = 0;
+    for (int place : row) {
+      if (place != EMPTY) {
         if (!stored.holdsRecord(place)) {
           throw Request.invalid("a place holds no record");
         }
-        placed[StoredRows.rowOf(place)].set(StoredRows.laneOf(place));
+        int index = stored.indexOf(place);
+        long bit = 1L << index;
+        any |= bit;
+        twice |= placed[index / Long.SIZE] & bit;
+        placed[index / Long.SIZE] |= bit;
       }
     }
-    return placed;
+    if (any == 0) {
+      throw Request.invalid("a row is empty");
+    }
+    return twice != 0;
   }
 
-  private BitSet[] lanesBeside(BitSet[] placed) {
-    BitSet[] missing = new BitSet[placed.length];
+  private BitSet[] lanesBeside(BitSet shares) {
+    BitSet[] missing = new BitSet[stored.rows()];
     for (int source = 0; source < stored.sources().size(); source++) {
       int first = stored.firstRow(source);
       int end = stored.firstRow(source + 1);
       BitSet touched = new BitSet();
-      IntStream.range(first, end).forEach(row -> touched.or(placed[row]));
       for (int row = first; row < end; row++) {
-        missing[row] = touched.get(0, stored.width(row));
-        missing[row].andNot(placed[row]);
+        int start = stored.indexOf(StoredRows.place(row, 0));
+        missing[row] = shares.get(start, start + stored.width(row));
+        touched.or(missing[row]);
+      }
+      // So far each row holds its placed lanes, all of which are among the touched ones.
+      for (int row = first; row < end; row++) {
+        missing[row].xor(touched.get(0, stored.width(row)));
       }
     }
     return missing;

@@ -71,16 +71,24 @@ public record DigitBits(DigitId digit, @Nullable DigitId minus, int width) {
     return (ciphertexts() + 1) / 2;
   }
 
-  /** Returns what a ciphertext holds in a slot, given that slot's rest or difference of rests. */
-  public long valueOf(int ciphertext, long number) {
+  /** Returns the bits of a number whose product a ciphertext holds, or none for the unused one. */
+  public long wantedBy(int ciphertext) {
     if (ciphertext < first() || ciphertext >= ciphertexts()) {
-      return ciphertext == 0 && number < 0 ? 1 : 0;
+      // The borrow is the sign of the difference.
+      return ciphertext == 0 ? Long.MIN_VALUE : 0;
     }
-    long couple = number >> shift((ciphertext - first()) / CIPHERTEXTS_PER_COUPLE);
-    return switch ((ciphertext - first()) % CIPHERTEXTS_PER_COUPLE) {
-      case 0 -> (couple >> 1) & 1;
-      case 1 -> couple & 1;
-      default -> (couple >> 1) & couple & 1;
-    };
+    long couple =
+        switch ((ciphertext - first()) % CIPHERTEXTS_PER_COUPLE) {
+          case 0 -> 0b10;
+          case 1 -> 0b01;
+          default -> 0b11;
+        };
+    return couple << shift((ciphertext - first()) / CIPHERTEXTS_PER_COUPLE);
+  }
+
+  /** Returns the product of those bits of a slot's rest, or of its difference of rests. */
+  public static long valueOf(long wanted, long number) {
+    long missing = wanted & ~number;
+    return 1 - ((missing | -missing) >>> (Long.SIZE - 1));
   }
 }

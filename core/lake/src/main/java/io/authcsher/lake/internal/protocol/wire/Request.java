@@ -1,5 +1,6 @@
 package io.authcsher.lake.internal.protocol.wire;
 
+import io.authcsher.he.Context;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.crypto.Sha256;
@@ -39,6 +40,15 @@ public sealed interface Request permits PassRequest, ArrangedRequest {
 
   default Position positionOf(int pair) {
     return new Position(pair / digits().size(), pair % digits().size());
+  }
+
+  /** Returns what a pair of the reply is encrypted under. None has more limbs than the first. */
+  default Target targetOf(int pair) {
+    return target();
+  }
+
+  default int pairBytes(int pair, Context context) {
+    return 2 * context.wireBytes(targetOf(pair).limbs());
   }
 
   /** Returns the same request from that pair on, with a fresh nonce. */

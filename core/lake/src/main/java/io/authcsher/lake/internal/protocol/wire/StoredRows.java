@@ -20,6 +20,8 @@ public final class StoredRows {
   private final int[] firstRows;
   private final int[] sourceOfRow;
   private final int[] firstShares;
+  // A row of tags has no records.
+  private final int[] recordsOfRow;
 
   public StoredRows(List<Source> sources) {
     if (sources.stream().mapToLong(source -> source.stripe().rows()).sum() > MAX_ROWS
@@ -33,11 +35,14 @@ public final class StoredRows {
     }
     this.sourceOfRow = new int[firstRows[sources.size()]];
     this.firstShares = new int[sourceOfRow.length + 1];
+    this.recordsOfRow = new int[sourceOfRow.length];
     for (int at = 0; at < sources.size(); at++) {
+      Stripe stripe = sources.get(at).stripe();
       for (int row = firstRows[at]; row < firstRows[at + 1]; row++) {
         sourceOfRow[row] = at;
-        firstShares[row + 1] =
-            firstShares[row] + sources.get(at).stripe().width(row - firstRows[at]);
+        int width = stripe.width(row - firstRows[at]);
+        firstShares[row + 1] = firstShares[row] + width;
+        recordsOfRow[row] = row - firstRows[at] < stripe.depth() ? width : 0;
       }
     }
   }
@@ -96,8 +101,6 @@ public final class StoredRows {
 
   boolean holdsRecord(int place) {
     int row = rowOf(place);
-    return row < rows()
-        && row - firstRows[sourceOf(row)] < sources.get(sourceOf(row)).stripe().depth()
-        && laneOf(place) < width(row);
+    return row < recordsOfRow.length && laneOf(place) < recordsOfRow[row];
   }
 }

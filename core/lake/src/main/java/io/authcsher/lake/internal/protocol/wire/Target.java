@@ -8,6 +8,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.he.Context;
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.common.codec.Codec;
 import java.util.UUID;
@@ -35,8 +36,8 @@ public record Target(String application, UUID key, int limbs, long modulus) {
   public Target {
     Names.require(application);
     requireNonNull(key);
-    if (modulus != 0 && !IntegerScheme.ALL.contains(new IntegerScheme(modulus))) {
-      throw new IllegalArgumentException("an unknown plaintext modulus");
+    if (modulus != 0) {
+      requireNonNull(IntegerScheme.of(modulus));
     }
   }
 
@@ -46,7 +47,21 @@ public record Target(String application, UUID key, int limbs, long modulus) {
 
   /** Returns the same key and limbs under the plaintext prime with that number. */
   public Target under(int prime) {
-    return new Target(application, key, limbs, IntegerScheme.ALL.get(prime).modulus());
+    return new Target(application, key, limbs, primes().get(prime).modulus());
+  }
+
+  public Target withLimbs(int count) {
+    return new Target(application, key, count, modulus);
+  }
+
+  /** Returns the plaintext prime of an exact target. */
+  public IntegerScheme prime() {
+    return IntegerScheme.of(modulus);
+  }
+
+  /** Returns the primes that its own is one of, or the standard ones for CKKS. */
+  public Primes primes() {
+    return isExact() ? Primes.around(modulus) : Primes.STANDARD;
   }
 
   public int slots(Context context) {

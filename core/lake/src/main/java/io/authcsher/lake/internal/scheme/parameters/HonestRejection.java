@@ -22,7 +22,7 @@ public final class HonestRejection {
 
   /** Returns the deviation of a fresh encryption's noise in a slot, over all keys. */
   public static double encryptionDeviation(int ringSize) {
-    return Math.scalb(ExactPlanner.freshDeviation(ringSize) * Math.sqrt(ringSize), -Loop.SEND_BITS);
+    return Math.scalb(NoiseModel.freshDeviation(ringSize) * Math.sqrt(ringSize), -Loop.SEND_BITS);
   }
 
   static double chance(SealShape seal) {

@@ -2,7 +2,9 @@ package io.authcsher.lake.internal.consumer.arrange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.lake.internal.piece.Ints;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -23,15 +25,19 @@ class PackingTest {
     Packing packing = new Packing(sizes, SLOTS);
     Set<List<Integer>> cells = new HashSet<>();
     int[] fills = new int[packing.slots()];
+    Ints entries = new Ints();
     for (int group = 0; group < sizes.length; group++) {
-      for (int rank = 0; rank < sizes[group]; rank++) {
-        int slot = packing.slotOf(group, rank);
-        fills[slot]++;
-        if (packing.groupOf(slot) != group
-            || packing.rowOf(rank) >= packing.fill(slot)
-            || !cells.add(List.of(slot, packing.rowOf(rank)))) {
-          throw new AssertionError("record %s of group %s is misplaced".formatted(rank, group));
-        }
+      Collections.nCopies(sizes[group], group).forEach(entries::add);
+    }
+    int[] placed = packing.cellsOf(entries);
+    for (int entry = 0; entry < placed.length; entry++) {
+      int slot = placed[entry] / Packing.MAX_DEPTH;
+      int row = placed[entry] % Packing.MAX_DEPTH;
+      fills[slot]++;
+      if (packing.groupOf(slot) != entries.get(entry)
+          || row >= packing.fill(slot)
+          || !cells.add(List.of(slot, row))) {
+        throw new AssertionError("entry %s is misplaced".formatted(entry));
       }
     }
 
@@ -44,5 +50,14 @@ class PackingTest {
                 .mapToDouble(first -> Math.sqrt(fills[first]))
                 .sum())
         .isLessThanOrEqualTo(1.5 * Math.ceil((double) cells.size() / SLOTS));
+  }
+
+  /** The flood of an ungrouped sum is sized for this. */
+  @Property(seed = "1", tries = 300)
+  void oneGroupTakesOneCiphertext(@ForAll @IntRange(min = 1, max = 128 * SLOTS) int size) {
+    Packing packing = new Packing(new int[] {size}, SLOTS);
+
+    assertThat(packing.slots()).isLessThanOrEqualTo(SLOTS);
+    assertThat(packing.fill(0)).isEqualTo((size + SLOTS - 1) / SLOTS);
   }
 }

@@ -3,6 +3,7 @@ package io.authcsher.lake.internal.consumer.evaluate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.lake.internal.consumer.retrieve.Masks;
 import io.authcsher.lake.internal.scheme.shares.Sharing;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The comparison's formula on plain numbers, for every value, pad and flip of small digits. */
 class EdgesTest {
-  private static final IntegerScheme PRIME = IntegerScheme.ALL.get(0);
+  private static final IntegerScheme PRIME = Primes.STANDARD.get(0);
   private static final int WIDTH = 4;
 
   /** One digit of one record. */

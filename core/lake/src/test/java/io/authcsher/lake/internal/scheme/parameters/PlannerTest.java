@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.he.Context;
 import io.authcsher.he.Fold;
-import io.authcsher.he.IntegerScheme;
+import io.authcsher.he.Primes;
 import io.authcsher.lake.internal.scheme.shares.Stripe;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -38,11 +38,11 @@ class PlannerTest {
   void noExactSealRejectsAnHonestKeeper(int ringBits) {
     int ringSize = 1 << ringBits;
     for (int ciphertexts = 4; ciphertexts <= ExactPlanner.MAX_CIPHERTEXTS; ciphertexts += 2) {
-      double bound = ExactPlanner.rangeBound(ringSize, ciphertexts);
+      double bound = NoiseModel.standard(ringSize).rangeBound(ciphertexts);
       assertThat(exactRejection(ringSize, ciphertexts, bound)).isLessThan(0x1p-100);
     }
     // The first release used the bound of the smallest ring on every ring.
-    double unscaled = ExactPlanner.rangeBound(1 << Planner.MIN_RING_BITS, 10);
+    double unscaled = NoiseModel.standard(1 << Planner.MIN_RING_BITS).rangeBound(10);
     assertThat(exactRejection(ringSize, 10, unscaled) > BOUND)
         .isEqualTo(ringBits > Planner.MIN_RING_BITS);
   }
@@ -55,7 +55,7 @@ class PlannerTest {
     // The squared lengths of a key's two polynomials are within this factor of their means, except
     // with a chance below 2^-120.
     double longKey = 1.16;
-    double prime = (double) IntegerScheme.ALL.get(IntegerScheme.ALL.size() - 1).modulus();
+    double prime = (double) Primes.STANDARD.get(Primes.STANDARD.count() - 1).modulus();
     double noise = 3.19 * 3.19 * (longKey * 4 * ringSize / 3 + 1);
     double variance = 1.5 * ciphertexts * prime * prime * (noise + 0.25);
     return 0x1p-120 + 2.0 * Fold.RANGE_SUMS * ringSize * Math.exp(-bound * bound / (2 * variance));
