@@ -5,7 +5,7 @@ import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.Flooding;
-import io.authcsher.lake.internal.plan.NoiseModel;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

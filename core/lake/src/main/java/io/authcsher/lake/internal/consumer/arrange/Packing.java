@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
-import io.authcsher.lake.internal.piece.Ints;
+import io.authcsher.lake.internal.protocol.piece.Ints;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
 import io.authcsher.he.IntegerSum;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.wire.Target;
 import io.authcsher.query.lower.Factor;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

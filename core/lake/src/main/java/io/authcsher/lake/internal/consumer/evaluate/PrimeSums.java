@@ -7,7 +7,7 @@ import io.authcsher.he.IntegerSum;
 import io.authcsher.he.SwitchKey;
 import io.authcsher.lake.internal.consumer.arrange.Row;
 import io.authcsher.lake.internal.consumer.retrieve.Pairs;
-import io.authcsher.lake.internal.format.DigitId;
+import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.query.lower.Factor;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,6 +1,6 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
-import io.authcsher.lake.internal.plan.NoiseModel;
+import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

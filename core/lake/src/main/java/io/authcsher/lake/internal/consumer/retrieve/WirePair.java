@@ -3,7 +3,7 @@ package io.authcsher.lake.internal.consumer.retrieve;
 import io.authcsher.he.Engine;
 import io.authcsher.he.IntegerSum;
 import io.authcsher.he.PublicKey;
-import io.authcsher.lake.internal.wire.Target;
+import io.authcsher.lake.internal.protocol.wire.Target;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package io.authcsher.lake.internal.consumer.arrange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.authcsher.lake.internal.piece.Ints;
+import io.authcsher.lake.internal.protocol.piece.Ints;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package io.authcsher.lake.internal.plan;
+package io.authcsher.lake.internal.scheme.parameters;
 
 import io.authcsher.he.Primes;
 import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;

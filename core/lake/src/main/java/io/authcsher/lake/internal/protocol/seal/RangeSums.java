@@ -1,11 +1,11 @@
-package io.authcsher.lake.internal.seal;
+package io.authcsher.lake.internal.protocol.seal;
 
 import io.authcsher.he.Ciphertext;
 import io.authcsher.he.Engine;
 import io.authcsher.he.Fold;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.PublicKey;
-import io.authcsher.lake.internal.crypto.UniformResidues;
+import io.authcsher.lake.internal.common.crypto.UniformResidues;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
