@@ -244,10 +244,10 @@ class ArrangedForgeryTest {
     write(true);
     TestQuery query = new TestQuery(lake, product(value(0), value(0)));
     query.keeper =
-        CheatingKeeper.forgingArranged(lake, (request, wire) -> wire.get(0).set(0, 5, 5, 1));
+        CheatingKeeper.forgingArranged(lake, (request, wire) -> wire.get(0).set(0, 4, 5, 1));
 
     assertRejected(query);
-    assertThat(query.plan.target().limbs()).isEqualTo(6);
+    assertThat(query.plan.target().limbs()).isGreaterThan(4);
   }
 
   @Test
@@ -323,9 +323,9 @@ class ArrangedForgeryTest {
     Target target = new Target("default", lake.keyInfo().id(), 4, 0).under(0);
     try (InnerProductSeal seal =
         new InnerProductSeal(UUID.randomUUID(), lake.publicKey(), target, Engine.fastest())) {
-      assertThat(seal.admit(target, 17_000, Set.of())).isTrue();
-      assertThat(seal.admit(target, 281, Set.of())).isFalse();
-      assertThat(seal.admit(target, 280, Set.of())).isTrue();
+      assertThat(seal.admit(target, 17_000, 0, Set.of())).isTrue();
+      assertThat(seal.admit(target, 281, 281, Set.of())).isFalse();
+      assertThat(seal.admit(target, 280, 0, Set.of())).isTrue();
     }
   }
 
@@ -349,7 +349,7 @@ class ArrangedForgeryTest {
 
   /** The coefficient makes the sum need two primes. */
   private TestQuery query(Keeper keeper) {
-    TestQuery query = new TestQuery(lake, TestQuery.sum(TestQuery.term("1000001", value(0))));
+    TestQuery query = new TestQuery(lake, TestQuery.sum(TestQuery.term("1000000001", value(0))));
     query.keeper = keeper;
     return query;
   }

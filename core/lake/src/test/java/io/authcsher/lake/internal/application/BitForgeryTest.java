@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.he.Ciphertext;
-import io.authcsher.he.Primes;
+import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.CheatingKeeper;
 import io.authcsher.lake.RejectedException;
@@ -113,7 +113,7 @@ class BitForgeryTest {
             true,
             bits -> {
               bits.bit(0).addToSlot(EMPTY, 1);
-              bits.borrow().addToSlot(EMPTY, (double) Primes.STANDARD.get(0).inverse(16));
+              bits.borrow().addToSlot(EMPTY, IntegerScheme.of(bits.rest().modulus()).inverse(16));
             }));
   }
 
@@ -160,7 +160,11 @@ class BitForgeryTest {
                   secret, new Format.Message<>(good.version(), good.header(), oneForged)))
           .isFalse();
       errors.add(
-          Primes.STANDARD.get(0).decrypt(secret, Ciphertext.read(secret, bad.parts().get(at)))[0]);
+          forged
+              .plan
+              .target()
+              .prime()
+              .decrypt(secret, Ciphertext.read(secret, bad.parts().get(at)))[0]);
     }
     assertThat(errors).hasSize(2);
   }

@@ -45,7 +45,7 @@ public final class ApproximateEvaluation implements Evaluation {
     this.digits = measures.stream().map(measure -> columns.digits(measure).get(0)).toList();
     this.shapes =
         measures.stream().map(measure -> shapeOf(measure, columns, key.context())).toList();
-    this.loops = new Loops(key, engine);
+    this.loops = new Loops(key, target.limbs(), engine);
   }
 
   /** Returns the bounds of one record's number. */
@@ -98,8 +98,7 @@ public final class ApproximateEvaluation implements Evaluation {
   }
 
   private final class Sums implements Accumulator {
-    private final List<Reconstruction> sums =
-        digits.stream().map(digit -> loops.borrow(target)).toList();
+    private final List<Reconstruction> sums = digits.stream().map(digit -> loops.borrow()).toList();
     private final Set<UUID> seals = new HashSet<>();
 
     @Override
@@ -127,7 +126,7 @@ public final class ApproximateEvaluation implements Evaluation {
 
     @Override
     public EncryptedVector take(int measure) {
-      try (Ciphertext sum = loops.finish(target, sums.get(measure))) {
+      try (Ciphertext sum = loops.finish(sums.get(measure))) {
         return new EncryptedVector(shapes.get(measure), List.of(sum.toBytes()));
       }
     }
@@ -152,7 +151,7 @@ public final class ApproximateEvaluation implements Evaluation {
       double[] offsets = new double[slots];
       int[] files = row.filesOf(digits.get(measure).column());
       live.stream().forEach(slot -> offsets[slot] = affines[files[slot]].base() / unit);
-      sums.get(measure).add(loops.zeroPair(target), new double[slots], 1, offsets);
+      sums.get(measure).add(loops.zeroPair(), new double[slots], 1, offsets);
     }
   }
 

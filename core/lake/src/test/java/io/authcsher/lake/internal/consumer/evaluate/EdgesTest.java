@@ -80,7 +80,8 @@ class EdgesTest {
     long less = 0;
     for (int shift = 0; shift < WIDTH; shift += 2) {
       int couple = (int) (rests >> shift) & 3;
-      less = edges.outcome(0, shift, couple, false) + edges.outcome(0, shift, couple, true) * less;
+      int inCase = edges.casesAt(shift)[0];
+      less = Edges.outcome(inCase, couple, false) + Edges.outcome(inCase, couple, true) * less;
     }
     long sum = less + edges.correction(0) + (rests < 0 ? 1 : 0);
     for (int side = 0; side < digits.size(); side++) {
