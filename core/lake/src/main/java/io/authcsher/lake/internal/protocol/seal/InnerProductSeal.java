@@ -10,7 +10,6 @@ import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.protocol.wire.Target;
 import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
 import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
-import io.authcsher.lake.internal.seal.RangeSums;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

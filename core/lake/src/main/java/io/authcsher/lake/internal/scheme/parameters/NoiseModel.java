@@ -1,8 +1,6 @@
 package io.authcsher.lake.internal.scheme.parameters;
 
 import io.authcsher.he.Primes;
-import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
-import io.authcsher.lake.internal.scheme.parameters.Planner;
 
 /**
  * Bounds the noise of BGV on one ring and under one size of prime. Noise is the size of the largest
