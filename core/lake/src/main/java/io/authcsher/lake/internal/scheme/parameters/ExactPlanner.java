@@ -21,7 +21,7 @@ public final class ExactPlanner {
   public static final int MAX_CIPHERTEXTS =
       2 * Planner.MAX_PASSES * (Stripe.MAX_DEPTH + TagScheme.BATCHED.repetitions());
 
-  // For the sign, and for adding a few columns before the sum.
+  // These hold the sign, and a few columns that are added before the sum.
   private static final int SPARE_BITS = 4;
 
   private ExactPlanner() {}
