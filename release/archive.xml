@@ -35,6 +35,9 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>launch.sh</source>
+    </file>
+    <file>
       <source>../service/target/authcsher-service.jar</source>
     </file>
     <file>

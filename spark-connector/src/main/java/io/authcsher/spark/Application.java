@@ -1,5 +1,6 @@
 package io.authcsher.spark;
 
+import io.authcsher.spark.internal.rules.RuleNotes;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
@@ -220,8 +221,7 @@ public final class Application {
           origin.sources().stream()
               .map(source -> "version %s of %s".formatted(source.version(), quote(source.table())))
               .toList());
-      // Later notes may quote the query.
-      origin.notes().stream().limit(origin.noised() ? 2 : 1).forEach(LOG::warn);
+      RuleNotes.fitForLogs(origin.notes()).forEach(LOG::warn);
       boolean inDriver = !ownsExecutors && !spark.sparkContext().isLocal();
       return Origins.attach(
           contents.isQuery()

@@ -1,5 +1,7 @@
 package io.authcsher.spark.internal.exec;
 
+import io.authcsher.lake.internal.consumer.Permission;
+import java.util.OptionalDouble;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.ValueType;
@@ -53,10 +55,10 @@ record FragmentStage(
   static FragmentStage of(
       SparkSession spark,
       Settings settings,
+      TableReader consumer,
+      Permission permission,
       Input.Protected input,
-      String application,
       int shares) {
-    TableReader reader = Kernel.of(settings).consumer();
     List<Snapshot> tables = input.tables();
     int firstKey = FragmentTask.firstKey(tables.size());
     StructType schema = input.records().schema();
@@ -67,11 +69,20 @@ record FragmentStage(
     List<TableFragment.Side> sides = InputReads.scannedSides(input);
     long records = tables.get(0).records();
     List<ClearInput> inputs = new ArrayList<>(Collections.nCopies(types.size(), ClearInput.FLAG));
-    if (input.reordered()
-        || types.stream().anyMatch(FragmentStage::isNumber)
-        || !reader
-            .permission(application)
-            .allows(tables.get(0), sides.get(0).files(), input.columnsOf(0))) {
+    boolean needsSurvey =
+        input.reordered()
+            || !permission.allows(tables.get(0), sides.get(0).files(), input.columnsOf(0));
+    for (int at = 0; at < types.size() && !needsSurvey; at++) {
+      if (isNumber(types.get(at))) {
+        OptionalDouble largest = StoredRanges.largest(input, firstInput + at);
+        needsSurvey = largest.isEmpty();
+        if (largest.isPresent()) {
+          int decimals = requireNonNull(types.get(at)).scale();
+          inputs.set(at, ClearInput.ofDecimals(largest.getAsDouble(), decimals));
+        }
+      }
+    }
+    if (needsSurvey) {
       Survey survey = Survey.of(rows, tables.size(), firstInput, types);
       sides =
           IntStream.range(0, tables.size())
@@ -95,7 +106,7 @@ record FragmentStage(
     return new FragmentStage(
         spark,
         settings,
-        reader.plan(sides, fragment, application, records, rows.getNumPartitions()),
+        consumer.plan(sides, fragment, permission.application(), records, rows.getNumPartitions()),
         sides,
         types,
         rows,

@@ -27,8 +27,10 @@ final class MergeTask implements Function2<Integer, Iterator<byte[]>, Iterator<R
   private final byte[] head;
   private final String veils;
   private final String asked;
+  private final boolean inOrder;
 
-  MergeTask(Settings settings, byte[] head, List<Stage> stages, Asked asked) {
+  /** The flag promises that no other part is merged before the first one has been taken. */
+  MergeTask(Settings settings, byte[] head, List<Stage> stages, Asked asked, boolean inOrder) {
     Map<Integer, Veil> byInput = new HashMap<>();
     for (int input = 0; input < stages.size(); input++) {
       if (stages.get(input) instanceof FragmentStage stage && stage.plan().veil() != null) {
@@ -37,6 +39,7 @@ final class MergeTask implements Function2<Integer, Iterator<byte[]>, Iterator<R
     }
     this.settings = settings;
     this.head = head;
+    this.inOrder = inOrder;
     this.veils = Json.write(new Veils(byInput));
     this.asked = Asked.CODEC.toText(asked);
   }
@@ -45,8 +48,10 @@ final class MergeTask implements Function2<Integer, Iterator<byte[]>, Iterator<R
   public Iterator<Row> call(Integer part, Iterator<byte[]> pieces) {
     TableReader consumer = Kernel.of(settings).consumer();
     // Charging only now spares the budget of a retrieval that failed. All parts share one charge.
-    Asked query = Asked.CODEC.fromText(asked);
-    new Clearance(consumer.permission(query.application()), query).release();
+    if (part == 0 || !inOrder) {
+      Asked query = Asked.CODEC.fromText(asked);
+      new Clearance(consumer.permission(query.application()), query).release();
+    }
     return Iterators.map(
         Merger.merge(
             consumer.keys().signer(),

@@ -1,5 +1,6 @@
 package io.authcsher.spark.internal.exec;
 
+import io.authcsher.spark.internal.rules.RuleNotes;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
@@ -97,11 +98,13 @@ final class QueryJob extends BaseRelation implements TableScan {
     }
     TableReader consumer = Kernel.of(settings).consumer();
     Permission permission = consumer.permission(application);
-    Clearance foreseen = clearance(permission, InputReads.of(query.inputs()));
+    List<TableReads.Read> planned = InputReads.of(query.inputs());
+    Clearance foreseen = clearance(permission, planned);
     List<Stage> stages = new ArrayList<>();
-    foreseen.check(() -> stages.addAll(stages()));
+    foreseen.check(() -> stages.addAll(stages(consumer, permission)));
     List<TableReads.Read> reads = readsOf(stages);
-    Clearance clearance = clearance(permission, reads);
+    // A survey may have found that some files, and so some producers, have no selected record.
+    Clearance clearance = reads.equals(planned) ? foreseen : clearance(permission, reads);
     Origin origin = Origins.ofRun(consumer, clearance, query.text(), reads, notesOn(stages));
     clearance.requireAffordable();
     int parts =
@@ -124,13 +127,13 @@ final class QueryJob extends BaseRelation implements TableScan {
     JavaRDD<Row> rows =
         shuffled(parcels, parts)
             .mapPartitionsWithIndex(
-                new MergeTask(settings, head, stages, clearance.asked()), false);
+                new MergeTask(settings, head, stages, clearance.asked(), taker != Taker.ACTION), false);
     // A repeated task has new masks, so all parts must see the same attempts. Open and export
     // collect again if they did not. Any other action gets one task, which Spark repeats whole.
     return (taker == Taker.ACTION ? rows.coalesce(1) : rows).rdd();
   }
 
-  private List<Stage> stages() {
+  private List<Stage> stages(TableReader consumer, Permission permission) {
     int shares =
         query.inputs().stream()
             .mapToInt(input -> input instanceof Input.Protected sums ? sums.noised().size() : 0)
@@ -139,7 +142,7 @@ final class QueryJob extends BaseRelation implements TableScan {
         .<Stage>map(
             input ->
                 input instanceof Input.Protected fragment
-                    ? FragmentStage.of(spark, settings, fragment, application, shares)
+                    ? FragmentStage.of(spark, settings, consumer, permission, fragment, shares)
                     : new ClearStage(input.rows()))
         .toList();
   }
@@ -174,28 +177,11 @@ final class QueryJob extends BaseRelation implements TableScan {
     for (int at = 0; at < stages.size(); at++) {
       if (query.inputs().get(at) instanceof Input.Protected input) {
         for (Census.Statistic statistic : input.noised()) {
-          notes.add(noiseOf(statistic, stages.get(at).listing()));
+          notes.add(RuleNotes.onNoise(statistic, stages.get(at).listing()));
         }
       }
     }
     return notes.stream().distinct().toList();
-  }
-
-  private static String noiseOf(Census.Statistic statistic, Listing listing) {
-    double margin =
-        statistic.sums().stream()
-            .mapToDouble(
-                sum ->
-                    listing.measures().get(sum.measure()).margin()
-                        * sum.factor().abs().doubleValue())
-            .max()
-            .orElseThrow();
-    return "With 95%% confidence, the noise in %s is at most %s."
-        .formatted(
-            statistic.phrase(),
-            new BigDecimal(Double.toString(margin), new MathContext(3, RoundingMode.UP))
-                .stripTrailingZeros()
-                .toPlainString());
   }
 
   @Override

@@ -8,25 +8,26 @@ import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.table.file.DataFile;
-import io.authcsher.lake.internal.table.schema.Schema;
+import io.authcsher.lake.internal.table.parquet.ClearReader;
+import io.authcsher.lake.internal.table.parquet.ClearValues;
 import io.authcsher.lake.internal.table.schema.Table;
-import io.authcsher.spark.internal.catalyst.SparkTypes;
+import io.authcsher.spark.internal.ClearVector;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A task of the records view: clear columns through the keeper, and for a compiled query where each
  * record is stored.
  */
-public final class RecordsViewReader implements PartitionReader<InternalRow> {
+public final class RecordsViewReader implements PartitionReader<ColumnarBatch> {
   public static final String POSITIONS = "__authcsher_positions";
   public static final String FILE = "__authcsher_file";
   public static final String RECORD = "__authcsher_record";
@@ -34,10 +35,22 @@ public final class RecordsViewReader implements PartitionReader<InternalRow> {
   public static final int FILE_ID = -1;
   static final int RECORD_ID = -2;
 
+  private static final int BATCH_RECORDS = 1 << 13;
+
   record Factory(Settings settings, String table, List<Integer> columns)
       implements PartitionReaderFactory {
     @Override
+    public boolean supportColumnarReads(InputPartition partition) {
+      return true;
+    }
+
+    @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
+      throw new UnsupportedOperationException("the records are read as columns");
+    }
+
+    @Override
+    public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
       return new RecordsViewReader(
           Kernel.of(settings).consumer(),
           Json.read(table, Table.class),
@@ -50,9 +63,9 @@ public final class RecordsViewReader implements PartitionReader<InternalRow> {
   private final Table table;
   private final Iterator<DataFile> files;
   private final List<Integer> columns;
-  private final @Nullable Object[] values;
-  private final InternalRow row;
-  private List<IntFunction<@Nullable Object>> cells = List.of();
+  private @Nullable ClearReader clear;
+  private ColumnarBatch batch = new ColumnarBatch(new ColumnVector[0]);
+  private long fileNumber;
   private int next;
   private int end;
 
@@ -62,11 +75,9 @@ public final class RecordsViewReader implements PartitionReader<InternalRow> {
     this.table = table;
     this.files = files.iterator();
     this.columns = columns;
-    this.values = new Object[columns.size()];
-    this.row = new GenericInternalRow(values);
   }
 
-  /** Returns half of a file's random id, which is enough to tell a table's files apart. */
+  /** Returns half of the file's random id, which is enough to tell a table's files apart. */
   public static long numberOf(DataFile file) {
     return file.id().getMostSignificantBits();
   }
@@ -74,38 +85,40 @@ public final class RecordsViewReader implements PartitionReader<InternalRow> {
   @Override
   public boolean next() {
     if (next == end) {
+      close();
       if (!files.hasNext()) {
         return false;
       }
       DataFile file = files.next();
-      Map<Integer, List<@Nullable Object>> clear = reader.clearColumns(table, file, columns);
-      cells = columns.stream().map(id -> cellsOf(file, id, table.schema(), clear)).toList();
+      clear = reader.clearColumns(table, file, columns.stream().filter(id -> id >= 0).toList());
+      fileNumber = numberOf(file);
       next = 0;
       end = file.records();
     }
-    for (int at = 0; at < values.length; at++) {
-      values[at] = cells.get(at).apply(next);
-    }
-    next++;
+    int count = Math.min(BATCH_RECORDS, end - next);
+    Map<Integer, ClearValues> values = requireNonNull(clear).next(count);
+    values.put(FILE_ID, ClearValues.counting(ValueType.LONG, fileNumber, 0, count));
+    values.put(RECORD_ID, ClearValues.counting(ValueType.INT, next, 1, count));
+    batch =
+        new ColumnarBatch(
+            columns.stream()
+                .map(id -> new ClearVector(requireNonNull(values.get(id))))
+                .toArray(ColumnVector[]::new),
+            count);
+    next += count;
     return true;
   }
 
   @Override
-  public InternalRow get() {
-    return row;
+  public ColumnarBatch get() {
+    return batch;
   }
 
   @Override
-  public void close() {}
-
-  private static IntFunction<@Nullable Object> cellsOf(
-      DataFile file, int id, Schema schema, Map<Integer, List<@Nullable Object>> values) {
-    if (id < 0) {
-      Long number = numberOf(file);
-      return id == FILE_ID ? record -> number : record -> record;
+  public void close() {
+    if (clear != null) {
+      clear.close();
+      clear = null;
     }
-    List<@Nullable Object> column = requireNonNull(values.get(id));
-    ValueType type = schema.column(id).type();
-    return record -> SparkTypes.toInternal(column.get(record), type);
   }
 }

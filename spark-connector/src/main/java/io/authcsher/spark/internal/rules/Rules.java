@@ -116,16 +116,10 @@ public record Rules(List<Asked.Use> uses, Spending spending, long seed) {
     uses.stream()
         .mapToInt(use -> requireNonNull(use.rule()).leastGroup())
         .max()
-        .ifPresent(
-            least ->
-                notes.add(
-                    "A rule leaves out each group of fewer than %s records, and each with a sum that rests on fewer."
-                        .formatted(least)));
+        .ifPresent(least -> notes.add(RuleNotes.onSmallGroups(least)));
     BigDecimal epsilon = epsilon();
     if (epsilon != null) {
-      notes.add(
-          "For privacy, sums and counts have noise, groups whose noised count is small are left out, and at most %s of a person's rows count. The query spends epsilon %s."
-              .formatted(personRecords(), epsilon.toPlainString()));
+      notes.add(RuleNotes.onPrivacy(personRecords(), epsilon));
     }
     return notes;
   }

@@ -36,14 +36,10 @@ import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.lake.internal.table.log.TableLog;
 import io.authcsher.lake.internal.table.parquet.ClearReader;
-import io.authcsher.lake.internal.table.schema.Column;
 import io.authcsher.lake.internal.table.schema.RecordFilter;
 import io.authcsher.lake.internal.table.schema.Table;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -165,25 +161,13 @@ public record TableReader(
         measures -> exactly(requireNonNull(target), plan.columns(), measures));
   }
 
-  /** Returns the values of clear and partition columns, by column id. */
-  public Map<Integer, List<@Nullable Object>> clearColumns(
-      Table table, DataFile file, List<Integer> columns) {
-    Map<Integer, List<@Nullable Object>> values =
-        new HashMap<>(
-            ClearReader.read(
-                (name, maxBytes) -> keeper.read(table.location(), name, 0, maxBytes),
-                table.schema(),
-                file,
-                columns));
-    table
-        .schema()
-        .ids(Column.Role.PARTITION)
-        .forEach(
-            id ->
-                values.put(
-                    id,
-                    Collections.nCopies(file.records(), file.partitionValue(table.schema(), id))));
-    return values;
+  /** Returns a reader of those clear and partition columns, which come through the keeper. */
+  public ClearReader clearColumns(Table table, DataFile file, List<Integer> columns) {
+    return new ClearReader(
+        (name, maxBytes) -> keeper.read(table.location(), name, 0, maxBytes),
+        table.schema(),
+        file,
+        columns);
   }
 
   private Evaluation exactly(Target target, Columns columns, List<Measure> measures) {

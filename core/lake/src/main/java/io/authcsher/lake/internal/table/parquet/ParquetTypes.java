@@ -7,11 +7,9 @@ import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.table.encoding.Values;
 import io.authcsher.lake.internal.table.schema.Column;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.Objects;
-import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -64,20 +62,7 @@ final class ParquetTypes {
     return Long.BYTES;
   }
 
-  static Object read(ColumnReader in, ValueType type) {
-    return switch (type.kind()) {
-      case BOOLEAN -> in.getBoolean();
-      case BYTE, SHORT, INT, DATE -> Values.fromLong(type.kind(), in.getInteger());
-      case LONG, TIMESTAMP, TIMESTAMP_NTZ -> Values.fromLong(type.kind(), in.getLong());
-      case FLOAT -> in.getFloat();
-      case DOUBLE -> in.getDouble();
-      case DECIMAL -> new BigDecimal(new BigInteger(in.getBinary().getBytes()), type.scale());
-      case STRING -> in.getBinary().toStringUsingUTF8();
-      case BINARY -> in.getBinary().getBytes();
-    };
-  }
-
-  private static byte[] toBytes(ValueType type, Object value) {
+  static byte[] toBytes(ValueType type, Object value) {
     if (value instanceof BigDecimal decimal) {
       return decimal.setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue().toByteArray();
     }
