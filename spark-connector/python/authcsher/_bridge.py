@@ -7,13 +7,14 @@ import os
 import subprocess
 import weakref
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 import pyspark
 
 from authcsher import _dbapi_errors as errors
+from authcsher._progress import Progress
 from authcsher._values import decode
 
 _ERRORS = {
@@ -52,7 +53,8 @@ class Bridge:
         """Gives the call's result and its rows. A query's id is told before the query is sent."""
         process = self._process or self._start()
         try:
-            last, rows = _exchange(process, {"name": name, **fields}, told)
+            with closing(Progress()) as progress:
+                last, rows = _exchange(process, {"name": name, **fields}, told, progress)
         except BaseException:
             # The process then cancels its query, and no half-read reply can pass for the next.
             self.close()
@@ -105,7 +107,10 @@ def _command(jar: str) -> list[str]:
 
 
 def _exchange(
-    process: subprocess.Popen[bytes], call: Mapping[str, object], told: Callable[[str], None]
+    process: subprocess.Popen[bytes],
+    call: Mapping[str, object],
+    told: Callable[[str], None],
+    progress: Progress,
 ) -> tuple[dict[str, Any], list[tuple[Any, ...]]]:
     assert process.stdin and process.stdout
     with suppress(BrokenPipeError):
@@ -118,9 +123,12 @@ def _exchange(
             rows.append(tuple(json.loads(line, object_hook=decode)))
         elif line.startswith(b"{") and line.endswith(b"}\n"):
             message = json.loads(line)
-            if "request" not in message:
+            if "progress" in message:
+                progress.show(*message["progress"])
+            elif "request" in message:
+                told(message["request"])
+            else:
                 return message, rows
-            told(message["request"])
     raise errors.InterfaceError(
         "The connection's Java process ended, for the reason on standard error. It needs Java 17"
         " or later."

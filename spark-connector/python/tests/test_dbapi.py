@@ -83,6 +83,15 @@ def test_a_cursor_fetches_describes_and_shows_an_answer(connection):
     assert SparkContext._active_spark_context is before
 
 
+@pytest.mark.parametrize("terminal", [True, False])
+def test_only_a_terminal_is_shown_progress(connection, monkeypatch, capsys, terminal):
+    monkeypatch.setattr("authcsher._progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    assert connection.cursor().execute(TOTALS).fetchall() == ANSWER
+    drawn = capsys.readouterr().err
+    assert (drawn.startswith("\rComputing ["), drawn.endswith(" \r")) == (terminal, terminal)
+
+
 @pytest.mark.filterwarnings("ignore:pandas only supports")
 def test_pandas_reads_a_query_of_clear_columns(connection):
     query = "SELECT team, count(*) AS n FROM staff WHERE team IN (?, ?) AND id < ? GROUP BY 1"

@@ -10,7 +10,8 @@ public final class PlainQuery {
 
   /** Takes the folder of the Parquet files, the name of their table, and the query. */
   public static void main(String[] arguments) throws IOException {
-    try (SparkSession spark = LocalSpark.builder("*").getOrCreate()) {
+    try (SparkSession spark =
+        SparkSession.builder().config(LocalSpark.settings("*")).getOrCreate()) {
       spark.read().parquet(arguments[0]).createOrReplaceTempView(arguments[1]);
       spark.sql(arguments[2]).collectAsList().forEach(row -> System.out.println(row.mkString(",")));
     }

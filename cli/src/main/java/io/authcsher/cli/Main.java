@@ -34,6 +34,7 @@ import io.authcsher.lake.InvalidInputException;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.ServiceLoader;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
@@ -54,38 +55,38 @@ import picocli.CommandLine.ScopeType;
     },
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    versionProvider = Main.Version.class,
-    subcommands = {
-      Init.class,
-      Put.class,
-      Query.class,
-      Sql.class,
-      Get.class,
-      Inspect.class,
-      Open.class,
-      History.class,
-      Delete.class,
-      Erase.class,
-      UpkeepCommand.Rewrite.class,
-      UpkeepCommand.Retag.class,
-      UpkeepCommand.Rekey.class,
-      UpkeepCommand.Checkpoint.class,
-      UpkeepCommand.Scrub.class,
-      Trace.class,
-      Vacuum.class,
-      GrantCommand.Give.class,
-      GrantCommand.Revoke.class,
-      ListGrants.class,
-      ListQueries.class,
-      Keys.class,
-      AuditCommand.class,
-      DataflowCommand.class,
-      PoolCommand.class,
-      Serve.class,
-      Bench.class,
-      Main.Completion.class
-    })
+    versionProvider = Main.Version.class)
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          Init.class,
+          Put.class,
+          Query.class,
+          Sql.class,
+          Get.class,
+          Inspect.class,
+          Open.class,
+          History.class,
+          Delete.class,
+          Erase.class,
+          UpkeepCommand.Rewrite.class,
+          UpkeepCommand.Retag.class,
+          UpkeepCommand.Rekey.class,
+          UpkeepCommand.Checkpoint.class,
+          UpkeepCommand.Scrub.class,
+          Trace.class,
+          Vacuum.class,
+          GrantCommand.Give.class,
+          GrantCommand.Revoke.class,
+          ListGrants.class,
+          ListQueries.class,
+          Keys.class,
+          AuditCommand.class,
+          DataflowCommand.class,
+          PoolCommand.class,
+          Serve.class,
+          Bench.class,
+          Main.Completion.class);
 
   private Main() {}
 
@@ -100,6 +101,7 @@ public final class Main {
   /** Returns all commands, with those that other jars on the class path add. */
   public static CommandLine commandLine() {
     CommandLine all = new CommandLine(new Main());
+    COMMANDS.forEach(all::addSubcommand);
     for (ExtraCommands extra : ServiceLoader.load(ExtraCommands.class)) {
       extra.commands().forEach(all::addSubcommand);
     }
@@ -108,7 +110,7 @@ public final class Main {
 
   public static int run(PrintWriter out, PrintWriter err, String... arguments) {
     int status =
-        commandLine()
+        commandLineFor(arguments)
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -117,6 +119,16 @@ public final class Main {
             .execute(arguments);
     out.flush();
     return status;
+  }
+
+  /** Describing every command takes longer than some commands do, so only the named one is. */
+  private static CommandLine commandLineFor(String... arguments) {
+    return COMMANDS.stream()
+        .filter(command -> command != Completion.class && arguments.length > 0)
+        .filter(command -> command.getAnnotation(Command.class).name().equals(arguments[0]))
+        .findFirst()
+        .map(command -> new CommandLine(new Main()).addSubcommand(command))
+        .orElseGet(Main::commandLine);
   }
 
   private static int report(Exception failure, PrintWriter err) throws Exception {

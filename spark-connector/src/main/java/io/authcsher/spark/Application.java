@@ -1,6 +1,5 @@
 package io.authcsher.spark;
 
-import io.authcsher.spark.internal.rules.RuleNotes;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
@@ -23,6 +22,7 @@ import io.authcsher.spark.internal.exec.ResultFrames;
 import io.authcsher.spark.internal.exec.RowResults;
 import io.authcsher.spark.internal.exec.UnsignedInputs;
 import io.authcsher.spark.internal.rules.Origins;
+import io.authcsher.spark.internal.rules.RuleNotes;
 import io.authcsher.spark.internal.rules.RunIds;
 import io.authcsher.spark.internal.session.Sessions;
 import java.util.List;

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -13,24 +14,29 @@ public final class LocalSpark implements Supplier<SparkSession>, AutoCloseable {
   private @Nullable SparkSession session;
 
   /** Returns the settings that any session in a user's own process has. */
-  public static SparkSession.Builder builder(String cores) {
-    return SparkSession.builder()
-        .appName("authcsher")
-        .master("local[" + cores + "]")
-        .config("spark.driver.host", "127.0.0.1")
-        .config("spark.driver.bindAddress", "127.0.0.1")
-        .config("spark.driver.maxResultSize", 0)
-        .config("spark.ui.enabled", false)
-        .config("spark.sql.shuffle.partitions", Runtime.getRuntime().availableProcessors())
-        .config("spark.sql.datetime.java8API.enabled", true)
-        .config("spark.sql.warehouse.dir", unusedWarehouse());
+  public static SparkConf settings(String cores) {
+    return new SparkConf(false)
+        .setAppName("authcsher")
+        .setMaster("local[" + cores + "]")
+        .set("spark.driver.host", "127.0.0.1")
+        .set("spark.driver.bindAddress", "127.0.0.1")
+        .set("spark.driver.maxResultSize", "0")
+        .set("spark.ui.enabled", "false")
+        .set(
+            "spark.sql.shuffle.partitions",
+            Integer.toString(Runtime.getRuntime().availableProcessors()))
+        .set("spark.sql.datetime.java8API.enabled", "true")
+        .set("spark.sql.warehouse.dir", unusedWarehouse());
   }
 
   @Override
   public SparkSession get() {
     if (session == null) {
       // Spark writes to disk what it shuffles and what does not fit in memory.
-      session = builder("*").config("spark.io.encryption.enabled", true).getOrCreate();
+      session =
+          SparkSession.builder()
+              .config(settings("*").set("spark.io.encryption.enabled", "true"))
+              .getOrCreate();
     }
     return session;
   }

@@ -84,7 +84,13 @@ public final class PythonBridge implements RemoteAsker.Watcher {
   }
 
   @Override
-  public void progressed(QueryStatus status) {}
+  public void progressed(QueryStatus status) {
+    try {
+      send(Map.of("progress", List.of(status.tasksDone(), status.tasks())));
+    } catch (IOException pythonHasGone) {
+      // The end of its input cancels the query.
+    }
+  }
 
   @Override
   public void leftBehind(UUID request) {

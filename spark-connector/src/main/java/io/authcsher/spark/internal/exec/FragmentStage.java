@@ -1,11 +1,10 @@
 package io.authcsher.spark.internal.exec;
 
-import io.authcsher.lake.internal.consumer.Permission;
-import java.util.OptionalDouble;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.consumer.FragmentPlan;
+import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.consumer.Safeguards;
 import io.authcsher.lake.internal.consumer.TableFragment;
 import io.authcsher.lake.internal.consumer.TableReader;
@@ -13,7 +12,6 @@ import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.piece.CountLock;
 import io.authcsher.lake.internal.protocol.piece.Listing;
 import io.authcsher.lake.internal.table.log.Snapshot;
@@ -26,6 +24,7 @@ import io.authcsher.spark.internal.session.Sessions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;

@@ -1,6 +1,5 @@
 package io.authcsher.spark.internal.exec;
 
-import io.authcsher.spark.internal.rules.RuleNotes;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
@@ -10,7 +9,6 @@ import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.release.Outbox;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
-import io.authcsher.lake.internal.protocol.piece.Listing;
 import io.authcsher.lake.internal.protocol.piece.Piece;
 import io.authcsher.query.split.Census;
 import io.authcsher.spark.internal.input.Input;
@@ -18,9 +16,7 @@ import io.authcsher.spark.internal.input.InputReads;
 import io.authcsher.spark.internal.read.TableReads;
 import io.authcsher.spark.internal.rules.Clearance;
 import io.authcsher.spark.internal.rules.Origins;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
+import io.authcsher.spark.internal.rules.RuleNotes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.HashPartitioner;
@@ -127,7 +123,8 @@ final class QueryJob extends BaseRelation implements TableScan {
     JavaRDD<Row> rows =
         shuffled(parcels, parts)
             .mapPartitionsWithIndex(
-                new MergeTask(settings, head, stages, clearance.asked(), taker != Taker.ACTION), false);
+                new MergeTask(settings, head, stages, clearance.asked(), taker != Taker.ACTION),
+                false);
     // A repeated task has new masks, so all parts must see the same attempts. Open and export
     // collect again if they did not. Any other action gets one task, which Spark repeats whole.
     return (taker == Taker.ACTION ? rows.coalesce(1) : rows).rdd();

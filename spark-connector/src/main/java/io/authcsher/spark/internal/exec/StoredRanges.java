@@ -1,10 +1,10 @@
 package io.authcsher.spark.internal.exec;
 
-import io.authcsher.spark.internal.input.Input;
-import io.authcsher.spark.internal.catalyst.Trees;
-import io.authcsher.lake.internal.table.log.Snapshot;
-import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.encoding.ValueRange;
+import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.input.Input;
 import java.util.List;
 import java.util.OptionalDouble;
 import org.apache.spark.sql.catalyst.expressions.Alias;

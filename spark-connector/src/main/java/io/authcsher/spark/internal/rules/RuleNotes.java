@@ -1,7 +1,7 @@
 package io.authcsher.spark.internal.rules;
 
-import io.authcsher.query.split.Census;
 import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.query.split.Census;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
