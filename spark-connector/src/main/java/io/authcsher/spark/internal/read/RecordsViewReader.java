@@ -11,7 +11,6 @@ import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.parquet.ClearReader;
 import io.authcsher.lake.internal.table.parquet.ClearValues;
 import io.authcsher.lake.internal.table.schema.Table;
-import io.authcsher.spark.internal.ClearVector;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.authcsher.spark.internal;
+package io.authcsher.spark.internal.read;
 
 import io.authcsher.lake.internal.table.parquet.ClearValues;
 import io.authcsher.spark.internal.catalyst.SparkTypes;
