@@ -28,7 +28,8 @@ class ArchitectureTest {
                       "core/pool",
                       "service",
                       "spark-connector",
-                      "cli")
+                      "cli",
+                      "examples/demos")
                   .map(module -> Checkout.ROOT.resolve(module).resolve("target/classes"))
                   .toList());
 
@@ -108,7 +109,8 @@ class ArchitectureTest {
   void frameworksStayInTheirModules() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("io.authcsher.spark..", "io.authcsher.cli..")
+        .resideOutsideOfPackages(
+            "io.authcsher.spark..", "io.authcsher.cli..", "io.authcsher.demos..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.spark..", "scala..")
