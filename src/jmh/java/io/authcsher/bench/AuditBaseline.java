@@ -69,17 +69,17 @@ public class AuditBaseline extends PerValue {
             .multiply(below(paillier).modPow(paillier, squared))
             .mod(squared);
     BigInteger product = encrypted.multiply(hash(index)).mod(squared);
-    BigInteger masked = logarithm(product).multiply(unscaling).mod(paillier);
+    BigInteger offsetValue = logarithm(product).multiply(unscaling).mod(paillier);
     BigInteger blinding =
         product
-            .multiply(generator.modPow(masked.negate(), paillier))
+            .multiply(generator.modPow(offsetValue.negate(), paillier))
             .modPow(paillier.modInverse(lambda), paillier);
     BigInteger salt = below(exponent);
     BigInteger root =
-        signed(salt, masked)
+        signed(salt, offsetValue)
             .multiply(bases.get(index))
             .modPow(exponent.modInverse(orderOf(2)), signing);
-    return new Cipher(encrypted, masked, blinding, salt, root);
+    return new Cipher(encrypted, offsetValue, blinding, salt, root);
   }
 
   @Benchmark
@@ -88,17 +88,17 @@ public class AuditBaseline extends PerValue {
   }
 
   private Cipher evaluate(List<Cipher> terms, List<BigInteger> factors) {
-    BigInteger masked = BigInteger.ZERO;
+    BigInteger offsetValue = BigInteger.ZERO;
     BigInteger salt = BigInteger.ZERO;
     for (int i = 0; i < terms.size(); i++) {
-      masked = masked.add(terms.get(i).masked().multiply(factors.get(i)));
+      offsetValue = offsetValue.add(terms.get(i).offsetValue().multiply(factors.get(i)));
       salt = salt.add(terms.get(i).salt().multiply(factors.get(i)));
     }
     BigInteger wraps =
-        signed(salt.divide(exponent), masked.divide(paillier).multiply(primeInverse));
+        signed(salt.divide(exponent), offsetValue.divide(paillier).multiply(primeInverse));
     return new Cipher(
         product(i -> terms.get(i).encrypted(), factors, squared),
-        masked.mod(paillier),
+        offsetValue.mod(paillier),
         product(i -> terms.get(i).blinding(), factors, squared),
         salt.mod(exponent),
         product(i -> terms.get(i).root(), factors, signing)
@@ -117,12 +117,12 @@ public class AuditBaseline extends PerValue {
             .root()
             .modPow(exponent, signing)
             .equals(
-                signed(total.salt(), total.masked())
+                signed(total.salt(), total.offsetValue())
                     .multiply(product(bases::get, factors, signing))
                     .mod(signing));
     boolean isBound =
         generator
-            .modPow(total.masked(), squared)
+            .modPow(total.offsetValue(), squared)
             .multiply(total.blinding().modPow(paillier, squared))
             .mod(squared)
             .equals(total.encrypted().multiply(product(this::hash, factors, squared)).mod(squared));
@@ -140,11 +140,11 @@ public class AuditBaseline extends PerValue {
     return product;
   }
 
-  private BigInteger signed(BigInteger salt, BigInteger masked) {
+  private BigInteger signed(BigInteger salt, BigInteger offsetValue) {
     return key.known()
         .saltBase()
         .modPow(salt, signing)
-        .multiply(key.known().valueBase().modPow(masked, signing))
+        .multiply(key.known().valueBase().modPow(offsetValue, signing))
         .mod(signing);
   }
 

@@ -53,7 +53,8 @@ public class Branching extends PerValue {
     Secret key = Secret.generate();
     boolean network = program.equals("network");
     ProgramFile file =
-        new io.authcsher.dataflow.internal.compiler.Compiler(ClassLoader.getSystemClassLoader())
+        new io.authcsher.dataflow.internal.compiler.Compiler(
+                ClassLoader.getSystemClassLoader(), io.authcsher.dataflow.Secret.class)
             .compile(
                 key,
                 (network ? Network.class : Checkout.class).getName(),

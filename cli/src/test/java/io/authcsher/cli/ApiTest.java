@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What programs may rely on, against its snapshots. */
+/** Compares what programs may rely on with its snapshots. */
 class ApiTest {
   @ParameterizedTest
   @ValueSource(strings = {"lake", "audit", "dataflow", "pool", "spark"})

@@ -190,7 +190,7 @@ class StoredCodecsTest {
 
   private static String unsealed(String kind, byte[] sealed) {
     Secret owner = OwnerKey.load(FIXTURES.resolve("home/dataflow/default.key")).dataflow();
-    Format.Message<UUID> message = Format.DATAFLOW_SEALED.decode(sealed, ID);
+    Format.Message<UUID> message = Format.DATAFLOW_ENVELOPE.decode(sealed, ID);
     return decrypt(owner.derive("dataflow", kind, message.header()), message.parts().get(0));
   }
 

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The whole protocol without Spark: a payroll that is summed but never seen. */
+/** Runs the whole protocol without Spark, on a payroll that is summed but never seen. */
 public final class PlainJava {
   private PlainJava() {}
 

@@ -3,8 +3,8 @@ package io.authcsher.he;
 import java.util.Arrays;
 
 /**
- * A BFV ciphertext of 2048 coefficients at 128-bit security. It is its numbers and nothing else, so
- * it names no key, and operands under different keys combine into noise without complaint.
+ * Holds a BFV ciphertext of 2048 coefficients at 128-bit security. It is its numbers and nothing
+ * else, so it names no key, and operands under different keys combine into noise without complaint.
  */
 public final class Bfv {
   public static final int SIZE = 2048;
@@ -20,7 +20,10 @@ public final class Bfv {
     this.words = words;
   }
 
-  /** Of values modulo two to that many bits, which anyone can read until it is refreshed. */
+  /**
+   * Returns an unencrypted ciphertext of values modulo two to that many bits. Anyone can read it
+   * until it is refreshed.
+   */
   public static Bfv plain(int[] values, int bits) {
     long[] words = new long[2 * SIZE];
     double unit = (double) Residues.MODULUS / (1L << bits);
@@ -51,7 +54,7 @@ public final class Bfv {
     return new Bfv(sum);
   }
 
-  /** There is room for one product. */
+  /** Returns the product. The parameters leave room for only one multiplication. */
   public Bfv multiply(Bfv other, BfvProductKey key) {
     return new Bfv(Jni.multiplyPairs(words, other.words, key.words));
   }
@@ -61,8 +64,8 @@ public final class Bfv {
   }
 
   /**
-   * False if its mask is plainly not uniform, as when it is zero. One that is crafted can pass. An
-   * honest one fails with a chance below 2^-110.
+   * Returns false if the random half is plainly not uniform, as when it is zero. A crafted
+   * ciphertext can pass. An honest one fails with a chance below 2^-110.
    */
   public boolean hasSpreadMask() {
     int[] counts = new int[1 << RANGE_BITS];

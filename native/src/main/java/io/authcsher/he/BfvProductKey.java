@@ -3,7 +3,9 @@ package io.authcsher.he;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 
-/** A relinearisation key: the square of the secret, encrypted at each digit's weight. */
+/**
+ * Holds a relinearisation key, which is the square of the secret encrypted at each digit's weight.
+ */
 public final class BfvProductKey {
   static final int DIGITS = 3;
   static final int DIGIT_BITS = 17;
@@ -33,7 +35,7 @@ public final class BfvProductKey {
     return Jni.packResidues(words);
   }
 
-  /** One that works alike and shares nothing with this one. */
+  /** Returns a key that works alike and cannot be linked to this one. */
   public BfvProductKey refreshed(Bfv publicKey, Keystream random) {
     return ofRows(
         digit ->

@@ -2,7 +2,7 @@ package io.authcsher.he;
 
 import java.util.Arrays;
 
-/** The ternary secret of {@link Bfv} ciphertexts. */
+/** Holds the ternary secret of {@link Bfv} ciphertexts. */
 public final class BfvSecret {
   final long[] coefficients;
 
@@ -16,7 +16,9 @@ public final class BfvSecret {
     return plain.add(publicKey(random));
   }
 
-  /** An encryption of zero. Two from different randomness cannot be linked. */
+  /**
+   * Returns an encryption of zero. Two that are made from different randomness cannot be linked.
+   */
   public Bfv publicKey(Keystream random) {
     long[] mask = Residues.uniform(random, Bfv.SIZE, Residues.MODULUS);
     long[] pair = Arrays.copyOf(Residues.noisyProducts(coefficients, mask, random), 2 * Bfv.SIZE);
@@ -39,7 +41,7 @@ public final class BfvSecret {
         });
   }
 
-  /** The value modulo two to that many bits. Under another key it is uniform. */
+  /** Returns the value modulo two to that many bits. Under another key it is uniform. */
   public int decrypt(Sample sample, int bits) {
     return sample.decrypt(coefficients, bits);
   }

@@ -6,17 +6,20 @@ import java.io.OutputStream;
 import java.util.UUID;
 
 /**
- * The public evaluation keys that give a ciphertext new levels. They take 5 GB, in native memory
- * and when written, and one bootstrap takes minutes.
+ * Holds the public evaluation keys that give a ciphertext new levels. They take 5 GB, in native
+ * memory and when written, and one bootstrap takes minutes.
  */
 public final class BootstrapKey extends Handle {
   /** Bootstrapping keeps every slot. */
   public static final int SLOTS = 1 << 15;
 
-  /** A bound on the error added to each slot: five times the worst seen, at values near one. */
+  /**
+   * This bounds the error that is added to each slot. It is five times the worst seen, which was at
+   * values near one.
+   */
   public static final double SLOT_ERROR = 0x1p-18;
 
-  /** The limbs of a bootstrapped ciphertext. */
+  /** A bootstrapped ciphertext has this many limbs. */
   static final int LIMBS_AFTER = 14;
 
   private static final String MAGIC = "ACBK";
@@ -28,7 +31,10 @@ public final class BootstrapKey extends Handle {
     super(bootstrappingContext(), keyId, reserve());
   }
 
-  /** The one context whose ciphertexts can be bootstrapped, and so every key's {@link #context}. */
+  /**
+   * Returns the one context whose ciphertexts can be bootstrapped, and so every key's {@link
+   * #context}.
+   */
   public static Context bootstrappingContext() {
     return Context.of(RING_BITS, LIMBS);
   }
@@ -91,8 +97,8 @@ public final class BootstrapKey extends Handle {
   }
 
   /**
-   * The real parts of the slots, rescaled and with {@link #LIMBS_AFTER} limbs. They must be in [-1,
-   * 1]: nothing can check that, and larger ones lose precision.
+   * Returns the real parts of the slots, rescaled and with {@link #LIMBS_AFTER} limbs. They must be
+   * in [-1, 1]: nothing can check that, and larger ones lose precision.
    *
    * @throws IllegalArgumentException if fewer than two limbs are left once a product is rescaled
    */

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A CKKS ring and its chain of primes, at 128-bit security. It lives as long as the process. */
+/**
+ * Describes a CKKS ring and its chain of primes, at 128-bit security. It lives as long as the
+ * process.
+ */
 public final class Context {
   private static final int WORD_BITS = 50;
   private static final Map<List<Integer>, Context> CONTEXTS = new ConcurrentHashMap<>();
@@ -20,7 +23,7 @@ public final class Context {
   }
 
   /**
-   * The context of ring 2^ringBits with that many primes.
+   * Returns the context of ring 2^ringBits with that many primes.
    *
    * @throws HeException if the ring is too small to hold them securely
    */
@@ -48,17 +51,17 @@ public final class Context {
     return primes[limb];
   }
 
-  /** The binary logarithm of the product of the first primes. */
+  /** Returns the binary logarithm of the product of the first primes. */
   public double modulusBits(int limbs) {
     return Arrays.stream(primes, 0, limbs).mapToDouble(Math::log).sum() / Math.log(2);
   }
 
-  /** The size of one wire ciphertext. */
+  /** Returns the size of one wire ciphertext. */
   public int wireBytes(int limbs) {
     return 2 * limbs * (ringSize() / Byte.SIZE) * WORD_BITS;
   }
 
-  /** Tells these primes from those that another OpenFHE might choose. */
+  /** Returns a hash that tells these primes from those that another OpenFHE might choose. */
   long fingerprint() {
     return Arrays.stream(primes).reduce(0, (hash, prime) -> hash * 1_000_003 + prime);
   }

@@ -3,13 +3,15 @@ package io.authcsher.he;
 import java.util.Arrays;
 import java.util.List;
 
-/** The code that runs the hot loops, fastest first. Each reads the output of every other. */
+/**
+ * Lists the implementations of the hot loops, fastest first. Each reads the output of every other.
+ */
 public enum Engine {
   AVX512_IFMA(0),
   AVX512(1),
   AVX2(2),
   PORTABLE(3),
-  /** OpenFHE's own arithmetic and samplers, with no code of the vector kernels. */
+  /** Uses openFHE's own arithmetic and samplers, with no code of the vector kernels. */
   OPENFHE(4);
 
   final int code;
@@ -18,7 +20,7 @@ public enum Engine {
     this.code = code;
   }
 
-  /** Those that this CPU can run. */
+  /** Returns the engines that this CPU can run. */
   public static List<Engine> supported() {
     NativeLibrary.load();
     return Arrays.stream(values())

@@ -4,8 +4,8 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 
 /**
- * Some coefficients of a ciphertext, at 32 bits each. The others cannot be decrypted from it, and
- * their values are not in it.
+ * Holds some coefficients of a ciphertext, at 32 bits each. The others cannot be decrypted from it,
+ * and their values are not in it.
  */
 public final class Excerpt {
   private final int[] mask;
@@ -18,7 +18,10 @@ public final class Excerpt {
     this.first = first;
   }
 
-  /** Of a {@link Bfv} ciphertext. Throws a {@link BufferUnderflowException} if it is cut short. */
+  /**
+   * Reads an excerpt of a {@link Bfv} ciphertext. Throws a {@link BufferUnderflowException} if it
+   * is cut short.
+   */
   public static Excerpt read(ByteBuffer in, int first, int count) {
     return new Excerpt(Sample.readInts(in, Bfv.SIZE), Sample.readInts(in, count), first);
   }
@@ -29,7 +32,7 @@ public final class Excerpt {
     return out.array();
   }
 
-  /** Counted from the excerpt's first coefficient. */
+  /** Returns one coefficient as a sample. The index counts from the excerpt's first coefficient. */
   public Sample sample(int index) {
     int position = first + index;
     int[] words = new int[mask.length + 1];

@@ -2,7 +2,7 @@ package io.authcsher.he;
 
 import java.nio.ByteBuffer;
 
-/** The secret that gates' outputs are under. */
+/** Holds the secret that gates' outputs are under. */
 public final class GateSecret {
   private static final int GADGET_BITS = 7;
 
@@ -13,14 +13,14 @@ public final class GateSecret {
     this.ring = Residues.ternary(source, GateKey.RING);
   }
 
-  /** The value modulo two to that many bits. */
+  /** Returns the value modulo two to that many bits. */
   public int decrypt(Sample sample, int bits) {
     return sample.decrypt(ring, bits);
   }
 
   /**
-   * The bytes of a {@link GateKey} that also takes samples under that BFV secret. Every row has a
-   * mask of its own, which OpenFHE 1.4.2 omits, and all masks come from a public seed.
+   * Returns the bytes of a {@link GateKey} that also takes samples under that BFV secret. Every row
+   * has a mask of its own, which OpenFHE 1.4.2 omits, and all masks come from a public seed.
    */
   public byte[] newKey(BfvSecret source, Keystream random) {
     byte[] seed = random.fill(new byte[GateKey.SEED_BYTES]);
@@ -28,7 +28,8 @@ public final class GateSecret {
     long[] shortSecret = Residues.ternary(random, GateKey.SHORT_SECRET);
     ByteBuffer out = ByteBuffer.allocate(GateKey.BYTES).put(seed);
     for (long coefficient : shortSecret) {
-      // 1 where the coefficient is 1, and then where it is -1, with no branch.
+      // The first row encrypts 1 if the coefficient is 1, and the second if it is -1. Neither needs
+      // a branch.
       writeGadget(coefficient * (coefficient + 1) / 2, masks, random, out);
       writeGadget(coefficient * (coefficient - 1) / 2, masks, random, out);
     }

@@ -7,8 +7,9 @@ import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 
 /**
- * Native memory that belongs to one key pair. Closing twice is harmless, use after closing throws,
- * and calls already under way finish. A handle that nobody closes is freed by the collector.
+ * Owns native memory that belongs to one key pair. Closing twice is harmless, use after closing
+ * throws, and calls already under way finish. A handle that nobody closes is freed by the
+ * collector.
  */
 public abstract sealed class Handle implements AutoCloseable
     permits SecretKey, PublicKey, SwitchKey, BootstrapKey, Ciphertext, IntegerSum, Loop {
@@ -30,7 +31,7 @@ public abstract sealed class Handle implements AutoCloseable
     return context;
   }
 
-  /** The random id that a secret key passes on to everything made from it. */
+  /** Returns the random id that a secret key passes on to everything made from it. */
   public final UUID keyId() {
     return keyId;
   }

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;
 
-/** The start of every serialized key and ciphertext. */
+/** Every serialized key and ciphertext starts with this header. */
 record Header(int ringBits, int limbs, long fingerprint, UUID keyId, ByteBuffer fields) {
   static final int BYTES = 48;
   private static final byte VERSION = 1;
@@ -38,7 +38,10 @@ record Header(int ringBits, int limbs, long fingerprint, UUID keyId, ByteBuffer 
     return new Header(in.get(), in.get(), in.getLong(), new UUID(in.getLong(), in.getLong()), in);
   }
 
-  /** A large context takes seconds to make and is never freed, so a header alone gets none. */
+  /**
+   * Returns the context that the header names. A large one takes seconds to make and is never
+   * freed, so enough bytes must follow the header.
+   */
   Context context() {
     if (fields.capacity() < Math.scalb((double) limbs, ringBits)) {
       throw new MalformedDataException("the key's length is too small for its parameters");

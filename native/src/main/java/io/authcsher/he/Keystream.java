@@ -7,7 +7,7 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
-/** AES-256 in counter mode, as a source of bytes. Not thread-safe. */
+/** Yields the bytes of AES-256 in counter mode. It is not thread-safe. */
 public final class Keystream {
   private static final int BLOCK_BYTES = 16;
   private static final SecureRandom SEEDS = new SecureRandom();
@@ -17,7 +17,7 @@ public final class Keystream {
 
   private final Cipher cipher;
 
-  /** The stream of a 32-byte key, from a byte position. */
+  /** Starts the stream of a 32-byte key at a byte position. */
   public Keystream(byte[] key, long position) {
     byte[] counter =
         ByteBuffer.allocate(BLOCK_BYTES).putLong(Long.BYTES, position / BLOCK_BYTES).array();
@@ -30,7 +30,7 @@ public final class Keystream {
     fill(new byte[(int) (position % BLOCK_BYTES)]);
   }
 
-  /** A stream under a key from the operating system, which nobody else has. */
+  /** Returns a stream under a key from the operating system, which nobody else has. */
   public static Keystream secret() {
     byte[] key = new byte[32];
     SEEDS.nextBytes(key);

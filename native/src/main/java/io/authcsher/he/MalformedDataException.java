@@ -1,6 +1,6 @@
 package io.authcsher.he;
 
-/** Bytes that are not the key or ciphertext that they were given as. */
+/** Some bytes are not the key or ciphertext that they were given as. */
 public final class MalformedDataException extends HeException {
   private static final long serialVersionUID = 1;
 

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Powers modulo an odd number of up to 6648 bits, on the vector kernels. It is thread-safe, and the
- * collector frees it.
+ * Computes powers modulo an odd number of up to 6648 bits, on the vector kernels. It is
+ * thread-safe, and the collector frees it.
  */
 public final class Modulus {
-  // Enough for buckets to pay, and little enough to copy.
+  // This many terms make the bucket method pay, and are still cheap to copy.
   private static final int TERMS_PER_CALL = 4096;
 
   private final BigInteger value;
@@ -30,7 +30,7 @@ public final class Modulus {
     this.id = freedWith(this, Jni.newModulus(engine.code, toBytes(value, bytes)));
   }
 
-  /** The number in exactly that many bytes, most significant first. */
+  /** Returns the number in exactly that many bytes, most significant first. */
   public static byte[] toBytes(BigInteger number, int length) {
     if (number.signum() < 0 || bytesFor(number.bitLength()) > length) {
       throw new IllegalArgumentException("a number is negative or too long");
@@ -50,7 +50,7 @@ public final class Modulus {
     return value;
   }
 
-  /** The length of a residue. */
+  /** Returns the length of a residue. */
   public int bytes() {
     return bytes;
   }
@@ -70,13 +70,16 @@ public final class Modulus {
         Jni.power(id, residueOf(base), toBytes(exponent, bytesFor(exponentBits))), this);
   }
 
-  /** About five times faster than {@link #power}, once it is built. */
+  /**
+   * Returns a table of the base's powers, which is about five times faster than {@link #power} once
+   * it is built.
+   */
   public Table tableOf(BigInteger base, int exponentBits) {
     return new Table(base, bytesFor(exponentBits));
   }
 
   /**
-   * The product of each base to its exponent, whose values its time reveals.
+   * Returns the product of each base to its exponent. Its time reveals the exponents.
    *
    * @throws ArithmeticException if a base with a negative exponent has no inverse
    */
@@ -86,7 +89,7 @@ public final class Modulus {
     return below.equals(BigInteger.ONE) ? above : multiply(above, below.modInverse(value));
   }
 
-  /** The powers of one base. The native work is the same for every exponent. */
+  /** Holds the powers of one base. The native work is the same for every exponent. */
   public final class Table implements AutoCloseable {
     private final int exponentBytes;
     private final long table;

@@ -6,12 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 
-/** The C++ library in the jar, and the memory that it holds. */
+/** Loads the C++ library from the jar, and accounts for its memory. */
 public final class NativeLibrary {
-  // Room for the bootstrapping keys of two applications, and for their other work.
+  // This leaves room for the bootstrapping keys of two applications, and for their other work.
   static final long DEFAULT_MAX_BYTES = 12L << 30;
 
-  // Each needs only those before it, which the loader then finds by name.
+  // Each library needs only those before it, which the loader then finds by name.
   private static final List<String> DEPENDENCIES =
       List.of("libgomp.so.1", "libOPENFHEcore.so.1", "libOPENFHEbinfhe.so.1", "libOPENFHEpke.so.1");
   private static final String LIBRARY = "libauthcsher.so";
@@ -58,7 +58,7 @@ public final class NativeLibrary {
     loaded = true;
   }
 
-  /** The native memory behind all open handles. */
+  /** Returns the native memory behind all open handles. */
   public static long bytesInUse() {
     load();
     return Jni.bytesInUse();

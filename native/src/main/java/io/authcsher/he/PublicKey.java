@@ -2,7 +2,7 @@ package io.authcsher.he;
 
 import java.util.UUID;
 
-/** The key that keepers and consumers encrypt under. */
+/** Keepers and consumers encrypt under this key. */
 public final class PublicKey extends Handle {
   private static final String MAGIC = "ACPK";
 

@@ -3,7 +3,10 @@ package io.authcsher.he;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Polynomials modulo the BFV prime, and small ones. No branch depends on a coefficient. */
+/**
+ * Computes on polynomials modulo the BFV prime, and draws small ones. No branch depends on a
+ * coefficient.
+ */
 final class Residues {
   static final long MODULUS = 1125899906826241L;
 
@@ -23,7 +26,7 @@ final class Residues {
     return Jni.sampleNoise(random.fill(new byte[Long.BYTES * inBlocks(count)]));
   }
 
-  /** Exactly uniform, since a draw past the modulus is dropped. */
+  /** Draws residues that are exactly uniform, since a draw past the modulus is dropped. */
   static long[] uniform(Keystream random, int count, long modulus) {
     int spareBits = Long.numberOfLeadingZeros(modulus);
     long[] residues = new long[count];
@@ -39,7 +42,7 @@ final class Residues {
     return residues;
   }
 
-  /** Of a number between minus the modulus and twice it. */
+  /** Returns the residue of a number between minus the modulus and twice the modulus. */
   static long of(long number) {
     long lowered = number - MODULUS;
     lowered += (lowered >> 63) & MODULUS;
@@ -50,7 +53,7 @@ final class Residues {
     return residue - (((MODULUS / 2 - residue) >> 63) & MODULUS);
   }
 
-  /** Each polynomial in the array times the factor, with fresh noise. */
+  /** Returns each polynomial in the array times the factor, with fresh noise. */
   static long[] noisyProducts(long[] factor, long[] polynomials, Keystream random) {
     long[] products = Jni.multiplyEach(factor, polynomials);
     long[] noise = noise(random, products.length);

@@ -6,8 +6,9 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * An LWE encryption of a point on a circle of 2^32 steps: a mask, and then a body. The point is the
- * body plus the inner product of mask and secret.
+ * Holds an LWE encryption of a point on a circle of 2^32 steps. It is a random vector, which the
+ * literature calls a mask, and then a body. The point is the body plus the inner product of that
+ * vector and the secret.
  */
 public final class Sample {
   final int[] words;
@@ -16,12 +17,14 @@ public final class Sample {
     this.words = words;
   }
 
-  /** Like a gate's output, but readable by anyone. */
+  /** Returns a sample of the size of a gate's output, which anyone can read. */
   public static Sample constant(int point) {
     return new Sample(new int[GateKey.RING + 1]).plus(point);
   }
 
-  /** One that a gate gave. Throws a {@link BufferUnderflowException} if it is cut short. */
+  /**
+   * Reads a sample that a gate gave. Throws a {@link BufferUnderflowException} if it is cut short.
+   */
   public static Sample read(ByteBuffer in) {
     return new Sample(readInts(in, GateKey.RING + 1));
   }
@@ -32,7 +35,7 @@ public final class Sample {
     return out.array();
   }
 
-  /** True for the constant zero, which needs no gate. */
+  /** Returns true for the constant zero, which needs no gate. */
   public boolean isPlainZero() {
     return Arrays.stream(words).allMatch(word -> word == 0);
   }
@@ -63,7 +66,7 @@ public final class Sample {
     return nearestStep(point, bits);
   }
 
-  /** On a circle of two to that many steps. */
+  /** Returns the step that is nearest to the point, on a circle of two to that many steps. */
   static int nearestStep(int point, int bits) {
     return (point + (Integer.MIN_VALUE >>> bits)) >>> (Integer.SIZE - bits);
   }

@@ -3,7 +3,7 @@ package io.authcsher.he;
 import java.util.Arrays;
 import java.util.UUID;
 
-/** A uniform ternary CKKS secret. */
+/** Holds a uniform ternary CKKS secret. */
 public final class SecretKey extends Handle {
   private static final String MAGIC = "ACSK";
 
@@ -38,7 +38,7 @@ public final class SecretKey extends Handle {
     return newSwitchKey(0);
   }
 
-  /** A key that moves slot i + steps to slot i. Steps may be negative. */
+  /** Returns a key that moves slot i + steps to slot i. Steps may be negative. */
   public SwitchKey newRotationKey(int steps) {
     int left = Math.floorMod(steps, context().slots());
     if (left == 0) {
@@ -47,17 +47,20 @@ public final class SecretKey extends Handle {
     return newSwitchKey(left);
   }
 
-  /** OpenFHE's own decryption, which drops imaginary parts and adds a little noise. */
+  /** Runs openFHE's own decryption, which drops imaginary parts and adds a little noise. */
   public double[] decrypt(Ciphertext ciphertext) {
     return ciphertext.callWith(this, Jni::decrypt);
   }
 
-  /** The raw phase over the whole modulus: the real and then the imaginary part of each slot. */
+  /**
+   * Returns the raw phase over the whole modulus, as the real and then the imaginary part of each
+   * slot.
+   */
   public double[] phase(Ciphertext ciphertext) {
     return ciphertext.callWith(this, Jni::phaseSlots);
   }
 
-  /** The sum of the real parts of all slots, from the constant coefficient alone. */
+  /** Returns the sum of the real parts of all slots, from the constant coefficient alone. */
   public double total(Ciphertext ciphertext) {
     return ciphertext.callWith(this, Jni::coefficients)[0] * context().slots();
   }

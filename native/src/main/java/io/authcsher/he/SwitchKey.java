@@ -2,7 +2,7 @@ package io.authcsher.he;
 
 import java.util.UUID;
 
-/** An evaluation key: the one for relinearisation, or one for a rotation. */
+/** Holds an evaluation key, either for relinearisation or for one rotation. */
 public final class SwitchKey extends Handle {
   private static final String MAGIC = "ACEK";
 

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 final class SwitchTable {
   private static final int DIGITS = 3;
   private static final int DIGIT_BITS = 5;
-  private static final int MULTIPLES = 1 << (DIGIT_BITS - 1); // since digits have a sign
+  private static final int MULTIPLES = 1 << (DIGIT_BITS - 1); // Digits have a sign.
   private static final int WORDS = GateKey.SHORT_SECRET + 1;
 
   private final short[][] rows;

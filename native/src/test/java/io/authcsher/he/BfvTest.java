@@ -41,7 +41,7 @@ class BfvTest {
                     Bfv.plain(b, Bfv.PRODUCT_BITS).refreshed(publicKey, random).toBytes()),
                 key);
 
-    // Four bits more than the values have, and those are all zero.
+    // This decrypts four more bits than the values have, and those must all be zero.
     assertThat(decrypt(product, 16))
         .isEqualTo(Arrays.stream(expected).map(x -> (x << 4) & 0xffff).toArray());
   }

@@ -28,7 +28,7 @@ class BootstrapKeyTest {
     SECRET.close();
   }
 
-  /** The start of a key whose words are all zero. */
+  /** Returns the start of a key whose words are all zero. */
   private static byte[] keyBytes(Handle origin, int bytesAfterHeader) {
     byte[] bytes = new byte[Header.BYTES + bytesAfterHeader];
     Header.write(bytes, "ACBK", origin);

@@ -27,7 +27,7 @@ class GateKeyTest {
     KEY.close();
   }
 
-  /** In steps of the gate's circle. */
+  /** Returns the standard deviation, in steps of the gate's circle. */
   static double deviation(IntFunction<Sample> outputs, int expected, int unitsPerStep) {
     double variance =
         IntStream.range(0, SAMPLES)

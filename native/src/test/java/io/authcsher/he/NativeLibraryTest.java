@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class NativeLibraryTest {
-  /** As in a notebook or a Spark Connect server, where each session has its own. */
+  /** A notebook or a Spark Connect server gives each session a class loader of its own. */
   @Test
   void manyClassLoadersEachGetAWorkingLibrary(@TempDir Path folder) throws Exception {
     Path jar = folder.resolve("native.jar");

@@ -11,7 +11,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The build's check of what the libraries need, on libraries that were linked to need more. */
+/**
+ * Runs the build's check of what the libraries need, on libraries that were linked to need more.
+ */
 class SymbolCheckTest {
   static final String CHECK = Path.of("check-symbols").toAbsolutePath().toString();
 

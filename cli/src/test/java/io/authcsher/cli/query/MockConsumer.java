@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** A query service on loopback that says and sends what a test tells it to. */
+/** Mocks a query service on loopback that says and sends what a test tells it to. */
 final class MockConsumer implements AutoCloseable {
   private static final List<GrantedTable> TABLES =
       List.of(

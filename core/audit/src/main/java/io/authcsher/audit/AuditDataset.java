@@ -26,8 +26,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encrypted records whose weighted sums anyone can check with the public key, and only the owner
- * can read. A dataset is written once and never changes.
+ * Holds encrypted records whose weighted sums anyone can check with the public key, and only the
+ * owner can read. A dataset is written once and never changes.
  */
 public final class AuditDataset {
   private final Place place;
@@ -40,13 +40,14 @@ public final class AuditDataset {
     this.id = id;
   }
 
-  /** At a folder, an S3 prefix, or a bare name in the default home's lake. */
+  /** Returns the dataset at a folder, an S3 prefix, or a bare name in the default home's lake. */
   public static AuditDataset at(String location) {
     return at(location, Settings.defaultFolder(), Map.of());
   }
 
   /**
-   * With the settings of a home, if it exists, and overrides for them, such as {@code s3.endpoint}.
+   * Returns the dataset at a location, with the settings of a home if that exists. The map
+   * overrides settings such as {@code s3.endpoint}.
    */
   public static AuditDataset at(String location, Path home, Map<String, String> settings) {
     return new AuditDataset(
@@ -54,8 +55,8 @@ public final class AuditDataset {
   }
 
   /**
-   * Verifies against only the dataset that a write returned this id for. Verifying needs it, unless
-   * the dataset was written to this location from this home, which then has the id.
+   * Returns this dataset, bound to the id that its write returned. Verifying needs the id, unless
+   * this home wrote the dataset to this location and so has noted it.
    */
   public AuditDataset withId(UUID expected) {
     return new AuditDataset(place, written, expected);
@@ -76,10 +77,10 @@ public final class AuditDataset {
     return writer.commit(written, () -> writer.write(records.iterator())).id();
   }
 
-  /** The server's work, which takes no key. */
+  /** Computes the query's encrypted sums. This is the server's work, and takes no key. */
   public Receipt sum(AuditQuery query) {
     Manifest manifest = Manifest.read(place);
-    Summing summing = new Summing(place.store(), manifest, query);
+    Summing summing = new Summing(place.store(), manifest, query.stated());
     return new Receipt(summing.receiptOf(summing.evaluate(manifest.parts())));
   }
 
@@ -94,7 +95,7 @@ public final class AuditDataset {
     return totals(key.numbers, query, receipt, null);
   }
 
-  /** Like {@link #verify}, and only then decrypts. */
+  /** Checks the receipt as {@link #verify} does, and only then decrypts it. */
   public Totals open(AuditKey key, AuditQuery query, Receipt receipt) {
     return totals(
         key.numbers.known(),
@@ -111,9 +112,9 @@ public final class AuditDataset {
           "The store holds another dataset of that name, with the id %s. Check the id, or restore the dataset."
               .formatted(manifest.id()));
     }
-    Summing summing = new Summing(place.store(), manifest, query);
+    Summing summing = new Summing(place.store(), manifest, query.stated());
     List<Field> keys = summing.weighting().keyFields();
-    List<String> columns = manifest.layout().hidden().stream().map(Layout.Slot::name).toList();
+    List<String> columns = manifest.layout().slots().stream().map(Layout.Slot::name).toList();
     List<Totals.Group> groups = new ArrayList<>();
     summing
         .verify(receipt.file)

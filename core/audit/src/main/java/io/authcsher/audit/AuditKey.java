@@ -6,7 +6,7 @@ import io.authcsher.lake.internal.scheme.keys.KeyFiles;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The owner's key, which signs datasets and opens their sums. Losing it loses the data. */
+/** The owner signs datasets and opens their sums with this key. Losing it loses the data. */
 public final class AuditKey {
 
   final SecretNumbers numbers;
@@ -15,12 +15,14 @@ public final class AuditKey {
     this.numbers = numbers;
   }
 
-  /** Of 3072 bits, for 128-bit security. It takes seconds, and at times a minute. */
+  /**
+   * Generates a key of 3072 bits, for 128-bit security. It takes seconds, and at times a minute.
+   */
   public static AuditKey generate() {
     return generate(PublicNumbers.DEFAULT_BITS);
   }
 
-  /** Of 3072 or 2048 bits. */
+  /** Generates a key of 3072 or 2048 bits. */
   public static AuditKey generate(int bits) {
     return new AuditKey(SecretNumbers.generate(bits));
   }
@@ -30,12 +32,12 @@ public final class AuditKey {
     return new AuditKey(SecretNumbers.load(file));
   }
 
-  /** For its owner's eyes only. It never overwrites a file. */
+  /** Writes a file that only its owner can read. It never overwrites a file. */
   public void save(Path file) {
     KeyFiles.create(file, SecretNumbers.CODEC, numbers, List.of());
   }
 
-  /** For verifiers, who cannot decrypt with it. */
+  /** Returns the key for verifiers, who cannot decrypt with it. */
   public AuditPublicKey publicKey() {
     return new AuditPublicKey(numbers.known());
   }

@@ -5,7 +5,9 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Format;
 import java.util.List;
 
-/** All that a verifier needs. Get it from the owner, and never from whoever stores the dataset. */
+/**
+ * A verifier needs only this key. Get it from the owner, and never from whoever stores the dataset.
+ */
 public final class AuditPublicKey {
 
   final PublicNumbers numbers;
@@ -27,7 +29,7 @@ public final class AuditPublicKey {
     return Format.AUDIT_PUBLIC_KEY.encodeWithChecksum(PublicNumbers.CODEC, numbers, List.of());
   }
 
-  /** A SHA-256 hash in hexadecimal, for comparing keys over another channel. */
+  /** Returns a SHA-256 hash in hexadecimal, for comparing keys over another channel. */
   public String fingerprint() {
     return numbers.fingerprint();
   }

@@ -1,11 +1,13 @@
 package io.authcsher.audit;
 
+import io.authcsher.audit.internal.query.StatedQuery;
 import io.authcsher.lake.InvalidInputException;
 import java.io.Serializable;
 import java.util.List;
 
 /**
- * Which sums are wanted. Every hidden column is summed, and all names are those of clear columns.
+ * Says which sums are wanted. Every protected column is summed, and all names are those of clear
+ * columns.
  *
  * @param where comparisons with literals, IN, BETWEEN and IS NULL, joined by AND, OR and NOT; or
  *     empty
@@ -13,7 +15,7 @@ import java.util.List;
  */
 public record AuditQuery(String where, List<String> groupBy, String weight)
     implements Serializable {
-  /** One plain sum over all records. */
+  /** This query asks for one plain sum over all records. */
   public static final AuditQuery TOTAL = new AuditQuery("", List.of(), "1");
 
   private static final int MAX_LENGTH = 1 << 16;
@@ -27,18 +29,22 @@ public record AuditQuery(String where, List<String> groupBy, String weight)
     }
   }
 
-  /** This query with that condition in place of its own. */
+  /** Returns this query with that condition in place of its own. */
   public AuditQuery where(String condition) {
     return new AuditQuery(condition, groupBy, weight);
   }
 
-  /** This query with a sum for each group, of at most 10,000. */
+  /** Returns this query with a sum for each group. There may be at most 10,000 groups. */
   public AuditQuery groupBy(String... columns) {
     return new AuditQuery(where, List.of(columns), weight);
   }
 
-  /** This query with each record multiplied by that weight. */
+  /** Returns this query with each record multiplied by that weight. */
   public AuditQuery weight(String product) {
     return new AuditQuery(where, groupBy, product);
+  }
+
+  StatedQuery stated() {
+    return new StatedQuery(where, groupBy, weight);
   }
 }

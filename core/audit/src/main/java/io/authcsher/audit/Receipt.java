@@ -3,7 +3,7 @@ package io.authcsher.audit;
 import io.authcsher.audit.internal.dataset.ReceiptFile;
 import io.authcsher.lake.IntegrityException;
 
-/** A server's encrypted sums. Nothing in it is to be believed until it has been verified. */
+/** Holds a server's encrypted sums. Nothing in it is to be believed until it has been verified. */
 public final class Receipt {
 
   final ReceiptFile file;

@@ -1,5 +1,5 @@
 /**
- * Weighted sums that anyone can verify: the scheme of Struck, Schabhüser, Demirel and Buchmann,
- * corrected.
+ * This package has weighted sums that anyone can verify. It is a corrected form of the scheme of
+ * Struck, Schabhüser, Demirel and Buchmann.
  */
 package io.authcsher.audit;

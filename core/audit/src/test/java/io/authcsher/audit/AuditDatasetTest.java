@@ -160,7 +160,8 @@ class AuditDatasetTest {
     Receipt claimed =
         new Receipt(
             new ReceiptFile(
-                new ReceiptFile.Header(honest.header().dataset(), heavy, honest.header().groups()),
+                new ReceiptFile.Header(
+                    honest.header().dataset(), heavy.stated(), honest.header().groups()),
                 honest.sums()));
     assertThatThrownBy(() -> pay.verify(KEY.publicKey(), heavy, claimed))
         .hasMessageContaining("room for 64");

@@ -11,8 +11,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The owner's side of a program. Arguments are boxed numbers and primitive arrays, of the
- * parameters' own types.
+ * Encrypts a program's inputs and opens its results, for its owner. Arguments are boxed numbers and
+ * primitive arrays, of the parameters' own types.
  */
 public final class DataflowClient {
   private final Client client;
@@ -35,12 +35,15 @@ public final class DataflowClient {
     return client.store(List.of(arguments)).toBytes();
   }
 
-  /** Its inputs run with those stored arguments and no others. */
+  /** Returns a client whose inputs run with those stored arguments and no others. */
   public DataflowClient withStored(byte[] arguments) {
     return new DataflowClient(client, Arguments.read(arguments), attempts);
   }
 
-  /** Each of its inputs may be run that often, as Spark's retries need. The default is once. */
+  /**
+   * Returns a client whose inputs may each be run that often, as Spark's retries need. The default
+   * is once.
+   */
   public DataflowClient withAttempts(int most) {
     Client.requireAttempts(most);
     return new DataflowClient(client, stored, most);
@@ -51,13 +54,15 @@ public final class DataflowClient {
     return client.encrypt(List.of(arguments), stored, attempts, Ticket.Position.alone()).toBytes();
   }
 
-  /** Note it before the input leaves, since a result is checked against it. */
+  /**
+   * Returns an input's id. Note it before the input leaves, since the result is checked against it.
+   */
   public static UUID idOf(byte[] input) {
     return Arguments.read(input).header().id();
   }
 
   /**
-   * The method's result. A boolean is the integer 0 or 1.
+   * Verifies and returns the method's result. A boolean is the integer 0 or 1.
    *
    * @throws IntegrityException unless it is what the approved program gives on that very input
    */

@@ -5,7 +5,10 @@ import io.authcsher.lake.internal.scheme.keys.KeyFiles;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The owner's key. Only the owner's client and trusted module may have it. */
+/**
+ * The owner compiles programs and opens their results with this key. Only the owner's client and
+ * trusted module may have it.
+ */
 public final class DataflowKey {
   final OwnerKey key;
 
@@ -13,7 +16,7 @@ public final class DataflowKey {
     this.key = key;
   }
 
-  /** Losing it loses every input and result of its programs. */
+  /** Generates a key. Losing it loses every input and result of its programs. */
   public static DataflowKey generate() {
     return new DataflowKey(
         new OwnerKey(io.authcsher.lake.internal.common.crypto.Secret.generate()));
@@ -24,7 +27,7 @@ public final class DataflowKey {
     return new DataflowKey(OwnerKey.load(file));
   }
 
-  /** For its owner's eyes only. It never overwrites a file. */
+  /** Writes a file that only its owner can read. It never overwrites a file. */
   public void save(Path file) {
     KeyFiles.create(file, OwnerKey.CODEC, key, List.of());
   }

@@ -8,7 +8,10 @@ import io.authcsher.lake.IntegrityException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The untrusted side, which has no key. A program is code, so take it only from its owner. */
+/**
+ * Runs a compiled program on the untrusted side, with no key. A program is code, so take it only
+ * from its owner.
+ */
 public final class DataflowServer {
   private final Runner runner;
 
@@ -21,7 +24,8 @@ public final class DataflowServer {
   }
 
   /**
-   * A result for each input. Up to 64 run at a time, and their calls to the module travel together.
+   * Returns a result for each input. Up to 64 run at a time, and their calls to the module travel
+   * together.
    *
    * @throws IntegrityException if the module stopped a run
    */

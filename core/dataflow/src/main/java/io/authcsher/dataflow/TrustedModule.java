@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to the owner's trusted module, which converts and compares only along the approved
- * dataflow.
+ * Connects a server to the owner's trusted module, which converts and compares only along the
+ * approved dataflow.
  */
 public final class TrustedModule {
   final Oracle oracle;
@@ -20,15 +20,18 @@ public final class TrustedModule {
   }
 
   /**
-   * One that {@code authcsher serve trusted} runs. The file has the certificates to trust, or is
-   * null for the JDK's.
+   * Returns the module that {@code authcsher serve trusted} runs at that URL. The file has the
+   * certificates to trust, or is null for the JDK's.
    */
   public static TrustedModule at(String url, @Nullable Path trust) {
     return new TrustedModule(
         HttpOracle.at(url, new Trust(trust == null ? null : trust.toString())));
   }
 
-  /** For tests: it separates nothing, and forgets which inputs were run when it is dropped. */
+  /**
+   * Returns a module in this process, for tests. It separates nothing, and does not store which
+   * inputs were run.
+   */
   public static TrustedModule inProcess(DataflowKey key) {
     return new TrustedModule(new Checker(key.key.dataflow(), Ledger.inMemory()));
   }

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 class AttackTest {
   static final DataflowKey KEY = DataflowKey.generate();
 
-  /** The example of Fischer, Fuhry, Kerschbaum and Bodden. */
+  /** This is the example of Fischer, Fuhry, Kerschbaum and Bodden. */
   static int example(@Secret int b, @Secret int c, @Secret int e) {
     return (b + c) * e > 42 ? 1 : 0;
   }

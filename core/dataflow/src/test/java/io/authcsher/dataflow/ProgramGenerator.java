@@ -5,8 +5,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Random methods in the supported subset. Doubles stay small multiples of a quarter, so that both
- * kinds of arithmetic are exact.
+ * Generates random methods in the supported subset. Doubles stay small multiples of a quarter, so
+ * that both kinds of arithmetic are exact.
  */
 record ProgramGenerator(Random random) {
   static final String HELPERS =

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.tools.ToolProvider;
 
-/** Java source, compiled by javac. */
+/** Compiles Java source with javac. */
 final class Sources {
   private Sources() {}
 

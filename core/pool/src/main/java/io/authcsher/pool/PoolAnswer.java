@@ -6,10 +6,12 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.UUID;
 
-/** An answer over the requester's own records. Its type follows from the {@link PoolQuery}. */
+/**
+ * Holds an answer over the requester's own records. Its type follows from the {@link PoolQuery}.
+ */
 public sealed interface PoolAnswer {
   /**
-   * The answer to {@link PoolQuery#distance}.
+   * Answers {@link PoolQuery#distance}.
    *
    * @param nearest empty if no record is the requester's
    * @param byRecord every own record's distance, or nothing under {@link Scenario#COMPACT}
@@ -17,14 +19,14 @@ public sealed interface PoolAnswer {
   record Distance(OptionalInt nearest, Map<UUID, Integer> byRecord) implements PoolAnswer {}
 
   /**
-   * The answer to {@link PoolQuery#match}.
+   * Answers {@link PoolQuery#match}.
    *
    * @param records the own records that match, or nothing under {@link Scenario#COMPACT}
    */
   record Match(boolean matched, List<UUID> records) implements PoolAnswer {}
 
   /**
-   * The answer to {@link PoolQuery#sum}. Over no records, everything is zero.
+   * Answers {@link PoolQuery#sum}. Over no records, everything is zero.
    *
    * @param sums by column, in the layout's order
    */

@@ -1,40 +1,30 @@
 package io.authcsher.pool;
 
-import io.authcsher.pool.internal.message.Response;
-import io.authcsher.pool.internal.record.StoredPool;
-import io.authcsher.pool.internal.requester.Requester;
 import java.nio.file.Path;
 
-/** A requester's key, which asks and opens. Losing it loses the records that were made for it. */
-public final class PoolKey {
-  final Requester requester;
-
-  private PoolKey(Requester requester) {
-    this.requester = requester;
-  }
-
-  /** For 128-bit security. It derives an unrelated secret for each pool. */
-  public static PoolKey generate() {
-    return new PoolKey(Requester.generate());
+/**
+ * A requester makes requests and opens responses with this key. Losing it loses the records that
+ * were made for it.
+ */
+public interface PoolKey {
+  /** Generates a key for 128-bit security. It derives an unrelated secret for each pool. */
+  static PoolKey generate() {
+    return LoadedProvider.get().generateKey();
   }
 
   /** Reads what {@link #save} or the command line wrote, and refuses a file that is damaged. */
-  public static PoolKey load(Path file) {
-    return new PoolKey(Requester.load(file));
+  static PoolKey load(Path file) {
+    return LoadedProvider.get().loadKey(file);
   }
 
-  /** For its owner's eyes only. It never overwrites a file. */
-  public void save(Path file) {
-    requester.save(file);
-  }
+  /** Writes a file that only its owner can read. It never overwrites a file. */
+  void save(Path file);
 
   /**
    * Returns a new public key for that pool alone. All work alike, and their records cannot be
    * linked.
    */
-  public PoolPublicKey publicKey(Pool pool) {
-    return new PoolPublicKey(requester.newPublicKeys(StoredPool.open(pool.place)));
-  }
+  PoolPublicKey publicKey(Pool pool);
 
   /**
    * Opens what a search gave for one of this key's requests. Unlike the other schemes, it does not
@@ -45,7 +35,5 @@ public final class PoolKey {
    *     response to be opened for its request
    * @throws ForeignRecordsException if {@link Scenario#DETECT} found a foreign record
    */
-  public PoolAnswer open(byte[] response) {
-    return requester.open(Response.fromBytes(response));
-  }
+  PoolAnswer open(byte[] response);
 }

@@ -3,14 +3,13 @@ package io.authcsher.pool;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.pool.internal.record.NumberCode;
-import io.authcsher.pool.internal.record.Padding;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 
 /**
- * What every record of a pool holds: a template of bits, or a number for each column. It is public.
+ * Says what every record of a pool holds: a template of bits, or a number for each column. It is
+ * public.
  *
  * @param templateBits a multiple of 8 up to 1976, or zero for a pool of numbers
  * @param recordKeys true if records carry the keys that {@link Scenario#KEY_PER_RECORD} needs
@@ -18,11 +17,13 @@ import java.util.Locale;
 public record PoolLayout(int templateBits, List<Column> columns, boolean recordKeys) {
   private static final int MAX_TEMPLATE_BITS = 1976;
 
-  private static final int MAX_COLUMNS = 100;
   private static final int MAX_NAME = 200;
   private static final int MAX_DIGITS = 18;
 
-  /** A range, with both ends. Values may have as many decimals as the end with more of them. */
+  /**
+   * Gives a column's range, which includes both ends. Values may have as many decimals as the end
+   * with more of them.
+   */
   public record Column(String name, BigDecimal low, BigDecimal high) {
     public Column {
       if (name.isBlank() || name.length() > MAX_NAME) {
@@ -58,24 +59,22 @@ public record PoolLayout(int templateBits, List<Column> columns, boolean recordK
         != columns.size()) {
       throw new InvalidInputException("Two columns have the same name. Rename one.");
     }
-    if (columns.size() > MAX_COLUMNS || new NumberCode(columns).size(0) > Padding.FIRST) {
-      throw new InvalidInputException(
-          "A record has room for %s columns, of under %s bits in all. Narrow the ranges, or use two pools."
-              .formatted(MAX_COLUMNS, Padding.FIRST));
-    }
+    LoadedProvider.get().requireRoomFor(columns);
   }
 
-  /** For Hamming distances and matches. */
+  /** Returns a layout for Hamming distances and matches. */
   public static PoolLayout templates(int bits) {
     return new PoolLayout(bits, List.of(), false);
   }
 
-  /** For sums and counts. A compact search takes time for each bit of each range. */
+  /**
+   * Returns a layout for sums and counts. A compact search takes time for each bit of each range.
+   */
   public static PoolLayout numbers(List<Column> columns) {
     return new PoolLayout(0, columns, false);
   }
 
-  /** It makes records four times as large. */
+  /** Returns this layout with a key in each record, which makes records four times as large. */
   public PoolLayout withRecordKeys() {
     return new PoolLayout(templateBits, columns, true);
   }

@@ -1,25 +1,16 @@
 package io.authcsher.pool;
 
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.pool.internal.record.PublicKeys;
 
 /**
- * What a contributor needs of a requester, for one pool. Get it from the requester, and not from
- * the server.
+ * A contributor needs this key to encrypt records for one requester and one pool. Get it from the
+ * requester, and not from the server.
  */
-public final class PoolPublicKey {
-  final PublicKeys keys;
-
-  PoolPublicKey(PublicKeys keys) {
-    this.keys = keys;
-  }
-
+public interface PoolPublicKey {
   /** Throws an {@link IntegrityException} if the bytes are damaged, or are something else. */
-  public static PoolPublicKey fromBytes(byte[] bytes) {
-    return new PoolPublicKey(PublicKeys.fromBytes(bytes));
+  static PoolPublicKey fromBytes(byte[] bytes) {
+    return LoadedProvider.get().readPublicKey(bytes);
   }
 
-  public byte[] toBytes() {
-    return keys.toBytes();
-  }
+  byte[] toBytes();
 }

@@ -1,13 +1,17 @@
 package io.authcsher.pool;
 
-/** How an answer is kept clear of other requesters' records. The ordinal is the paper's number. */
+/**
+ * Says how an answer is kept clear of other requesters' records. The ordinal is the paper's number.
+ */
 public enum Scenario {
-  /** One check for the whole pool. A foreign record is detected, and then there is no answer. */
+  /** The whole pool is checked once. If it holds a foreign record, there is no answer. */
   DETECT,
-  /** A result for each record, computed with the key that it carries. */
+  /** Each record gives a result, which is computed with the key that the record carries. */
   KEY_PER_RECORD,
-  /** A result for each record, computed with the request's key. */
+  /** Each record gives a result, which is computed with the request's key. */
   KEY_PER_REQUEST,
-  /** One result, which does not tell which records gave it. It takes far longer. */
+  /**
+   * The pool gives one result, which does not tell which records went into it. It takes far longer.
+   */
   COMPACT
 }

@@ -8,6 +8,7 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.pool.internal.api.PlacedPool;
 import io.authcsher.pool.internal.message.Response;
 import io.authcsher.pool.internal.record.StoredPool;
 import java.io.IOException;
@@ -39,14 +40,14 @@ class CheatingServerTest {
 
   Pool downgraded(String name) {
     Pool pool = poolWithARecord(name);
-    Store store = pool.place.store();
+    Store store = PlacedPool.placeOf(pool).store();
     byte[] manifest = store.read("pool.manifest", 0, 1 << 10).orElseThrow();
     byte[] body = Arrays.copyOf(manifest, manifest.length - Sha256.BYTES);
     body[Format.PREFIX_BYTES - 1] = 1;
     store.delete("pool.manifest");
     store.createFresh(
         "pool.manifest", ByteBuffer.wrap(manifest).put(body).put(Sha256.of(body)).array());
-    assertThat(StoredPool.open(pool.place).keyPerPool()).isFalse();
+    assertThat(StoredPool.open(PlacedPool.placeOf(pool)).keyPerPool()).isFalse();
     return pool;
   }
 

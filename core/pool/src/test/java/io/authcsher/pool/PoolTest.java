@@ -9,6 +9,7 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.pool.internal.api.RequesterPublicKey;
 import io.authcsher.pool.internal.message.Request;
 import io.authcsher.pool.internal.record.PublicKeys;
 import java.io.IOException;
@@ -237,7 +238,10 @@ class PoolTest {
     byte[] request = pool.ask(OURS, PoolQuery.sum().withScenario(Scenario.DETECT));
     byte[] response = pool.search(request);
     PublicKeys clear =
-        new PublicKeys(null, Bfv.plain(new int[0], 1), OURS.publicKey(pool).keys.product());
+        new PublicKeys(
+            null,
+            Bfv.plain(new int[0], 1),
+            RequesterPublicKey.keysOf(OURS.publicKey(pool)).product());
 
     assertThatThrownBy(() -> Pool.at("twin", folder, Map.of()).create(NUMBERS).search(request))
         .hasMessageContaining("made for another pool");

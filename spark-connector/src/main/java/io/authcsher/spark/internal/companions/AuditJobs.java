@@ -5,6 +5,7 @@ import io.authcsher.audit.internal.dataset.DatasetWriter;
 import io.authcsher.audit.internal.dataset.Manifest;
 import io.authcsher.audit.internal.dataset.ReceiptFile;
 import io.authcsher.audit.internal.dataset.Summing;
+import io.authcsher.audit.internal.query.StatedQuery;
 import io.authcsher.audit.internal.scheme.Cipher;
 import io.authcsher.audit.internal.scheme.SecretNumbers;
 import io.authcsher.lake.Field;
@@ -74,7 +75,9 @@ public final class AuditJobs {
       if (summing == null) {
         summing =
             new Summing(
-                Place.of(settings, location).store(), Json.read(manifest, Manifest.class), query);
+                Place.of(settings, location).store(),
+                Json.read(manifest, Manifest.class),
+                new StatedQuery(query.where(), query.groupBy(), query.weight()));
       }
       return summing;
     }

@@ -53,7 +53,7 @@ public record DatasetWriter(Place place, SecretNumbers key, Manifest planned, Li
     return new WrittenIds(Companion.AUDIT.defaultKey(home).resolveSibling("written"));
   }
 
-  /** No reader sees the parts until they are committed. */
+  /** Encrypts and stores the records as parts, which no reader sees until they are committed. */
   public List<Manifest.Part> write(Iterator<@Nullable Object[]> records) {
     Scheme scheme = planned.scheme();
     Parts parts = new Parts(place.store(), planned.layout(), scheme);
@@ -61,12 +61,12 @@ public record DatasetWriter(Place place, SecretNumbers key, Manifest planned, Li
     try (Encryptor encryptor = new Encryptor(key, scheme)) {
       while (records.hasNext()) {
         List<List<@Nullable String>> clear = new ArrayList<>();
-        List<BigInteger> hidden = new ArrayList<>();
+        List<BigInteger> packed = new ArrayList<>();
         for (long size = 0;
-            records.hasNext() && hidden.size() < Parts.MAX_ROWS && size < MAX_PART_CHARACTERS; ) {
-          size += split(Values.checked(fields, records.next()), clear, hidden);
+            records.hasNext() && packed.size() < Parts.MAX_ROWS && size < MAX_PART_CHARACTERS; ) {
+          size += split(Values.checked(fields, records.next()), clear, packed);
         }
-        stored.add(parts.write(clear, encryptor.encrypt(hidden)));
+        stored.add(parts.write(clear, encryptor.encrypt(packed)));
       }
     }
     return stored;
@@ -88,7 +88,7 @@ public record DatasetWriter(Place place, SecretNumbers key, Manifest planned, Li
                 + " they share.");
       }
       signed = manifest.signedBy(key);
-    } catch (Exception e) { // Scala throws checked exceptions undeclared
+    } catch (Exception e) { // Scala throws checked exceptions undeclared.
       discard();
       throw e;
     }
@@ -109,7 +109,7 @@ public record DatasetWriter(Place place, SecretNumbers key, Manifest planned, Li
 
   /** Returns about how many characters the clear values take. */
   private long split(
-      @Nullable Object[] record, List<List<@Nullable String>> clear, List<BigInteger> hidden) {
+      @Nullable Object[] record, List<List<@Nullable String>> clear, List<BigInteger> packed) {
     List<@Nullable String> texts = new ArrayList<>();
     List<@Nullable Object> numbers = new ArrayList<>();
     for (int at = 0; at < record.length; at++) {
@@ -127,7 +127,7 @@ public record DatasetWriter(Place place, SecretNumbers key, Manifest planned, Li
           "A record's clear values have over four million characters. Leave the long column out.");
     }
     clear.add(texts);
-    hidden.add(planned.layout().pack(numbers));
+    packed.add(planned.layout().pack(numbers));
     return size;
   }
 

@@ -27,12 +27,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dataset's columns, and how the hidden ones share one plaintext: each has a slot wide enough for
- * its largest sum, and the first has the lowest.
+ * Describes a dataset's columns, and how the protected ones share one plaintext. Each has a slot
+ * that is wide enough for its largest sum, and the first has the lowest bits.
  *
  * @param weightBits a sum's weights add up to less than two to this power, in size
  */
-public record Layout(List<Field> clear, List<Slot> hidden, int weightBits) {
+public record Layout(List<Field> clear, List<Slot> slots, int weightBits) {
   private static final int DEFAULT_WEIGHT_BITS = 64;
   private static final int MAX_WEIGHT_BITS = 512;
   private static final int DEFAULT_FLOAT_SCALE = 9;
@@ -43,7 +43,7 @@ public record Layout(List<Field> clear, List<Slot> hidden, int weightBits) {
       Codec.object(
           (layout, out) ->
               out.put("clear", list(PublicCodecs.FIELD), layout.clear)
-                  .put("hidden", list(Slot.CODEC), layout.hidden)
+                  .put("hidden", list(Slot.CODEC), layout.slots)
                   .put("weightBits", INT, layout.weightBits),
           in ->
               new Layout(
@@ -51,7 +51,9 @@ public record Layout(List<Field> clear, List<Slot> hidden, int weightBits) {
                   in.get("hidden", list(Slot.CODEC)),
                   in.get("weightBits", INT)));
 
-  /** A value times ten to its scale is below two to the power of its bits, in size. */
+  /**
+   * In this slot, the absolute value times ten to the scale is below two to the power of the bits.
+   */
   public record Slot(String name, int scale, int bits) {
     private static final Codec<Slot> CODEC =
         Codec.object(
@@ -68,7 +70,7 @@ public record Layout(List<Field> clear, List<Slot> hidden, int weightBits) {
 
   public Layout {
     clear = List.copyOf(clear);
-    hidden = List.copyOf(hidden);
+    slots = List.copyOf(slots);
   }
 
   /** Takes the options {@code clear}, {@code weightBits} and {@code scale.COLUMN}. */
@@ -100,12 +102,14 @@ public record Layout(List<Field> clear, List<Slot> hidden, int weightBits) {
     return layout;
   }
 
-  /** Slots that overflowed would still verify. */
+  /**
+   * Throws unless all slots fit in one plaintext, since a sum that overflowed would still verify.
+   */
   public void requireFits(int keyBits) {
-    long width = hidden.stream().mapToLong(this::widthOf).sum();
-    if (hidden.isEmpty() || width > keyBits - 2) {
+    long width = slots.stream().mapToLong(this::widthOf).sum();
+    if (slots.isEmpty() || width > keyBits - 2) {
       throw new InvalidInputException(
-          "The hidden columns take %s bits, and must take 1 to %s. Hide at least one column; to hide more, lower the option 'weightBits', or split them among datasets."
+          "The protected columns take %s bits, and must take 1 to %s. Protect at least one column; to protect more, lower the option 'weightBits', or split them among datasets."
               .formatted(width, keyBits - 2));
     }
   }
@@ -118,24 +122,27 @@ public record Layout(List<Field> clear, List<Slot> hidden, int weightBits) {
     }
   }
 
-  /** Takes a value for each hidden column. NULL counts as zero. */
+  /** Takes a value for each protected column. NULL counts as zero. */
   public BigInteger pack(List<@Nullable Object> values) {
     BigInteger packed = BigInteger.ZERO;
-    for (int at = hidden.size() - 1; at >= 0; at--) {
+    for (int at = slots.size() - 1; at >= 0; at--) {
       Object value = values.get(at);
       packed =
           packed
-              .shiftLeft(widthOf(hidden.get(at)))
-              .add(value == null ? BigInteger.ZERO : scaled(hidden.get(at), value));
+              .shiftLeft(widthOf(slots.get(at)))
+              .add(value == null ? BigInteger.ZERO : scaled(slots.get(at), value));
     }
     return packed;
   }
 
-  /** The scales of values and weights multiply. */
+  /**
+   * Returns each column's sum. Its decimal places are those of the column plus those of the
+   * weights.
+   */
   public List<BigDecimal> unpack(BigInteger packed, int weightScale) {
     List<BigDecimal> sums = new ArrayList<>();
     BigInteger rest = packed;
-    for (Slot slot : hidden) {
+    for (Slot slot : slots) {
       int width = widthOf(slot);
       BigInteger higher = rest.add(BigInteger.ONE.shiftLeft(width - 1)).shiftRight(width);
       sums.add(new BigDecimal(rest.subtract(higher.shiftLeft(width)), slot.scale() + weightScale));

@@ -26,7 +26,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * All that the owner signs about a dataset. It is written once, and last.
+ * Holds all that the owner signs about a dataset. It is written once, and last.
  *
  * @param id the paper's dataset identifier, drawn anew for every write
  * @param name the last part of its location, so that a store cannot pass one dataset off as another
@@ -63,7 +63,7 @@ public record Manifest(
                   in.get("layout", Layout.CODEC),
                   in.get("parts", list(Part.CODEC))));
 
-  /** A run of records, with the hashes of its two objects. */
+  /** Describes a run of records, with the hashes of its two objects. */
   public record Part(UUID id, int rows, String clearHash, String ciphersHash) {
     private static final Codec<Part> CODEC =
         Codec.object(
@@ -95,7 +95,7 @@ public record Manifest(
     }
   }
 
-  /** With no parts yet. */
+  /** Returns the manifest of a new dataset, which has no parts yet. */
   public static Manifest start(String name, PublicNumbers key, Layout layout) {
     return new Manifest(
         RandomIds.next(),
@@ -107,14 +107,16 @@ public record Manifest(
         List.of());
   }
 
-  /** For a server, which only checks that it is whole. */
+  /** Reads the manifest for a server, which checks only that it is undamaged. */
   public static Manifest read(Place place) {
     byte[] bytes = bytesAt(place);
     return verified(
         place, bytes, Format.AUDIT_MANIFEST.decode(Signed.unchecked(bytes), CODEC).header().key());
   }
 
-  /** Nothing in it is parsed unless that key signed it. */
+  /**
+   * Reads the manifest for a verifier. Nothing in it is parsed unless the owner's key signed it.
+   */
   public static Manifest read(Place place, PublicNumbers owner) {
     return verified(place, bytesAt(place), owner);
   }

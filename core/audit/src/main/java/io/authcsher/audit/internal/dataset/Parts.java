@@ -18,8 +18,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The two objects of each part: its clear columns, which are all that a verifier reads, and its
- * ciphers.
+ * Writes and reads the two objects of each part: its clear columns, which are all that a verifier
+ * reads, and its ciphers.
  */
 public record Parts(Store store, Layout layout, Scheme scheme) {
   static final int MAX_ROWS = 4096;
@@ -69,7 +69,10 @@ public record Parts(Store store, Layout layout, Scheme scheme) {
                         .formatted(name)));
   }
 
-  /** Each write has its own, so that a failed one can be deleted whole. */
+  /**
+   * Returns the folder of a write's parts. Each write has its own, so that a failed one can be
+   * deleted whole.
+   */
   static String folderOf(UUID dataset) {
     return "audit/" + dataset;
   }

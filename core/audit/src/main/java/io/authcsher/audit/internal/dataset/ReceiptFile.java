@@ -4,7 +4,7 @@ import static io.authcsher.lake.internal.common.codec.Codecs.ID;
 import static io.authcsher.lake.internal.common.codec.Codecs.TEXT;
 import static io.authcsher.lake.internal.common.codec.Codecs.list;
 
-import io.authcsher.audit.AuditQuery;
+import io.authcsher.audit.internal.query.StatedQuery;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.codec.Format;
@@ -14,24 +14,27 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A receipt as it is stored: what it claims to answer, and a cipher for each group. */
+/** A stored receipt says what it claims to answer, and has a cipher for each group. */
 public record ReceiptFile(Header header, List<byte[]> sums) {
   public static final int MAX_BYTES = 64 << 20;
 
   private static final int MAX_HEADER_BYTES = 1 << 20;
 
-  private static final Codec<AuditQuery> QUERY =
+  private static final Codec<StatedQuery> QUERY =
       Codec.object(
           (query, out) ->
               out.put("where", TEXT, query.where())
                   .put("groupBy", list(TEXT), query.groupBy())
                   .put("weight", TEXT, query.weight()),
           in ->
-              new AuditQuery(
+              new StatedQuery(
                   in.get("where", TEXT), in.get("groupBy", list(TEXT)), in.get("weight", TEXT)));
 
-  /** The groups are a hash of their keys, which a verifier finds in the dataset. */
-  public record Header(UUID dataset, AuditQuery query, String groups) {
+  /**
+   * The header holds only a hash of the groups' keys, since a verifier finds the keys in the
+   * dataset.
+   */
+  public record Header(UUID dataset, StatedQuery query, String groups) {
     private static final Codec<Header> CODEC =
         Codec.object(
             (header, out) ->

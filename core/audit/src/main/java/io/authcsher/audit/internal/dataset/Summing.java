@@ -2,7 +2,7 @@ package io.authcsher.audit.internal.dataset;
 
 import static java.util.Objects.requireNonNull;
 
-import io.authcsher.audit.AuditQuery;
+import io.authcsher.audit.internal.query.StatedQuery;
 import io.authcsher.audit.internal.query.Weighting;
 import io.authcsher.audit.internal.scheme.Cipher;
 import io.authcsher.audit.internal.scheme.Index;
@@ -23,13 +23,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query on one dataset. Server and verifier walk the same signed clear columns to the same
- * weights: one raises the ciphers to them, and the other the hashes.
+ * Evaluates or verifies a query on one dataset. Server and verifier walk the same signed clear
+ * columns to the same weights: one raises the ciphers to them, and the other the hashes.
  */
 public final class Summing {
   public static final int MAX_GROUPS = 10_000;
 
-  /** One group's share of the work. */
+  /** Holds a group's count of records, the sum of its absolute weights, and its product so far. */
   public record Tally<T>(long records, BigInteger weightSum, T product) {
     Tally<T> plus(Tally<T> other, BinaryOperator<T> add) {
       return new Tally<>(
@@ -42,12 +42,12 @@ public final class Summing {
   private record Terms(List<Integer> rows, List<BigInteger> weights) {}
 
   private final Manifest manifest;
-  private final AuditQuery query;
+  private final StatedQuery query;
   private final Weighting weighting;
   private final Scheme scheme;
   private final Parts parts;
 
-  public Summing(Store store, Manifest manifest, AuditQuery query) {
+  public Summing(Store store, Manifest manifest, StatedQuery query) {
     this.manifest = manifest;
     this.query = query;
     this.weighting = new Weighting(manifest.layout().clear(), query);
@@ -63,7 +63,10 @@ public final class Summing {
     return scheme;
   }
 
-  /** By the texts of each group's key. A part with no chosen record is not read. */
+  /**
+   * Returns each group's tally under the texts of its key. A part with no chosen record is not
+   * read.
+   */
   public Map<List<@Nullable String>, Tally<Cipher>> evaluate(List<Manifest.Part> some) {
     return tally(
         some,
@@ -89,8 +92,8 @@ public final class Summing {
   }
 
   /**
-   * The verified sum of each group, in the order of the keys. Nothing in the receipt decides a
-   * weight.
+   * Returns the verified sum of each group, in the order of the keys. Nothing in the receipt
+   * decides a weight.
    */
   public Map<List<@Nullable String>, Tally<Cipher>> verify(ReceiptFile receipt) {
     if (!receipt.header().dataset().equals(manifest.id())) {

@@ -15,13 +15,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A condition in a small part of SQL. It is ours and not Spark's, so that a receipt means the same
- * on every machine and in every year, and checking one needs no cluster.
+ * Parses a condition in a small part of SQL. It is ours and not Spark's, so that a receipt means
+ * the same on every machine and in every year, and checking one needs no cluster.
  */
 final class Filter {
   private static final int MAX_NESTING = 64;
 
-  // SQL's three truth values, in an order that makes AND the least and OR the greatest.
+  // SQL's three truth values are ordered so that AND is the minimum and OR the maximum.
   private static final int FALSE = -1;
   private static final int UNKNOWN = 0;
   private static final int TRUE = 1;
@@ -56,15 +56,15 @@ final class Filter {
   }
 
   private Truth anyOf(int depth) {
-    return any(separated("OR", () -> all(separated("AND", () -> term(depth)))));
+    return any(separated("OR", () -> all(separated("AND", () -> condition(depth)))));
   }
 
-  private Truth term(int depth) {
+  private Truth condition(int depth) {
     if (depth > MAX_NESTING) {
       throw tokens.expected("less nesting");
     }
     if (tokens.accept("NOT")) {
-      return not(term(depth + 1));
+      return not(condition(depth + 1));
     }
     if (tokens.accept("(")) {
       Truth inner = anyOf(depth + 1);

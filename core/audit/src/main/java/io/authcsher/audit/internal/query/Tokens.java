@@ -5,7 +5,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The words of a filter or a weight. Messages give positions, since the text may hold values. */
+/**
+ * Reads the words of a filter or a weight. Messages give positions, since the text may hold values.
+ */
 final class Tokens {
   private static final Pattern TOKEN =
       Pattern.compile(

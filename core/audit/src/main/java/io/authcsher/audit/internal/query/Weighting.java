@@ -3,7 +3,6 @@ package io.authcsher.audit.internal.query;
 import static io.authcsher.lake.internal.text.Text.quote;
 import static io.authcsher.lake.internal.text.Text.quoteAll;
 
-import io.authcsher.audit.AuditQuery;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
@@ -19,9 +18,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a query makes of one record's clear values: whether it counts, in which group, and how much.
- */
+/** Decides from a record's clear values whether it counts, in which group, and with what weight. */
 public final class Weighting {
   private static final int MAX_FACTORS = 16;
   private static final Set<ValueType.Kind> EXACT =
@@ -38,7 +35,7 @@ public final class Weighting {
   private final List<Integer> factors = new ArrayList<>();
   private BigDecimal constant = BigDecimal.ONE;
 
-  public Weighting(List<Field> columns, AuditQuery query) {
+  public Weighting(List<Field> columns, StatedQuery query) {
     this.columns = columns;
     this.filter = query.where().isEmpty() ? row -> true : Filter.parse(columns, query.where());
     this.grouped =
@@ -62,7 +59,7 @@ public final class Weighting {
     return grouped.stream().map(row::get).toList();
   }
 
-  /** Times ten to the {@link #scale}. NULL weighs nothing. */
+  /** Returns the record's weight times ten to the {@link #scale}. A NULL factor makes it zero. */
   public BigInteger weightOf(List<@Nullable String> row) {
     BigDecimal weight = constant;
     for (int column : factors) {
@@ -81,7 +78,7 @@ public final class Weighting {
     return grouped.stream().map(columns::get).toList();
   }
 
-  /** Of groups' keys, with NULL first. */
+  /** Returns the order of the groups' keys, in which NULL comes first. */
   public Comparator<List<@Nullable String>> order() {
     Comparator<List<@Nullable String>> order = Comparator.comparingInt(List::size);
     for (int at = 0; at < grouped.size(); at++) {
@@ -106,7 +103,7 @@ public final class Weighting {
   }
 
   /** Exact numbers compare with any number, and bytes as their Base64. */
-  @SuppressWarnings("unchecked") // both sides of a comparison come from one type
+  @SuppressWarnings("unchecked") // Both sides have one type.
   static Comparable<Object> comparable(ValueType type, String text) {
     Object value =
         EXACT.contains(type.kind())

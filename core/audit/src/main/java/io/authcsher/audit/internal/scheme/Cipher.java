@@ -4,22 +4,22 @@ import java.math.BigInteger;
 import java.util.List;
 
 /**
- * An encrypted value or sum, with its signature.
+ * Holds an encrypted value or sum, with its signature.
  *
  * @param encrypted the Paillier ciphertext, C in the paper
- * @param masked the value plus the decryption of its index's hash, a
+ * @param offsetValue the value plus the decryption of its index's hash, a
  * @param blinding what shows that those two agree, b
  * @param salt the signature's randomness, s
- * @param root the signature on the masked value, x
+ * @param root the signature on the offset value, x
  */
 public record Cipher(
     BigInteger encrypted,
-    BigInteger masked,
+    BigInteger offsetValue,
     BigInteger blinding,
     BigInteger salt,
     BigInteger root) {
   public List<BigInteger> numbers() {
-    return List.of(encrypted, masked, blinding, salt, root);
+    return List.of(encrypted, offsetValue, blinding, salt, root);
   }
 
   public static Cipher of(List<BigInteger> numbers) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
-/** The owner's side of one dataset. Thread-safe. */
+/** Encrypts and signs the records of one dataset for its owner. It is thread-safe. */
 public final class Encryptor implements AutoCloseable {
   private final Scheme scheme;
   private final String randomness;
@@ -33,7 +33,7 @@ public final class Encryptor implements AutoCloseable {
     this.valuePowers = scheme.signing.tableOf(scheme.key.valueBase(), scheme.key.bits());
   }
 
-  /** A run of records under an id of its own, which is what keeps an index from serving twice. */
+  /** Holds a run of records under a fresh id, which keeps any index from being used twice. */
   public record Part(UUID id, List<Cipher> ciphers) {}
 
   /** Two values at one index would show their difference, so callers cannot choose one. */
@@ -48,28 +48,28 @@ public final class Encryptor implements AutoCloseable {
   }
 
   Cipher encrypt(Index index, BigInteger value) {
-    BigInteger mask = scheme.maskOf(index);
-    BigInteger masked = value.add(paillier.decrypt(mask)).mod(scheme.key.paillier());
+    BigInteger offset = scheme.offsetOf(index);
+    BigInteger offsetValue = value.add(paillier.decrypt(offset)).mod(scheme.key.paillier());
     BigInteger blinding = draw("blinding", index, value, scheme.key.paillier());
     BigInteger salt = draw("salt", index, value, scheme.exponent);
     BigInteger encrypted =
         scheme.squared.multiply(
-            scheme.squared.multiply(scheme.shift(masked), paillier.encryptZero(blinding)),
-            mask.modInverse(scheme.squared.value()));
+            scheme.squared.multiply(scheme.shift(offsetValue), paillier.encryptZero(blinding)),
+            offset.modInverse(scheme.squared.value()));
     BigInteger signed =
         scheme.signing.multiply(
-            scheme.signing.multiply(saltPowers.power(salt), valuePowers.power(masked)),
+            scheme.signing.multiply(saltPowers.power(salt), valuePowers.power(offsetValue)),
             scheme.baseOf(index));
     BigInteger root = signing.combine(at -> signing.power(at, signed, rootExponents.get(at)));
     // A result that is wrong modulo one prime would give the other away.
     if (!signing.isPower(root, scheme.exponent, signed)
-        || !paillier.isBlindedBy(encrypted.multiply(mask), blinding)
+        || !paillier.isBlindedBy(encrypted.multiply(offset), blinding)
         || !paillier.decrypt(encrypted).equals(value.mod(scheme.key.paillier()))) {
       throw new IntegrityException(
           "An encryption failed its own check, and was not stored. Check the key file and this"
               + " machine's memory.");
     }
-    return new Cipher(encrypted, masked, blinding, salt, root);
+    return new Cipher(encrypted, offsetValue, blinding, salt, root);
   }
 
   @Override

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Powers modulo a product of two primes, by one who knows them. */
+/** Computes powers modulo a product of two known primes. */
 final class Factored {
   final List<Modulus> primes;
 
@@ -17,7 +17,7 @@ final class Factored {
     this.inverse = first.modInverse(second);
   }
 
-  /** The number whose residue modulo each factor the function gives, by the factor's position. */
+  /** Returns the number that has the given residues. The function takes a prime's position. */
   BigInteger combine(IntFunction<BigInteger> residues) {
     BigInteger first = residues.apply(0);
     return primes
@@ -31,7 +31,7 @@ final class Factored {
     return primes.get(prime).value().subtract(BigInteger.ONE);
   }
 
-  /** Modulo one prime. */
+  /** Returns the power modulo one of the primes. */
   BigInteger power(int prime, BigInteger base, BigInteger exponent) {
     return primes.get(prime).power(base, exponent.mod(orderOf(prime)), orderOf(prime).bitLength());
   }

@@ -4,7 +4,9 @@ import io.authcsher.he.Modulus;
 import java.math.BigInteger;
 import java.util.List;
 
-/** The owner's side of Paillier's scheme, with the generator 1 + N. Thread-safe. */
+/**
+ * Implements the owner's side of Paillier's scheme, with the generator 1 + N. It is thread-safe.
+ */
 public final class Paillier {
   private final BigInteger modulus;
   private final Factored primes;
@@ -18,7 +20,7 @@ public final class Paillier {
     this.unscaling = List.of(second.negate().modInverse(first), first.negate().modInverse(second));
   }
 
-  /** From 0 up to the modulus. */
+  /** Returns the plaintext, which is at least 0 and below the modulus. */
   public BigInteger decrypt(BigInteger ciphertext) {
     return primes.combine(
         at -> {
@@ -34,8 +36,8 @@ public final class Paillier {
   }
 
   /**
-   * To the power N, modulo its square. Modulo p squared, a p-th power depends only on the rest
-   * modulo p.
+   * Returns the blinding to the power N, modulo N squared. This uses that a p-th power modulo p
+   * squared depends only on its base modulo p.
    */
   BigInteger encryptZero(BigInteger blinding) {
     return squares.combine(

@@ -12,7 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A public key. It has no number for each index: those are hashed with the dataset's name.
+ * Holds a public key. The numbers for each index are not in it, but are hashed from the dataset's
+ * id.
  *
  * @param paillier the modulus that values are encrypted under, N in the paper
  * @param signing the modulus of the homomorphic signatures

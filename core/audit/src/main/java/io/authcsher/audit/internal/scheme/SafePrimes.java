@@ -6,7 +6,7 @@ import java.util.BitSet;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Primes p for which (p - 1) / 2 is prime too. */
+/** Finds primes p for which (p - 1) / 2 is prime too. */
 final class SafePrimes {
   private static final int SIEVE_LIMIT = 1 << 20;
   private static final int WINDOW = 1 << 20;
@@ -15,7 +15,7 @@ final class SafePrimes {
 
   private SafePrimes() {}
 
-  /** Its top two bits are set, so that the product of two has twice the bits. */
+  /** Returns a prime whose top two bits are set, so that the product of two has twice the bits. */
   static BigInteger generate(int bits, Random random) {
     while (true) {
       BigInteger start =
@@ -30,7 +30,10 @@ final class SafePrimes {
     }
   }
 
-  /** The steps of four at which a small prime divides the candidate, or the number below it. */
+  /**
+   * Marks each step of four from the start at which a small prime divides the candidate, or the
+   * candidate less one.
+   */
   private static BitSet sieve(BigInteger start) {
     BitSet struck = new BitSet(WINDOW);
     for (int prime : SMALL_PRIMES) {

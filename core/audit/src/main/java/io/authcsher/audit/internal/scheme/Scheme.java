@@ -10,12 +10,14 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** What anyone can do with one dataset: evaluate and verify. Thread-safe. */
+/** Evaluates and verifies the sums of one dataset, which needs no secret. It is thread-safe. */
 public final class Scheme {
   public static final int PRIME_BITS = 256;
 
-  /** The products of a query's hashes, each to its weight. They are all that a verifier needs. */
-  public record Hashes(BigInteger masks, BigInteger bases) {}
+  /**
+   * Holds the products of a query's hashes, each to its weight. They are all that a verifier needs.
+   */
+  public record Hashes(BigInteger offsets, BigInteger bases) {}
 
   final PublicNumbers key;
   public final UUID dataset;
@@ -46,15 +48,15 @@ public final class Scheme {
    * inverse, which would factor the modulus, is never needed.
    */
   public Cipher evaluate(List<Cipher> ciphers, List<BigInteger> weights) {
-    BigInteger masked = sum(ciphers, Cipher::masked, weights);
+    BigInteger offsetValue = sum(ciphers, Cipher::offsetValue, weights);
     BigInteger salt = sum(ciphers, Cipher::salt, weights);
     List<BigInteger> roots = new ArrayList<>(ciphers.stream().map(Cipher::root).toList());
     List<BigInteger> powers = new ArrayList<>(weights);
     roots.addAll(List.of(key.saltBase(), key.valueBase()));
-    powers.addAll(List.of(wraps(salt).negate(), wraps(masked).negate()));
+    powers.addAll(List.of(wraps(salt).negate(), wraps(offsetValue).negate()));
     return new Cipher(
         squared.product(ciphers.stream().map(Cipher::encrypted).toList(), weights),
-        masked.mod(exponent),
+        offsetValue.mod(exponent),
         paillier.product(ciphers.stream().map(Cipher::blinding).toList(), weights),
         salt.mod(exponent),
         signing.product(roots, powers));
@@ -66,28 +68,28 @@ public final class Scheme {
 
   public Hashes hashes(List<Index> indices, List<BigInteger> weights) {
     return new Hashes(
-        squared.product(indices.stream().map(this::maskOf).toList(), weights),
+        squared.product(indices.stream().map(this::offsetOf).toList(), weights),
         signing.product(indices.stream().map(this::baseOf).toList(), weights));
   }
 
   public Hashes add(Hashes a, Hashes b) {
     return new Hashes(
-        squared.multiply(a.masks(), b.masks()), signing.multiply(a.bases(), b.bases()));
+        squared.multiply(a.offsets(), b.offsets()), signing.multiply(a.bases(), b.bases()));
   }
 
-  /** True if it is the sum that those hashes stand for. */
+  /** Returns true if the cipher is the sum that the hashes stand for. */
   public boolean verifies(Cipher sum, Hashes expected) {
     if (!isInRange(sum)) {
       return false;
     }
     BigInteger signed =
         signing.product(
-            List.of(key.saltBase(), key.valueBase()), List.of(sum.salt(), sum.masked()));
+            List.of(key.saltBase(), key.valueBase()), List.of(sum.salt(), sum.offsetValue()));
     BigInteger opened =
-        squared.multiply(shift(sum.masked()), squared.power(sum.blinding(), key.paillier()));
+        squared.multiply(shift(sum.offsetValue()), squared.power(sum.blinding(), key.paillier()));
     boolean isSigned =
         signing.power(sum.root(), exponent).equals(signing.multiply(signed, expected.bases()));
-    boolean isBound = opened.equals(squared.multiply(sum.encrypted(), expected.masks()));
+    boolean isBound = opened.equals(squared.multiply(sum.encrypted(), expected.offsets()));
     return isSigned && isBound;
   }
 
@@ -113,17 +115,17 @@ public final class Scheme {
     return Cipher.of(numbers);
   }
 
-  /** Paillier's generator, 1 + N, to that power. */
+  /** Returns Paillier's generator, 1 + N, to that power. */
   BigInteger shift(BigInteger value) {
     return value.mod(key.paillier()).multiply(key.paillier()).add(BigInteger.ONE);
   }
 
-  /** R in the paper. */
-  BigInteger maskOf(Index index) {
+  /** Returns the ciphertext whose decryption offsets a record's value. It is R in the paper. */
+  BigInteger offsetOf(Index index) {
     return hash("mask", index, squared);
   }
 
-  /** The paper's h. Were it the same in two datasets, their signatures would give away a root. */
+  /** Returns the paper's h. If two datasets shared it, their signatures would give away a root. */
   BigInteger baseOf(Index index) {
     return hash("base", index, signing);
   }

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * The owner's key.
+ * Holds the owner's key.
  *
  * @param primes two for the Paillier modulus, and then two for the signing one
  * @param seed what the Ed25519 key and each record's randomness derive from

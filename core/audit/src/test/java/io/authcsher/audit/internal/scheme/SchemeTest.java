@@ -55,24 +55,24 @@ class SchemeTest {
     Paillier paillier = new Paillier(BigInteger.valueOf(151), BigInteger.valueOf(149));
     List<BigInteger> messages = numbers(17, 4, 19, 92);
     List<BigInteger> betas = numbers(14296, 17791, 1576, 6190);
-    List<BigInteger> masks = numbers(64489750, 18170490, 157182719, 365721887);
-    List<BigInteger> masked = new ArrayList<>();
+    List<BigInteger> offsets = numbers(64489750, 18170490, 157182719, 365721887);
+    List<BigInteger> offsetValue = new ArrayList<>();
     List<BigInteger> blindings = new ArrayList<>();
     for (int i = 0; i < 4; i++) {
       BigInteger product =
           squared.multiply(
               squared.multiply(
                   squared.power(generator, messages.get(i)), paillier.encryptZero(betas.get(i))),
-              masks.get(i));
+              offsets.get(i));
       // Ours decrypts to the base 1 + N, and the paper has a generator of its own.
-      masked.add(
+      offsetValue.add(
           paillier.decrypt(product).multiply(paillier.decrypt(generator).modInverse(n)).mod(n));
       blindings.add(
           product
-              .multiply(generator.modPow(masked.get(i).negate(), n))
+              .multiply(generator.modPow(offsetValue.get(i).negate(), n))
               .modPow(n.modInverse(BigInteger.valueOf(11100)), n));
     }
-    assertThat(masked).isEqualTo(numbers(21311, 18916, 11683, 2353));
+    assertThat(offsetValue).isEqualTo(numbers(21311, 18916, 11683, 2353));
     assertThat(blindings).isEqualTo(numbers(8032, 19643, 13555, 12982));
     assertThat(
             IntStream.range(1, 16)
@@ -80,7 +80,7 @@ class SchemeTest {
                 .filter(
                     set ->
                         IntStream.range(0, 4)
-                                .map(i -> (set >> i & 1) * masked.get(i).intValue())
+                                .map(i -> (set >> i & 1) * offsetValue.get(i).intValue())
                                 .sum()
                             < 22499))
         .containsExactly(0b1010, 0b1100);
@@ -113,7 +113,9 @@ class SchemeTest {
       assertThat(scheme.verifies(total, scheme.hashes(indices, drawn))).isTrue();
       assertThat(OWNER.decryptSigned(total.encrypted())).isEqualTo(dot(values, drawn));
       wrapped +=
-          dot(ciphers.stream().map(Cipher::masked).toList(), drawn).equals(total.masked()) ? 0 : 1;
+          dot(ciphers.stream().map(Cipher::offsetValue).toList(), drawn).equals(total.offsetValue())
+              ? 0
+              : 1;
     }
     assertThat(wrapped).isGreaterThan(20);
   }
@@ -171,10 +173,10 @@ class SchemeTest {
     Cipher zeros = changed(changed(sum, 0, c -> ZERO), 2, b -> ZERO);
     assertThat(
             scheme
-                .shift(zeros.masked())
+                .shift(zeros.offsetValue())
                 .multiply(zeros.blinding().modPow(N, N.pow(2)))
                 .mod(N.pow(2)))
-        .isEqualTo(scheme.squared.multiply(zeros.encrypted(), hashes.masks()));
+        .isEqualTo(scheme.squared.multiply(zeros.encrypted(), hashes.offsets()));
     assertThat(scheme.verifies(zeros, hashes)).isFalse();
   }
 
@@ -192,7 +194,7 @@ class SchemeTest {
         .containsAnyElementsOf(KEY.primes());
 
     List<BigInteger> huge = Collections.nCopies(6, ONE.shiftLeft(Scheme.PRIME_BITS + 8));
-    assertThat(dot(ciphers.stream().map(Cipher::masked).toList(), huge))
+    assertThat(dot(ciphers.stream().map(Cipher::offsetValue).toList(), huge))
         .isGreaterThan(scheme.exponent);
     assertThat(scheme.verifies(scheme.evaluate(ciphers, huge), scheme.hashes(indices, huge)))
         .isTrue();
@@ -222,7 +224,7 @@ class SchemeTest {
                                         KEY.known().saltBase(),
                                         KEY.known().valueBase(),
                                         scheme.baseOf(indices.get(i))),
-                                    List.of(others.get(i).salt(), others.get(i).masked(), ONE))
+                                    List.of(others.get(i).salt(), others.get(i).offsetValue(), ONE))
                                 .modPow(other.exponent.modInverse(order), SIGNING)))
             .toList();
     assertThat(recoversRoot(other, asPublished)).isTrue();
@@ -238,17 +240,17 @@ class SchemeTest {
     BigInteger base = KEY.known().valueBase();
     List<BigInteger> quotients = new ArrayList<>();
     List<BigInteger> salts = new ArrayList<>();
-    List<BigInteger> masked = new ArrayList<>();
+    List<BigInteger> offsetValue = new ArrayList<>();
     for (int i = 0; i < 2; i++) {
       quotients.add(
           scheme.signing.product(
               List.of(ciphers.get(i).root(), others.get(i).root()),
               List.of(prime, other.exponent.divide(N).negate())));
       salts.add(ciphers.get(i).salt().subtract(others.get(i).salt()));
-      masked.add(ciphers.get(i).masked().subtract(others.get(i).masked()));
+      offsetValue.add(ciphers.get(i).offsetValue().subtract(others.get(i).offsetValue()));
     }
     List<BigInteger> cancelling = List.of(salts.get(1), salts.get(0).negate());
-    BigInteger power = dot(masked, cancelling);
+    BigInteger power = dot(offsetValue, cancelling);
     BigInteger inverse = power.modInverse(N);
     BigInteger root =
         scheme.signing.product(
@@ -293,14 +295,19 @@ class SchemeTest {
     assertThat(
             encryptor
                 .encrypt(indices.get(0), BigInteger.valueOf(8))
-                .masked()
-                .subtract(ciphers.get(0).masked()))
+                .offsetValue()
+                .subtract(ciphers.get(0).offsetValue()))
         .isEqualTo(BigInteger.valueOf(3));
     Encryptor.Part first = encryptor.encrypt(numbers(5));
     Encryptor.Part retry = encryptor.encrypt(numbers(8));
     assertThat(first.id()).isNotEqualTo(retry.id());
     assertThat(
-            retry.ciphers().get(0).masked().subtract(first.ciphers().get(0).masked()).bitLength())
+            retry
+                .ciphers()
+                .get(0)
+                .offsetValue()
+                .subtract(first.ciphers().get(0).offsetValue())
+                .bitLength())
         .isGreaterThan(1900);
   }
 

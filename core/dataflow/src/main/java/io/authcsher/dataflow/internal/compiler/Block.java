@@ -5,10 +5,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Straight-line code. It ends in a return, one edge, or a branch and the edges if taken and if not.
+ * Holds straight-line code. It ends in a return, one edge, or a branch and the edges if taken and
+ * if not.
  */
 final class Block {
-  /** The values are those that the target's phis take. */
+  /** Leads to a block, with the values that the target's phis take. */
   record Edge(Block target, List<Node> values) {}
 
   final List<Node> phis = new ArrayList<>();

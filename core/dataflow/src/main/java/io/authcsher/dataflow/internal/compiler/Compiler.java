@@ -3,11 +3,11 @@ package io.authcsher.dataflow.internal.compiler;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.dataflow.internal.program.ConversionData;
+import io.authcsher.dataflow.internal.program.Envelopes;
 import io.authcsher.dataflow.internal.program.NumberType;
 import io.authcsher.dataflow.internal.program.Parameter;
 import io.authcsher.dataflow.internal.program.ProgramKeys;
 import io.authcsher.dataflow.internal.program.Scheme;
-import io.authcsher.dataflow.internal.program.Sealing;
 import io.authcsher.dataflow.internal.program.Signature;
 import io.authcsher.dataflow.internal.server.ProgramFile;
 import io.authcsher.lake.InvalidInputException;
@@ -15,6 +15,7 @@ import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.common.crypto.Secret;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.annotation.Annotation;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +33,6 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Compiles one static method, and those that it calls, for one owner. */
 public final class Compiler {
-  private static final String ANNOTATION = Type.getDescriptor(io.authcsher.dataflow.Secret.class);
   private static final Map<Type, NumberType> TYPES =
       Map.of(
           Type.INT_TYPE,
@@ -45,19 +45,22 @@ public final class Compiler {
   private static final double MAX_ROUNDING = 1e-4;
 
   /**
-   * The program, and the source lines at which its server learns something.
+   * Holds the program, and the source lines at which its server learns something.
    *
-   * @param branches where it learns the outcome of a comparison of hidden values
+   * @param branches where it learns the outcome of a comparison of protected values
    * @param publicOperands where a public value, perhaps a literal, is made that later meets a
-   *     hidden one
+   *     protected one
    */
   public record Result(ProgramFile program, List<String> branches, List<String> publicOperands) {}
 
   private final ClassLoader classFiles;
+  private final String marker;
   private final Map<String, Optional<ClassNode>> classes = new HashMap<>();
   private final Graph graph = new Graph();
 
-  public Compiler(ClassLoader classFiles) {
+  /** The marker is the annotation of protected parameters. */
+  public Compiler(ClassLoader classFiles, Class<? extends Annotation> marker) {
+    this.marker = Type.getDescriptor(marker);
     this.classFiles = classFiles;
   }
 
@@ -86,10 +89,10 @@ public final class Compiler {
                   place,
                   List.of()));
       parameter.number = parameters.size();
-      parameter.hidden = annotationOf(method, parameters.size()).isPresent();
+      parameter.isProtected = annotationOf(method, parameters.size()).isPresent();
       parameters.add(parameter);
     }
-    if (parameters.stream().noneMatch(parameter -> parameter.hidden)) {
+    if (parameters.stream().noneMatch(parameter -> parameter.isProtected)) {
       throw new InvalidInputException(
           "%s: the method has no secret. Mark its secret parameters with @io.authcsher.dataflow.Secret."
               .formatted(place));
@@ -119,17 +122,17 @@ public final class Compiler {
                 Scheme.MULTIPLICATIVE,
                 false));
     nodes.stream()
-        .filter(node -> node.kind == Node.Kind.LITERAL && node.hidden)
+        .filter(node -> node.kind == Node.Kind.LITERAL && node.isProtected)
         .forEach(literal -> rounded(literal, scale));
     return new Result(
         new ProgramFile(
             signature,
             Emitter.classOf(lowered),
-            new Sealing(owner)
+            new Envelopes(owner)
                 .close(new ConversionData(signature, lowered.registers.size(), lowered.code)),
             encrypt(new ProgramKeys(owner, signature.id()), lowered.constants, scale)),
         placesOf(nodes, Lowering::revealsOutcome),
-        placesOf(nodes, Compiler::meetsHidden));
+        placesOf(nodes, Compiler::meetsProtected));
   }
 
   private static List<byte[]> encrypt(ProgramKeys keys, List<Node> constants, int scale) {
@@ -165,15 +168,15 @@ public final class Compiler {
     }
   }
 
-  private static boolean meetsHidden(Node node) {
-    return !node.hidden
+  private static boolean meetsProtected(Node node) {
+    return !node.isProtected
         && node.uses.stream()
             .anyMatch(
                 use ->
                     switch (use.kind) {
                       case BRANCH -> Lowering.revealsOutcome(use);
-                      case STORE -> use.inputs.get(0).hidden && use.inputs.get(2).equals(node);
-                      case ARITHMETIC, PHI -> use.hidden;
+                      case STORE -> use.inputs.get(0).isProtected && use.inputs.get(2).equals(node);
+                      case ARITHMETIC, PHI -> use.isProtected;
                       default -> use.kind == Node.Kind.RETURN;
                     });
   }
@@ -195,7 +198,7 @@ public final class Compiler {
     return named.get(0);
   }
 
-  private static Parameter describe(MethodNode method, Node parameter, List<Node> all) {
+  private Parameter describe(MethodNode method, Node parameter, List<Node> all) {
     int at = (int) parameter.number;
     int slot = all.subList(0, at).stream().mapToInt(Node::getSize).sum();
     String name =
@@ -215,17 +218,17 @@ public final class Compiler {
         name,
         parameter.type,
         parameter.array,
-        parameter.hidden ? parameter.scheme() : null,
+        parameter.isProtected ? parameter.scheme() : null,
         stored);
   }
 
-  private static Optional<AnnotationNode> annotationOf(MethodNode method, int parameter) {
+  private Optional<AnnotationNode> annotationOf(MethodNode method, int parameter) {
     return Stream.ofNullable(
             method.invisibleParameterAnnotations == null
                 ? null
                 : method.invisibleParameterAnnotations[parameter])
         .flatMap(List::stream)
-        .filter(annotation -> annotation.desc.equals(ANNOTATION))
+        .filter(annotation -> annotation.desc.equals(marker))
         .findFirst();
   }
 

@@ -25,7 +25,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Writes the server's class: public steps as the JVM's own, and hidden ones as calls of {@link
+ * Writes the server's class: public steps as the JVM's own, and protected ones as calls of {@link
  * Run}.
  */
 final class Emitter implements Opcodes {
@@ -93,7 +93,7 @@ final class Emitter implements Opcodes {
     program.code.stream()
         .filter(
             step ->
-                Set.of(Instruction.Op.JUMP, Instruction.Op.BRANCH, Instruction.Op.HIDDEN_BRANCH)
+                Set.of(Instruction.Op.JUMP, Instruction.Op.BRANCH, Instruction.Op.PROTECTED_BRANCH)
                     .contains(step.op()))
         .forEach(step -> labels.put(step.number(), new Label()));
     for (int at = 0; at < program.code.size(); at++) {
@@ -107,7 +107,7 @@ final class Emitter implements Opcodes {
     out.visitMaxs(0, 0);
   }
 
-  /** False for a step that has a result. */
+  /** Emits a step that has no result. Returns false for any other step. */
   private boolean control(Instruction step, int at) {
     switch (step.op()) {
       case STORE -> {
@@ -124,7 +124,7 @@ final class Emitter implements Opcodes {
         load(step.inputs());
         out.visitJumpInsn(IFEQ + step.opcode(), labels.get(step.number()));
       }
-      case HIDDEN_BRANCH -> {
+      case PROTECTED_BRANCH -> {
         call("compare", step, () -> {});
         out.visitJumpInsn(IFNE, labels.get(step.number()));
       }
@@ -149,7 +149,7 @@ final class Emitter implements Opcodes {
         call("counted", step, () -> {});
         out.visitIntInsn(NEWARRAY, requireNonNull(ELEMENTS.get(step.type())));
       }
-      case NEW_HIDDEN_ARRAY -> call("newArray", step, () -> constant(step.type()));
+      case NEW_PROTECTED_ARRAY -> call("newArray", step, () -> constant(step.type()));
       case LOAD -> {
         load(step.inputs());
         out.visitInsn(typeOf(step.target()).getOpcode(IALOAD));
@@ -206,7 +206,10 @@ final class Emitter implements Opcodes {
     }
   }
 
-  /** On the step's inputs, and whatever else the last argument pushes. */
+  /**
+   * Emits a call of a method of {@link Run} on the step's inputs, and on whatever the last argument
+   * pushes.
+   */
   private void call(String name, Instruction step, Runnable more) {
     Method method =
         Arrays.stream(Run.class.getMethods())
@@ -247,7 +250,7 @@ final class Emitter implements Opcodes {
   private Type typeOf(int register) {
     Lowering.Register held = program.registers.get(register);
     Type element =
-        held.hidden() ? Type.getType(Form.class) : requireNonNull(PRIMITIVES.get(held.type()));
+        held.isProtected() ? Type.getType(Form.class) : requireNonNull(PRIMITIVES.get(held.type()));
     return held.array() ? Type.getType("[" + element.getDescriptor()) : element;
   }
 

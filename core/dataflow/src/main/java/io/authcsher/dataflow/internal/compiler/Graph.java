@@ -7,11 +7,11 @@ import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A whole program in SSA form, with its helper methods inlined. */
+/** Holds a whole program in static single assignment form, with its helper methods inlined. */
 final class Graph {
   private static final int MAX_NODES = 20_000;
 
-  /** In the order in which they are laid out. */
+  /** The blocks are in the order in which they are laid out. */
   final List<Block> blocks = new ArrayList<>();
 
   private int size;
@@ -39,8 +39,8 @@ final class Graph {
   }
 
   /**
-   * Every block starts with a phi for every variable. This leaves those that merge something that
-   * is used.
+   * Every block starts with a phi for every variable. This keeps only those that merge different
+   * values and are used.
    */
   void prune() {
     List<Node> phis = blocks.stream().flatMap(block -> block.phis.stream()).toList();

@@ -15,13 +15,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
 
-/** Decides which values are hidden, and which scheme each starts in. */
+/** Decides which values are protected, and which scheme each starts in. */
 final class Inference implements Opcodes {
   private static final Set<Integer> RING = Set.of(IADD, ISUB, IMUL, INEG);
 
   private final List<Node> nodes;
 
-  /** From each value to those that are computed from it. Arrays that may be one flow both ways. */
+  /**
+   * Each value maps to those that are computed from it. Two arrays that may be the same map to each
+   * other.
+   */
   private final Map<Node, List<Node>> flows = new HashMap<>();
 
   private final Map<Node, List<Node>> sources = new HashMap<>();
@@ -39,17 +42,17 @@ final class Inference implements Opcodes {
     }
   }
 
-  /** The secret parameters must be marked hidden already. */
+  /** The annotated parameters must be marked protected already. */
   static void run(List<Node> nodes) {
     Inference inference = new Inference(nodes);
     inference.typeArrays();
-    inference.spreadSecrecy();
-    inference.hideLiterals();
+    inference.spreadProtection();
+    inference.protectLiterals();
     nodes.forEach(Inference::requireSupported);
     inference.chooseSchemes();
   }
 
-  /** The int member of the family of an arithmetic node's opcode. */
+  /** Returns the int member of the family of an arithmetic node's opcode. */
   static int familyOf(Node node) {
     return node.opcode < ISHL ? node.opcode & ~3 : node.opcode;
   }
@@ -71,40 +74,41 @@ final class Inference implements Opcodes {
     }
   }
 
-  private void spreadSecrecy() {
+  private void spreadProtection() {
     Predicate<Node> returnedArray =
         node -> node.array && node.uses.stream().anyMatch(use -> use.kind == Node.Kind.RETURN);
-    for (Node node : reach(returnedArray.or(node -> node.hidden), node -> next(flows, node))) {
-      if (node.kind == Node.Kind.PARAMETER && !node.hidden) {
+    for (Node node : reach(returnedArray.or(node -> node.isProtected), node -> next(flows, node))) {
+      if (node.kind == Node.Kind.PARAMETER && !node.isProtected) {
         throw Node.refusal(
             node.place,
-            "a public array that is returned or gets hidden values",
+            "a public array that is returned or gets protected values",
             "Mark it @Secret, or use a new array.");
       }
-      node.hidden = true;
+      node.isProtected = true;
     }
   }
 
   /**
-   * A rate that a branch chooses between two literals depends on no secret, and must be hidden all
-   * the same. So all that comes from literals alone is hidden, unless something public needs it.
+   * A rate that a branch chooses between two literals depends on no secret, but must still be
+   * protected. So this protects all that comes from literals alone, unless something public needs
+   * it.
    */
-  private void hideLiterals() {
+  private void protectLiterals() {
     Set<Node> staying =
         reach(
             node ->
-                !node.hidden
-                    && (!canBeHidden(node)
+                !node.isProtected
+                    && (!canBeProtected(node)
                         || node.uses.stream().anyMatch(use -> needsPublic(use, node))),
             node ->
                 Stream.concat(next(flows, node), next(sources, node))
-                    .filter(other -> !other.hidden));
+                    .filter(other -> !other.isProtected));
     nodes.stream()
-        .filter(node -> canBeHidden(node) && !staying.contains(node))
-        .forEach(node -> node.hidden = true);
+        .filter(node -> canBeProtected(node) && !staying.contains(node))
+        .forEach(node -> node.isProtected = true);
   }
 
-  private static boolean canBeHidden(Node node) {
+  private static boolean canBeProtected(Node node) {
     return switch (node.kind) {
       case LITERAL, PHI, CAST, NEW_ARRAY, LOAD -> true;
       case ARITHMETIC -> RING.contains(familyOf(node));
@@ -116,13 +120,13 @@ final class Inference implements Opcodes {
     return switch (use.kind) {
       case LOAD, STORE -> use.inputs.get(1).equals(node);
       case NEW_ARRAY -> true;
-      case BRANCH -> use.inputs.stream().noneMatch(operand -> operand.hidden);
+      case BRANCH -> use.inputs.stream().noneMatch(operand -> operand.isProtected);
       default -> false;
     };
   }
 
   private static void requireSupported(Node node) {
-    if (node.kind == Node.Kind.ARITHMETIC && node.hidden && !RING.contains(familyOf(node))) {
+    if (node.kind == Node.Kind.ARITHMETIC && node.isProtected && !RING.contains(familyOf(node))) {
       throw node.opcode < INEG
           ? Node.refusal(
               node.place,
@@ -131,20 +135,20 @@ final class Inference implements Opcodes {
           : Node.refusal(node.place, "a bit operation on a secret", "Use + - * and comparisons.");
     }
     if ((node.kind == Node.Kind.LOAD || node.kind == Node.Kind.STORE)
-        && node.inputs.get(1).hidden) {
+        && node.inputs.get(1).isProtected) {
       throw Node.refusal(
           node.place,
           "a secret index",
           "Loop over the array and compare, which reveals the index.");
     }
-    if (node.kind == Node.Kind.NEW_ARRAY && node.inputs.get(0).hidden) {
+    if (node.kind == Node.Kind.NEW_ARRAY && node.inputs.get(0).isProtected) {
       throw Node.refusal(node.place, "a secret length", "Use a public one.");
     }
   }
 
   /**
-   * What is multiplied starts out multiplicative. All else starts out additive, which adds without
-   * the module.
+   * Values that are multiplied start in the multiplicative scheme. All others start in the additive
+   * one, which adds without the module.
    */
   private void chooseSchemes() {
     Predicate<Node> copies =
@@ -156,13 +160,13 @@ final class Inference implements Opcodes {
                         use ->
                             use.kind == Node.Kind.ARITHMETIC
                                 && familyOf(use) == IMUL
-                                && use.inputs.stream().allMatch(operand -> operand.hidden)),
+                                && use.inputs.stream().allMatch(operand -> operand.isProtected)),
             node -> copies.test(node) ? next(sources, node) : Stream.empty())
         .forEach(node -> node.multiplied = true);
     Set<Node> mayNotBeFactors =
         reach(
             node ->
-                !node.hidden
+                !node.isProtected
                     || !node.multiplied
                     || node.kind == Node.Kind.ARITHMETIC
                     || node.kind == Node.Kind.NEW_ARRAY,

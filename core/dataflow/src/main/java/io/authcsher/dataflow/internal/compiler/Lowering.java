@@ -13,11 +13,11 @@ import java.util.Map;
 import org.objectweb.asm.Opcodes;
 
 /**
- * From the graph to instructions on registers, with the conversions put in and the phis made into
- * moves.
+ * Turns the graph into instructions on registers. It puts in the conversions, and makes moves of
+ * the phis.
  */
 final class Lowering implements Opcodes {
-  record Register(NumberType type, boolean array, boolean hidden) {}
+  record Register(NumberType type, boolean array, boolean isProtected) {}
 
   final List<Instruction> code = new ArrayList<>();
   final List<Register> registers = new ArrayList<>();
@@ -43,7 +43,7 @@ final class Lowering implements Opcodes {
 
   static boolean revealsOutcome(Node node) {
     return node.kind == Node.Kind.BRANCH
-        && node.inputs.stream().anyMatch(operand -> operand.hidden);
+        && node.inputs.stream().anyMatch(operand -> operand.isProtected);
   }
 
   private void lower(Node node) {
@@ -52,13 +52,14 @@ final class Lowering implements Opcodes {
       case PARAMETER -> emit(Op.PARAMETER, node, node.number);
       case LITERAL -> literal(node);
       case ARITHMETIC, CAST -> {
-        if (node.hidden) {
-          hiddenArithmetic(node);
+        if (node.isProtected) {
+          protectedArithmetic(node);
         } else {
           emit(Op.PUBLIC, node, 0, inputs);
         }
       }
-      case NEW_ARRAY -> emit(node.hidden ? Op.NEW_HIDDEN_ARRAY : Op.NEW_ARRAY, node, 0, inputs);
+      case NEW_ARRAY ->
+          emit(node.isProtected ? Op.NEW_PROTECTED_ARRAY : Op.NEW_ARRAY, node, 0, inputs);
       case LOAD -> emit(Op.LOAD, node, 0, inputs);
       case STORE ->
           emit(
@@ -67,10 +68,10 @@ final class Lowering implements Opcodes {
               0,
               inputs[0],
               inputs[1],
-              node.inputs.get(0).hidden ? hidden(node.inputs.get(2)) : inputs[2]);
+              node.inputs.get(0).isProtected ? protectedRegister(node.inputs.get(2)) : inputs[2]);
       case LENGTH -> emit(Op.LENGTH, node, 0, inputs);
       case BRANCH -> branch(node, inputs);
-      case RETURN -> emit(Op.RETURN, node, 0, hidden(node.inputs.get(0)));
+      case RETURN -> emit(Op.RETURN, node, 0, protectedRegister(node.inputs.get(0)));
       case PHI, COMPARE ->
           throw Node.refusal(
               node.place, "a comparison without a branch", "Compile the class with javac.");
@@ -78,7 +79,7 @@ final class Lowering implements Opcodes {
   }
 
   private void literal(Node node) {
-    if (!node.hidden) {
+    if (!node.isProtected) {
       emit(Op.LITERAL, node, node.number);
     } else if (node.uses.stream().allMatch(use -> use.kind == Node.Kind.BRANCH)) {
       emit(Op.THRESHOLD, node, node.number);
@@ -88,33 +89,43 @@ final class Lowering implements Opcodes {
     }
   }
 
-  private void hiddenArithmetic(Node node) {
+  private void protectedArithmetic(Node node) {
     Node a = node.inputs.get(0);
     Node b = node.inputs.get(node.inputs.size() - 1);
     if (node.kind == Node.Kind.CAST) {
-      emit(Op.CAST, node, 0, hidden(a));
+      emit(Op.CAST, node, 0, protectedRegister(a));
     } else if (Inference.familyOf(node) == INEG) {
-      emit(Op.NEGATE, node, 0, hidden(a));
+      emit(Op.NEGATE, node, 0, protectedRegister(a));
     } else if (Inference.familyOf(node) != IMUL) {
-      emit(Inference.familyOf(node) == IADD ? Op.ADD : Op.SUBTRACT, node, 0, hidden(a), hidden(b));
-    } else if (a.hidden && b.hidden) {
+      emit(
+          Inference.familyOf(node) == IADD ? Op.ADD : Op.SUBTRACT,
+          node,
+          0,
+          protectedRegister(a),
+          protectedRegister(b));
+    } else if (a.isProtected && b.isProtected) {
       emit(Op.MULTIPLY, node, 0, factor(a), factor(b));
     } else {
-      emit(Op.SCALE, node, 0, hidden(a.hidden ? a : b), registerOf(a.hidden ? b : a));
+      emit(
+          Op.SCALE,
+          node,
+          0,
+          protectedRegister(a.isProtected ? a : b),
+          registerOf(a.isProtected ? b : a));
     }
   }
 
   private void branch(Node node, int[] inputs) {
-    boolean hidden = revealsOutcome(node);
+    boolean isProtected = revealsOutcome(node);
     int[] operands =
-        hidden
-            ? node.inputs.stream().mapToInt(this::hidden).toArray()
+        isProtected
+            ? node.inputs.stream().mapToInt(this::protectedRegister).toArray()
             : new int[] {
               temporary(Op.PUBLIC, node.opcode, new Register(NumberType.INT, false, false), inputs)
             };
     code.add(
         new Instruction(
-            hidden ? Op.HIDDEN_BRANCH : Op.BRANCH,
+            isProtected ? Op.PROTECTED_BRANCH : Op.BRANCH,
             node.type,
             (int) node.number,
             0,
@@ -123,14 +134,14 @@ final class Lowering implements Opcodes {
             null));
   }
 
-  // Phis take their values at once, and one's old value may be another's new one.
+  // Emits the moves of an edge in two stages, since one phi's old value may be another's new one.
   private void follow(Block.Edge edge) {
     Map<Node, Integer> staged = new LinkedHashMap<>();
     for (int at = 0; at < edge.values().size(); at++) {
       Node phi = edge.target().phis.get(at);
       Node value = edge.values().get(at).resolved();
       if (phi.live) {
-        int source = phi.hidden ? hidden(value) : registerOf(value);
+        int source = phi.isProtected ? protectedRegister(value) : registerOf(value);
         staged.put(
             phi,
             value.kind == Node.Kind.PHI
@@ -143,8 +154,8 @@ final class Lowering implements Opcodes {
     code.add(new Instruction(Op.JUMP, NumberType.INT, NOP, 0, new int[0], 0, null));
   }
 
-  private int hidden(Node node) {
-    return node.hidden
+  private int protectedRegister(Node node) {
+    return node.isProtected
         ? registerOf(node)
         : temporary(Op.KNOWN, NOP, new Register(node.type, false, true), registerOf(node));
   }
@@ -183,7 +194,7 @@ final class Lowering implements Opcodes {
     return assigned.computeIfAbsent(
         node,
         absent -> {
-          registers.add(new Register(node.type, node.array, node.hidden));
+          registers.add(new Register(node.type, node.array, node.isProtected));
           return registers.size() - 1;
         });
   }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.analysis.Value;
 
 /**
- * A value in static single assignment form, or a statement. An array's flags describe its elements.
+ * Represents a value in static single assignment form, or a statement. An array's flags describe
+ * its elements.
  */
 final class Node implements Value {
   enum Kind {
@@ -35,19 +36,19 @@ final class Node implements Value {
   NumberType type;
   int opcode;
 
-  /** A literal's bits, a parameter's position, or a branch's condition. */
+  /** This holds a literal's bits, a parameter's position, or a branch's condition. */
   long number;
 
-  /** What a phi with only one source stands for. */
+  /** A phi with only one source stands for this node. */
   @Nullable Node same;
 
   boolean live;
-  boolean hidden;
+  boolean isProtected;
 
-  /** Some use multiplies it by a hidden value. */
+  /** This is true if some use multiplies the value by a protected one. */
   boolean multiplied;
 
-  /** It is always one fresh multiplicative ciphertext. */
+  /** This is true if the value is always one fresh multiplicative ciphertext. */
   boolean factor;
 
   Node(Kind kind, NumberType type, boolean array, String place, List<? extends Node> inputs) {

@@ -68,7 +68,7 @@ final class Translation implements Opcodes {
     }
   }
 
-  /** The file and line of that instruction, or of the next that has one. */
+  /** Returns the file and line of that instruction, or of the next that has one. */
   static String placeOf(ClassNode owner, @Nullable AbstractInsnNode from) {
     String file = Text.printable(Objects.requireNonNullElse(owner.sourceFile, owner.name), 200);
     for (AbstractInsnNode step = from; step != null; step = step.getNext()) {
@@ -79,7 +79,7 @@ final class Translation implements Opcodes {
     return file;
   }
 
-  /** Returns the method's result, which for a void one is nothing of use. */
+  /** Returns the method's result. That of a void method must not be used. */
   Node run(List<? extends Node> arguments) {
     if (!method.tryCatchBlocks.isEmpty()) {
       throw Node.refusal(
@@ -114,7 +114,7 @@ final class Translation implements Opcodes {
     return exit.phis.isEmpty() ? values.literal(0) : exit.phis.get(0);
   }
 
-  /** False if the next instruction cannot follow it. */
+  /** Translates one instruction, and returns false if control cannot pass on to the next. */
   private boolean execute(AbstractInsnNode step) {
     int opcode = step.getOpcode();
     if (opcode >= IRETURN && opcode <= RETURN) {
@@ -262,7 +262,7 @@ final class Translation implements Opcodes {
         });
   }
 
-  /** The locals that hold something there, and then the stack. */
+  /** Returns the locals that hold something at the label, and then the slots of the stack. */
   private List<Integer> slotsAt(LabelNode label) {
     return IntStream.range(
             0, method.maxLocals + shapes[method.instructions.indexOf(label)].getStackSize())

@@ -66,7 +66,7 @@ final class Values extends Interpreter<Node> implements Opcodes {
     return graph.add(node);
   }
 
-  /** For a slot that holds nothing. */
+  /** Returns a placeholder for a slot that holds nothing. */
   @Override
   public Node newValue(@Nullable Type type) {
     return new Node(Node.Kind.LITERAL, NumberType.INT, false, place, List.of());

@@ -18,12 +18,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /**
- * Additive HASE. A value is cut into small signed digits, each encrypted and authenticated under
- * keys of its own. Digits add without carrying, so no sum ever wraps. A ciphertext is the random
- * point, a point for each digit, and the tag; a label is one scalar.
+ * Implements additive homomorphic authenticated symmetric encryption (HASE). A value is cut into
+ * small signed digits, each encrypted and authenticated under keys of its own. Digits add without
+ * carrying, so no sum ever wraps. A ciphertext is the random point, a point for each digit, and the
+ * tag; a label is one scalar.
  */
 public final class Additive {
-  /** The most fresh ciphertexts that one may be the sum of, counting multiples. */
+  /** A ciphertext may be the sum of at most this many fresh ones, counting multiples. */
   public static final int MAX_LOAD = 64;
 
   private static final int DIGIT_BITS = 11;
@@ -35,8 +36,8 @@ public final class Additive {
   private final BigInteger tagging;
 
   /**
-   * Every sum of digits that can occur, so that finding one takes no search whose time would show
-   * it.
+   * Holds every sum of digits that can occur. A search for one would show its size through its
+   * time.
    */
   private static final class Logarithms {
     static final Map<ByteBuffer, Integer> OF_POINT = new ConcurrentHashMap<>();
@@ -71,7 +72,7 @@ public final class Additive {
     return Expansion.below(Ristretto.ORDER, "dataflow", HexFormat.of().formatHex(seed.bytes()));
   }
 
-  /** The first plus a multiple of the second. */
+  /** Returns the first ciphertext plus a multiple of the second. */
   public static byte[] addMultiple(byte[] a, byte[] b, int multiple) {
     List<byte[]> left = pointsOf(a);
     List<byte[]> right = pointsOf(b);
@@ -94,7 +95,7 @@ public final class Additive {
     return label.add(other.multiply(BigInteger.valueOf(multiple))).mod(Ristretto.ORDER);
   }
 
-  /** The value must have as many bits as the digits are for. */
+  /** Encrypts a value, which must fit in that many digits. */
   public byte[] encrypt(long value, int digits, BigInteger label) {
     BigInteger random =
         new BigInteger(2 * Ristretto.ORDER.bitLength(), RANDOM).mod(Ristretto.ORDER);
@@ -112,7 +113,10 @@ public final class Additive {
     return join(points);
   }
 
-  /** Empty unless it has that label. No logarithm is taken before that is known. */
+  /**
+   * Returns the value, or nothing if the ciphertext has another label. The label is checked before
+   * any logarithm is looked up.
+   */
   public Optional<BigInteger> decrypt(byte[] ciphertext, int digits, BigInteger label) {
     if (ciphertext.length != (digits + 2) * Ristretto.BYTES
         || !pointsOf(ciphertext).stream().allMatch(Ristretto::isPoint)) {

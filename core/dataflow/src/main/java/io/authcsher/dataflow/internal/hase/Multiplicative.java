@@ -13,12 +13,12 @@ import java.util.stream.Stream;
 import org.bouncycastle.crypto.agreement.DHStandardGroups;
 
 /**
- * Multiplicative HASE in the group ffdhe3072, modulo plus and minus one. That group has prime
- * order, so no Legendre symbol shows and no sign can be flipped. A ciphertext is three elements,
- * and a label one.
+ * Implements multiplicative homomorphic authenticated symmetric encryption (HASE) in the group
+ * ffdhe3072, modulo plus and minus one. That group has prime order, so no Legendre symbol shows and
+ * no sign can be flipped. A ciphertext is three elements, and a label one.
  */
 public final class Multiplicative {
-  /** The most values that one ciphertext may be the product of. */
+  /** A ciphertext may be the product of at most this many values. */
   public static final int MAX_LOAD = 16;
 
   private static final Modulus GROUP = new Modulus(DHStandardGroups.rfc7919_ffdhe3072.getP());
@@ -27,7 +27,8 @@ public final class Multiplicative {
   private static final int EXPONENT_BITS = 320;
   private static final Modulus.Table GENERATOR_POWERS = GROUP.tableOf(GENERATOR, EXPONENT_BITS);
 
-  // Primes above every magnitude, which therefore divide a product only if they were put there.
+  // These primes stand for a minus sign and for zero. They are larger than any value, so they
+  // divide a product only if they were put there.
   private static final BigInteger MINUS = BigInteger.ONE.shiftLeft(Long.SIZE).nextProbablePrime();
   private static final BigInteger ZERO = MINUS.nextProbablePrime();
 
@@ -71,7 +72,7 @@ public final class Multiplicative {
             tagOf(taggingPowers.power(random), encoded, label)));
   }
 
-  /** Empty unless it has that label. */
+  /** Returns the value, or nothing if the ciphertext has another label. */
   public Optional<BigInteger> decrypt(byte[] ciphertext, BigInteger label) {
     if (ciphertext.length != 3 * GROUP.bytes()
         || !IntStream.range(0, 3)
@@ -88,8 +89,8 @@ public final class Multiplicative {
         : Optional.empty();
   }
 
-  private BigInteger tagOf(BigInteger mask, BigInteger encoded, BigInteger label) {
-    return multiply(multiply(mask, label), GROUP.power(encoded, binding, EXPONENT_BITS));
+  private BigInteger tagOf(BigInteger taggingPower, BigInteger encoded, BigInteger label) {
+    return multiply(multiply(taggingPower, label), GROUP.power(encoded, binding, EXPONENT_BITS));
   }
 
   private static BigInteger decode(BigInteger encoded) {

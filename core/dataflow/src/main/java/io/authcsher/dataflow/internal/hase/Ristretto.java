@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 
-/** The prime-order group ristretto255, from libsodium. A point is its 32 bytes. */
+/** Computes in the prime-order group ristretto255, through libsodium. A point is its 32 bytes. */
 final class Ristretto {
   static final int BYTES = 32;
   static final BigInteger ORDER =

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The inputs of one file, as their sealed tickets describe them.
+ * Lists the inputs of one file, as their tickets describe them.
  *
  * @param numbered false for an empty file and for tickets of 0.1.0, which cannot show that they are
  *     complete and in order. The id is then a hash of the inputs' ids.

@@ -3,11 +3,11 @@ package io.authcsher.dataflow.internal.owner;
 import static io.authcsher.lake.internal.text.Text.quote;
 import static io.authcsher.lake.internal.text.Text.quoteAll;
 
+import io.authcsher.dataflow.internal.program.Envelopes;
 import io.authcsher.dataflow.internal.program.NumberType;
 import io.authcsher.dataflow.internal.program.Parameter;
 import io.authcsher.dataflow.internal.program.ProgramKeys;
 import io.authcsher.dataflow.internal.program.Scheme;
-import io.authcsher.dataflow.internal.program.Sealing;
 import io.authcsher.dataflow.internal.program.Signature;
 import io.authcsher.dataflow.internal.program.Ticket;
 import io.authcsher.dataflow.internal.server.Arguments;
@@ -28,7 +28,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The owner's side of one program: it encrypts arguments, and verifies and decrypts results. */
+/** Encrypts the arguments of one program for its owner, and verifies and decrypts its results. */
 public final class Client {
   private static final UUID NONE = new UUID(0, 0);
   private static final int MAX_ATTEMPTS = 64;
@@ -36,15 +36,17 @@ public final class Client {
   // A message has at most this many parts.
   private static final int MAX_CIPHERTEXTS = 60_000;
 
-  private final Sealing sealing;
+  private final Envelopes envelopes;
   private final Signature signature;
   private final ProgramKeys keys;
 
-  /** The signature comes from the sealed data, so a server cannot declare a parameter public. */
+  /**
+   * The signature comes from the conversion data, so a server cannot declare a parameter public.
+   */
   public Client(Secret owner, ProgramFile program) {
-    this.sealing = new Sealing(owner);
+    this.envelopes = new Envelopes(owner);
     this.signature =
-        sealing
+        envelopes
             .openConversionData(program.conversionData())
             .orElseThrow(
                 () ->
@@ -71,9 +73,9 @@ public final class Client {
     List<byte[]> ciphertexts = new ArrayList<>();
     List<long[]> lengths = encrypt(id, true, values, null, ciphertexts);
     // A ticket with no attempt runs nothing, and keeps a store from changing the lengths.
-    byte[] sealed = sealing.close(new Ticket(id, signature.id(), lengths, id, 0, null));
+    byte[] envelope = envelopes.close(new Ticket(id, signature.id(), lengths, id, 0, null));
     return new Arguments(
-        new Arguments.Header(id, signature.id(), id, lengths, sealed, 0), ciphertexts);
+        new Arguments.Header(id, signature.id(), id, lengths, envelope, 0), ciphertexts);
   }
 
   /** Takes a value for each other parameter. */
@@ -82,7 +84,7 @@ public final class Client {
     Ticket stored =
         shared == null
             ? null
-            : sealing
+            : envelopes
                 .openTicket(shared.header().ticket())
                 .filter(ticket -> ticket.attempts() == 0 && ticket.program().equals(signature.id()))
                 .orElse(null);
@@ -98,7 +100,7 @@ public final class Client {
             id, signature.id(), known, stored == null ? NONE : stored.id(), attempts, position);
     return new Arguments(
         new Arguments.Header(
-            id, signature.id(), ticket.stored(), known, sealing.close(ticket), attempts),
+            id, signature.id(), ticket.stored(), known, envelopes.close(ticket), attempts),
         ciphertexts);
   }
 
@@ -109,8 +111,8 @@ public final class Client {
   }
 
   /**
-   * A number, or an array of the result's type. Throws unless the module followed that very input
-   * to its end.
+   * Returns a number, or an array of the result's type. Throws unless the module followed that very
+   * input to its end.
    */
   public Object open(UUID input, Outcome outcome) {
     int length = outcome.ciphertexts().size() - 1;
@@ -141,7 +143,7 @@ public final class Client {
   }
 
   private Ticket ticketOf(Arguments.Header input) {
-    return sealing
+    return envelopes
         .openTicket(input.ticket())
         .filter(ticket -> ticket.id().equals(input.id()) && ticket.program().equals(signature.id()))
         .orElseThrow(Batch::edited);
@@ -180,7 +182,7 @@ public final class Client {
         List<Number> numbers = numbersOf(parameter, given.next());
         if (ciphertexts.size() + numbers.size() > MAX_CIPHERTEXTS) {
           throw new InvalidInputException(
-              "An input has at most 60,000 hidden values. Split it among rows.");
+              "An input has at most 60,000 protected values. Split it among rows.");
         }
         for (int index = 0; index < numbers.size(); index++) {
           ciphertexts.add(

@@ -11,7 +11,7 @@ import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.home.Companion;
 import java.nio.file.Path;
 
-/** The one secret that all of an owner's programs derive their keys from. */
+/** Holds the one secret that all of an owner's programs derive their keys from. */
 public record OwnerKey(Secret dataflow) {
   public static final Codec<OwnerKey> CODEC =
       SECRET.inField("dataflow").as(OwnerKey::new, OwnerKey::dataflow);
@@ -24,7 +24,7 @@ public record OwnerKey(Secret dataflow) {
     return Companion.DATAFLOW.readKey(file, CODEC);
   }
 
-  /** A module whose ledger is a folder beside the key's file. */
+  /** Returns a module whose ledger is a folder beside the key's file. */
   public static Checker moduleFor(Path file) {
     return new Checker(
         load(file).dataflow(),

@@ -6,7 +6,7 @@ import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import io.authcsher.lake.internal.common.codec.Codec;
 import java.util.List;
 
-/** The approved dataflow, which only the owner and the trusted module can read. */
+/** Holds the approved dataflow, which only the owner and the trusted module can read. */
 public record ConversionData(Signature signature, int registers, List<Instruction> code) {
   public static final int MAX_JUMPS = 10_000_000;
   public static final int MAX_ELEMENTS = 1_000_000;
@@ -24,7 +24,9 @@ public record ConversionData(Signature signature, int registers, List<Instructio
                   in.get("registers", INT),
                   in.get("code", list(Instruction.CODEC))));
 
-  /** The spaces that make its text as long whatever its thresholds are. */
+  /**
+   * Returns how many spaces to append, so that the text's length does not depend on the thresholds.
+   */
   int padding() {
     return code.stream()
         .mapToInt(

@@ -10,22 +10,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hidden value, as a public combination of ciphertexts. The server holds the ciphertexts, and the
- * trusted module, by the same steps, the labels that they must have. Products and sums that no one
- * scheme can join wait here, so that a whole neuron takes one call.
+ * Represents a protected value as a public combination of ciphertexts. The server holds the
+ * ciphertexts, and the trusted module, by the same steps, the labels that they must have. Products
+ * and sums that no one scheme can join wait here, so that a whole neuron takes one call.
  */
 public final class Form<T> {
   private static final int MAX_TERMS = 256;
   private static final int MAX_DIGITS = 200;
 
-  /** The two operations, on ciphertexts or on labels. */
+  /** Provides the two operations, on ciphertexts or on labels. */
   public interface Homomorphism<T> {
     T addMultiple(T a, T b, int multiple);
 
     T multiply(T a, T b);
   }
 
-  /** One ciphertext. It is shown to the module once, however many values use it. */
+  /** Holds one ciphertext or label. It is shown to the module once, however many values use it. */
   public static final class Atom<T> {
     public final Scheme scheme;
     public final T content;
@@ -37,7 +37,10 @@ public final class Form<T> {
       this.load = load;
     }
 
-    /** The server notes any number here. */
+    /**
+     * The module keeps the decrypted value here. The server sets it to zero once it has shown the
+     * ciphertext.
+     */
     public @Nullable BigInteger opened;
   }
 
@@ -47,7 +50,9 @@ public final class Form<T> {
   public final List<Term<T>> terms;
   public final BigDecimal offset;
 
-  /** Its conversion, once there is one. */
+  /**
+   * This is the value as one multiplicative ciphertext, or null until it has been converted to one.
+   */
   public @Nullable Form<T> factor;
 
   private Form(NumberType type, List<Term<T>> terms, BigDecimal offset) {
@@ -98,7 +103,7 @@ public final class Form<T> {
         offset.multiply(by));
   }
 
-  /** Both must be factors. */
+  /** Returns the product of two forms, each of which must be its own {@link #factor}. */
   public Form<T> times(Form<T> other, Homomorphism<T> he) {
     Term<T> a = terms.get(0);
     Term<T> b = other.terms.get(0);
@@ -111,7 +116,7 @@ public final class Form<T> {
         type, List.of(new Term<>(product, a.coefficient.multiply(b.coefficient))), BigDecimal.ZERO);
   }
 
-  /** True if it must be converted before it grows further. */
+  /** Returns true if the form must be converted before it grows further. */
   public boolean isHeavy() {
     return terms.size() > MAX_TERMS
         || Stream.concat(Stream.of(offset), terms.stream().map(Term::coefficient))
@@ -119,8 +124,8 @@ public final class Form<T> {
   }
 
   /**
-   * One additive ciphertext for both, if the second is a small multiple and their digits stay
-   * within the table.
+   * Returns one additive term for both. Returns null unless the second's coefficient is a small
+   * multiple of the first's, and their digits stay within the table of logarithms.
    */
   private static <T> @Nullable Term<T> join(Term<T> a, Term<T> b, Homomorphism<T> he) {
     if (b.atom.scheme != Scheme.ADDITIVE || a.coefficient.signum() == 0) {

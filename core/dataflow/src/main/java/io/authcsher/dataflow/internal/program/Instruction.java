@@ -9,7 +9,7 @@ import io.authcsher.lake.internal.common.codec.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step of a program, on numbered registers.
+ * Describes one step of a program, on numbered registers.
  *
  * @param type of the result, or of the operands of a comparison
  * @param opcode the JVM's, for public arithmetic, and from IFEQ to IFLE for a branch
@@ -50,18 +50,18 @@ public record Instruction(
     MOVE,
     PUBLIC,
     NEW_ARRAY,
-    NEW_HIDDEN_ARRAY,
+    NEW_PROTECTED_ARRAY,
     LOAD,
     STORE,
     LENGTH,
     JUMP,
     /** Compares a public int with zero. */
     BRANCH,
-    HIDDEN_BRANCH,
+    PROTECTED_BRANCH,
     CONSTANT,
-    /** A literal that is only compared with, and so never leaves the trusted module. */
+    /** Loads a literal that is only compared with, and so never leaves the trusted module. */
     THRESHOLD,
-    /** A public value in a hidden one's place. */
+    /** Puts a public value where a protected one is expected. */
     KNOWN,
     ADD,
     SUBTRACT,
@@ -82,13 +82,13 @@ public record Instruction(
                   case MOVE -> "MOVE";
                   case PUBLIC -> "PUBLIC";
                   case NEW_ARRAY -> "NEW_ARRAY";
-                  case NEW_HIDDEN_ARRAY -> "NEW_HIDDEN_ARRAY";
+                  case NEW_PROTECTED_ARRAY -> "NEW_HIDDEN_ARRAY";
                   case LOAD -> "LOAD";
                   case STORE -> "STORE";
                   case LENGTH -> "LENGTH";
                   case JUMP -> "JUMP";
                   case BRANCH -> "BRANCH";
-                  case HIDDEN_BRANCH -> "HIDDEN_BRANCH";
+                  case PROTECTED_BRANCH -> "HIDDEN_BRANCH";
                   case CONSTANT -> "CONSTANT";
                   case THRESHOLD -> "THRESHOLD";
                   case KNOWN -> "KNOWN";

@@ -7,8 +7,8 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /**
- * The types that a program computes with. A hidden double is a long, in units of ten to minus the
- * scale.
+ * Lists the types that a program computes with. A protected double is a long, in units of ten to
+ * minus the scale.
  */
 public enum NumberType {
   INT,
@@ -29,7 +29,7 @@ public enum NumberType {
     return this == INT ? Integer.SIZE : Long.SIZE;
   }
 
-  /** A public value, from the long that stores it. */
+  /** Returns the public value that those bits store. */
   public Number fromBits(long bits) {
     return switch (this) {
       case INT -> Integer.valueOf((int) bits);
@@ -62,7 +62,7 @@ public enum NumberType {
     return BigDecimal.valueOf(1, this == DOUBLE ? scale : 0);
   }
 
-  /** Java's cast of a rounded value, which from a double truncates and saturates. */
+  /** Casts a rounded value as Java does, so a double is truncated and saturated. */
   public long cast(long rounded, NumberType to, int scale) {
     BigDecimal value = unit(scale).multiply(BigDecimal.valueOf(rounded));
     if (this == DOUBLE && to != DOUBLE) {

@@ -7,7 +7,7 @@ import io.authcsher.lake.internal.common.codec.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One input of a program.
+ * Describes one input of a program.
  *
  * @param scheme absent for a public one
  * @param stored true if many runs share one encryption of it

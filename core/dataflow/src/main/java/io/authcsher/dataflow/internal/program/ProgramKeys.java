@@ -7,7 +7,10 @@ import java.math.BigInteger;
 import java.util.Optional;
 import java.util.UUID;
 
-/** One program's keys in both schemes. No identifier is ever encrypted under twice. */
+/**
+ * Holds one program's keys in both schemes, and derives its labels. No label is used for two
+ * encryptions.
+ */
 public final class ProgramKeys {
   private final Secret labels;
   private final Additive additive;
@@ -23,14 +26,17 @@ public final class ProgramKeys {
     return label(scheme, "constant", position);
   }
 
-  /** The source is a ticket, or an encryption of stored parameters. */
+  /**
+   * Returns the label of an input's element. The source is a ticket, or an encryption of stored
+   * parameters.
+   */
   public BigInteger input(Scheme scheme, UUID source, int parameter, int index) {
     return label(scheme, "input", source, parameter, index);
   }
 
   /**
-   * The call's number, on the path that the module itself followed, fixes its site and every loop
-   * counter.
+   * Returns the label of a conversion's result. The module follows the path itself, so the call's
+   * number fixes the site and every loop counter.
    */
   public BigInteger converted(Scheme scheme, UUID ticket, int attempt, int call) {
     return label(scheme, "converted", ticket, attempt, call);

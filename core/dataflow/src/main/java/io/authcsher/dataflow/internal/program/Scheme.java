@@ -4,7 +4,7 @@ import static io.authcsher.lake.internal.common.codec.Codecs.spelled;
 
 import io.authcsher.lake.internal.common.codec.Codec;
 
-/** Which of the two kinds of HASE a value is encrypted in. */
+/** Says which of the two homomorphic schemes a value is encrypted in. */
 public enum Scheme {
   ADDITIVE,
   MULTIPLICATIVE;

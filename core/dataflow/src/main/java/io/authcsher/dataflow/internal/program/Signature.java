@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * What the server may know of a program, besides its code.
+ * Holds what the server may know of a program, besides its code.
  *
- * @param scale the decimal places of a hidden double
+ * @param scale the decimal places of a protected double
  * @param constants the type and scheme of each encrypted literal
  */
 public record Signature(

@@ -12,9 +12,9 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The owner's permission to run a program on one row.
+ * A ticket is the owner's permission to run a program on one row.
  *
- * @param arguments for each parameter, a public one's values or a hidden one's length alone
+ * @param arguments for each parameter, a public one's values or a protected one's length alone
  * @param stored which encryption of the stored parameters to use
  * @param attempts how many runs may start from it, each under a nonce of its own
  * @param position null for stored parameters, and for an input of 0.1.0

@@ -12,16 +12,16 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * One row's arguments, or the stored ones that rows share.
+ * Holds one row's arguments, or the stored ones that rows share.
  *
- * @param ciphertexts those of the hidden parameters, one after another
+ * @param ciphertexts those of the protected parameters, one after another
  */
 public record Arguments(Header header, List<byte[]> ciphertexts) {
   /**
-   * What the server may know of them.
+   * Holds what the server may know of the arguments.
    *
-   * @param values for each parameter, a public one's values or a hidden one's length alone
-   * @param ticket sealed for the module
+   * @param values for each parameter, a public one's values or a protected one's length alone
+   * @param ticket encrypted for the module
    */
   public record Header(
       UUID id, UUID program, UUID stored, List<long[]> values, byte[] ticket, int attempts) {

@@ -2,7 +2,7 @@ package io.authcsher.dataflow.internal.server;
 
 import java.util.List;
 
-/** What every compiled class implements. */
+/** Every compiled class implements this interface. */
 public interface Compiled {
   /** Returns the result's ciphertexts. */
   List<byte[]> run(Run run);

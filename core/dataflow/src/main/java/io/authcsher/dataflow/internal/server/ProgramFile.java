@@ -5,7 +5,7 @@ import io.authcsher.lake.internal.common.codec.Format;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A compiled program, as its server gets it. */
+/** Holds a compiled program, as its server gets it. */
 public record ProgramFile(
     Signature signature, byte[] code, byte[] conversionData, List<byte[]> constants) {
   public static final String CLASS_NAME = "io.authcsher.dataflow.compiled.Program";
@@ -28,7 +28,9 @@ public record ProgramFile(
         Stream.concat(Stream.of(code, conversionData), constants.stream()).toList());
   }
 
-  /** Each has a class loader of its own, since all have one name. */
+  /**
+   * Loads the compiled class. Each program gets its own class loader, since all use one class name.
+   */
   public Compiled load() {
     ClassLoader loader =
         new ClassLoader(Compiled.class.getClassLoader()) {

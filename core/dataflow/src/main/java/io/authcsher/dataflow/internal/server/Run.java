@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
-/** What a compiled class calls for each step on hidden values. It holds no key. */
+/** A compiled class calls this for each step on protected values. It holds no key. */
 public final class Run {
   private static final Form.Homomorphism<byte[]> CIPHERTEXTS =
       new Form.Homomorphism<>() {
@@ -62,7 +62,7 @@ public final class Run {
     return Form.known(type, value);
   }
 
-  /** For a threshold too, whose value only the module has. */
+  /** Returns zero, which also stands in for a threshold that only the module knows. */
   public Form<byte[]> zero(NumberType type) {
     return Form.known(type, 0);
   }
@@ -120,12 +120,15 @@ public final class Run {
     return Form.fresh(to, scheme, ask(List.of(a)).ciphertexts().get(0), scale);
   }
 
-  /** The module knows which comparison this is. */
+  /**
+   * Asks the module to compare two values. The module knows from the program which comparison is
+   * due.
+   */
   public boolean compare(Form<byte[]> a, Form<byte[]> b) {
     return ask(List.of(a, b)).outcome();
   }
 
-  @SuppressWarnings("unchecked") // a run holds no other forms
+  @SuppressWarnings("unchecked") // A run holds no other forms.
   public List<byte[]> finish(Object result) {
     if (result instanceof Form<?>[] array && array.length > ConversionData.MAX_RESULTS) {
       throw new InvalidInputException(

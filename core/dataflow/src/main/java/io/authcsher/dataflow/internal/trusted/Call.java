@@ -8,7 +8,7 @@ import io.authcsher.lake.internal.common.codec.Codec;
 import java.util.List;
 
 /**
- * A run's next question. It does not say what it asks: the module knows where the run is.
+ * Carries a run's next question. It names no operation, since the module knows where the run is.
  *
  * @param number counts the run's calls from zero
  * @param shown the ciphertexts of the operands that the run has not shown before

@@ -1,8 +1,8 @@
 package io.authcsher.dataflow.internal.trusted;
 
 import io.authcsher.dataflow.internal.program.ConversionData;
+import io.authcsher.dataflow.internal.program.Envelopes;
 import io.authcsher.dataflow.internal.program.ProgramKeys;
-import io.authcsher.dataflow.internal.program.Sealing;
 import io.authcsher.dataflow.internal.program.Ticket;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
@@ -20,7 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * The trusted module. It holds the owner's key, and knows no program but by its conversion data.
+ * Answers calls as the trusted module. It holds the owner's key, and knows a program only by its
+ * conversion data.
  */
 public final class Checker implements Oracle {
   private static final int MAX_RUNS = 4096;
@@ -37,12 +38,12 @@ public final class Checker implements Oracle {
     }
   }
 
-  private final Sealing sealing;
+  private final Envelopes envelopes;
   private final Ledger ledger;
   private final Cache<UUID, ProgramKeys> keys;
   private final Map<String, Active> runs = new ConcurrentHashMap<>();
 
-  /** Of the runs that ended last. */
+  /** The final replies of the latest runs are kept, in case one was lost on its way. */
   private final Map<String, Reply> lastReplies =
       Collections.synchronizedMap(
           new LinkedHashMap<>() {
@@ -53,7 +54,7 @@ public final class Checker implements Oracle {
           });
 
   public Checker(Secret owner, Ledger ledger) {
-    this.sealing = new Sealing(owner);
+    this.envelopes = new Envelopes(owner);
     this.ledger = ledger;
     this.keys = new Cache<>(Duration.ofHours(1), program -> new ProgramKeys(owner, program));
   }
@@ -66,14 +67,14 @@ public final class Checker implements Oracle {
       throw new AuthCsherException(
           "The trusted module has 4096 runs under way. Run fewer rows at a time.");
     }
-    Optional<ConversionData> program = open(conversionData, sealing::openConversionData);
+    Optional<ConversionData> program = open(conversionData, envelopes::openConversionData);
     return calls.parallelStream()
         .map(
             call ->
                 program
                     .flatMap(
                         data ->
-                            open(call.ticket(), sealing::openTicket)
+                            open(call.ticket(), envelopes::openTicket)
                                 .filter(ticket -> ticket.program().equals(data.signature().id()))
                                 .map(ticket -> answer(data, ticket, call)))
                     .orElse(Reply.REFUSED))
@@ -106,16 +107,17 @@ public final class Checker implements Oracle {
         return run.last;
       }
       if (call.number() != run.shadow.calls() || !run.equals(runs.get(nonce))) {
-        return Reply.REFUSED; // nothing was decrypted, so nothing was learnt
+        return Reply.REFUSED; // Nothing was decrypted, so nothing was learnt.
       }
       run.used = Instant.now();
       run.last = Reply.REFUSED;
       try {
         run.last = run.shadow.answer(call.shown());
       } catch (RuntimeException anyFailure) {
-        // Which one it was must not show, to the server or in a log.
+        // Neither the server nor a log may learn which failure it was.
       } finally {
-        // After an Error too: a run that stopped in the middle of a step would skip it.
+        // This runs after an Error too, since a run that stopped in the middle of a step would skip
+        // that step.
         if (!run.last.accepted()) {
           runs.keySet().removeIf(other -> other.startsWith(ticket.id() + "."));
           ledger.add(abused(ticket));
@@ -131,9 +133,9 @@ public final class Checker implements Oracle {
     }
   }
 
-  private <T> Optional<T> open(byte[] sealed, Function<byte[], Optional<T>> opener) {
+  private <T> Optional<T> open(byte[] envelope, Function<byte[], Optional<T>> opener) {
     try {
-      return opener.apply(sealed);
+      return opener.apply(envelope);
     } catch (IntegrityException damaged) {
       return Optional.empty();
     }

@@ -12,7 +12,7 @@ import io.authcsher.lake.internal.protocol.wire.Service;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A trusted module in another process. Tickets are what admits a caller, so it has no token. */
+/** Calls a trusted module in another process. Tickets admit the caller, so it sends no token. */
 public record HttpOracle(Replicas module) implements Oracle {
   public static final String ROUTE = "/v1/dataflow";
   public static final int MAX_BYTES = 96 << 20;

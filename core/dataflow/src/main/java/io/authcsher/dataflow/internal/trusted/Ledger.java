@@ -7,9 +7,12 @@ import io.authcsher.lake.internal.common.store.Store;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The nonces that were used and the tickets that were abused. A module must never forget one. */
+/**
+ * Remembers the nonces that were used and the tickets that were abused. A module must never forget
+ * one.
+ */
 public interface Ledger {
-  /** False if it was there already. */
+  /** Adds an entry, and returns false if it was there already. */
   boolean add(String entry);
 
   boolean contains(String entry);
@@ -29,7 +32,7 @@ public interface Ledger {
     };
   }
 
-  /** For a module whose key ends with it. */
+  /** Returns a ledger that ends with the process. It is safe only if the key does so too. */
   static Ledger inMemory() {
     Set<String> entries = ConcurrentHashMap.newKeySet();
     return new Ledger() {

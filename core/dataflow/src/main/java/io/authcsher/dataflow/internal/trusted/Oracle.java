@@ -2,10 +2,12 @@ package io.authcsher.dataflow.internal.trusted;
 
 import java.util.List;
 
-/** What a server asks of the trusted module, wherever that runs. */
+/** A server asks the trusted module through this interface, wherever the module runs. */
 public interface Oracle {
   int MAX_CALLS = 64;
 
-  /** A reply for each call, all for the program of that sealed conversion data. */
+  /**
+   * Returns a reply for each call. All calls are for the program of that encrypted conversion data.
+   */
   List<Reply> answer(byte[] conversionData, List<Call> calls);
 }

@@ -3,8 +3,8 @@ package io.authcsher.dataflow.internal.trusted;
 import io.authcsher.dataflow.internal.program.NumberType;
 
 /**
- * The JVM's arithmetic on public values, by opcode. Each family has its int, long, float and double
- * member in a row.
+ * Repeats the JVM's arithmetic on public values, by opcode. Each family has its int, long, float
+ * and double member in a row.
  */
 final class PublicArithmetic {
   private static final int ADD = 96;
@@ -26,7 +26,7 @@ final class PublicArithmetic {
 
   private PublicArithmetic() {}
 
-  /** The type is the result's. An operation with one operand ignores the second. */
+  /** Returns a result of the given type. An operation with one operand ignores the second. */
   static Number apply(int opcode, NumberType type, Number a, Number b) {
     if (opcode == COMPARE_LONGS) {
       return Long.compare(a.longValue(), b.longValue());

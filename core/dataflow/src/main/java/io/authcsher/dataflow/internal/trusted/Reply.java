@@ -7,7 +7,7 @@ import static io.authcsher.lake.internal.common.codec.Codecs.list;
 import io.authcsher.lake.internal.common.codec.Codec;
 import java.util.List;
 
-/** A comparison's outcome, or fresh ciphertexts. Every refusal is the same. */
+/** Holds a comparison's outcome, or fresh ciphertexts. Every refusal is the same. */
 public record Reply(boolean accepted, boolean outcome, List<byte[]> ciphertexts) {
   public static final Reply REFUSED = new Reply(false, false, List.of());
 

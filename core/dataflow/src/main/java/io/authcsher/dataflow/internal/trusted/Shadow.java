@@ -26,8 +26,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run, as the module follows it: public values as they are, and hidden ones as labels. Its
- * branches go by its own comparisons, so the server can choose no site, arm or iteration.
+ * Follows one run inside the module, with public values as they are and protected ones as labels.
+ * It branches on its own comparisons, so the server can choose no site, arm or iteration.
  */
 final class Shadow {
   private static final Form.Homomorphism<BigInteger> LABELS =
@@ -43,7 +43,7 @@ final class Shadow {
         }
       };
 
-  /** What the next call must be about, and what to make of those values. */
+  /** Says which operands the next call must show, and how to answer from their values. */
   private record Awaited(List<Form<BigInteger>> operands, Function<long[], Reply> answer) {}
 
   private final ConversionData program;
@@ -126,7 +126,7 @@ final class Shadow {
                   number(step, step.inputs().length - 1)));
       case NEW_ARRAY ->
           set(step, filled(number(step, 0).intValue(), index -> step.type().fromBits(0)));
-      case NEW_HIDDEN_ARRAY ->
+      case NEW_PROTECTED_ARRAY ->
           set(step, filled(number(step, 0).intValue(), index -> Form.known(step.type(), 0)));
       case LOAD -> set(step, array(step)[number(step, 1).intValue()]);
       case STORE -> {
@@ -136,7 +136,7 @@ final class Shadow {
       case LENGTH -> set(step, array(step).length);
       case JUMP -> jumpIf(true, step);
       case BRANCH -> jumpIf(Instruction.holds(step.opcode(), number(step, 0).intValue()), step);
-      case HIDDEN_BRANCH ->
+      case PROTECTED_BRANCH ->
           new Awaited(List.of(form(step, 0), form(step, 1)), values -> compare(step, values));
       case CONSTANT -> set(step, constants.computeIfAbsent(step.number(), this::constant));
       case THRESHOLD -> set(step, Form.known(step.type(), step.type().fromBits(step.number())));
@@ -212,7 +212,7 @@ final class Shadow {
               true,
               false,
               IntStream.range(0, values.length + 1)
-                  // One more than there are values, so that even an empty array is authenticated.
+                  // The extra ciphertext authenticates even an empty array.
                   .mapToObj(
                       at ->
                           keys.encrypt(
@@ -284,7 +284,7 @@ final class Shadow {
     return asForm(input(step, at));
   }
 
-  @SuppressWarnings("unchecked") // a shadow holds no other forms
+  @SuppressWarnings("unchecked") // A shadow holds no other forms.
   private static Form<BigInteger> asForm(Object value) {
     return (Form<BigInteger>) value;
   }

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The count and the sums. A total has two bits of each weight, and carries only when a third comes,
- * which takes two gates for each bit that goes in.
+ * Computes the count and the sums. A total has two bits of each weight, and carries only when a
+ * third comes, which takes two gates for each bit that goes in.
  */
 public record Adder(Gates gates, ZeroTest test, NumberCode code, int carryBits) implements Circuit {
   @Override

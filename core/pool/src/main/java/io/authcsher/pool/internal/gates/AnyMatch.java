@@ -6,7 +6,8 @@ import io.authcsher.pool.internal.record.Padding;
 import java.util.List;
 
 /**
- * One bit. The query has the threshold taken off, so a record matches if its result is negative.
+ * Computes whether any own record matches. The query has the threshold taken off, so a record
+ * matches if its result is negative.
  */
 public record AnyMatch(Gates gates, ZeroTest test, int templateBits) implements Circuit {
   @Override

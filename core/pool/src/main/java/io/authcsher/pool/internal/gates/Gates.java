@@ -8,9 +8,9 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Logic on encrypted bits. A bit is zero or a unit on the circle. The unit is a quarter unless a
- * method takes one. Only a gate's output is a bit: a gate on a foreign sample gives a random one,
- * whatever its other inputs are.
+ * Computes logic on encrypted bits. A bit is zero or a unit on the circle. The unit is a quarter
+ * unless a method takes one. Only a gate's output is a bit: a gate on a foreign sample gives a
+ * random one, whatever its other inputs are.
  */
 public final class Gates implements AutoCloseable {
   static final int QUARTER = 1 << 30;
@@ -45,13 +45,17 @@ public final class Gates implements AutoCloseable {
   }
 
   /**
-   * Whether their sum is in the second half of the circle. On a raw sample, it is the paper's JFK.
+   * Returns whether the inputs' sum is in the second half of the circle. On a raw sample, this is
+   * the paper's JFK gate.
    */
   Sample isNegative(int unit, Sample... inputs) {
     return evaluate(step -> -unit / 2, inputs).plus(unit / 2);
   }
 
-  /** Of up to three bits in sixths, or two outputs of the zero test's windows in eighths. */
+  /**
+   * Returns the AND of up to three bits in sixths, or of two outputs of the zero test's windows in
+   * eighths.
+   */
   Sample allOf(List<Sample> bits, int inputUnit, int unit) {
     Sample sum = bits.stream().reduce(Sample::plus).orElseThrow();
     return isNegative(unit, sum.times(-1).plus(bits.size() * inputUnit - inputUnit / 2));
@@ -78,8 +82,8 @@ public final class Gates implements AutoCloseable {
   }
 
   /**
-   * One bit of a product's coefficient. The bits below it move the point by under a quarter once
-   * the nearest of them is taken off, so bits 0 and 1 need no other.
+   * Returns one bit of a product's coefficient. The bits below it move the point by under a quarter
+   * once the nearest of them is taken off, so bits 0 and 1 need no other.
    */
   Sample bitOf(Sample value, int position, Sample bitBelow, int unit) {
     Sample shifted = value.times(1 << (Bfv.PRODUCT_BITS - 1 - position)).plus(EIGHTH);

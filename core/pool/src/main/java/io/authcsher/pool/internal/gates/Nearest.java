@@ -8,7 +8,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The least distance, lowest bit first. A foreign record has a top bit that makes it the farthest.
+ * Computes the least distance, lowest bit first. A foreign record has a top bit that makes it the
+ * farthest.
  */
 public record Nearest(Gates gates, ZeroTest test, int templateBits) implements Circuit {
   @Override
@@ -47,7 +48,7 @@ public record Nearest(Gates gates, ZeroTest test, int templateBits) implements C
     return least;
   }
 
-  /** The default is nearer than any foreign record, so no bits of one remain. */
+  /** The empty total is nearer than any foreign record, so no bits of a foreign one remain. */
   @Override
   public List<Sample> finish(List<Sample> total) {
     return add(total, none());

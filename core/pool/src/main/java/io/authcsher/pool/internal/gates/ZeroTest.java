@@ -10,12 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The oblivious test of a padding. Every coefficient has a gate of its own, which gives a
- * well-formed output whatever key it is under, and which asks whether it is in a window round zero.
- * A window is narrower than half the circle, so a gate checks more than the one bit of the paper's.
+ * Tests under encryption whether a padding is zero. Every coefficient has a gate of its own, which
+ * gives a well-formed output whatever key it is under, and which asks whether it is in a window
+ * round zero. A window is narrower than half the circle, so a gate checks more than the one bit of
+ * the paper's.
  */
 public final class ZeroTest {
-  /** It leaves an own coefficient nine standard deviations from the window's edges. */
+  /** This leaves an own coefficient nine standard deviations from the window's edges. */
   private static final double MAX_BITS_PER_WINDOW = 2.77;
 
   private static final int HALF_STEP = (int) ((1L << Integer.SIZE) / GateKey.STEPS / 2);
@@ -30,7 +31,7 @@ public final class ZeroTest {
     this.width = (int) (GateKey.STEPS * StrictMath.pow(2, -(double) padding.bits() / windows));
   }
 
-  /** Whether the record is the requester's, and all those bits in eighths are set too. */
+  /** Returns whether the record is the requester's, and all those bits in eighths are set too. */
   Sample passes(Bfv record, Sample... conditions) {
     Excerpt padding = record.excerpt(Padding.FIRST, windows);
     List<Sample> tests = new ArrayList<>(List.of(conditions));

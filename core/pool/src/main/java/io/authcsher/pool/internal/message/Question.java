@@ -18,7 +18,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * What the server may know of a request.
+ * Holds what the server may know of a request.
  *
  * @param keyPerPool false for a pool of 0.1.0
  */
@@ -92,7 +92,7 @@ public record Question(
     return Padding.forChecks(boundBits, scenario == Scenario.DETECT ? 1 : records);
   }
 
-  /** How many coefficients a record's result has. */
+  /** Returns how many coefficients a record's result has. */
   public int resultSize() {
     return kind == Kind.SUM ? NumberCode.of(layout).size(0) : 1;
   }

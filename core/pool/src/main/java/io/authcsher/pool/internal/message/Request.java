@@ -5,8 +5,8 @@ import io.authcsher.pool.internal.record.Messages;
 import java.util.List;
 
 /**
- * A question, with the keys that it needs, all made for it alone. A part that it does not need is
- * empty.
+ * Holds a question, with the keys that it needs, all made for it alone. A part that it does not
+ * need is empty.
  *
  * @param note the question and its threshold, encrypted for the requester
  */

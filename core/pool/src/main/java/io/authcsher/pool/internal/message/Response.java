@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** A search's results, with the request's note. */
+/** Holds a search's results, with the request's note. */
 public record Response(Header header, byte[] note, List<byte[]> results) {
   public static final int MAX_BYTES = 1 << 28;
 

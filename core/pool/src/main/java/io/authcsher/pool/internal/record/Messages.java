@@ -9,7 +9,10 @@ import java.util.function.Supplier;
 public final class Messages {
   private Messages() {}
 
-  /** Whatever does not have the expected parts is reported as a damaged message of that format. */
+  /**
+   * Runs the parser, and reports a message that lacks the expected parts as a damaged one of that
+   * format.
+   */
   public static <T> T parse(Format format, Supplier<T> parser) {
     try {
       return parser.get();

@@ -19,11 +19,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers as polynomials with a bit in each coefficient: a 1 that counts the record, and then each
- * value's distance from its low end, lowest bit first. So both additions and gates can sum them.
+ * Encodes numbers as polynomials with a bit in each coefficient: a 1 that counts the record, and
+ * then each value's distance from its low end, lowest bit first. So both additions and gates can
+ * sum them.
  */
 public record NumberCode(List<PoolLayout.Column> columns) {
-  /** Room in each coefficient for the sum over a full pool. */
+  /** Each coefficient has this many bits, which is room for the sum over a full pool. */
   public static final int PLAIN_BITS = 22;
 
   public static NumberCode of(PoolLayout layout) {
@@ -35,7 +36,7 @@ public record NumberCode(List<PoolLayout.Column> columns) {
     return new NumberCode(layout.columns());
   }
 
-  /** The bits of the count and of each column, with that many more for carries. */
+  /** Returns the bits of the count and of each column, with that many more for carries. */
   public List<Integer> widths(int carryBits) {
     return Stream.concat(
             Stream.of(1),
@@ -63,7 +64,7 @@ public record NumberCode(List<PoolLayout.Column> columns) {
     return Bfv.plain(bits.build().toArray(), PLAIN_BITS);
   }
 
-  /** From how many records have each bit set, or from the bits of the sums. */
+  /** Returns the sums, given either how many records have each bit set, or the bits of the sums. */
   public PoolAnswer.Sum sumOf(int[] digits, int carryBits) {
     List<BigInteger> totals = new ArrayList<>();
     int next = 0;

@@ -6,13 +6,13 @@ import io.authcsher.he.Excerpt;
 import java.nio.ByteBuffer;
 
 /**
- * The zeros at the end of every record. Under any other key they are uniform, so a foreign record
- * passes a check of that many bits with a chance of two to the minus as many.
+ * Describes the zeros at the end of every record. Under any other key they are uniform, so a
+ * foreign record passes a check of that many bits with a chance of two to the minus as many.
  */
 public record Padding(int bits) {
   public static final int FIRST = Bfv.SIZE - 64;
 
-  /** For a bound that holds over that many checks together. */
+  /** Returns a padding that is long enough for the bound to hold over that many checks together. */
   public static Padding forChecks(int boundBits, int checks) {
     return new Padding(boundBits + bitLength(Math.max(checks, 1) - 1));
   }

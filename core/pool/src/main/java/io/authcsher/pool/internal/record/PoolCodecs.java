@@ -11,7 +11,9 @@ import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.pool.PoolLayout;
 import io.authcsher.pool.Scenario;
 
-/** The codecs of public types, which cannot hold their own without exposing an internal class. */
+/**
+ * Holds the codecs of public types, which cannot hold their own without exposing an internal class.
+ */
 public final class PoolCodecs {
   private static final Codec<PoolLayout.Column> COLUMN =
       Codec.object(

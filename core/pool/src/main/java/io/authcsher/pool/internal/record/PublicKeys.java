@@ -11,7 +11,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A requester's keys for encrypting and for multiplying.
+ * Holds a requester's keys for encrypting and for multiplying.
  *
  * @param pool null for keys of 0.1.0, which served every pool
  */

@@ -24,7 +24,10 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A manifest, and an object for each record, so that contributors need no coordination. */
+/**
+ * Stores a pool as a manifest and an object for each record, so that contributors need no
+ * coordination.
+ */
 public final class StoredPool {
   public static final int MAX_RECORDS = 1 << 20;
 
@@ -96,7 +99,8 @@ public final class StoredPool {
   }
 
   /**
-   * If it fails midway, it takes back what it stored, as far as the store lets it.
+   * Encrypts and stores the records. If it fails midway, it takes back what it stored, as far as
+   * the store lets it.
    *
    * @param journal gets each id before its record is stored, in case the process is killed
    */
@@ -154,7 +158,7 @@ public final class StoredPool {
     return records;
   }
 
-  /** Empty if it has been withdrawn. */
+  /** Returns the record, or nothing if it has been withdrawn. */
   public Optional<Upload> read(UUID record) {
     try {
       return store

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Templates as polynomials. A record is its bits and then a 1. The first coefficient of its product
- * with a query is their Hamming distance, plus an offset.
+ * Encodes templates as polynomials. A record is its bits and then a 1. The first coefficient of its
+ * product with a query is their Hamming distance, plus an offset.
  */
 public record TemplateCode(int bits) {
   public static TemplateCode of(PoolLayout layout) {
@@ -31,7 +31,7 @@ public record TemplateCode(int bits) {
     int[] reversed = new int[Bfv.SIZE];
     reversed[0] = 1 - 2 * ones[0];
     for (int i = 1; i < bits; i++) {
-      reversed[Bfv.SIZE - i] = 2 * ones[i] - 1; // a term changes sign as it wraps round
+      reversed[Bfv.SIZE - i] = 2 * ones[i] - 1; // A term changes sign as it wraps round.
     }
     reversed[Bfv.SIZE - bits] = -(Arrays.stream(ones).sum() + offset);
     return Bfv.plain(reversed, Bfv.PRODUCT_BITS);

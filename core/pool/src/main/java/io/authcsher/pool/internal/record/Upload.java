@@ -16,11 +16,13 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A record as the server has it, with its re-randomised key if the pool has those. */
+/** Holds a record as the server has it, with its re-randomised key if the pool has those. */
 public record Upload(UUID id, Bfv ciphertext, @Nullable BfvProductKey key) {
   static final int MAX_BYTES = 1 << 17;
 
-  /** It ties the record to its pool and its name, with no text that another record has too. */
+  /**
+   * The header ties the record to its pool and its name, with no text that another record has too.
+   */
   private static final Codec<byte[]> HEADER = BYTES.inField("binding");
 
   static Upload encrypt(Bfv plain, PublicKeys requester, boolean withKey) {

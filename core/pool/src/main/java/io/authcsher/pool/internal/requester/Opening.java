@@ -83,7 +83,10 @@ final class Opening {
     };
   }
 
-  /** Each buffer is at a record's id, which its result follows. */
+  /**
+   * Decrypts the own records' results. Each buffer is positioned at a record's id, and its result
+   * comes next.
+   */
   private PoolAnswer from(List<ByteBuffer> own) {
     int size = question.resultSize();
     int[] sums = new int[size];

@@ -23,7 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 
-/** A requester's secrets, which all come from one seed. */
+/** Holds a requester's secrets, which all come from one seed. */
 public final class Requester {
   record Note(Question question, int threshold) {}
 
@@ -82,7 +82,7 @@ public final class Requester {
     }
     return new Request(
         question,
-        seal(new Note(question, threshold)),
+        encrypt(new Note(question, threshold)),
         compact ? none : secret.publicKey(random).toBytes(),
         query,
         productKey,
@@ -112,7 +112,7 @@ public final class Requester {
   }
 
   /** The threshold has a fixed width, so that the note's length tells nothing of it. */
-  private byte[] seal(Note note) {
+  private byte[] encrypt(Note note) {
     byte[] question = Question.CODEC.toBytes(note.question());
     ByteBuffer plain = ByteBuffer.allocate(Integer.BYTES + question.length);
     return noteCipher(note.question().id())

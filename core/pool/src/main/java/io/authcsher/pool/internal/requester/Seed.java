@@ -9,7 +9,7 @@ import io.authcsher.lake.internal.common.crypto.Secret;
 import java.util.UUID;
 
 /**
- * What a requester's key file holds.
+ * Holds the contents of a requester's key file.
  *
  * @param fromFirstRelease true for a key of 0.1.0, which had one secret for all pools
  */

@@ -7,7 +7,8 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
- * Scenario 3: a circuit of gates that drops foreign records, and combines the rest into one result.
+ * Implements scenario 3, in which a circuit of gates drops foreign records and combines the rest
+ * into one result.
  */
 record Compaction(Results results, Circuit circuit) implements Fold {
   @Override

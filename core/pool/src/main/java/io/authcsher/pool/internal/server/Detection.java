@@ -8,8 +8,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * Scenario 0: the sum of all records, whose padding one foreign record spoils. That sum is also the
- * result of a query for sums. Distances follow it, one for each record.
+ * Implements scenario 0, which adds up all records. One foreign record spoils the sum's padding.
+ * That sum is also the result of a query for sums. Distances follow it, one for each record.
  */
 record Detection(Results results, Padding padding, boolean sums) implements Fold {
   private static final UUID NO_RECORD = new UUID(0, 0);

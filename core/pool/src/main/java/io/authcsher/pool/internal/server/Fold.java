@@ -4,15 +4,17 @@ import io.authcsher.pool.internal.record.Upload;
 import java.util.List;
 
 /**
- * How a scenario combines records, in any order. Partial results are bytes, so that they can move
- * between machines.
+ * Says how a scenario combines records, in any order. Partial results are bytes, so that they can
+ * move between machines.
  */
 interface Fold {
   List<byte[]> of(Upload record);
 
-  /** Neither is empty. It may change the first and return it. */
+  /**
+   * Combines two partial results, neither of which is empty. It may change the first and return it.
+   */
   List<byte[]> add(List<byte[]> first, List<byte[]> second);
 
-  /** The total is empty if there were no records. */
+  /** Returns the response's results. The total is empty if there were no records. */
   List<byte[]> finish(List<byte[]> total);
 }

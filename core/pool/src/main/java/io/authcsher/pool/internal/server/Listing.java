@@ -5,7 +5,10 @@ import io.authcsher.pool.internal.record.Upload;
 import java.util.List;
 import org.bouncycastle.util.Arrays;
 
-/** Scenarios 1 and 2: every record's padding and result, for the requester to sift. */
+/**
+ * Implements scenarios 1 and 2, which list every record's padding and result for the requester to
+ * sift.
+ */
 record Listing(Results results, Padding padding) implements Fold {
   @Override
   public List<byte[]> of(Upload record) {

@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What a query gives for one record, and the parts of that which a requester may get. */
+/** Computes what a query gives for one record, and the parts of that which a requester may get. */
 final class Results {
   private final Question question;
 
@@ -33,7 +33,10 @@ final class Results {
         question.scenario() == Scenario.COMPACT ? null : Bfv.fromBytes(request.publicKey());
   }
 
-  /** Noise, if the record is under another key than the query. */
+  /**
+   * Returns the query's result for a record. It is noise if the record is under another key than
+   * the query.
+   */
   Bfv of(Upload record) {
     return query == null
         ? record.ciphertext()
@@ -41,7 +44,7 @@ final class Results {
             record.ciphertext(), requireNonNull(productKey == null ? record.key() : productKey));
   }
 
-  /** The id, and the result without the coefficients that would show a template. */
+  /** Returns the id, and the result without the coefficients that would show a template. */
   byte[] entry(UUID record, Bfv result) {
     byte[] excerpt = unlinked(result).excerpt(0, question.resultSize()).toBytes();
     return ByteBuffer.allocate(2 * Long.BYTES + excerpt.length)
@@ -51,7 +54,10 @@ final class Results {
         .array();
   }
 
-  /** After this, a foreign record's owner cannot read it either. */
+  /**
+   * Re-randomises a ciphertext under the requester's key, so that a foreign record's owner cannot
+   * read it either.
+   */
   Bfv unlinked(Bfv ciphertext) {
     return ciphertext.refreshed(requireNonNull(publicKey), Keystream.secret());
   }

@@ -25,9 +25,9 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One request at the server. It is thread-safe. */
+/** Answers one request at the server. It is thread-safe. */
 public final class Search implements AutoCloseable {
-  /** Each adds 16 kB to a response that lists records. */
+  /** Each record adds 16 kB to a response that lists records. */
   private static final int MAX_LISTED = 10_000;
 
   private final StoredPool pool;
@@ -36,7 +36,7 @@ public final class Search implements AutoCloseable {
   private final @Nullable Gates gates;
   private final Fold fold;
 
-  /** For a pool in which that many records were listed. */
+  /** Prepares the search of a pool in which that many records were listed. */
   public Search(StoredPool pool, Request request, int records) {
     Question question = request.question();
     requireAnswerable(question, pool, records);
@@ -58,7 +58,7 @@ public final class Search implements AutoCloseable {
     }
   }
 
-  /** The partial result of those records, which is empty for none. */
+  /** Returns the partial result of those records, which is empty for none. */
   public List<byte[]> over(Stream<UUID> records) {
     return records
         .map(pool::read)
@@ -68,7 +68,7 @@ public final class Search implements AutoCloseable {
         .orElseGet(ArrayList::new);
   }
 
-  /** It may change the first. */
+  /** Combines two partial results. It may change the first. */
   public List<byte[]> add(List<byte[]> first, List<byte[]> second) {
     if (first.isEmpty() || second.isEmpty()) {
       return first.isEmpty() ? second : first;

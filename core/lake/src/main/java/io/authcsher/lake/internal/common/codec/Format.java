@@ -40,7 +40,7 @@ public enum Format {
   AUDIT_CIPHERS("ACLE", 1, "encrypted part of an audit dataset"),
   AUDIT_RECEIPT("ACLR", 1, "receipt"),
   DATAFLOW_PROGRAM("ACDP", 1, "compiled program"),
-  DATAFLOW_SEALED("ACDS", 1, "message for the trusted module"),
+  DATAFLOW_ENVELOPE("ACDS", 1, "message for the trusted module"),
   DATAFLOW_INPUT("ACDI", 1, "encrypted input"),
   DATAFLOW_RESULT("ACDR", 1, "result of a run"),
   DATAFLOW_BATCH("ACDB", 1, "file of inputs or results"),

@@ -12,17 +12,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** What the owner sends the trusted module by way of the server: encrypted and authenticated. */
-public record Sealing(Secret owner) {
+/** Encrypts and authenticates what the owner sends to the trusted module by way of the server. */
+public record Envelopes(Secret owner) {
   private static final String TICKET = "ticket";
   private static final String CONVERSION_DATA = "conversion-data";
 
   public byte[] close(Ticket ticket) {
-    return seal(TICKET, Ticket.CODEC.toText(ticket));
+    return close(TICKET, Ticket.CODEC.toText(ticket));
   }
 
   public byte[] close(ConversionData data) {
-    return seal(CONVERSION_DATA, ConversionData.CODEC.toText(data) + " ".repeat(data.padding()));
+    return close(CONVERSION_DATA, ConversionData.CODEC.toText(data) + " ".repeat(data.padding()));
   }
 
   /** Returns nothing if the bytes are under another key, or are not a ticket. */
@@ -35,18 +35,18 @@ public record Sealing(Secret owner) {
     return open(CONVERSION_DATA, bytes, ConversionData.CODEC);
   }
 
-  private byte[] seal(String kind, String json) {
+  private byte[] close(String kind, String json) {
     UUID id = RandomIds.next();
-    return Format.DATAFLOW_SEALED.encode(
+    return Format.DATAFLOW_ENVELOPE.encode(
         ID, id, List.of(cipherFor(kind, id).encrypt(0, json.getBytes(UTF_8))));
   }
 
   private <T> Optional<T> open(String kind, byte[] bytes, Codec<T> codec) {
-    Format.Message<UUID> message = Format.DATAFLOW_SEALED.decode(bytes, ID);
+    Format.Message<UUID> message = Format.DATAFLOW_ENVELOPE.decode(bytes, ID);
     return message.parts().stream()
         .findFirst()
         .flatMap(part -> cipherFor(kind, message.header()).decrypt(0, part, 0, part.length))
-        .map(plain -> Format.DATAFLOW_SEALED.readJson(plain, codec));
+        .map(plain -> Format.DATAFLOW_ENVELOPE.readJson(plain, codec));
   }
 
   private ChunkCipher cipherFor(String kind, UUID id) {
