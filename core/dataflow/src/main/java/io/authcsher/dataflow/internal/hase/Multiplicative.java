@@ -37,6 +37,7 @@ public final class Multiplicative {
   private final BigInteger hiding;
   private final BigInteger binding;
   private final BigInteger tagging;
+  private final BigInteger boundZero;
   private final Modulus.Table hidingPowers;
   private final Modulus.Table taggingPowers;
 
@@ -44,6 +45,7 @@ public final class Multiplicative {
     this.hiding = below(BigInteger.ONE.shiftLeft(EXPONENT_BITS), key.derive("hiding"));
     this.binding = below(BigInteger.ONE.shiftLeft(EXPONENT_BITS), key.derive("binding"));
     this.tagging = below(BigInteger.ONE.shiftLeft(EXPONENT_BITS), key.derive("tagging"));
+    this.boundZero = bound(ZERO);
     this.hidingPowers =
         GROUP.tableOf(GENERATOR_POWERS.power(hiding).modInverse(GROUP.value()), EXPONENT_BITS);
     this.taggingPowers = GROUP.tableOf(GENERATOR_POWERS.power(tagging), EXPONENT_BITS);
@@ -64,12 +66,14 @@ public final class Multiplicative {
   public byte[] encrypt(long value, BigInteger label) {
     BigInteger size = BigInteger.valueOf(value).abs();
     BigInteger encoded = value == 0 ? ZERO : value < 0 ? size.multiply(MINUS) : size;
-    BigInteger random = new BigInteger(EXPONENT_BITS, RANDOM);
-    return join(
-        Stream.of(
-            withoutSign(GENERATOR_POWERS.power(random)),
-            multiply(hidingPowers.power(random), encoded),
-            tagOf(taggingPowers.power(random), encoded, label)));
+    return encrypt(encoded, bound(encoded), label);
+  }
+
+  /**
+   * Encrypts zero sooner than {@link #encrypt} does, so it is only for a zero that all may know.
+   */
+  public byte[] encryptPublicZero(BigInteger label) {
+    return encrypt(ZERO, boundZero, label);
   }
 
   /** Returns the value, or nothing if the ciphertext has another label. */
@@ -83,14 +87,28 @@ public final class Multiplicative {
     BigInteger random = elementOf(ciphertext, 0);
     BigInteger encoded =
         multiply(elementOf(ciphertext, 1), GROUP.power(random, hiding, EXPONENT_BITS));
-    BigInteger tag = tagOf(GROUP.power(random, tagging, EXPONENT_BITS), encoded, label);
+    BigInteger tag = tagOf(GROUP.power(random, tagging, EXPONENT_BITS), bound(encoded), label);
     return MessageDigest.isEqual(join(Stream.of(tag)), join(Stream.of(elementOf(ciphertext, 2))))
         ? Optional.of(decode(encoded))
         : Optional.empty();
   }
 
-  private BigInteger tagOf(BigInteger taggingPower, BigInteger encoded, BigInteger label) {
-    return multiply(multiply(taggingPower, label), GROUP.power(encoded, binding, EXPONENT_BITS));
+  private byte[] encrypt(BigInteger encoded, BigInteger bound, BigInteger label) {
+    BigInteger random = new BigInteger(EXPONENT_BITS, RANDOM);
+    return join(
+        Stream.of(
+            withoutSign(GENERATOR_POWERS.power(random)),
+            multiply(hidingPowers.power(random), encoded),
+            tagOf(taggingPowers.power(random), bound, label)));
+  }
+
+  /** Returns the factor that binds a tag to its value. */
+  private BigInteger bound(BigInteger encoded) {
+    return GROUP.power(encoded, binding, EXPONENT_BITS);
+  }
+
+  private static BigInteger tagOf(BigInteger taggingPower, BigInteger bound, BigInteger label) {
+    return multiply(multiply(taggingPower, label), bound);
   }
 
   private static BigInteger decode(BigInteger encoded) {

@@ -52,6 +52,11 @@ public final class ProgramKeys {
         : multiplicative.encrypt(value, label);
   }
 
+  /** Returns the ciphertext that ends a result. Its value is always zero. */
+  public byte[] endOfResult(UUID ticket, int attempt, int length) {
+    return multiplicative.encryptPublicZero(result(ticket, attempt, length, length));
+  }
+
   public Optional<BigInteger> decrypt(
       Scheme scheme, NumberType type, byte[] ciphertext, BigInteger label) {
     return scheme == Scheme.ADDITIVE

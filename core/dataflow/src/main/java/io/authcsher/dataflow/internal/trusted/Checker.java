@@ -1,5 +1,6 @@
 package io.authcsher.dataflow.internal.trusted;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.authcsher.dataflow.internal.program.ConversionData;
 import io.authcsher.dataflow.internal.program.Envelopes;
 import io.authcsher.dataflow.internal.program.ProgramKeys;
@@ -8,6 +9,7 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Cache;
 import io.authcsher.lake.internal.common.crypto.Secret;
+import io.authcsher.lake.internal.common.crypto.Sha256;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -25,6 +27,7 @@ import java.util.function.Function;
  */
 public final class Checker implements Oracle {
   private static final int MAX_RUNS = 4096;
+  private static final int MAX_PROGRAMS = 16;
   private static final int MAX_KEPT_CIPHERTEXTS = 32;
   private static final Duration IDLE = Duration.ofMinutes(5);
 
@@ -41,6 +44,15 @@ public final class Checker implements Oracle {
   private final Envelopes envelopes;
   private final Ledger ledger;
   private final Cache<UUID, ProgramKeys> keys;
+
+  /** Every call brings its program, so the authentic ones are kept under their hashes. */
+  private final Map<String, ConversionData> programs =
+      Caffeine.newBuilder()
+          .maximumSize(MAX_PROGRAMS)
+          .executor(Runnable::run)
+          .<String, ConversionData>build()
+          .asMap();
+
   private final Map<String, Active> runs = new ConcurrentHashMap<>();
 
   /** The final replies of the latest runs are kept, in case one was lost on its way. */
@@ -67,7 +79,11 @@ public final class Checker implements Oracle {
       throw new AuthCsherException(
           "The trusted module has 4096 runs under way. Run fewer rows at a time.");
     }
-    Optional<ConversionData> program = open(conversionData, envelopes::openConversionData);
+    Optional<ConversionData> program =
+        Optional.ofNullable(
+            programs.computeIfAbsent(
+                Sha256.hex(conversionData),
+                hash -> open(conversionData, envelopes::openConversionData).orElse(null)));
     return calls.parallelStream()
         .map(
             call ->

@@ -14,6 +14,7 @@ import io.authcsher.dataflow.internal.program.Scheme;
 import io.authcsher.dataflow.internal.program.Ticket;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -208,19 +209,15 @@ final class Shadow {
             .toList(),
         values -> {
           finished = true;
-          return new Reply(
-              true,
-              false,
-              IntStream.range(0, values.length + 1)
-                  // The extra ciphertext authenticates even an empty array.
-                  .mapToObj(
-                      at ->
-                          keys.encrypt(
-                              Scheme.MULTIPLICATIVE,
-                              NumberType.LONG,
-                              at < values.length ? values[at] : 0,
-                              keys.result(ticket.id(), attempt, at, values.length)))
-                  .toList());
+          List<byte[]> ciphertexts = new ArrayList<>();
+          for (int at = 0; at < values.length; at++) {
+            BigInteger label = keys.result(ticket.id(), attempt, at, values.length);
+            ciphertexts.add(
+                keys.encrypt(Scheme.MULTIPLICATIVE, NumberType.LONG, values[at], label));
+          }
+          // The extra ciphertext authenticates even an empty array.
+          ciphertexts.add(keys.endOfResult(ticket.id(), attempt, values.length));
+          return new Reply(true, false, ciphertexts);
         });
   }
 
