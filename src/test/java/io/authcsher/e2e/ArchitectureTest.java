@@ -51,6 +51,8 @@ class ArchitectureTest {
         .definedBy("io.authcsher.spark..")
         .layer("cli")
         .definedBy("io.authcsher.cli..")
+        .layer("demos")
+        .definedBy("io.authcsher.demos..")
         .whereLayer("native")
         .mayNotAccessAnyLayer()
         .whereLayer("query")
@@ -65,6 +67,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("companions", "lake", "query", "native")
         .whereLayer("cli")
         .mayOnlyAccessLayers("spark", "companions", "lake", "query", "native")
+        .whereLayer("demos")
+        .mayNotBeAccessedByAnyLayer()
         .check(CLASSES);
   }
 
