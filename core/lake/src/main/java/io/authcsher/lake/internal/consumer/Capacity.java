@@ -67,8 +67,8 @@ public final class Capacity {
     }
     int ringSize = 1 << FragmentPlanner.MAX_RING_BITS_OF_COMPARISONS;
     double coefficients =
-        FragmentPlanner.coefficientsOf(
-            sides, fragment, measures, columns, records, tasks, ringSize);
+        new FragmentVolume(sides, fragment, measures, columns, records, tasks)
+            .coefficients(ringSize);
     if (Sizing.standard(measures, columns, ringSize, coefficients).isEmpty()) {
       throw refusal(
           sides,

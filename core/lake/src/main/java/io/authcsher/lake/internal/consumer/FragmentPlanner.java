@@ -6,17 +6,12 @@ import static io.authcsher.lake.internal.text.Text.quoteAll;
 import io.authcsher.he.Primes;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.KeyInfo;
-import io.authcsher.lake.internal.consumer.arrange.Batcher;
 import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
-import io.authcsher.lake.internal.consumer.release.BlindedBatch;
-import io.authcsher.lake.internal.consumer.release.Flooding;
 import io.authcsher.lake.internal.protocol.piece.Listing;
-import io.authcsher.lake.internal.protocol.wire.StoredRows;
 import io.authcsher.lake.internal.protocol.wire.Target;
 import io.authcsher.lake.internal.scheme.parameters.Planner;
-import io.authcsher.lake.internal.scheme.shares.Stripe;
 import io.authcsher.lake.internal.table.encoding.Encoding;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.query.lower.Factor;
@@ -34,12 +29,6 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
   private static final int MAX_RING_BITS = 16;
   // A key for the next ring takes over a gigabyte in every task.
   static final int MAX_RING_BITS_OF_COMPARISONS = 15;
-  // Only the widest tables and the longest keys fill a batch with less than these.
-  private static final double FILES_PER_BATCH = 64;
-  private static final double STORED_PER_BATCH = 1 << 18;
-  // A few digits of batched stripes, without keys, fill a batch with at least this many.
-  private static final double STORED_PER_LIGHT_BATCH = 1 << 20;
-  private static final int LIGHT_CHANNELS = 8;
 
   private record Keyed(Sizing sizing, KeyInfo key) {
     Target target() {
@@ -157,15 +146,15 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
       int tasks) {
     // The labels of a rule's locks take their strength from the standard primes.
     boolean ruled = fragment.safeguards() != null;
+    FragmentVolume volume = new FragmentVolume(sides, fragment, measures, columns, records, tasks);
+    long summed = fragment.merged() ? records : 1;
     for (int ringBits = Planner.MIN_RING_BITS; ringBits <= MAX_RING_BITS; ringBits++) {
       int ringSize = 1 << ringBits;
-      double coefficients =
-          coefficientsOf(sides, fragment, measures, columns, records, tasks, ringSize);
+      double coefficients = volume.coefficients(ringSize);
       Optional<Sizing> sizing =
           ruled
               ? Sizing.standard(measures, columns, ringSize, coefficients)
-              : Sizing.cheapest(
-                  measures, columns, ringSize, coefficients, fragment.merged() ? records : 1);
+              : preferred(Sizing.all(measures, columns, ringSize, coefficients, summed));
       if (sizing.isPresent()) {
         int depth = Planner.depthOf(sizing.get().limbs());
         KeyInfo key =
@@ -188,65 +177,12 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
         "The query multiplies too many protected columns for any secure key. Simplify it.");
   }
 
-  /** Returns the most coefficients that one measure releases, as {@link Flooding} counts them. */
-  static double coefficientsOf(
-      List<TableFragment.Side> sides,
-      TableFragment fragment,
-      List<Measure> measures,
-      Columns columns,
-      long records,
-      int tasks,
-      int ringSize) {
-    double batches = batchesOf(sides, fragment, measures, columns, records, tasks);
-    return Flooding.coefficientsOf(records, batches, isOneGroup(fragment), ringSize);
-  }
-
-  private static boolean isOneGroup(TableFragment fragment) {
-    return fragment.merged() && fragment.keys().isEmpty();
-  }
-
-  /** Returns a generous count of batches, with a term for each limit that can end one. */
-  private static double batchesOf(
-      List<TableFragment.Side> sides,
-      TableFragment fragment,
-      List<Measure> measures,
-      Columns columns,
-      long records,
-      int tasks) {
-    List<DataFile> files = sides.get(0).files();
-    // In a join, each combination of stripes may be a batch.
-    double combinations =
-        sides.size() == 1
-            ? 0
-            : sides.stream()
-                .mapToDouble(FragmentPlanner::stripesOf)
-                .reduce(1, (a, b) -> a * (b + 1));
-    double stored = (double) files.stream().mapToLong(DataFile::records).sum();
-    boolean oneGroup = isOneGroup(fragment);
-    boolean light =
-        oneGroup
-            && sides.size() == 1
-            && Chunks.loadOf(measures, columns, 0).channels() <= LIGHT_CHANNELS
-            && files.stream().allMatch(file -> file.geometry().depth() == Stripe.MAX_DEPTH);
-    // A stripe of very few lanes fills a request with rows before it fills it with shares.
-    double storedRows = files.stream().mapToDouble(FragmentPlanner::rowsOf).sum();
-    return tasks
-        + Math.min(combinations, (double) records)
-        + files.size() / FILES_PER_BATCH
-        + Math.max(stored, (double) records) / (light ? STORED_PER_LIGHT_BATCH : STORED_PER_BATCH)
-        + 2 * storedRows / StoredRows.MAX_ROWS
-        + (double) records / Batcher.maxEntries(fragment.inputs())
-        + (oneGroup ? 0 : (double) records / BlindedBatch.maxGroups(measures));
-  }
-
-  private static double rowsOf(DataFile file) {
-    double stripes = Math.ceil((double) file.records() / file.geometry().stripeRecords());
-    return stripes == 0 ? 0 : stripes * file.geometry().stripe(0, file.records()).rows();
-  }
-
-  private static double stripesOf(TableFragment.Side side) {
-    return side.files().stream()
-        .mapToDouble(file -> Math.ceil((double) file.records() / file.geometry().stripeRecords()))
-        .sum();
+  /** A little more traffic is better than asking the application for a deeper key. */
+  private Optional<Sizing> preferred(List<Sizing> cheapestFirst) {
+    List<KeyInfo> held = keys.applications().keys(permission.application());
+    return cheapestFirst.stream()
+        .filter(sizing -> held.stream().anyMatch(sizing::fits))
+        .findFirst()
+        .or(() -> cheapestFirst.stream().findFirst());
   }
 }

@@ -1,11 +1,13 @@
 package io.authcsher.lake.internal.consumer;
 
 import io.authcsher.he.Primes;
+import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.consumer.evaluate.Chunks;
 import io.authcsher.lake.internal.consumer.evaluate.Columns;
 import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.consumer.release.Flooding;
 import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
+import io.authcsher.lake.internal.scheme.parameters.Planner;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -27,11 +29,11 @@ record Sizing(NoiseModel model, int limbs, List<Measure> measures) {
   }
 
   /**
-   * Tries every size of prime, and returns the sizing with the least traffic.
+   * Tries every size of prime, and returns the sizings from the least traffic up.
    *
    * @param summed the most records that one sum can have
    */
-  static Optional<Sizing> cheapest(
+  static List<Sizing> all(
       List<Measure> measures, Columns columns, int ringSize, double coefficients, long summed) {
     List<Sizing> found = new ArrayList<>();
     Set<List<Integer>> tried = new HashSet<>();
@@ -49,10 +51,13 @@ record Sizing(NoiseModel model, int limbs, List<Measure> measures) {
         of(sized, columns, new NoiseModel(ringSize, primes), coefficients).ifPresent(found::add);
       }
     }
-    return found.stream()
-        .min(
-            Comparator.comparingInt(
-                each -> each.limbs * Chunks.ciphertextsOf(each.measures, columns)));
+    found.sort(
+        Comparator.comparingInt(each -> each.limbs * Chunks.ciphertextsOf(each.measures, columns)));
+    return found;
+  }
+
+  boolean fits(KeyInfo key) {
+    return key.ringBits() == model.ringBits() && key.depth() >= Planner.depthOf(limbs);
   }
 
   private static Optional<Sizing> of(

@@ -7,7 +7,6 @@ import java.io.OutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 
 /** The reply to a pass request. It encrypts only a few pairs ahead of its reader. */
 public final class PassStream extends InputStream {
@@ -30,7 +29,7 @@ public final class PassStream extends InputStream {
     this.nextPair = request.firstPair();
     this.current = request.streamHeader();
     this.end = current.length;
-    this.length = end + IntStream.range(nextPair, pairs).mapToLong(this::bytesOf).sum();
+    this.length = end + request.replyBytes(job.key().context());
     while (nextPair < pairs && ahead.size() <= EncryptionPool.THREADS) {
       encryptNext(new byte[2 * job.wireBytes()]);
     }
@@ -72,16 +71,12 @@ public final class PassStream extends InputStream {
         encryptNext(current);
       }
       if (!ahead.isEmpty()) {
-        end = bytesOf(nextPair - ahead.size());
+        end = request.pairBytes(nextPair - ahead.size(), job.key().context());
         current = ahead.remove().join();
         position = 0;
       }
     }
     return position < end;
-  }
-
-  private int bytesOf(int pair) {
-    return request.pairBytes(pair, job.key().context());
   }
 
   private void encryptNext(byte[] buffer) {

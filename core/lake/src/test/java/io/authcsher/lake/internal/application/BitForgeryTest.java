@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.he.Ciphertext;
+import io.authcsher.he.Engine;
 import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.CheatingKeeper;
@@ -18,12 +19,15 @@ import io.authcsher.lake.TestQuery.Entry;
 import io.authcsher.lake.WireCiphertext;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.consumer.ComparisonTest;
+import io.authcsher.lake.internal.protocol.seal.InnerProductSeal;
 import io.authcsher.lake.internal.protocol.seal.Seal;
+import io.authcsher.lake.internal.protocol.wire.Target;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -167,6 +171,24 @@ class BitForgeryTest {
               .decrypt(secret, Ciphertext.read(secret, bad.parts().get(at)))[0]);
     }
     assertThat(errors).hasSize(2);
+  }
+
+  /** A long task's bits can start a seal, while their shares still fit the one before. */
+  @Test
+  void aSealOfBitsAloneIsAccepted() {
+    Target target = new Target("default", lake.keyInfo().id(), 7, 0).under(0);
+    SecretKey secret = lake.applicationKeys().secretKey(target.key());
+    byte[] zero = new byte[secret.context().wireBytes(target.limbs())];
+    List<Format.Message<Seal>> written = new ArrayList<>();
+    try (InnerProductSeal seal =
+        new InnerProductSeal(UUID.randomUUID(), lake.publicKey(), target, Engine.fastest())) {
+      assertThat(seal.admit(target, 4, 0, Set.of())).isTrue();
+      seal.bitResidualsFor(target.prime(), secret::newRelinearizationKey);
+      seal.addToRangeSums(target.prime(), target.limbs(), zero, 0);
+      seal.writeTo((header, sums) -> written.add(new Format.Message<>(2, header, sums)));
+    }
+
+    assertThat(SealCheck.accepts(secret, written.get(0))).isTrue();
   }
 
   private static Arguments forgery(

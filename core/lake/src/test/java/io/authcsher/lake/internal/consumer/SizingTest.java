@@ -12,9 +12,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.CheatingKeeper;
 import io.authcsher.lake.RejectedException;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.TestQuery;
 import io.authcsher.lake.TestQuery.Entry;
+import io.authcsher.lake.ValueType;
 import io.authcsher.lake.WireCiphertext;
 import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
 import io.authcsher.lake.internal.table.log.Snapshot;
@@ -24,8 +26,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,6 +92,32 @@ class SizingTest {
     assertThat(plan.target().limbs()).isEqualTo(ExactPlanner.LEAST_LIMBS);
   }
 
+  @Test
+  void aShallowKeyIsUsedWhereADeeperOneWouldOnlySaveTraffic() {
+    lake.append(ints("a"), records(2, i -> record(Integer.MIN_VALUE + i)));
+    Snapshot table = lake.snapshot();
+    TableFragment grouped =
+        new TableFragment(
+            List.of(ValueType.LONG), List.of(product(value(0))), List.of(), true, null);
+    lake.home.addKey("shallow", 0);
+    lake.home.producer().grantsOnAllTables().withRule(Rule.RECORDS).allowReading("shallow");
+    Function<String, Integer> limbs =
+        application ->
+            lake.wiring
+                .tableReader()
+                .plan(
+                    List.of(new TableFragment.Side(table, table.files())),
+                    grouped,
+                    application,
+                    1 << 24,
+                    2)
+                .target()
+                .limbs();
+
+    assertThat(limbs.apply("default")).isEqualTo(5);
+    assertThat(limbs.apply("shallow")).isEqualTo(4);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"a changed filler", "noise that changes no slot"})
   void theFillersOfADeepQueryHaveFewLimbsAndAreStillChecked(String forgery) {
@@ -103,6 +133,14 @@ class SizingTest {
             (request, wire) -> {
               WireCiphertext filler = wire.get(2 * request.channels().size());
               assertThat(filler.limbs()).isLessThan(wire.get(0).limbs());
+              for (int first : List.of(0, 1, request.pairs() - 1)) {
+                assertThat(request.from(first).replyBytes(filler.key().context()))
+                    .isEqualTo(
+                        wire.stream()
+                            .skip(2L * first)
+                            .mapToLong(each -> each.bytes().length)
+                            .sum());
+              }
               change.get().accept(filler);
             });
     assertThat(query.run(firstRow)).isEqualTo(query.plainly(firstRow, List.of(records)));

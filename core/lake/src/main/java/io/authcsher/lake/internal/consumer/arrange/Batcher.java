@@ -20,7 +20,6 @@ import java.util.stream.IntStream;
 public final class Batcher implements Iterator<Batch> {
   public static final int MAX_ENTRIES = 1 << 21;
 
-  private static final long STRIPE_BYTES = 96 << 20;
   private static final long REPEAT_BYTES = 64 << 20;
   private static final long KEY_BYTES = 64 << 20;
   private static final long INPUT_BITS = 1L << 30;
@@ -121,7 +120,7 @@ public final class Batcher implements Iterator<Batch> {
           && keys.size() < maxGroups
           && keys.bytes() <= KEY_BYTES
           && repeatBytes <= REPEAT_BYTES
-          && !(grows && stripeBytes > STRIPE_BYTES);
+          && !(grows && stripeBytes > Load.STRIPE_BYTES);
     }
 
     void take() {

@@ -13,6 +13,8 @@ import io.authcsher.lake.internal.scheme.shares.Stripe;
 public record Load(int digits, int digitBits, int channels) {
   public static final Load NONE = new Load(0, 0, 0);
 
+  static final long STRIPE_BYTES = 96 << 20;
+
   // The check keeps two weights for each lane, and four for each row and each repeated share.
   private static final int BYTES_PER_LANE = 2 * Long.BYTES;
   private static final int BYTES_PER_ROW = 4 * Long.BYTES;
@@ -37,6 +39,15 @@ public record Load(int digits, int digitBits, int channels) {
     return sharedBytes(stripe)
         + (long) digits * stripe.lanes() * keysPerLane * Integer.BYTES
         + (long) channels * (stripe.lanes() * BYTES_PER_LANE + stripe.rows() * BYTES_PER_ROW);
+  }
+
+  /**
+   * Returns how many batches a stripe counts for, by the memory and the rows that it takes. Any two
+   * batches in a row that end for those reasons fill one.
+   */
+  public double shareOfBatch(Stripe stripe) {
+    return 2
+        * ((double) bytes(stripe) / STRIPE_BYTES + (double) stripe.rows() / StoredRows.MAX_ROWS);
   }
 
   long bytesPerRepeat() {

@@ -84,6 +84,9 @@ public final class InnerProductSeal implements AutoCloseable {
   }
 
   public BitResiduals bitResidualsFor(IntegerScheme prime, Supplier<SwitchKey> relinearization) {
+    // The shares that the bits are made from may be in an earlier seal, and this one then has
+    // residuals of zero under their prime.
+    residualsFor(prime);
     int limbs = new NoiseModel(key.context().ringSize(), target.primes()).claimLimbs();
     return bits.computeIfAbsent(
         prime, absent -> new BitResiduals(familyOf(prime), limbs, relinearization));

@@ -4,6 +4,7 @@ import static io.authcsher.lake.internal.common.codec.Codecs.ID;
 import static io.authcsher.lake.internal.common.codec.Codecs.INT;
 import static io.authcsher.lake.internal.common.codec.Codecs.list;
 
+import io.authcsher.he.Context;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.codec.Format;
@@ -253,6 +254,15 @@ public final class ArrangedRequest implements Request {
                     ? channels.get(position.channel()).prime()
                     : bitChannels.get(beyond).prime());
     return position.row() < arrangement.chosen().size() ? whole : whole.withLimbs(fillerLimbs());
+  }
+
+  @Override
+  public long replyBytes(Context context) {
+    long left = (long) pairs() - firstPair();
+    long fillers =
+        Math.min(left, (long) (arrangement.rows() - arrangement.chosen().size()) * channels.size());
+    return (left - fillers) * pairBytes(0, context)
+        + 2 * fillers * context.wireBytes(fillerLimbs());
   }
 
   /** Returns the size of the packed shares of all its digits and stripes. */

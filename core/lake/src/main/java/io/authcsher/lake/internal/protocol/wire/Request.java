@@ -51,6 +51,11 @@ public sealed interface Request permits PassRequest, ArrangedRequest {
     return 2 * context.wireBytes(targetOf(pair).limbs());
   }
 
+  /** Returns the size of all pairs from the first one on. */
+  default long replyBytes(Context context) {
+    return (long) (pairs() - firstPair()) * pairBytes(0, context);
+  }
+
   /** Returns the same request from that pair on, with a fresh nonce. */
   Request from(int pair);
 

@@ -12,9 +12,6 @@ public record NoiseModel(int ringSize, Primes primes) {
   private static final double NOISE_DEVIATION = 3.2;
   private static final double TERNARY_VARIANCE = 2.0 / 3;
   private static final double LIMB_SIZE = 1.001 * 0x1p49;
-  // A key with a digit for each limb has at most 16, and the first is twice as large as the others.
-  private static final double DIGIT_SIZES = 15 + 2;
-  private static final double DIGIT_VARIANCES = 15 + 4;
 
   /** Returns the model of the views, which always take the standard primes. */
   public static NoiseModel standard(int ringSize) {
@@ -58,13 +55,13 @@ public record NoiseModel(int ringSize, Primes primes) {
 
   /** Relinearising adds the noise of each of the key's digits times a uniform limb. */
   public double honestSwitching() {
-    double digits = LIMB_SIZE * Math.sqrt(ringSize * DIGIT_VARIANCES / 12);
+    double digits = LIMB_SIZE * Math.sqrt(ringSize * (digits() + 3) / 12.0);
     return DEVIATIONS * NOISE_DEVIATION * digits * modulus();
   }
 
   /** The mean size of a key's noise is below its deviation, whatever limbs it meets. */
   public double worstSwitching() {
-    return NOISE_DEVIATION * ringSize * DIGIT_SIZES * LIMB_SIZE / 2 * modulus();
+    return NOISE_DEVIATION * ringSize * (digits() + 1) * LIMB_SIZE / 2 * modulus();
   }
 
   /**
@@ -84,6 +81,11 @@ public record NoiseModel(int ringSize, Primes primes) {
   /** Once the range check has passed, a doubled phase is at most 2 N times its bound. */
   private double worstDoubled() {
     return 2 * ringSize * rangeBound(ExactPlanner.MAX_CIPHERTEXTS);
+  }
+
+  /** A key has at most a digit for each limb, and the first is twice as large as the others. */
+  private int digits() {
+    return Planner.limbsFor(Planner.maxDepth(ringBits()));
   }
 
   private double modulus() {
