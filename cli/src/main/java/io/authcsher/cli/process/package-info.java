@@ -1,0 +1,2 @@
+/** Starts the services and the benchmarks, each in a process of its own. */
+package io.authcsher.cli.process;

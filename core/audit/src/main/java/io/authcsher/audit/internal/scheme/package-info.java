@@ -1,0 +1,2 @@
+/** Encrypts, signs, sums and verifies numbers. */
+package io.authcsher.audit.internal.scheme;

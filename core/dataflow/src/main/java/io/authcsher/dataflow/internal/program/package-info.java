@@ -1,0 +1,2 @@
+/** Describes a compiled program, its keys and its tickets. */
+package io.authcsher.dataflow.internal.program;

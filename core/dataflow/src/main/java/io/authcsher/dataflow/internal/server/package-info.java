@@ -1,0 +1,2 @@
+/** Runs a compiled program without any key. */
+package io.authcsher.dataflow.internal.server;

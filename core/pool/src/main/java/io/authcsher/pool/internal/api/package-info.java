@@ -1,0 +1,2 @@
+/** Implements the pool's public interfaces. */
+package io.authcsher.pool.internal.api;

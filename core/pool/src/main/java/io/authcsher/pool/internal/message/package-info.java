@@ -1,0 +1,2 @@
+/** Defines requests and responses. */
+package io.authcsher.pool.internal.message;

@@ -1,0 +1,2 @@
+/** Encodes, encrypts and stores a pool's records. */
+package io.authcsher.pool.internal.record;

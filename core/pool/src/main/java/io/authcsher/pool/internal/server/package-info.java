@@ -1,0 +1,2 @@
+/** Searches a pool without any secret. */
+package io.authcsher.pool.internal.server;
