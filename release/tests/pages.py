@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 # Blocks with such a line only have their syntax checked. They need Docker, Kubernetes or AWS,
 # or are the build, the tests or the benchmarks themselves.
-NOT_RUN = r"^(docker|kubectl|aws|spark-submit|mvn|src/jmh/run) "
+NOT_RUN = r"^(docker|kubectl|aws|spark-submit|mvn|src/jmh/run|(\./)?authcsher bench)( |$)"
 
 
 @dataclass
@@ -97,6 +97,5 @@ PAGES = {
         replace={"s3://lake/staff": "lake/staff"},
     ),
     "docs/reference/spark": Page(before=VISITS),
-    "docs/performance": Page(before=""),
     "CONTRIBUTING": Page(before=""),
 }
