@@ -57,6 +57,7 @@ def shell(archive, tmp_path):
         # The optimising compiler would double the CPU time of these short programs.
         "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1",
         "AWS_EC2_METADATA_DISABLED": "true",
+        "AUTHCSHER_CACHE": str(archive.parent / "cache"),
         "AUTHCSHER_HOME": str(tmp_path / "home"),
     }
 
