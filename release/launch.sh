@@ -2,6 +2,15 @@
 # Starts the CLI for both launchers. Most of a small query's time goes to loading Spark's classes, so the
 # first query leaves an archive of them in the user's cache, which later commands map into memory.
 
+# Java's optimising compiler would spend as long on Spark's start as the query itself takes, so it waits for
+# code that is really hot. Ciphers and hashes cannot wait, since only that compiler uses the CPU's instructions
+# for them. The last flag keeps out MLlib's functions, which start Scala's reflection.
+query_flags=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
+    -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=400000 -XX:CompileCommand=quiet
+    '-XX:CompileCommand=CompileThresholdScaling,com.sun.crypto.*::*,0.05'
+    '-XX:CompileCommand=CompileThresholdScaling,sun.security.*::*,0.05'
+    -Dspark.sql.extensions.test.loadFromCp=false)
+
 # Java runs whatever the archive holds, so nobody else may be able to replace it.
 is_private() {
     [[ -d $1 && ! -L $1 && -O $1 && -z $(find "$1" -maxdepth 0 -perm /022) ]]
@@ -45,6 +54,7 @@ launch() {
             archive_classes "$java" "$cli" "$archive" "$cache/classes-$$.txt" $$ < /dev/null &> /dev/null &
         fi
     fi
+    [[ ${1:-} != query ]] || flags+=("${query_flags[@]}")
     # shellcheck disable=SC2154 # The launcher sets it.
     exec "$java" "${flags[@]}" "${properties[@]}" -jar "$cli" "$@"
 }
