@@ -72,6 +72,8 @@ record Microbenchmarks(Report report) {
   }
 
   private void run(ChainedOptionsBuilder options, VerboseMode verbosity) throws RunnerException {
+    // A fork has this process's flags, but need not spend seconds on touching its heap.
+    options.jvmArgsAppend("-XX:-AlwaysPreTouch");
     new Runner(
             options.addProfiler(CpuTime.class).shouldFailOnError(true).build(),
             OutputFormatFactory.createFormatInstance(System.err, verbosity))

@@ -129,7 +129,7 @@ public final class Batcher implements Iterator<Batch> {
       }
       key.clear();
       records.putKey(key);
-      groups.add(merged ? keys.numberOf(key.view()) : keys.append(key.view()));
+      groups.add(merged ? keys.numberOf(key) : keys.append(key));
       records.putInputs(columns);
     }
   }

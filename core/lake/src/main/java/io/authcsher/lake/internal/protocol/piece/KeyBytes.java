@@ -19,6 +19,8 @@ public final class KeyBytes {
   /** A decimal of up to this many digits is its unscaled number in 8 bytes. */
   public static final int LONG_DIGITS = 18;
 
+  static final byte PRESENT = 1;
+
   private ByteBuffer bytes = ByteBuffer.allocate(64);
 
   public void clear() {
@@ -31,12 +33,12 @@ public final class KeyBytes {
 
   /** Takes a boolean, integer, short decimal, date or time, or a float as a double's bits. */
   public void putLong(long number) {
-    reserve(1 + Long.BYTES).put((byte) 1).putLong(number);
+    reserve(1 + Long.BYTES).put(PRESENT).putLong(number);
   }
 
   /** Takes bytes, text in UTF-8, or a long decimal's unscaled number in two's complement. */
   public void putBytes(byte[] value) {
-    reserve(1 + Integer.BYTES + value.length).put((byte) 1).putInt(value.length).put(value);
+    reserve(1 + Integer.BYTES + value.length).put(PRESENT).putInt(value.length).put(value);
   }
 
   public void put(@Nullable Object value, ValueType type) {
@@ -70,6 +72,14 @@ public final class KeyBytes {
     }
   }
 
+  byte[] array() {
+    return bytes.array();
+  }
+
+  int size() {
+    return bytes.position();
+  }
+
   private static Object valueOf(ByteBuffer key, ValueType type) {
     return switch (type.kind()) {
       case FLOAT -> (float) Double.longBitsToDouble(key.getLong());
@@ -95,7 +105,9 @@ public final class KeyBytes {
   }
 
   private ByteBuffer reserve(int more) {
-    bytes = Buffers.withRoom(bytes, more);
+    if (bytes.remaining() < more) {
+      bytes = Buffers.withRoom(bytes, more);
+    }
     return bytes;
   }
 }
