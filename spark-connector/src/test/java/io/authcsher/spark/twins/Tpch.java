@@ -2,10 +2,10 @@ package io.authcsher.spark.twins;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.Resources;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -36,14 +36,7 @@ public record Tpch(TwinTables twins, double scale) {
 
   /** Returns a query's text, once both sessions have the tables and views that it reads. */
   public String prepare(int number) throws IOException {
-    // The package spells decimals in Trino's way. A view of a session's tables must be temporary.
-    String text =
-        Resources.toString(
-                Resources.getResource(TpchTable.class, "queries/q" + number + ".sql"), UTF_8)
-            .replaceAll("(?m)^--.*", "")
-            .replaceAll("decimal '([\\d.]+)'", "$1")
-            .replace("REPLACE VIEW", "REPLACE TEMPORARY VIEW")
-            .strip();
+    String text = textOf(number);
     for (TpchTable<?> table : TpchTable.getTables()) {
       if (Pattern.compile("\\b" + table.getTableName() + "\\b").matcher(text).find()) {
         store(table);
@@ -61,6 +54,17 @@ public record Tpch(TwinTables twins, double scale) {
   public long lineItems() {
     store(TpchTable.LINE_ITEM);
     return twins.plain().table(TpchTable.LINE_ITEM.getTableName()).count();
+  }
+
+  /** The package spells decimals in Trino's way. A view of a session's tables must be temporary. */
+  private static String textOf(int number) throws IOException {
+    try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+      return new String(text.readAllBytes(), UTF_8)
+          .replaceAll("(?m)^--.*", "")
+          .replaceAll("decimal '([\\d.]+)'", "$1")
+          .replace("REPLACE VIEW", "REPLACE TEMPORARY VIEW")
+          .strip();
+    }
   }
 
   private void store(TpchTable<?> table) {
