@@ -6,10 +6,12 @@ import io.authcsher.cli.process.BenchOptions;
 import io.authcsher.cli.process.Children;
 import io.authcsher.spark.twins.TwinTables;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -22,6 +24,7 @@ record Waiting(BenchOptions options, Report report, Deployment deployment) {
   private static final String SMALL_QUERY =
       "SELECT vendor, avg(tip) FROM trips GROUP BY vendor ORDER BY vendor";
   private static final int SMALL_RECORDS = 10_000;
+  private static final int LONGEST_ARCHIVING_SECONDS = 300;
   private static final long FEW = 2_000_000;
   private static final long MANY = 20_000_000;
 
@@ -93,6 +96,7 @@ record Waiting(BenchOptions options, Report report, Deployment deployment) {
             sql);
     // The first query of a home may make keys, and the first of an installation its class archive.
     run(query, 1);
+    awaitArchive();
     List<Cost> ours = new ArrayList<>();
     List<Cost> spark = new ArrayList<>();
     for (int round = 0; round < rounds; round++) {
@@ -105,12 +109,29 @@ record Waiting(BenchOptions options, Report report, Deployment deployment) {
     return new Costs(Cost.median(ours), Cost.median(spark));
   }
 
-  private static Outcome run(List<String> command, int headerLines)
+  /** The launcher makes the archive in the background, and then deletes its list of classes. */
+  private void awaitArchive() throws IOException, InterruptedException {
+    for (int second = 0; second < LONGEST_ARCHIVING_SECONDS; second++) {
+      try (Stream<Path> files = Files.list(Files.createDirectories(cache()))) {
+        if (files.noneMatch(file -> file.toString().endsWith(".txt"))) {
+          return;
+        }
+      }
+      TimeUnit.SECONDS.sleep(1);
+    }
+  }
+
+  private Path cache() {
+    return deployment.home().resolve("cache");
+  }
+
+  private Outcome run(List<String> command, int headerLines)
       throws IOException, InterruptedException {
     double cpu = Processes.secondsOfEndedChildren();
     long start = System.nanoTime();
-    Process process =
-        Children.start(new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT));
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().put("AUTHCSHER_CACHE", cache().toString());
+    Process process = Children.start(builder.redirectError(ProcessBuilder.Redirect.INHERIT));
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.waitFor() != 0) {
       throw new IllegalStateException("the query failed, for the reason above");
