@@ -48,6 +48,54 @@ KERNEL_TEST(transformsMatchOpenFhe) {
     }
 }
 
+KERNEL_TEST(wideTransformsMatchOpenFhe) {
+    for (int ringBits = 14; ringBits <= 16; ringBits++) {
+        const Context& context = Context::of(ringBits, 4);
+        Context::Lock lock(context);
+        const WideLimb& limb = context.specialLimb();
+        std::mt19937_64 random(7);
+        for (Format format : {Format::COEFFICIENT, Format::EVALUATION}) {
+            auto transform =
+                format == Format::COEFFICIENT ? kernels.forwardWide : kernels.inverseWide;
+            for (Word spread : {limb.modulus, Word{1}}) {
+                lbcrypto::NativePoly actual(context.parameters().GetParamsP()->GetParams()[0],
+                                            format, true);
+                Word* words = wordsOf(actual);
+                std::generate_n(words, limb.size,
+                                [&] { return limb.modulus - 1 - random() % spread; });
+                lbcrypto::NativePoly expected = actual;
+                expected.SwitchFormat();
+                transform(limb, words, words);
+                EXPECT(std::equal(words, words + limb.size, wordsOf(expected)));
+            }
+        }
+    }
+}
+
+KERNEL_TEST(tensorsAndScaledTransformsMatchOpenFhe) {
+    const Context& context = Context::of(14, 4);
+    Context::Lock lock(context);
+    auto values = samplePolynomials(context, Format::EVALUATION);
+    for (const Polynomial& extreme : values) {
+        for (std::size_t i = 0; i < context.limbs(); i++) {
+            const Limb& limb = context.ring().limbs(kernels)[i];
+            const auto &a = extreme.GetElementAtIndex(i), &b = values[0].GetElementAtIndex(i);
+            lbcrypto::NativeInteger scalar = limb.modulus - 2;
+            auto first = a, second = a, third = a, scaled = a;
+            kernels.addTensor(limb,
+                              {{wordsOf(a), wordsOf(a)},
+                               {wordsOf(a), wordsOf(b)},
+                               {wordsOf(first), wordsOf(second), wordsOf(third)}},
+                              limb.modulus - 2);
+            EXPECT(first == a + a * a * scalar && third == a + a * b * scalar);
+            EXPECT(second == a + (a * a + a * b) * scalar);
+            kernels.inverse(limb, wordsOf(a), wordsOf(scaled));
+            kernels.forwardScaled(limb, wordsOf(scaled), limb.modulus - 2, wordsOf(scaled));
+            EXPECT(scaled == a * scalar);
+        }
+    }
+}
+
 // Under this key, and with these bytes, the fused engine's fresh encryption is exactly zero.
 struct Noiseless {
     explicit Noiseless(const Context& context)

@@ -191,21 +191,24 @@ Ciphertext Ciphertext::rescale() const {
               scale() / static_cast<double>(context.ring().moduli()[limbs() - 1]));
 }
 
-Ciphertext Ciphertext::keepOnlyTotal(const PublicKey& key, const std::vector<double>& flood) const {
+Ciphertext Ciphertext::addEncrypted(const PublicKey& key, Buffer<Word> coefficients,
+                                    const std::uint8_t* random) const {
     requireSame(context, key.context);
-    require(flood.size() == limbs(), "a flood has a residue for each limb");
-    Context::Lock lock(context);
-    Polynomial::DugType uniform;
-    Polynomial mask(uniform, context.primes(limbs()), Format::COEFFICIENT);
+    const Kernels& kernels = fastestKernels();
+    const Ring& ring = context.ring();
+    require(coefficients.size() == limbs() * ring.size(), "a polynomial has the wrong length");
+    RawPair pair =
+        fusedEngine(ring, kernels, key.raw, limbs())->finish(0, {{1, 0}, nullptr, {}, 0, random});
     for (std::size_t index = 0; index < limbs(); index++) {
-        auto& limb = mask.GetAllElements()[index];
-        require(flood[index] >= 0 && flood[index] < static_cast<double>(modulusOf(limb)),
+        const Limb& limb = ring.limbs(kernels)[index];
+        Word *words = &coefficients[index * ring.size()], *first = &pair.words[index * ring.size()];
+        require(*std::max_element(words, words + ring.size()) < limb.modulus,
                 "a residue must be below its prime");
-        wordsOf(limb)[0] = static_cast<Word>(flood[index]);
+        kernels.forward(limb, words, words);
+        kernels.scaleAdd(limb, words, 1, first, first);
     }
-    auto pair = context.openFhe()->GetScheme()->Encrypt(mask, key.key)->GetElements();
-    for (int half = 0; half < 2; half++) pair[half] += value->GetElements()[half];
-    return of(context, std::move(pair), degree(), scale());
+    return of(context, sum(context, context.toPolynomials(pair), value->GetElements()), degree(),
+              scale());
 }
 
 std::vector<double> Ciphertext::decrypt(const SecretKey& key) const {

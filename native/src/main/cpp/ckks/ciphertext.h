@@ -33,9 +33,9 @@ struct Ciphertext {
     Ciphertext unscaled(std::size_t count) const;
     Ciphertext divideByLastPrime() const;
 
-    // Re-randomises, adds a flood, given modulo each prime, to the constant coefficient, and makes
-    // every other one uniform.
-    Ciphertext keepOnlyTotal(const PublicKey& key, const std::vector<double>& flood) const;
+    // Adds a fresh encryption of a polynomial, which is given as coefficients, limb after limb.
+    Ciphertext addEncrypted(const PublicKey& key, Buffer<Word> coefficients,
+                            const std::uint8_t* random) const;
 
     std::vector<double> decrypt(const SecretKey& key) const;
     // The coefficients of c0 + c1 s, centred over the whole modulus and divided by the scale.

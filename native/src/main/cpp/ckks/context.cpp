@@ -64,6 +64,13 @@ Ring ringOf(const Polynomial::Params& primes) {
     return Ring(primes.GetRingDimension(), moduli, roots);
 }
 
+PrimeTables<WideLimb> specialTablesOf(const CryptoParametersRNS& parameters) {
+    const auto& prime = *parameters.GetParamsP()->GetParams().at(0);
+    auto modulus = prime.GetModulus().ConvertToInt<Word>();
+    require(modulus >> 60 == 0, "a special prime must have at most 60 bits");
+    return wideTablesFor(prime.GetRingDimension(), modulus, prime.GetRootOfUnity().ConvertToInt());
+}
+
 // Callers bring their own threads; OpenMP teams inside them would only compete.
 void stayOnThisThread() {
     static std::once_flag once;
@@ -110,7 +117,9 @@ Context::Lock::Lock(const Context& context) {
 }
 
 Context::Context(CryptoContext<Polynomial> openFhe)
-    : openFhe_(std::move(openFhe)), ring_(ringOf(*openFhe_->GetElementParams())) {
+    : openFhe_(std::move(openFhe)),
+      ring_(ringOf(*openFhe_->GetElementParams())),
+      special_(specialTablesOf(parameters())) {
     prefixes_.resize(limbs());
     Polynomial::Params primes = *openFhe_->GetElementParams();
     for (std::size_t count = limbs(); count >= 1; count--) {

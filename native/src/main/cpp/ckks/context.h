@@ -32,6 +32,9 @@ public:
     const Ring& ring() const { return ring_; }
     std::size_t limbs() const { return ring_.moduli().size(); }
 
+    // The first prime that switching keys have beyond the limbs.
+    const WideLimb& specialLimb() const { return special_.limb; }
+
     const Primes& primes(std::size_t limbs) const;
     double scaleAt(std::size_t limbs) const;
 
@@ -48,6 +51,7 @@ private:
 
     lbcrypto::CryptoContext<Polynomial> openFhe_;
     Ring ring_;
+    PrimeTables<WideLimb> special_;
     std::vector<Primes> prefixes_;
 };
 

@@ -40,45 +40,43 @@ void divide(const Context& context, const Polynomial& in, const Plaintext& remai
     }
 }
 
-// The key's last prime has 60 bits, too many for the kernels, so OpenFHE transforms that limb.
+// The key's last prime has 60 bits, so its limb takes the wide transform.
 class SpecialLimb {
 public:
     explicit SpecialLimb(const Context& context)
         : index_(context.limbs()),
-          values_(context.parameters().GetParamsQP()->GetParams().at(index_), Format::COEFFICIENT,
-                  true),
-          sums_(2, std::vector<__uint128_t>(context.ring().size())) {}
+          limb_(context.specialLimb()),
+          words_(limb_.size),
+          sums_(2, std::vector<__uint128_t>(limb_.size)) {}
 
-    Word prime() const { return modulusOf(values_); }
+    Word prime() const { return limb_.modulus; }
 
     void add(const Plaintext& digit, const Polynomial& first, const Polynomial& second) {
-        Word* words = wordsOf(values_);
-        for (std::size_t i = 0, end = sums_[0].size(); i < end; i++) {
+        for (std::size_t i = 0; i < limb_.size; i++) {
             std::int64_t high = digit.split ? digit.high[i] : 0;
             std::int64_t integer = high * (std::int64_t{1} << kSplitBits) + digit.low[i];
-            words[i] = integer + ((integer >> 63) & prime());
+            words_[i] = integer + ((integer >> 63) & prime());
         }
-        values_.OverrideFormat(Format::COEFFICIENT);
-        values_.SwitchFormat();
+        fastestKernels().forwardWide(limb_, words_.data(), words_.data());
         const Word* keys[] = {limbOf(first, index_), limbOf(second, index_)};
         for (std::size_t half = 0; half < 2; half++) {
-            for (std::size_t i = 0, end = sums_[half].size(); i < end; i++) {
-                sums_[half][i] += static_cast<__uint128_t>(words[i]) * keys[half][i];
+            for (std::size_t i = 0; i < limb_.size; i++) {
+                sums_[half][i] += static_cast<__uint128_t>(words_[i]) * keys[half][i];
             }
         }
     }
 
     void liftSum(std::size_t half, Plaintext& out) {
-        std::transform(sums_[half].begin(), sums_[half].end(), wordsOf(values_),
+        std::transform(sums_[half].begin(), sums_[half].end(), words_.begin(),
                        [modulus = prime()](__uint128_t sum) { return Word(sum % modulus); });
-        values_.OverrideFormat(Format::EVALUATION);
-        values_.SwitchFormat();
-        out.setCentred(wordsOf(values_), prime());
+        fastestKernels().inverseWide(limb_, words_.data(), words_.data());
+        out.setCentred(words_.data(), prime());
     }
 
 private:
     std::size_t index_;
-    lbcrypto::NativePoly values_;
+    const WideLimb& limb_;
+    Buffer<Word> words_;
     std::vector<std::vector<__uint128_t>> sums_;
 };
 

@@ -47,7 +47,10 @@ public:
     void fold(const std::uint32_t* shifts, const std::int32_t* weights, int hashes) override {
         std::copy_n(shifts, kRangeSums, tile_.shifts[tile_.count]);
         std::copy_n(weights, hashes, tile_.weights[tile_.count]);
-        tile_.residuals = hashes;
+        // Ciphertexts that are weighted slot by slot come with zeros here.
+        if (std::any_of(weights, weights + hashes, [](auto weight) { return weight != 0; })) {
+            tile_.residuals = hashes;
+        }
         if (++tile_.count == kTileSize) foldQueue();
     }
 
@@ -147,7 +150,7 @@ private:
             kernels_.foldTile(primes_[part % limbs_], tile_);
         }
         unreduced_ += tile_.count;
-        tile_.count = 0;
+        tile_.count = tile_.residuals = 0;
         if (unreduced_ >= kMaxUnreduced) reduceRangeSums();
     }
 

@@ -169,10 +169,17 @@ JNI_METHOD(jlong, rescale)(JNIEnv* env, jclass, jlong a) {
     return guarded(env, [&] { return handleOf(objectOf<Ciphertext>(a)->rescale()); });
 }
 
-JNI_METHOD(jlong, keepOnlyTotal)(JNIEnv* env, jclass, jlong a, jlong key, jdoubleArray flood) {
+JNI_METHOD(jlong, addEncrypted)
+(JNIEnv* env, jclass, jlong a, jlong key, jlongArray array, jbyteArray randomArray) {
     return guarded(env, [&] {
-        return handleOf(objectOf<Ciphertext>(a)->keepOnlyTotal(
-            *objectOf<PublicKey>(key), doublesFrom(env, flood, lengthOf(env, flood))));
+        auto ciphertext = objectOf<Ciphertext>(a);
+        Buffer<Word> coefficients(lengthOf(env, array));
+        copyIn(env, array, coefficients.size(),
+               reinterpret_cast<std::int64_t*>(coefficients.data()));
+        Bytes random(kRandomBytesPerCoefficient * ciphertext->context.ring().size());
+        copyIn(env, randomArray, 0, random.size(), random.data());
+        return handleOf(ciphertext->addEncrypted(*objectOf<PublicKey>(key), std::move(coefficients),
+                                                 random.data()));
     });
 }
 

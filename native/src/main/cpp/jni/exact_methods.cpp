@@ -135,7 +135,7 @@ JNI_METHOD(void, relinearise)(JNIEnv* env, jclass, jlong sum, jlong keyHandle) {
         auto key = objectOf<SwitchKey>(keyHandle);
         require(&key->context == &state.context && key->steps == 0,
                 "a product needs the relinearisation key");
-        // The largest ring's key has digits of several limbs, which only OpenFHE can lift.
+        // Some keys of the largest ring have digits of several limbs, which OpenFHE lifts.
         if (state.context.parameters().GetNumPerPartQ() > 1) {
             state.sum.relinearise(
                 [&](const Buffer<Word>& words) { return switchedByOpenFhe(*key, words); });

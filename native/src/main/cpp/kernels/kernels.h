@@ -40,8 +40,8 @@ struct Limb {
     const Word* inverseTwiddles;
 };
 
-// A prime too large for a Limb. Each of its tables of twiddles is followed by their quotients,
-// which are 2^64 times the twiddle over the modulus.
+// A prime of up to 60 bits, which is too large for a Limb. Each of its tables of twiddles is
+// followed by their quotients, which are 2^64 times the twiddle over the modulus.
 struct WideLimb {
     std::size_t size;
     Word modulus;

@@ -1,4 +1,4 @@
-// Shoup's arithmetic modulo a plaintext prime q < 2^58, on whole 64-bit words.
+// Shoup's arithmetic modulo a prime q < 2^60, on whole 64-bit words.
 //
 // A value is below 8q, and a "settled" value is below 4q.
 #pragma once

@@ -3,7 +3,6 @@ package io.authcsher.he;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
-import java.util.stream.IntStream;
 
 /** An immutable OpenFHE ciphertext. Every operation returns a new handle. */
 public final class Ciphertext extends Handle {
@@ -112,16 +111,24 @@ public final class Ciphertext extends Handle {
     return keepOnlyTotal(key, BigInteger.valueOf(limit));
   }
 
-  /** Adds a uniform integer, of at most that size, to the constant coefficient. */
+  /**
+   * Adds a uniform integer of at most that size to the constant coefficient, and makes the others
+   * uniform.
+   */
   Ciphertext keepOnlyTotal(PublicKey key, BigInteger limit) {
     BigInteger choices = limit.shiftLeft(1).add(BigInteger.ONE);
     BigInteger flood =
         new BigInteger(choices.bitLength() + 2 * Long.SIZE, RANDOM).mod(choices).subtract(limit);
-    double[] residues =
-        IntStream.range(0, limbs)
-            .mapToDouble(limb -> flood.mod(BigInteger.valueOf(context().prime(limb))).doubleValue())
-            .toArray();
+    Keystream random = Keystream.secret();
+    int size = context().ringSize();
+    long[] cover = new long[limbs * size];
+    for (int limb = 0; limb < limbs; limb++) {
+      long prime = context().prime(limb);
+      System.arraycopy(Residues.uniform(random, size, prime), 0, cover, limb * size, size);
+      cover[limb * size] = flood.mod(BigInteger.valueOf(prime)).longValueExact();
+    }
+    byte[] samples = random.fill(new byte[Loop.RANDOM_BYTES_PER_COEFFICIENT * size]);
     return new Ciphertext(
-        this, callWith(key, (self, with) -> Jni.keepOnlyTotal(self, with, residues)));
+        this, callWith(key, (self, with) -> Jni.addEncrypted(self, with, cover, samples)));
   }
 }

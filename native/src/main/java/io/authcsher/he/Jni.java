@@ -67,7 +67,7 @@ final class Jni {
 
   static native long rescale(long a);
 
-  static native long keepOnlyTotal(long a, long publicKey, double[] flood);
+  static native long addEncrypted(long a, long publicKey, long[] coefficients, byte[] random);
 
   static native double[] decrypt(long a, long secret);
 
