@@ -8,9 +8,11 @@ import io.authcsher.lake.Producer;
 import io.authcsher.spark.Catalogs.Table;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Checks that a table takes what nobody foresaw when it was first written. */
+@Tag("heavy")
 class GrowthTest {
   final Table table = Catalogs.SESSION.newTable();
 
@@ -127,6 +129,26 @@ class GrowthTest {
         .hasMessageContaining("3 characters");
     assertThat(table.ask("SELECT k, sum(x) FROM @ WHERE illness = 'flu' AND k = 'a' GROUP BY k"))
         .containsExactly("a  ,3");
+  }
+
+  @Test
+  void aTableWithACharChangesAndSaysHowToDelete() {
+    table.sql(
+        "CREATE TABLE @ (k CHAR(3), x INT) USING authcsher OPTIONS (clear 'k')",
+        "INSERT INTO @ VALUES ('a', 1), ('b', 2), ('c', 3)");
+    table.sql(
+        "UPDATE @ SET k = 'd' WHERE k = 'b' AND x = 2",
+        "MERGE INTO @ USING (SELECT 'c' AS n) ON k = 'c' AND x = 3 WHEN MATCHED THEN UPDATE SET x ="
+            + " 4");
+    String delete = "DELETE FROM @ WHERE k = 'a' AND x = 1";
+    assertThatThrownBy(() -> table.sql(delete)).hasMessageContaining("readSideCharPadding");
+    table.spark().conf().set("spark.sql.readSideCharPadding", false);
+    try {
+      table.sql(delete);
+    } finally {
+      table.spark().conf().unset("spark.sql.readSideCharPadding");
+    }
+    assertThat(table.stored()).containsExactlyInAnyOrder("c  ,4", "d  ,2");
   }
 
   @Test
