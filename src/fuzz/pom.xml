@@ -48,6 +48,24 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only SparkFuzzTest needs these two, and the script run leaves Spark out for the others. -->
+    <dependency>
+      <groupId>io.authcsher</groupId>
+      <artifactId>authcsher-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer-junit</artifactId>
@@ -67,6 +85,10 @@
     <testResources>
       <testResource>
         <directory>resources</directory>
+      </testResource>
+      <testResource>
+        <directory>../../compatibility/v2/plans</directory>
+        <targetPath>plans</targetPath>
       </testResource>
     </testResources>
     <plugins>

@@ -10,6 +10,7 @@ import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.common.signing.Signed;
 import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.protocol.seal.ResultRows;
 import io.authcsher.lake.internal.protocol.seal.SignedResult;
 import io.authcsher.lake.internal.protocol.value.BlockValue;
 import io.authcsher.lake.internal.protocol.value.EncryptedVector;
@@ -21,6 +22,7 @@ import io.authcsher.lake.internal.protocol.value.Value;
 import io.authcsher.lake.internal.protocol.value.ValueCodec;
 import io.authcsher.lake.internal.scheme.keys.ApplicationKeys;
 import io.authcsher.lake.internal.scheme.keys.Identity;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -69,23 +71,23 @@ class ApplicationFuzzTest {
   }
 
   @FuzzTarget
-  void sealedQuery(byte[] input) {
+  void pieces(byte[] input) {
+    check(input, damage -> open(Samples.pieces(), damage));
+  }
+
+  @FuzzTarget
+  void lockedPieces(byte[] input) {
+    check(input, damage -> open(Samples.lockedPieces(), damage));
+  }
+
+  @FuzzTarget
+  void rowPieces(byte[] input) {
     check(
         input,
         damage -> {
-          List<byte[]> pieces = new ArrayList<>(Samples.pieces());
-          int changed = damage.below(pieces.size());
-          pieces.set(changed, damage.message(pieces.get(changed)));
-          List<byte[]> signed = Samples.signed(pieces);
           Opener opener = new Recipient().opener(folder);
-          try (OpenedQuery opened =
-              opener.open(
-                  opener.verify(
-                      new SignedResult(signed.size(), signed::get, Instant.EPOCH, () -> {})))) {
-            for (int at = 0; at < opened.inputs(); at++) {
-              assertThat(Iterators.stream(opened.rows(at)).count()).isEqualTo(opened.count(at));
-            }
-          }
+          ResultRows result = opener.rowsOf(opener.verify(signed(Samples.rowPieces(), damage)));
+          result.rows().forEach(row -> assertThat(row).hasSameSizeAs(result.columns()));
         });
   }
 
@@ -132,5 +134,27 @@ class ApplicationFuzzTest {
             keys.secretKey(Parties.KEY).close();
           }
         });
+  }
+
+  private static void open(List<byte[]> pieces, Damage damage) throws IOException {
+    Opener opener = new Recipient().opener(folder);
+    try (OpenedQuery opened = opener.open(opener.verify(signed(pieces, damage)))) {
+      for (int at = 0; at < opened.inputs(); at++) {
+        assertThat(Iterators.stream(opened.rows(at)).count()).isEqualTo(opened.count(at));
+      }
+    }
+  }
+
+  /** Damages one of the pieces, and has the consumer sign them all. */
+  private static SignedResult signed(List<byte[]> valid, Damage damage) {
+    List<byte[]> pieces = new ArrayList<>(valid);
+    int changed = damage.below(pieces.size());
+    pieces.set(
+        changed,
+        damage.below(2) == 0
+            ? damage.message(pieces.get(changed))
+            : damage.lastPart(pieces.get(changed)));
+    List<byte[]> signed = Samples.signed(pieces);
+    return new SignedResult(signed.size(), signed::get, Instant.EPOCH, () -> {});
   }
 }

@@ -2,6 +2,7 @@ package io.authcsher.fuzz;
 
 import static io.authcsher.fuzz.Fuzzing.check;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.authority.Asked;
@@ -80,6 +81,53 @@ class AuthorityFuzzTest {
         });
   }
 
+  @FuzzTarget
+  void ruledGrant(byte[] input) {
+    check(
+        input,
+        // The authority replaces whatever a codec throws with a message of its own.
+        List.of(RuntimeException.class),
+        damage -> {
+          Grant valid =
+              new Grant(
+                  Parties.NAME,
+                  Parties.GRANT.grantee(),
+                  Samples.TABLE.text(),
+                  List.of("amount"),
+                  Long.MAX_VALUE,
+                  RULE);
+          String json = damage.json(Grant.CODEC.toText(valid));
+          Grant grant = Grant.CODEC.fromText(json);
+          assertThatNoException()
+              .isThrownBy(
+                  () ->
+                      assertThat(Grant.CODEC.fromText(Grant.CODEC.toText(grant))).isEqualTo(grant));
+          // No damage to a rule may leave a live grant without one.
+          if (!grant.isRuled()
+              && json.contains("\"expiresMillis\":1,")
+              && !json.contains("\"rule\"")) {
+            assertThat(grant.isLive()).isFalse();
+          }
+        });
+  }
+
+  @FuzzTarget
+  void claim(byte[] input) {
+    check(
+        input,
+        damage -> {
+          byte[] claim =
+              Signed.sign(
+                  Parties.signer(Role.CONSUMER), damage.message(Signed.unchecked(Samples.claim())));
+          SignedLog log = new SignedLog();
+          log.commit(Samples.firstCommit());
+          Authority application = log.parties.as(Role.APPLICATION);
+          application.retire(Parties.KEY, Samples.TAGS, List.of(claim));
+          assertThat(application.applicationKeys(Parties.NAME))
+              .allMatch(key -> key.status() == KeyInfo.Status.RETIRED);
+        });
+  }
+
   static void callAll(Parties parties) {
     for (Operation operation : Operation.ALL) {
       call(parties, operation, argumentsOf(operation));
@@ -106,8 +154,12 @@ class AuthorityFuzzTest {
         .as(Role.PRODUCER)
         .grant(new Grant(Parties.NAME, Parties.GRANT.grantee(), null, null, null));
     addRuledApplication(log.parties);
+    log.parties.as(Role.PRODUCER).moveName(Samples.TABLE.text(), "", "renamed");
     // Pieces of keys are not records. Every instance of Parties has them anyway.
     log.parties.store.objects().keySet().removeIf(name -> name.contains("-keys/"));
+    assertThat(log.parties.store.objects().keySet())
+        .extracting(name -> name.substring(0, name.indexOf('/')))
+        .contains("aliases", "budgets", "charges", "queries", "refusals", "suspensions");
     return log.parties.store;
   }
 

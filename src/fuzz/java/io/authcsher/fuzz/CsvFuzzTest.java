@@ -1,6 +1,7 @@
 package io.authcsher.fuzz;
 
 import static io.authcsher.fuzz.Fuzzing.check;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +12,7 @@ import io.authcsher.cli.input.text.TextFile;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.table.encoding.Values;
+import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command line's text readers, from their options to typed records. */
@@ -39,7 +42,7 @@ class CsvFuzzTest {
               Map.of()),
           new Sample(
               "id,who,amount,fee\n1,a,\"$1,200.50\",2 €\n2,b,($200.25),3-\n,Total,\"$1,000.25\",\n",
-              Map.of("csv.totals", "skip")),
+              Map.of("csv.totals", "skip", "type.amount", "decimal(12,2)")),
           new Sample(
               "left out\n1e3\t31/01/2030\n2,5\t01/02/2030\n",
               Map.of(
@@ -114,6 +117,28 @@ class CsvFuzzTest {
                   List.of(),
                   damage.pick(TABLES),
                   true);
+          assertThat(records).hasSize((int) records.count());
+        });
+  }
+
+  @FuzzTarget
+  void packedFile(byte[] input) {
+    check(
+        input,
+        damage -> {
+          byte[] text = SAMPLES.get(0).text().getBytes(damage.pick(List.of(UTF_8, UTF_16)));
+          ByteArrayOutputStream packed = new ByteArrayOutputStream();
+          try (GZIPOutputStream gzip = new GZIPOutputStream(packed)) {
+            gzip.write(damage.bytes(text));
+          }
+          byte[] bytes = packed.toByteArray();
+          Path file =
+              Files.write(
+                  folder.resolve("input.csv.gz"),
+                  damage.below(2) == 1 ? damage.bytes(bytes) : bytes);
+          TextFile csv =
+              TextFile.csv(file, CsvOptions.parse(Map.of()), new PrintWriter(Writer.nullWriter()));
+          CsvRecords records = CsvRecords.of(csv, List.of(), List.of(), List.of(), true);
           assertThat(records).hasSize((int) records.count());
         });
   }

@@ -106,6 +106,14 @@ public final class Damage {
     return below(8) == 7 ? bytes(framed) : framed;
   }
 
+  /** Leaves a message's header as it is, for those whose last part has a parser of its own. */
+  byte[] lastPart(byte[] valid) {
+    Frames message = Frames.of(valid);
+    List<byte[]> parts = new ArrayList<>(message.parts());
+    parts.add(bytes(parts.remove(parts.size() - 1)));
+    return new Frames(message.prefix(), message.header(), parts).toBytes();
+  }
+
   /** Mostly with a checksum that matches, so that the damage reaches what lies behind it. */
   public byte[] messageWithChecksum(byte[] valid) {
     byte[] summed = Frames.withChecksum(message(Arrays.copyOf(valid, valid.length - Sha256.BYTES)));
@@ -128,7 +136,7 @@ public final class Damage {
   }
 
   /** Mostly once, since a parser stops at the first fault. */
-  private <T> T edited(T valid, UnaryOperator<T> edit) {
+  <T> T edited(T valid, UnaryOperator<T> edit) {
     T result = valid;
     for (int edits = pick(List.of(0, 1, 1, 1, 1, 2, 3, 6)); edits > 0; edits--) {
       done = true;

@@ -21,7 +21,8 @@ class EnvelopeFuzzTest {
   private static final List<byte[]> KEYS = List.of(SIGNER.verifyingKey());
   private static final byte[] SIGNED = Signed.sign(SIGNER, PAYLOAD);
   private static final byte[] WRAPPED = Wrapping.wrap(Parties.KEY_INFO.wrappingKey(), PAYLOAD);
-  private static final byte[] SEAL = Recipient.seal();
+  private static final List<byte[]> SEALS =
+      List.of(Recipient.seal(Samples.SEAL), Recipient.seal(Samples.arrangedSeal()));
 
   @FuzzTarget
   void signed(byte[] input) {
@@ -46,7 +47,7 @@ class EnvelopeFuzzTest {
     check(
         input,
         damage -> {
-          Format.Message<Seal> seal = new Recipient().readSeal(damage.message(SEAL));
+          Format.Message<Seal> seal = new Recipient().readSeal(damage.message(damage.pick(SEALS)));
           assertThat(seal.header().tags()).doesNotContainNull();
           assertThat(SealCheck.accepts(Recipient.SECRET, seal) || damage.isDone()).isTrue();
         });

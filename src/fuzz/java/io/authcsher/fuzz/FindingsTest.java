@@ -100,7 +100,7 @@ class FindingsTest {
   @ParameterizedTest
   @ValueSource(strings = {"id", "target", "scheme", "gainBits", "tags", "gainBits/0", "tags/0"})
   void sealWithout(String path) {
-    assertDamaged(() -> new Recipient().readSeal(with(Recipient.seal(), path, "null")));
+    assertDamaged(() -> new Recipient().readSeal(with(Recipient.seal(Samples.SEAL), path, "null")));
   }
 
   @ParameterizedTest

@@ -32,6 +32,17 @@ class LogFuzzTest {
   }
 
   @FuzzTarget
+  void changedSchema(byte[] input) {
+    check(
+        input,
+        damage -> {
+          SignedLog log = new SignedLog();
+          log.commit(damage.message(Samples.schemaChange(log.commit(Samples.firstCommit()))));
+          use(log.read());
+        });
+  }
+
+  @FuzzTarget
   void checkpointPart(byte[] input) {
     check(
         input,

@@ -48,11 +48,11 @@ final class Recipient {
   private final Registry registry = new Parties().registry(Role.APPLICATION);
   private final SealStore seals = new SealStore(new MemoryStore(), registry);
 
-  static byte[] seal() {
+  static byte[] seal(Seal header) {
     return Format.SEAL.encode(
         Seal.CODEC,
-        Samples.SEAL,
-        Collections.nCopies(Fold.RANGE_SUMS + Samples.SEAL.residuals().count(), ZERO));
+        header,
+        Collections.nCopies(Fold.RANGE_SUMS + header.residuals().count(), ZERO));
   }
 
   static byte[] keyFile() {

@@ -1,5 +1,6 @@
 package io.authcsher.fuzz;
 
+import io.authcsher.he.IntegerScheme;
 import io.authcsher.he.Primes;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.ValueType;
@@ -9,6 +10,7 @@ import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.protocol.piece.CountLock;
 import io.authcsher.lake.internal.protocol.piece.GroupWriter;
 import io.authcsher.lake.internal.protocol.piece.KeyBytes;
 import io.authcsher.lake.internal.protocol.piece.Listing;
@@ -36,7 +38,10 @@ import io.authcsher.lake.internal.table.schema.Geometry;
 import io.authcsher.lake.internal.table.schema.Schema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -132,6 +137,45 @@ final class Samples {
             new Commit.Vacuum(0, List.of("data/party/old.shares"))));
   }
 
+  /** Returns a second commit that renames and widens a column, and adds two and drops one. */
+  static byte[] schemaChange(String parent) {
+    String text =
+        """
+        "type": {"kind": "STRING", "precision": 0, "scale": 0}, "role": "PROTECTED", "added": true,
+        "encoding": %s, "policy": {"bounds": "declared", "rounds": false, "refusesNulls": true},
+        "levels": {"buckets": false, "values": ["cold ", "flu  "], "compact": true},
+        "traits": {"required": false, "width": 5, "padded": true, "default": "'flu'", "comment": "c"}
+        """
+            .formatted(
+                Encoding.CODEC.toText(new Encoding(0, BigInteger.ZERO, BigInteger.ONE, true)));
+    String added =
+        ",{\"name\": \"old\", %1$s}, {\"name\": \"illness\", %1$s}],\"ids\":[4,0,1,2]"
+            .formatted(text);
+    Schema schema =
+        Schema.CODEC.fromText(
+            Schema.CODEC
+                .toText(SCHEMA)
+                .replace("\"name\":\"amount\"", "\"name\":\"price\"")
+                .replace("\"precision\":18", "\"precision\":20")
+                .replace("\"properties\":{}", "\"properties\":{\"comment\":\"c\"}")
+                .replace("],\"ids\":[0,1,2]", added));
+    return Format.COMMIT.encode(
+        Commit.CODEC,
+        new Commit(
+            TABLE.text(),
+            TABLE_ID,
+            1,
+            parent,
+            0,
+            "alter",
+            schema,
+            List.of(),
+            List.of(),
+            null,
+            null,
+            null));
+  }
+
   static PassRequest pass(Geometry geometry, int files) {
     return new PassRequest(
         TABLE,
@@ -183,21 +227,62 @@ final class Samples {
                     List.of(),
                     new Listing.Threshold(0, BigDecimal.ONE, BigDecimal.TEN))));
     return Stream.of(
-            new Piece.Head(
-                Parties.NAME,
-                new Origin(
-                    batch,
-                    Parties.NAME,
-                    Instant.EPOCH,
-                    "SELECT 1",
-                    List.of(new Origin.Source("t", 0, Map.of(Parties.NAME, List.of("amount"))))),
-                1,
-                List.of(listing),
-                new byte[1]),
+            head(listing),
             new Piece.Sums(0, batch, 0, 2, 0, Set.of(), List.of(2L), List.of(Recipient.ZERO)),
             groups.toPiece(0))
         .map(Piece::toBytes)
         .toList();
+  }
+
+  /**
+   * Returns a result of one group whose sum a rule has locked. It has no ciphertext, so it opens
+   * fast.
+   */
+  static List<byte[]> lockedPieces() {
+    KeyBytes key = new KeyBytes();
+    key.put(LocalDate.EPOCH, ValueType.of(ValueType.Kind.DATE));
+    long[] totals = new long[1 + CountLock.LABEL_WIDTH];
+    GroupWriter groups = new GroupWriter(0);
+    groups.addGroup(key.view(), totals, 0, totals.length);
+    Listing listing =
+        new Listing(
+            List.of(ValueType.of(ValueType.Kind.DATE)),
+            Collections.nCopies(totals.length, new Listing.Sum(0, 0, 1, false, 0)),
+            null,
+            9,
+            true,
+            List.of(new Listing.Cohort(List.of(0), List.of(1), null)));
+    CountLock lock = new CountLock();
+    byte[] secret = CountLock.noKey();
+    byte[] stretch =
+        ByteBuffer.allocate(4 * Integer.BYTES + 2 * CountLock.KEY_BYTES)
+            .putInt(0)
+            .putInt(1)
+            .putInt(1)
+            .putInt(1)
+            .put(lock.checkOf(secret))
+            .put(
+                CountLock.flipped(
+                    secret, lock.coverOf(CountLock.noKey(), new long[CountLock.LABEL_WIDTH])))
+            .array();
+    return Stream.of(head(listing), groups.toPiece(0), new Piece.Locks(0, 0, 0, stretch))
+        .map(Piece::toBytes)
+        .toList();
+  }
+
+  /** Returns a result of column functions. */
+  static List<byte[]> rowPieces() {
+    return Stream.of(head(), new Piece.Rows(1, result())).map(Piece::toBytes).toList();
+  }
+
+  private static Piece.Head head(Listing... inputs) {
+    Origin.Source source = new Origin.Source("t", 0, Map.of(Parties.NAME, List.of("amount")));
+    return new Piece.Head(
+        Parties.NAME,
+        new Origin(new UUID(0, 7), Parties.NAME, Instant.EPOCH, "SELECT 1", List.of(source)),
+        1,
+        List.of(inputs),
+        new byte[1]);
   }
 
   /** Returns the pieces, of which the first is the head, and a tail that signs them as they are. */
@@ -206,6 +291,11 @@ final class Samples {
     byte[] tail =
         new Piece.Tail(0, hashes.get(0), hashes, 7).signedBy(Parties.signer(Role.CONSUMER));
     return Stream.concat(pieces.stream(), Stream.of(tail)).toList();
+  }
+
+  static Seal arrangedSeal() {
+    List<IntegerScheme> primes = IntegerScheme.ALL.subList(0, 1);
+    return new Seal(SEAL.id(), TARGET, 10, TAGS, new Seal.InnerProducts(primes, primes), claim());
   }
 
   static byte[] claim() {

@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -100,6 +101,7 @@ final class MockConsumer implements AutoCloseable {
     exchange.sendResponseHeaders(200, 0);
     try (ZipOutputStream zip = new ZipOutputStream(exchange.getResponseBody(), UTF_8);
         Stream<Path> files = Files.list(folder)) {
+      zip.setLevel(Deflater.NO_COMPRESSION);
       for (Path file : files.toList()) {
         zip.putNextEntry(new ZipEntry(file.getFileName().toString()));
         Files.copy(file, zip);

@@ -42,6 +42,15 @@ class WriteOptionsFuzzTest {
           "nullable.x",
           "true");
 
+  private static final Map<String, String> GROWTH =
+      Map.of(
+          "buckets.x", "0.5,18",
+          "categories.id", "7,3",
+          "bounds.id", "tight",
+          "renamed", "x",
+          "widenTypes", "true",
+          "otherProducers", "keep");
+
   @FuzzTarget
   void writeOptions(byte[] input) {
     check(
@@ -49,7 +58,10 @@ class WriteOptionsFuzzTest {
         damage -> {
           WriteOptions options =
               WriteOptions.parse(
-                  FIELDS, damage.options(OPTIONS), ZoneOffset.UTC, OtherProducers.REFUSE);
+                  FIELDS,
+                  damage.options(damage.pick(List.of(OPTIONS, GROWTH))),
+                  ZoneOffset.UTC,
+                  OtherProducers.REFUSE);
           assertThat(options.roles()).hasSameSizeAs(FIELDS);
           options
               .declarations()

@@ -45,13 +45,15 @@ public final class OpenedRow {
       return isZero(mean.count()) ? null : mean(mean, column);
     }
     if (reading instanceof Reading.Comoment comoment) {
+      Wire.require(column.type().isFloating());
       return isZero(comoment.count()) ? 0.0 : comoment(comoment);
     }
     if (reading instanceof Reading.Intercept line) {
+      Wire.require(column.type().isFloating());
       return intercept(line);
     }
     if (reading instanceof Reading.Choice choice) {
-      return choice.choices().get(get(choice.position()).intValueExact()).value();
+      return choice.choices().get(positionIn(choice)).value();
     }
     return ((Reading.Constant) reading).literal().value();
   }
@@ -63,6 +65,16 @@ public final class OpenedRow {
     return sum.measure() == Sum.NO_MEASURE
         ? sum.factor()
         : requireNonNull(measures.apply(sum.measure())).multiply(sum.factor());
+  }
+
+  private int positionIn(Reading.Choice choice) {
+    BigDecimal position = get(choice.position());
+    int whole = position.intValue();
+    Wire.require(
+        whole >= 0
+            && whole < choice.choices().size()
+            && position.compareTo(BigDecimal.valueOf(whole)) == 0);
+    return whole;
   }
 
   /** Noise can make a count negative. */
@@ -116,7 +128,12 @@ public final class OpenedRow {
 
   private static @Nullable Object typed(BigDecimal number, Column column, Overflow overflow) {
     Type type = column.type();
-    Object value = Literal.of(type, number).value();
+    Object value;
+    try {
+      value = Literal.of(type, number).value();
+    } catch (IllegalArgumentException | ArithmeticException notOfThatType) {
+      throw Wire.damaged();
+    }
     if (!(value instanceof BigDecimal exact)) {
       return value;
     }

@@ -6,24 +6,16 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.crypto.RandomIds;
-import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.protocol.wire.Replicas;
 import io.authcsher.lake.internal.protocol.wire.Routes;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** An application's line to the consumer's service. Several threads may share it. */
@@ -31,7 +23,6 @@ public final class QueryClient {
   private static final int MAX_REPLY_BYTES = 64 << 20;
   private static final long FIRST_PAUSE_MILLIS = 25;
   private static final long MAX_PAUSE_MILLIS = 500;
-  private static final Pattern FILE_NAME = Pattern.compile("[\\w-]{1,100}\\.\\w{1,10}");
 
   private final Replicas service;
 
@@ -80,7 +71,7 @@ public final class QueryClient {
   /** Copies the signed result into an empty folder, and returns that for an opener to receive. */
   public Store fetch(UUID id, Path folder) {
     return service
-        .read(routeOf(id) + Routes.RESULT, reply -> unpack(reply, folder))
+        .read(routeOf(id) + Routes.RESULT, reply -> ResultArchive.unpack(reply, folder))
         .orElseThrow(QueryClient::malformed);
   }
 
@@ -117,25 +108,11 @@ public final class QueryClient {
     }
   }
 
-  private static Store unpack(InputStream reply, Path folder) throws IOException {
-    Files.createDirectories(folder);
-    try (ZipInputStream files = new ZipInputStream(reply)) {
-      for (ZipEntry file = files.getNextEntry(); file != null; file = files.getNextEntry()) {
-        if (!FILE_NAME.matcher(file.getName()).matches()) {
-          throw malformed();
-        }
-        // A reply that broke off is read again from its start.
-        Files.copy(files, folder.resolve(file.getName()), StandardCopyOption.REPLACE_EXISTING);
-      }
-    }
-    return new LocalStore(folder);
-  }
-
   private static String routeOf(UUID id) {
     return Routes.QUERIES + "/" + id;
   }
 
-  private static IntegrityException malformed() {
+  static IntegrityException malformed() {
     return new IntegrityException(
         "The reply of the consumer's service is malformed. Check the setting 'consumer', and use"
             + " the same release on both sides.");
