@@ -3,10 +3,6 @@ package io.authcsher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.authcsher.cli.companion.DataflowFiles;
-import io.authcsher.dataflow.DataflowKey;
-import io.authcsher.dataflow.DataflowServer;
-import io.authcsher.dataflow.TrustedModule;
 import io.authcsher.lake.Block;
 import io.authcsher.lake.Consumer;
 import io.authcsher.lake.DeniedException;
@@ -28,36 +24,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Opens what the first release stored. The script compatibility/record shows what that holds. */
 class StoredFormatsTest {
   Path folder;
+  Fixtures fixtures;
 
   @BeforeEach
   void copy(@TempDir Path empty) throws IOException {
     folder = empty;
-    PathUtils.copyDirectory(Path.of("../compatibility/v1"), folder);
-  }
-
-  Cli.Result attempt(String line) {
-    return new Cli(folder).run(line.replace("@", folder + "/").split(" "));
-  }
-
-  String run(String line) {
-    Cli.Result result = attempt(line);
-    assertThat(result.status()).as(result.err()).isZero();
-    return result.out();
+    fixtures = Fixtures.copy(folder, "v1");
   }
 
   @Test
   void tablesOpenWholeInEveryVersion() {
-    assertThat(run("get visits").lines())
+    assertThat(fixtures.run("get visits").lines())
         .containsExactlyInAnyOrder(
             "clinic,day,illness,age,cost,smoker,seen,weight",
             "north,2024-01-02,cold,7,,false,2024-01-02T09:30:00Z,",
             "south,2024-01-03,flu,61,-0.25,true,2024-01-03T10:00:00Z,",
             "south,2024-01-04,cold,45,3.00,false,2024-01-04T11:00:00Z,70");
-    assertThat(run("get visits --as-of 0")).hasLineCount(4).contains("flu,34,10.50,true");
-    assertThat(run("get visits --set producer=other")).hasLineCount(2).contains("cold,45");
-    assertThat(run("get vacuumed")).isEqualTo("age,cost,smoker,weight\n45,3.00,false,70\n");
-    assertThat(run("get readings --as-keeper")).hasLineCount(301).isEqualTo(run("get readings"));
-    Stream.of("visits", "readings", "vacuumed").forEach(table -> run("scrub " + table));
+    assertThat(fixtures.run("get visits --as-of 0")).hasLineCount(4).contains("flu,34,10.50,true");
+    assertThat(fixtures.run("get visits --set producer=other")).hasLineCount(2).contains("cold,45");
+    assertThat(fixtures.run("get vacuumed"))
+        .isEqualTo("age,cost,smoker,weight\n45,3.00,false,70\n");
+    assertThat(fixtures.run("get readings --as-keeper"))
+        .hasLineCount(301)
+        .isEqualTo(fixtures.run("get readings"));
+    Stream.of("visits", "readings", "vacuumed").forEach(table -> fixtures.run("scrub " + table));
   }
 
   @Test
@@ -84,7 +74,8 @@ class StoredFormatsTest {
 
   @Test
   void grantsStand() {
-    assertThat(run("grants --set producer=other")).contains("illness", "age", "cost", "visits");
+    assertThat(fixtures.run("grants --set producer=other"))
+        .contains("illness", "age", "cost", "visits");
     assertThatThrownBy(
             () ->
                 Home.open(folder.resolve("home"))
@@ -98,10 +89,10 @@ class StoredFormatsTest {
   @ValueSource(strings = {"interrupted", "rejected"})
   void aRejectionStands(String overlay) throws IOException {
     PathUtils.copyDirectory(folder.resolve(overlay), folder.resolve("home"));
-    assertThat(attempt("open @result").err()).contains("retired");
-    assertThat(run("keys list")).contains("(retired)");
+    assertThat(fixtures.attempt("open @result").err()).contains("retired");
+    assertThat(fixtures.run("keys list")).contains("(retired)");
 
-    run("keys rotate application");
+    fixtures.run("keys rotate application");
     Consumer consumer = Home.open(folder.resolve("home")).consumer();
     assertThatThrownBy(() -> consumer.read("vacuumed", List.of("age"), Map.of()).toList())
         .hasMessageContaining("tags were retired");
@@ -110,8 +101,8 @@ class StoredFormatsTest {
 
   @Test
   void aSealedResultOpens() {
-    assertThat(run("open @result --format csv")).isEqualTo("n,level\n300,4.5\n");
-    assertThat(attempt("open @result").err()).contains("did not sign its query");
+    assertThat(fixtures.run("open @result --format csv")).isEqualTo("n,level\n300,4.5\n");
+    assertThat(fixtures.attempt("open @result").err()).contains("did not sign its query");
   }
 
   @Test
@@ -136,27 +127,21 @@ class StoredFormatsTest {
   void anAuditDatasetAndItsReceiptOpen() {
     String query =
         " --id c48ba623-031e-c609-922d-e9fad52f6f74 --group-by team --weight hours --format csv";
-    run("audit sum pay @new.receipt --group-by team --weight hours");
+    fixtures.run("audit sum pay @new.receipt --group-by team --weight hours");
     for (String receipt : List.of("@pay.receipt", "@new.receipt")) {
-      assertThat(run("audit verify pay " + receipt + " --public-key @owner.pub" + query))
+      assertThat(fixtures.run("audit verify pay " + receipt + " --public-key @owner.pub" + query))
           .contains("blue,1", "red,2");
-      assertThat(run("audit open pay " + receipt + query)).endsWith("blue,1,2.00\nred,2,20.25\n");
+      assertThat(fixtures.run("audit open pay " + receipt + query))
+          .endsWith("blue,1,2.00\nred,2,20.25\n");
     }
   }
 
   @Test
   void aCompiledProgramRunsAndItsResultsOpen() throws IOException {
-    DataflowFiles.Inputs inputs = DataflowFiles.readInputs(folder.resolve("unused.inputs"));
-    TrustedModule module =
-        TrustedModule.inProcess(DataflowKey.load(folder.resolve("home/dataflow/default.key")));
-    DataflowServer server =
-        new DataflowServer(
-            Files.readAllBytes(folder.resolve("basket.program")), inputs.stored(), module);
-    DataflowFiles.writeResults(folder.resolve("unused.results"), server.run(inputs.rows()));
-
+    fixtures.runDataflow("unused");
     for (String name : List.of("used", "unused")) {
       assertThat(
-              run(
+              fixtures.run(
                   "dataflow open @basket.program @%s.inputs @%s.results --format csv"
                       .formatted(name, name)))
           .isEqualTo("row,element,result\n1,0,50.0\n2,0,150.0\n");
@@ -165,30 +150,31 @@ class StoredFormatsTest {
 
   @Test
   void poolsTheirRequestsAndTheirResponsesOpen() throws IOException {
-    assertThat(run("pool open @sum.response --format csv")).endsWith("\n2,12.5\n");
-    assertThat(run("pool open @compact.response --format csv")).contains("\ntrue,");
+    assertThat(fixtures.run("pool open @sum.response --format csv")).endsWith("\n2,12.5\n");
+    assertThat(fixtures.run("pool open @compact.response --format csv")).contains("\ntrue,");
 
-    run("pool search doses @sum.request @second.response");
-    assertThat(attempt("pool open @second.response").err()).contains("Another response");
-    run("pool search doors @distance.request @distance.response");
-    assertThat(run("pool open @distance.response --format csv")).contains("\n2,");
+    fixtures.run("pool search doses @sum.request @second.response");
+    assertThat(fixtures.attempt("pool open @second.response").err()).contains("Another response");
+    fixtures.run("pool search doors @distance.request @distance.response");
+    assertThat(fixtures.run("pool open @distance.response --format csv")).contains("\n2,");
   }
 
   @Test
   void aPoolTakesOldAndNewPublicKeysOfItsRequester() throws IOException {
     Files.writeString(folder.resolve("more.csv"), "dose\n1\n");
-    run("pool init @new.pub --pool doses");
-    run("pool contribute @more.csv doses --public-key @requester.pub");
-    run("pool contribute @more.csv doses --public-key @new.pub");
-    run("pool ask doses @new.request --sum --scenario detect");
+    fixtures.run("pool init @new.pub --pool doses");
+    fixtures.run("pool contribute @more.csv doses --public-key @requester.pub");
+    fixtures.run("pool contribute @more.csv doses --public-key @new.pub");
+    fixtures.run("pool ask doses @new.request --sum --scenario detect");
 
     for (String name : List.of("sum", "new")) {
-      run("pool search doses @%s.request @%s.answer".formatted(name, name));
-      assertThat(run("pool open @%s.answer --format csv".formatted(name))).endsWith("\n4,14.5\n");
+      fixtures.run("pool search doses @%s.request @%s.answer".formatted(name, name));
+      assertThat(fixtures.run("pool open @%s.answer --format csv".formatted(name)))
+          .endsWith("\n4,14.5\n");
     }
-    run("pool create newer --column dose=0..9");
+    fixtures.run("pool create newer --column dose=0..9");
     for (String key : List.of("@requester.pub", "@new.pub")) {
-      assertThat(attempt("pool contribute @more.csv newer --public-key " + key).err())
+      assertThat(fixtures.attempt("pool contribute @more.csv newer --public-key " + key).err())
           .contains("not made for this pool");
     }
   }
