@@ -168,8 +168,8 @@ def test_the_sql_shell_on_a_cluster(home, tmp_path):
 
 
 # This comes last, since a rejection retires the application's key.
-@pytest.mark.skipif(not HAS_CONNECT, reason="This PySpark has no server for Spark Connect.")
 def test_spark_connect(ports, home, jvm, capsys):
+    assert HAS_CONNECT, "This PySpark has no server for Spark Connect."
     spark = SparkSession.builder.remote(f"sc://{LOOPBACK}:{ports['connect']}").getOrCreate()
     try:
         totals = spark.table("staff").groupBy("team").sum("pay").orderBy("team")

@@ -52,6 +52,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("heavy")
 class AccessTest {
   private static final String EVERYONE = "producer keeper consumer application";
   private static final List<String> OUTSIDERS =
@@ -178,7 +179,6 @@ class AccessTest {
   }
 
   @Test
-  @Tag("heavy")
   void aRevocationReachesTheKeeperWithinFiveSeconds() throws Exception {
     lake.enrol(Role.PRODUCER, "wary", Map.of());
     Path csv = Files.writeString(lake.folder.resolve("wary.csv"), "a\n1\n2\n");
@@ -203,8 +203,15 @@ class AccessTest {
     Route pass = new Route(Service.KEEPER, Routes.PASSES, passOf("wary"), "");
     assertThat(send(pass, tokenOf("consumer", Service.KEEPER)).statusCode()).isEqualTo(200);
     lake.succeed("wary", "revoke", "application", "wary");
-    Thread.sleep(5000);
-    assertThat(send(pass, tokenOf("consumer", Service.KEEPER)).statusCode()).isEqualTo(403);
+    Instant promised = Instant.now().plusSeconds(5);
+    Waiting.until(
+        () -> {
+          // The time of sending counts, so a slow machine cannot fail this.
+          boolean isDue = Instant.now().isAfter(promised);
+          int status = send(pass, tokenOf("consumer", Service.KEEPER)).statusCode();
+          assertThat(status).isIn(isDue ? List.of(403) : List.of(200, 403));
+          return status == 403;
+        });
     assertThat(lake.run("consumer", "inspect", "wary").status()).isEqualTo(4);
   }
 

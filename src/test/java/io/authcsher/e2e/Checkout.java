@@ -11,7 +11,6 @@ import org.apache.spark.sql.SparkSession;
 /** The built project, and the processes that tests start from it. */
 final class Checkout {
   static final Path ROOT = Path.of("../..").toAbsolutePath().normalize();
-  static final Path SHARED_DATA = ROOT.resolve("../shared/data").normalize();
   static final Path SERVICE_JAR = ROOT.resolve("service/target/authcsher-service.jar");
 
   static final Path CLI_JAR = ROOT.resolve("cli/target/authcsher-cli.jar");

@@ -7,11 +7,11 @@ import static io.authcsher.spark.functions.he_sum;
 import static org.apache.spark.sql.functions.avg;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
+import static org.apache.spark.sql.functions.rand;
 import static org.apache.spark.sql.functions.sum;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.authcsher.audit.AuditDataset;
 import io.authcsher.audit.AuditKey;
@@ -154,8 +154,17 @@ class ClusterTest {
   @Tag("heavy")
   void taxiTrips() {
     Dataset<Row> plain =
-        shared("taxi.csv", true)
-            .withColumn("total_amount", col("total_amount").cast("decimal(10, 2)"));
+        spark
+            .range(0, 10_000, 1, 1)
+            .selectExpr(
+                "if(id % 97 = 0, NULL, int(id % 2)) AS vendor_id",
+                "timestamp_seconds(1577836800 + id * 251) AS pickup_datetime",
+                "if(id % 97 = 0, NULL, int(id % 7)) AS passenger_count",
+                "pmod(hash(id), 3000) / 100 AS trip_distance",
+                "if(id % 50 = 0, 'Y', 'N') AS store_and_fwd_flag",
+                "int(id % 5 + 1) AS payment_type",
+                "pmod(hash(id, 1), 1500) / 100 AS tip_amount",
+                "CAST(pmod(hash(id, 2), 9000) / 100 - 5 AS DECIMAL(10, 2)) AS total_amount");
     plain
         .write()
         .format("authcsher")
@@ -189,18 +198,24 @@ class ClusterTest {
 
   @Test
   @Tag("heavy")
-  void breastCancerFeatures() {
-    Dataset<Row> plain = shared("wdbc.csv", false);
+  void featuresOfManyMagnitudes() {
+    Dataset<Row> plain =
+        spark
+            .range(0, 569, 1, 1)
+            .selectExpr("id AS patient", "if(id % 3 = 0, 'M', 'B') AS diagnosis");
+    for (int digits = -4; digits < 4; digits++) {
+      plain = plain.withColumn("f" + (digits + 4), rand(digits).multiply(Math.pow(10, digits)));
+    }
     plain
         .write()
         .format("authcsher")
-        .option("clear", "_c0")
-        .partitionBy("_c1")
-        .save(s3.path("lake/wdbc"));
+        .option("clear", "patient")
+        .partitionBy("diagnosis")
+        .save(s3.path("lake/features"));
     assertMatches(
         plain,
-        spark.read().format("authcsher").load(s3.path("lake/wdbc")),
-        "_c1",
+        spark.read().format("authcsher").load(s3.path("lake/features")),
+        "diagnosis",
         List.of(plain.columns()).subList(2, 10));
   }
 
@@ -223,12 +238,6 @@ class ClusterTest {
     } finally {
       SparkSession.setActiveSession(spark);
     }
-  }
-
-  private static Dataset<Row> shared(String name, boolean header) {
-    Path file = Checkout.SHARED_DATA.resolve(name);
-    assumeTrue(Files.exists(file), name + " is not beside the checkout");
-    return spark.read().option("header", header).option("inferSchema", true).csv(file.toString());
   }
 
   private static void assertMatches(

@@ -162,12 +162,14 @@ abstract class ConsumerFixture {
   }
 
   /** Returns once Spark has a task of it. */
-  static UUID startEndless(QueryClient client) throws InterruptedException {
+  static UUID startEndless(QueryClient client) {
     UUID id = submit(client, ENDLESS);
-    for (QueryStatus status = client.status(id); status.tasks() == 0; status = client.status(id)) {
-      assertThat(status.hasEnded()).as("%s", status).isFalse();
-      Thread.sleep(200);
-    }
+    Waiting.until(
+        () -> {
+          QueryStatus status = client.status(id);
+          assertThat(status.hasEnded()).as("%s", status).isFalse();
+          return status.tasks() > 0;
+        });
     return id;
   }
 

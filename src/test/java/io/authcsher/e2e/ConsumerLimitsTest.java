@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Restarts and abuse of the consumer's service. Each test has a service of its own. */
+@Tag("heavy")
 class ConsumerLimitsTest extends ConsumerFixture {
   @Test
   @Tag("slow")

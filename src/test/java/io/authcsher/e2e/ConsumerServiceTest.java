@@ -42,6 +42,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The routes of the consumer's service, as applications use them. */
+@Tag("heavy")
 class ConsumerServiceTest extends ConsumerFixture {
   static Server service;
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
@@ -31,14 +33,8 @@ class DemoTest {
 
   @Test
   @Tag("slow")
-  void aSoftTreeAgreesWithTheHardOneOnBreastCancerData() throws Exception {
-    Path wdbc = Checkout.SHARED_DATA.resolve("wdbc.csv");
-    Matcher agreement =
-        Pattern.compile("records: ([\\d.]+)%")
-            .matcher(
-                Files.exists(wdbc)
-                    ? outputOf("example", "tree", wdbc)
-                    : outputOf("example", "tree"));
+  void aSoftTreeAgreesWithTheHardOne() throws Exception {
+    Matcher agreement = Pattern.compile("records: ([\\d.]+)%").matcher(outputOf("example", "tree"));
     assertThat(agreement.find()).isTrue();
     assertThat(Double.parseDouble(agreement.group(1))).isGreaterThanOrEqualTo(97);
   }
@@ -76,12 +72,22 @@ class DemoTest {
 
   @Test
   @Tag("slow")
-  void theEncryptedNetworkAgreesOnEveryTestSample() throws Exception {
-    Path wdbc = Checkout.SHARED_DATA.resolve("wdbc.csv");
+  void theEncryptedNetworkAgreesOnEveryTestSample(@TempDir Path folder) throws Exception {
+    Random random = new Random(1);
+    StringBuilder samples = new StringBuilder("diagnosis,radius,texture\n");
+    for (int record = 0; record < 200; record++) {
+      int shift = 2 * (record % 2);
+      samples.append(
+          String.format(
+              Locale.ROOT,
+              "%s,%.3f,%.3f%n",
+              shift == 0 ? "benign" : "malignant",
+              random.nextGaussian() + shift,
+              random.nextGaussian() - shift));
+    }
     assertThat(
-            Files.exists(wdbc)
-                ? outputOf("example", "network", wdbc)
-                : outputOf("example", "network"))
+            outputOf(
+                "example", "network", Files.writeString(folder.resolve("samples.csv"), samples)))
         .containsPattern("on (\\d{2,}) of \\1 test samples");
   }
 

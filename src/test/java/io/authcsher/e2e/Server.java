@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** A process that listens on loopback, at the port that it prints. */
 record Server(Process process, String url) implements AutoCloseable {
@@ -13,15 +14,16 @@ record Server(Process process, String url) implements AutoCloseable {
 
   static Server start(ProcessBuilder command, Path log) throws IOException, InterruptedException {
     Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    for (int tries = 0; tries < 1800 && process.isAlive(); tries++) {
-      Matcher address = ADDRESS.matcher(Files.readString(log));
-      if (address.find()) {
-        return new Server(process, "http://127.0.0.1:" + address.group(1));
-      }
-      Thread.sleep(100);
+    try {
+      Waiting.until(() -> !process.isAlive() || ADDRESS.matcher(Files.readString(log)).find());
+    } catch (ConditionTimeoutException hangs) {
+      process.destroyForcibly().waitFor();
     }
-    process.destroy();
-    throw new AssertionError("The server did not start:\n" + Files.readString(log));
+    Matcher address = ADDRESS.matcher(Files.readString(log));
+    if (!process.isAlive() || !address.find()) {
+      throw new AssertionError("The server did not start:\n" + Files.readString(log));
+    }
+    return new Server(process, "http://127.0.0.1:" + address.group(1));
   }
 
   /** Moto, for AWS KMS. */

@@ -3,7 +3,6 @@ package io.authcsher.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.Upkeep;
@@ -14,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +111,8 @@ class WriterFaultsTest {
     lake.write(table, 1);
     Upkeep upkeep = lake.home("producer").producer().upkeep(table);
     // S3 gives times in whole seconds, and may round up.
-    Thread.sleep(1000);
+    List<Store.Item> stored = lake.s3.store("lake/" + table).walk("");
+    Waiting.until(() -> stored.stream().allMatch(item -> item.written().isBefore(Instant.now())));
     assertThat(upkeep.abandoningUnacknowledged().vacuum(Duration.ZERO))
         .hasSize(moment == 8 ? 0 : moment == 7 ? 3 : moment / 2);
     assertThat(ids(table)).isEqualTo(moment == 8 ? List.of(0, 7, 7, 0) : List.of(0, 0));
@@ -197,6 +198,7 @@ class WriterFaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void aFullDiskFailsTheWriteAndLosesNothing() throws Exception {
     Path disk = Files.createDirectory(lake.folder.resolve("disk"));
     List<String> mount =
@@ -210,9 +212,9 @@ class WriterFaultsTest {
             disk.toString());
     Process namespace = new ProcessBuilder(mount).start();
     try {
-      assumeTrue(
-          "mounted".equals(namespace.inputReader(UTF_8).readLine()),
-          "this user cannot mount a small disk");
+      assertThat(namespace.inputReader(UTF_8).readLine())
+          .as("This test needs a user who may run 'unshare --map-root-user --mount'.")
+          .isEqualTo("mounted");
       // That process's view of the disk, which needs no rights of its own.
       String table = "/proc/" + namespace.pid() + "/root" + disk + "/t";
       lake.write(table, 1);

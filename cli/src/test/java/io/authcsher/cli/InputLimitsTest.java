@@ -22,10 +22,12 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 import org.apache.poi.xssf.usermodel.XSSFWorkbook;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Files that would fill the memory are refused, in a child process with a heap of 256 MB. */
+@Tag("heavy")
 class InputLimitsTest {
   private static final String TOO_LONG = "has over 2,000,000 characters or 16,384 cells";
   private static final String SHEET = "xl/worksheets/sheet1.xml";

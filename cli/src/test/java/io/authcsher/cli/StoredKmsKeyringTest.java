@@ -10,14 +10,12 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Moto forgets its keys when it stops, so the fixture is under a stand-in with a fixed one. */
@@ -43,16 +41,6 @@ class StoredKmsKeyringTest {
   @AfterEach
   void stop() {
     kms.stop(0);
-  }
-
-  @Test
-  @EnabledIfSystemProperty(named = "record", matches = ".+")
-  void record() throws IOException {
-    Cli.Result result = new Cli(folder).run("keys", "rewrap", "--kms-key=fixture", endpoint);
-    assertThat(result.status()).as(result.err()).isZero();
-    PathUtils.copyDirectory(
-        folder.resolve("home").resolve(KEYRING),
-        Files.createDirectories(FIXTURES.resolve("kms").resolve(KEYRING)));
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.authcsher.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -46,6 +47,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
@@ -150,6 +152,12 @@ class OperationsTest {
         + URLEncoder.encode(folder.resolve("home/lake") + "/" + table, UTF_8);
   }
 
+  private static long refusalsLogged() throws IOException {
+    return Files.readAllLines(folder.resolve("audit")).stream()
+        .filter(line -> line.contains("\"status\":429"))
+        .count();
+  }
+
   @Test
   void aFullKeeperSaysWhenToComeBackAndAReaderDoes() throws Exception {
     Admission admission = service.getBean(Admission.class);
@@ -163,13 +171,10 @@ class OperationsTest {
       assertThat(refusal.headers().firstValue("Retry-After")).contains("1");
       assertThat(get("/actuator/health/liveness", null).statusCode()).isEqualTo(200);
       waiting = CompletableFuture.supplyAsync(() -> KeeperServiceTest.sum(home, "t"));
-      while (!waiting.isDone()
-          && Files.readAllLines(folder.resolve("audit")).stream()
-                  .filter(line -> line.contains("\"status\":429"))
-                  .count()
-              < 2) {
-        Thread.sleep(20);
-      }
+      await()
+          .pollInSameThread()
+          .atMost(Duration.ofMinutes(5))
+          .until(() -> waiting.isDone() || refusalsLogged() >= 2);
     }
     assertThat(waiting.join()).isEqualTo(4950.0);
     assertThat(get("/actuator/prometheus", null).body())

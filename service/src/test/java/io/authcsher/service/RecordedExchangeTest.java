@@ -26,7 +26,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.EnumMap;
 import java.util.List;
@@ -36,7 +35,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.FileSystemUtils;
@@ -72,25 +70,6 @@ class RecordedExchangeTest {
   @AfterAll
   static void stop() {
     SERVICES.values().forEach(ConfigurableApplicationContext::close);
-  }
-
-  @Test
-  @EnabledIfSystemProperty(named = "record", matches = ".+")
-  void record() throws IOException {
-    Files.createDirectory(EXCHANGES.getParent());
-    // Five rows of one digit make ten ciphertexts, after the stream's header.
-    Number sum =
-        sumThroughProxies(
-            stream ->
-                Files.write(
-                    LAST_CIPHERTEXT,
-                    Arrays.copyOfRange(
-                        stream, stream.length - (stream.length - 37) / 10, stream.length)));
-    assertThat(sum).isEqualTo(SUM);
-    for (Service service : SERVICES.keySet()) {
-      seen.add(repeat(new Exchange(service, Role.CONSUMER, OpenApi.ROUTE, "", 0, "")));
-    }
-    Files.writeString(EXCHANGES, JSON.toJson(seen.stream().distinct().toList()) + "\n");
   }
 
   @Test
@@ -144,7 +123,7 @@ class RecordedExchangeTest {
     }
   }
 
-  private static Exchange repeat(Exchange then) throws IOException {
+  static Exchange repeat(Exchange then) throws IOException {
     Signer caller = new Identity(home.resolve(then.role() + "s/default")).signer();
     String token = CallerToken.issue(then.role(), caller, then.service(), Instant.now());
     String route = then.routeIn(lake);
@@ -158,7 +137,7 @@ class RecordedExchangeTest {
         lake);
   }
 
-  private Number sumThroughProxies(StreamEdit edit) throws IOException {
+  Number sumThroughProxies(StreamEdit edit) throws IOException {
     HttpServer keeper = proxy(Service.KEEPER, edit);
     HttpServer authority = proxy(Service.AUTHORITY, edit);
     try {

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** In ANSI mode, a clear expression fails a query only for a record that Spark computes it for. */
+@Tag("heavy")
 class ClearFailureTest {
   private static final Map<String, String> ANSI = Map.of("spark.sql.ansi.enabled", "true");
 

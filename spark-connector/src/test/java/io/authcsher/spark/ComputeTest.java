@@ -31,6 +31,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("heavy")
 class ComputeTest {
   static final Dataset<Row> PLAIN =
       SPARK
@@ -119,7 +120,6 @@ class ComputeTest {
   }
 
   @Test
-  @Tag("heavy")
   void oneTableIsReadUnderThreeCkksKeysAndOneBgvKey() {
     for (int depth : List.of(0, 6, 13)) {
       Home.open(LocalSpark.HOME).addKey("ring" + depth, depth);

@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Checks that what release 0.1.0 stored takes all that a table can do today. */
+@Tag("heavy")
 class FirstReleaseTablesTest {
   @AfterEach
   void leaveTheUsualSessionActive() {

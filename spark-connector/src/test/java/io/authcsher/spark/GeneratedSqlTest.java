@@ -17,6 +17,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Compares generated queries on generated tables with plain Spark, digit for digit. */
+@Tag("heavy")
 class GeneratedSqlTest {
   private static Twins twins;
 

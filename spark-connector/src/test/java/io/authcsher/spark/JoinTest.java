@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Joins of protected tables on clear keys, whose products stay encrypted. */
+@Tag("heavy")
 class JoinTest {
   private static final SparkSession PLAIN = SPARK.newSession();
 

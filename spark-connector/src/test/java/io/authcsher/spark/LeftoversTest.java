@@ -22,11 +22,10 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Checks that queries leave nothing on disk, and that an export needs nothing but its folder. */
+@Tag("heavy")
 class LeftoversTest {
   private static final long FEW_MEGABYTES = 8 << 20;
 
@@ -49,8 +48,6 @@ class LeftoversTest {
   }
 
   @Test
-  @Tag("heavy")
-  @EnabledOnOs(OS.LINUX)
   void twentyQueriesLeaveNoSealAndNoTemporaryFile() throws IOException {
     // The first query may make a key.
     open("SELECT sum(n) FROM numbers");

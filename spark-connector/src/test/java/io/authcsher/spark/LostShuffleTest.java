@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Shuffle files that go while the last stage runs cost a retry, and change no answer. */
+@Tag("heavy")
 class LostShuffleTest {
   static final AtomicBoolean ARMED = new AtomicBoolean();
   static final Map<String, String> MANY_TASKS =

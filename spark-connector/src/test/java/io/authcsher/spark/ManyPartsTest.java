@@ -45,6 +45,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queries that are cut into several parts and a remainder that Spark runs. */
+@Tag("heavy")
 class ManyPartsTest {
   private static final SparkSession PLAIN = SPARK.newSession();
 

@@ -12,11 +12,13 @@ import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** With a catalog of ours each command here works. Without one, it may also be refused whole. */
+@Tag("heavy")
 class NoLossTest {
   static final String FAILING =
       "SELECT 'b' AS k, if(id = 1, cast(raise_error('broken') AS INT), 1) AS x FROM range(0, 2, 1,"

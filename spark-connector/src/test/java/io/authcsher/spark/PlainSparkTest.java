@@ -31,6 +31,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Spark's own API over protected columns. The class has a home of its own, since a rejection
  * retires a key.
  */
+@Tag("heavy")
 class PlainSparkTest {
   private static final String TOTALS = "SELECT team, sum(pay) AS total FROM staff GROUP BY team";
 

@@ -17,12 +17,14 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whether a remainder runs in the driver or on executors, and what may follow an aggregate. */
+@Tag("heavy")
 class RemainderPlaceTest {
   private static final String EXECUTORS = "spark.authcsher.executors";
 

@@ -33,6 +33,7 @@ import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("heavy")
 class ScorerTest {
   static final Samples SMALL = new Samples(4, 600);
 
@@ -114,7 +115,6 @@ class ScorerTest {
   }
 
   @Test
-  @Tag("heavy")
   void theExperimentOfThePaper() {
     Samples samples = new Samples(46, 16_384);
     DecisionTreeClassificationModel tree =
@@ -136,7 +136,6 @@ class ScorerTest {
   }
 
   @Test
-  @Tag("heavy")
   void logisticRegression() {
     LogisticRegressionModel model = new LogisticRegression().setRegParam(0.05).fit(SMALL.training);
     SMALL.assertScores(

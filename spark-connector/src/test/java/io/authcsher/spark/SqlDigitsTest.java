@@ -14,11 +14,13 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checks the corners of Spark's arithmetic: rounding, overflow, zero divisors, dates and times. */
+@Tag("heavy")
 class SqlDigitsTest {
   private static final String ANSI = "spark.sql.ansi.enabled";
 

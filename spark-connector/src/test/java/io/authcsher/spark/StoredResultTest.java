@@ -30,12 +30,14 @@ import org.apache.spark.sql.Row;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Whoever can write a stored frame cannot change what it opens to. */
+@Tag("heavy")
 class StoredResultTest {
   static final String SQL = "SELECT site, sum(n) AS n FROM tolls GROUP BY site ORDER BY site";
 

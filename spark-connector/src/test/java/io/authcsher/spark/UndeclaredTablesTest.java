@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Checks that a user who declares no bounds gets every digit, however wide the columns are. */
+@Tag("heavy")
 class UndeclaredTablesTest {
   @Test
   void oneSmallIntegerIsNotLostInTheRangeOfItsType() {
@@ -56,7 +57,6 @@ class UndeclaredTablesTest {
   }
 
   @Test
-  @Tag("heavy")
   void aHundredThousandGroupsEachGetTheirSum() {
     Queries.store(
         "purchases",

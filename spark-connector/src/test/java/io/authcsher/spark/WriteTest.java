@@ -13,9 +13,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -28,6 +32,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WriteTest {
+  private static final CountDownLatch FIRST_TASK_DONE = new CountDownLatch(1);
+
   final String table = "t" + UUID.randomUUID();
 
   static DataFrameWriter<Row> writer(String query) {
@@ -102,18 +108,36 @@ class WriteTest {
   }
 
   @Test
-  void aFailedJobRemovesTheFilesOfItsFinishedTasks() throws IOException {
+  void aFailedJobRemovesTheFilesOfItsFinishedTasks() throws Exception {
     writer("SELECT 1L AS x").option("bounds.x", "0..9").save(table);
     List<Path> before = storedFiles();
     UDF1<Long, Long> late =
         id -> {
-          Thread.sleep(id * 1000);
+          if (id > 0) {
+            assertThat(FIRST_TASK_DONE.await(5, TimeUnit.MINUTES)).isTrue();
+          }
           return id * 1000;
         };
     Dataset<Row> data =
         SPARK.range(0, 2, 1, 2).select(udf(late, DataTypes.LongType).apply(col("id")).as("x"));
-    assertThatThrownBy(() -> data.write().format("authcsher").mode("append").save(table))
-        .hasMessageContaining("outside its bounds");
+    SparkListener listener =
+        new SparkListener() {
+          @Override
+          public void onTaskEnd(SparkListenerTaskEnd task) {
+            if (task.taskInfo().successful()) {
+              FIRST_TASK_DONE.countDown();
+            }
+          }
+        };
+    // The tasks of earlier jobs must not reach the listener.
+    SPARK.sparkContext().listenerBus().waitUntilEmpty();
+    SPARK.sparkContext().addSparkListener(listener);
+    try {
+      assertThatThrownBy(() -> data.write().format("authcsher").mode("append").save(table))
+          .hasMessageContaining("outside its bounds");
+    } finally {
+      SPARK.sparkContext().removeSparkListener(listener);
+    }
     assertThat(storedFiles()).isEqualTo(before);
   }
 

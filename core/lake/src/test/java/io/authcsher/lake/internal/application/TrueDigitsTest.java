@@ -34,12 +34,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A read that names no precision is exact, and an approximate one never shows a false number. */
+@Tag("heavy")
 class TrueDigitsTest {
   static final String INT_RANGE = Integer.MIN_VALUE + ".." + Integer.MAX_VALUE;
   static final List<String> A = List.of("a");

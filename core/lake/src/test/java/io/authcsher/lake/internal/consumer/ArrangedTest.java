@@ -42,6 +42,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Arranged passes give exact sums, and an honest keeper is never rejected. */
+@Tag("heavy")
 class ArrangedTest {
   static final Factor A = value(0);
   static final Factor B = value(1);
@@ -121,7 +122,6 @@ class ArrangedTest {
   }
 
   @Test
-  @Tag("heavy")
   void eightFactorsTakeThreeLevelsOfAKeyThatIsMadeOnce() {
     List<Object[]> records = records(300, i -> record(random.nextInt(64) - 32, random.nextInt(16)));
     lake.append(ints("a", "b"), records);

@@ -42,6 +42,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An honest keeper is never rejected, and the answers are right. */
+@Tag("heavy")
 public class RetrievalTest {
   final Random random = new Random(7);
   TestLake lake;

@@ -9,6 +9,7 @@ import static io.authcsher.lake.TestLake.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 import io.authcsher.lake.Block;
 import io.authcsher.lake.Consumer;
@@ -48,11 +49,14 @@ class TableLifeTest {
   }
 
   @Test
-  void earlierVersionsCanBeReadByNumberAndByTime() throws InterruptedException {
+  void earlierVersionsCanBeReadByNumberAndByTime() {
     lake.append(ints("a"), records(2, i -> record(1)));
-    Thread.sleep(2);
     Instant between = Instant.now();
-    Thread.sleep(2);
+    // A commit's time is in whole milliseconds.
+    await()
+        .pollInSameThread()
+        .forever()
+        .until(() -> System.currentTimeMillis() > between.toEpochMilli());
     lake.append(ints("a"), records(1, i -> record(2)));
     producer.write(TABLE, ints("b"), WriteMode.OVERWRITE, Map.of(), records(1, i -> record(9)));
 
