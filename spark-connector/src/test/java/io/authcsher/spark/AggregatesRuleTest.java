@@ -219,6 +219,12 @@ class AggregatesRuleTest {
   }
 
   @Test
+  void aQueryOfOneColumnIsToldWhatTheRuleAllows() {
+    assertThatThrownBy(() -> AuthCsher.sql(SPARK, "SELECT pay FROM p"))
+        .hasMessageContaining("no single records");
+  }
+
+  @Test
   void whetherAQueryFailsTellsNothingOfProtectedValues() {
     // Patient 7 has a risk of 7, so plain Spark would fail only for the first of these.
     for (String test : List.of("risk = 7", "risk = 8")) {

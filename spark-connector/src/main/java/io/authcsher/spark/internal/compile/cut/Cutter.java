@@ -50,6 +50,7 @@ record Cutter(Parts parts, Skeletons skeletons) {
     if (leaf.isPresent()) {
       return leaf.get();
     }
+    parts.requireNoRuledLeaf(given, demand);
     if (Trees.childrenOf(given).isEmpty()) {
       throw Refusal.ofQuery(
           "the application would need a column of a type that a result cannot have",

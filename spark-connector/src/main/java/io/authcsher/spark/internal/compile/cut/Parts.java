@@ -91,9 +91,7 @@ final class Parts {
 
   /** Does the same for a plan that gives the groups of another, which decides the consent. */
   Optional<LogicalPlan> use(LogicalPlan plan, LogicalPlan origin, Demand demand) {
-    if (Trees.childrenOf(plan).isEmpty() && isRuled(plan)) {
-      throw needsRecords(demand.reason().clause());
-    }
+    requireNoRuledLeaf(plan, demand);
     // A leaf cannot be cut further, so the reason that it does not fit is the query's.
     Optional<Part> attempt =
         Trees.childrenOf(plan).isEmpty() ? Optional.of(of(plan)) : attempt(plan);
@@ -175,6 +173,13 @@ final class Parts {
       throw needsRecords("SELECT");
     }
     return encrypted.orElseGet(() -> Part.clear(plan, query));
+  }
+
+  /** Throws if the plan is a table whose rule allows no records. */
+  void requireNoRuledLeaf(LogicalPlan plan, Demand demand) {
+    if (Trees.childrenOf(plan).isEmpty() && isRuled(plan)) {
+      throw needsRecords(demand.reason().clause());
+    }
   }
 
   private static Refusal needsRecords(String clause) {
