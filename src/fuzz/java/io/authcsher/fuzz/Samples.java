@@ -249,6 +249,7 @@ final class Samples {
             List.of(ValueType.of(ValueType.Kind.DATE)),
             Collections.nCopies(totals.length, new Listing.Sum(0, 0, 1, false, 0)),
             null,
+            Primes.STANDARD,
             9,
             true,
             List.of(new Listing.Cohort(List.of(0), List.of(1), null)));
@@ -294,8 +295,9 @@ final class Samples {
   }
 
   static Seal arrangedSeal() {
-    List<IntegerScheme> primes = IntegerScheme.ALL.subList(0, 1);
-    return new Seal(SEAL.id(), TARGET, 10, TAGS, new Seal.InnerProducts(primes, primes), claim());
+    List<IntegerScheme> primes = List.of(Primes.STANDARD.get(0));
+    return new Seal(
+        SEAL.id(), TARGET, 10, TAGS, new Seal.InnerProducts(primes, primes, 1), claim());
   }
 
   static byte[] claim() {

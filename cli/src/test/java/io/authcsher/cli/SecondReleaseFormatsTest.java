@@ -35,8 +35,8 @@ class SecondReleaseFormatsTest {
     assertThat(home.run("get calls").lines())
         .containsExactlyInAnyOrder(
             "ward,stay,price,weight,illness,code",
-            "east ,2,10.50,70.1,flu,b",
-            "west ,3,4.00,-1.0E-10,cold,c",
+            "\"east \",2,10.50,70.1,flu,b",
+            "\"west \",3,4.00,-1.0E-10,cold,c",
             "north,1,-0.25,,asthma,");
     assertThat(home.run("get calls --as-of 1")).hasLineCount(4).contains("nights,cost", "third");
     assertThat(home.run("history calls --format csv")).contains("merge", "delete");
@@ -48,9 +48,12 @@ class SecondReleaseFormatsTest {
   void sparkKeepsTheConstraintsAndOpensAStoredFrame() throws IOException {
     try (SparkSession spark = home.startSpark()) {
       assertThat(spark.sql("DESCRIBE EXTENDED calls").collectAsList().toString())
-          .contains("char(5)", "where", "on the wards");
+          .contains(
+              "where", "on the wards", "bounds.price=tight", "buckets.stay=3", "compact.code=true");
       assertThatThrownBy(() -> spark.sql("INSERT INTO calls (ward, stay) VALUES ('south', 100)"))
           .hasMessageContaining("outside its bounds");
+      assertThatThrownBy(() -> spark.sql("INSERT INTO calls (ward) VALUES ('too long')"))
+          .hasStackTraceContaining("length");
       spark.sql("INSERT INTO calls (ward, code) VALUES ('south', 'a')");
       assertThat(
               spark.sql("SELECT sum(stay), count_if(illness = 'flu') FROM calls").collectAsList())
@@ -58,7 +61,7 @@ class SecondReleaseFormatsTest {
 
       Dataset<Row> stored = spark.read().parquet(folder.resolve("frame.parquet").toString());
       assertThat(Application.only().open(stored).collectAsList())
-          .hasToString("[[east,1], [north,1], [west,1]]");
+          .hasToString("[[west,3], [east,2], [north,1]]");
     }
   }
 
@@ -69,14 +72,21 @@ class SecondReleaseFormatsTest {
     assertThat(grouped.err()).contains("FROM grouped");
     assertThat(home.run("open @noised.export --format csv"))
         .matches("ward,n,n_error\nlarge,40,[\\d.]+\n");
-    assertThat(home.run("open @functions.export --format csv")).isEqualTo("stay\n\n");
+    assertThat(home.run("open @functions.export --format csv")).isEqualTo("stay\n\"\"\n");
   }
 
   @Test
   void rulesBudgetsAndTheLogOfQueriesStand() {
-    System.out.println(home.run("grants --format csv --set producer=other"));
-    System.out.println(home.run("queries grouped --format csv --set producer=other"));
-    System.out.println(home.run("queries noised --format csv --set producer=other"));
+    assertThat(home.run("grants --format csv --set producer=other"))
+        .contains("lake/noised,all,never,private,10,patient,2,60,100,40")
+        .containsPattern("lake/grouped,all,2\\d{3}-\\S+,aggregates,5,");
+    assertThat(home.run("queries grouped --format csv --set producer=other"))
+        .contains(
+            "aggregates,refused,,,SELECT cost FROM grouped",
+            "no single records",
+            "aggregates,released");
+    assertThat(home.run("queries noised --format csv --set producer=other"))
+        .contains("private,released,60,40,\"SELECT ward, count(*)");
   }
 
   @Test

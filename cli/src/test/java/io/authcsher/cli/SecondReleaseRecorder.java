@@ -130,13 +130,18 @@ class SecondReleaseRecorder {
 
   private void storeResults(SparkSession spark) throws IOException {
     home.run("checkpoint calls");
-    // A seal takes five megabytes, so only the first of these results reads a protected value.
+    // A seal takes megabytes, so only the first two of these results read protected values.
+    AuthCsher.sql(spark, "SELECT trim(ward), sum(stay) FROM calls GROUP BY ward ORDER BY 2 DESC")
+        .coalesce(1)
+        .write()
+        .parquet(folder.resolve("frame.parquet").toString());
     String byWard = "SELECT ward, %s FROM %s GROUP BY ward ORDER BY ward";
     export(
         AuthCsher.sql(spark, byWard.formatted("sum(cost) AS cost", "grouped")), "grouped.export");
     export(AuthCsher.sql(spark, byWard.formatted("count(*) AS n", "noised")), "noised.export");
     assertThatThrownBy(() -> export(AuthCsher.sql(spark, "SELECT cost FROM grouped"), "refused"))
-        .isInstanceOf(DeniedException.class);
+        .isInstanceOf(DeniedException.class)
+        .hasMessageContaining("no single records");
     export(
         spark
             .read()
@@ -145,11 +150,6 @@ class SecondReleaseRecorder {
             .where("ward = 'none'")
             .agg(he_avg(col("stay")).as("stay")),
         "functions.export");
-    AuthCsher.sql(
-            spark, "SELECT trim(ward) AS ward, count(*) AS n FROM calls GROUP BY 1 ORDER BY 1")
-        .coalesce(1)
-        .write()
-        .parquet(folder.resolve("frame.parquet").toString());
 
     Path plans = Files.createDirectory(folder.resolve("plans"));
     for (String name : PLANS.keySet()) {
