@@ -61,7 +61,7 @@ class SecondReleaseFormatsTest {
 
       Dataset<Row> stored = spark.read().parquet(folder.resolve("frame.parquet").toString());
       assertThat(Application.only().open(stored).collectAsList())
-          .hasToString("[[west,3], [east,2], [north,1]]");
+          .hasToString("[[west ,3], [east ,2], [north,1]]");
     }
   }
 

@@ -131,7 +131,7 @@ class SecondReleaseRecorder {
   private void storeResults(SparkSession spark) throws IOException {
     home.run("checkpoint calls");
     // A seal takes megabytes, so only the first two of these results read protected values.
-    AuthCsher.sql(spark, "SELECT trim(ward), sum(stay) FROM calls GROUP BY ward ORDER BY 2 DESC")
+    AuthCsher.sql(spark, "SELECT ward, sum(stay) FROM calls GROUP BY ward ORDER BY 2 DESC")
         .coalesce(1)
         .write()
         .parquet(folder.resolve("frame.parquet").toString());
