@@ -68,7 +68,7 @@ record Numbers(SecretKey key) {
         : new Estimate(new BigDecimal(number), bounds.error(), bounds.error() + truth.miss());
   }
 
-  /** With each ciphertext's factor taken out. */
+  /** Returns the residues, with each ciphertext's factor taken out. */
   private List<long[]> residues(EncryptedVector vector) {
     List<long[]> residues = new ArrayList<>();
     for (long factor : ((ExactBounds) vector.shape()).factors()) {

@@ -58,7 +58,9 @@ public final class Opener {
     this.verdicts = new Verdicts(name, keys, retirements, seals);
   }
 
-  /** A result that a consumer left there, still encrypted but with its signature checked. */
+  /**
+   * Returns a result that a consumer left there, still encrypted but with its signature checked.
+   */
   public Received receive(Store folder) {
     Received result = new ResultFile(folder, seals.registry()).read(name, keys::wrapping);
     sources.addFirst(new SealStore(folder, seals.registry())::find);
@@ -109,12 +111,12 @@ public final class Opener {
     }
   }
 
-  /** For the result of a compiled query. */
+  /** Finishes the result of a query that release 0.1.0 compiled. */
   public Finished finish(ResultRows result) {
     return Finishing.read(requireNonNull(result.finishing())).finish(result, open(result.values()));
   }
 
-  /** All answers, or none. */
+  /** Returns all of the answers, or none. */
   public List<Answer> open(List<Value> values) {
     return withAcceptedKeys(values, secrets -> new Decryption(secrets).of(values));
   }

@@ -23,7 +23,10 @@ public final class SealCheck {
     return worstRatio(key, seal) <= 1;
   }
 
-  /** The largest slot as a fraction of its limit, or NaN. It must never leave the application. */
+  /**
+   * Returns the largest slot as a fraction of its limit, or NaN. It must never leave the
+   * application.
+   */
   public static double worstRatio(SecretKey key, Format.Message<Seal> message) {
     Seal seal = message.header();
     List<byte[]> sums = message.parts();
@@ -82,7 +85,7 @@ public final class SealCheck {
     return residue == 0 ? 0 : Double.POSITIVE_INFINITY;
   }
 
-  /** The largest complex modulus, since an imaginary error turns real in a product. */
+  /** Returns the largest complex modulus, since an imaginary error turns real in a product. */
   private static double peak(double[] phase) {
     double square = 0;
     for (int i = 0; i < phase.length; i += 2) {

@@ -134,7 +134,10 @@ final class Verdicts {
     conclude(key, pending, failed.isEmpty(), failed);
   }
 
-  /** Under whichever key, since the tags must be retired even if that key is never used again. */
+  /**
+   * Resumes an unfinished case under whichever key, since its tags must be retired even if that key
+   * is never used again.
+   */
   private void resume(String note) {
     try (SecretKey key = keys.secretKey(UUID.fromString(note.replace(NOTE, "")))) {
       resume(

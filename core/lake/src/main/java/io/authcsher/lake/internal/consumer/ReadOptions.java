@@ -140,7 +140,7 @@ public record ReadOptions(
     return depth != null ? depth : (view == View.SUMS || exact()) ? 0 : 1;
   }
 
-  /** The columns that have one value in a row: partition columns, and those grouped by. */
+  /** Returns the columns that have one value in a row: partition columns, and those grouped by. */
   public List<Integer> scalarColumns(Schema schema) {
     Set<Integer> ids = new TreeSet<>(schema.ids(Column.Role.PARTITION));
     for (String name : groupBy) {
@@ -154,7 +154,9 @@ public record ReadOptions(
     return List.copyOf(ids);
   }
 
-  /** The columns that a row of this view has. Sums have no place for other clear columns. */
+  /**
+   * Returns the columns that a row of this view has. Sums have no place for other clear columns.
+   */
   public List<Integer> visibleColumns(Schema schema) {
     List<Integer> scalars = scalarColumns(schema);
     return schema.ids().stream()

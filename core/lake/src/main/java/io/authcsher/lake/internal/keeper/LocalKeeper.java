@@ -52,7 +52,7 @@ public final class LocalKeeper {
     this.owners = new Cache<>(registry.maxAge(), table -> registry.requireHead(table).owner());
   }
 
-  /** For a consumer in this process. */
+  /** Returns the keeper as a consumer in this process sees it. */
   public Keeper serving(Supplier<Party> consumer) {
     return new Keeper() {
       @Override

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The part of a query that is left to the application: arithmetic on opened sums, HAVING, ORDER BY
  * and LIMIT.
  *
- * @param perRecord true if each sealed row is a block, with a list in every column
+ * @param perRecord true if each stored row is a block, with a list in every column
  */
 public record Finishing(List<Output> outputs, List<Stage> stages, boolean perRecord) {
   /** A count stays a whole number however large its error. */
@@ -53,9 +53,9 @@ public record Finishing(List<Output> outputs, List<Stage> stages, boolean perRec
     Map<String, Integer> positions = new HashMap<>();
     Iterator<Answer> opened = answers.iterator();
     List<Function<String, @Nullable Object>> rows = new ArrayList<>();
-    for (@Nullable Object[] sealed : result.rows()) {
+    for (@Nullable Object[] stored : result.rows()) {
       List<List<?>> cells =
-          Arrays.stream(sealed)
+          Arrays.stream(stored)
               .<List<?>>map(
                   cell ->
                       cell instanceof Value

@@ -27,7 +27,7 @@ record FinishingEstimate(BigDecimal value, double error) {
       return estimate;
     }
     if (value instanceof Double || value instanceof Float) {
-      // The shortest digits, so that 4.2 equals 21 / 5 here as it does in doubles.
+      // These are the shortest digits, so that 4.2 equals 21 / 5 here as it does in doubles.
       double number = ((Number) value).doubleValue();
       return Double.isFinite(number)
           ? new FinishingEstimate(BigDecimal.valueOf(number), 0)
@@ -63,7 +63,7 @@ record FinishingEstimate(BigDecimal value, double error) {
         size() * other.error + error * other.size() + error * other.error);
   }
 
-  /** Null for a divisor of zero. */
+  /** Returns null for a divisor of zero. */
   @Nullable FinishingEstimate over(FinishingEstimate divisor) {
     if (divisor.mayBeZero()) {
       return divisor.error == 0 ? null : UNKNOWN;
@@ -75,7 +75,7 @@ record FinishingEstimate(BigDecimal value, double error) {
             / (divisor.size() - divisor.error));
   }
 
-  /** Of a function on doubles that only rises, or only falls, over the whole interval. */
+  /** Applies a function on doubles that only rises, or only falls, over the whole interval. */
   FinishingEstimate through(DoubleUnaryOperator function) {
     double centre = function.applyAsDouble(value.doubleValue());
     double spread =
@@ -87,7 +87,7 @@ record FinishingEstimate(BigDecimal value, double error) {
         : new FinishingEstimate(BigDecimal.valueOf(centre), spread);
   }
 
-  /** Exact if both ends of the interval round alike. */
+  /** The result is exact if both ends of the interval round alike. */
   FinishingEstimate rounded(int scale, RoundingMode mode) {
     if (isUnknown()) {
       return this;

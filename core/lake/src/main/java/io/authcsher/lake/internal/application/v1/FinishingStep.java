@@ -67,7 +67,7 @@ public record FinishingStep(
     return op == Op.MEASURE || operands.stream().anyMatch(FinishingStep::isMeasured);
   }
 
-  /** Gives an {@link FinishingEstimate}, a clear value or null. */
+  /** Gives a {@link FinishingEstimate}, a clear value or null. */
   @Nullable Object evaluate(Function<String, @Nullable Object> row) {
     List<@Nullable Object> values =
         operands.stream().map(operand -> operand.evaluate(row)).toList();

@@ -17,7 +17,9 @@ import java.util.function.Function;
  * inner product.
  */
 public final class ArrangedPass implements Pass {
-  /** The most groups that {@link #byGroup} takes, since each has at least one row of its own. */
+  /**
+   * {@link #byGroup} takes at most this many groups, since each has at least one row of its own.
+   */
   public static final int MAX_SEPARATE_GROUPS = 4096;
 
   /** The entry in each slot of a row. The slots that are used come first. */

@@ -42,7 +42,9 @@ final class Gatherer {
     this.groups = new RowGroups(wanted);
   }
 
-  /** All of the selection's records. Gives each pass that they fill, as it is asked for. */
+  /**
+   * Adds all of the selection's records, and gives each pass that they fill, as it is asked for.
+   */
   Iterator<Pass> addAll(Selection selection) {
     BitSet records = selection.records();
     int lanes = selection.file().geometry().lanes();
@@ -62,7 +64,10 @@ final class Gatherer {
         });
   }
 
-  /** Consecutive selected records of one stripe, which fit. Gives the pass if that is now full. */
+  /**
+   * Adds consecutive selected records of one stripe, which must fit, and gives the pass if that is
+   * now full.
+   */
   Iterator<Pass> add(Selection selection, int first, int count) {
     groups.addRun(slots, selection, first, count);
     DataFile file = selection.file();

@@ -13,7 +13,9 @@ import java.util.stream.IntStream;
  * number and the sizes of the groups.
  */
 public final class Packing {
-  /** The most rows that are added up in one ciphertext. The noise budget allows for this many. */
+  /**
+   * At most this many rows are added up in one ciphertext. The noise budget allows for this many.
+   */
   public static final int MAX_DEPTH = 256;
 
   // Releasing and opening one ciphertext costs about as much as retrieving two rows.

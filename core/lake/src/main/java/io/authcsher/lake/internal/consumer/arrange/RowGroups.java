@@ -26,7 +26,10 @@ final class RowGroups {
     this.listedColumns = wanted.listed().stream().mapToInt(Integer::intValue).toArray();
   }
 
-  /** Of consecutive records in consecutive slots, those that are selected. Slots must rise. */
+  /**
+   * Adds those of some consecutive records, in consecutive slots, that are selected. Slots must
+   * rise.
+   */
   void addRun(int firstSlot, Selection selection, int firstRecord, int count) {
     BitSet chosen = selection.records().get(firstRecord, firstRecord + count);
     if (groupBy.isEmpty()

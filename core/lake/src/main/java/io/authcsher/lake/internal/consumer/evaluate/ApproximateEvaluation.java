@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
-/** CKKS. Each measure is a column's top digit, or its presence. */
+/** Evaluates under CKKS. Each measure is a column's top digit, or its presence. */
 public final class ApproximateEvaluation implements Evaluation {
   /** A digit x of range M stands for {@code base + span * x / M}. */
   private record Affine(double base, double span, double low, double high, double truncation) {}

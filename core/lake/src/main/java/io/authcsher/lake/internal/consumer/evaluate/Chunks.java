@@ -120,7 +120,7 @@ public final class Chunks {
     return bits;
   }
 
-  /** A comparison holds two ciphertexts for each level of its tree. */
+  /** A comparison holds two ciphertexts for each layer of its tree. */
   private static Map<Factor, Integer> loopsOfComparisons(Measure measure, Columns columns) {
     Map<Factor, Integer> loops = new HashMap<>();
     for (Factor factor : measure.comparisons()) {

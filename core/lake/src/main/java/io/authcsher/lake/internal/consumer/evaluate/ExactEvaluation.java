@@ -30,8 +30,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * BGV, once for each prime. A row's pairs are used as they arrive and are not kept, so memory does
- * not grow with the number of digits.
+ * Evaluates under BGV, once for each prime. A row's pairs are used as they arrive and are not kept,
+ * so memory does not grow with the number of digits.
  */
 public final class ExactEvaluation implements Evaluation {
   private record Weighted(Factor factor, DigitId digit, IntegerScheme prime) {}

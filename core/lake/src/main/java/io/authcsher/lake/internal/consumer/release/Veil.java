@@ -10,7 +10,7 @@ import java.util.Map;
  * @param seed fixes the noise, so that a repeated task releases no second sample of it
  * @param multipliers those of every {@link CountLock}'s label
  * @param labelsOfNone for each lock that also opens for a count of zero, that count's label
- * @param rows the measure that counts a group's rows, which no hidden count can exceed, or -1 if
+ * @param rows the measure that counts a group's rows, which no encrypted count can exceed, or -1 if
  *     there is no lock
  * @param noises by measure
  */

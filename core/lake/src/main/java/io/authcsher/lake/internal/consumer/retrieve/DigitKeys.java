@@ -54,12 +54,14 @@ final class DigitKeys {
     return spans.get(0).stripe();
   }
 
-  /** A batched stripe's pair of keys for each row. */
+  /** Returns a batched stripe's pair of keys for each row. */
   int[] rowKeys(int repetition) {
     return keys.get(0).hashKeys(repetition, 0, stripe().depth());
   }
 
-  /** A pair of keys for each slot of an unbatched pass. Unused slots get fresh random ones. */
+  /**
+   * Returns a pair of keys for each slot of an unbatched pass. Unused slots get fresh random ones.
+   */
   int[] slotKeys(int repetition) {
     int[] pairs = new int[2 * slots];
     if (spans.stream().mapToInt(Span::lanes).sum() < slots) {

@@ -24,8 +24,8 @@ final class InnerProduct {
   private final UniformResidues random;
   private final long[][] alphas;
   private final long[][] betas;
-  // For a batched stripe's row of records, the sum of alpha times its key: for the rest, then the
-  // carry.
+  // For each row of records of a batched stripe, this has the sum of alpha times its key, first for
+  // the rest and then for the carry.
   private final long[] rowKeys;
   // Such a row has its stripe's betas here, and any other row has none.
   private final long[][] betasOfRow;

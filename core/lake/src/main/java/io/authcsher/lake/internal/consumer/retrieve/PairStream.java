@@ -72,7 +72,7 @@ final class PairStream implements AutoCloseable {
     return lent;
   }
 
-  /** After the last pair: throws unless the stream ended there. */
+  /** Throws unless the stream has ended after its last pair. */
   void requireEnd() {
     if (next() != END) {
       throw new IllegalStateException("pairs remain");

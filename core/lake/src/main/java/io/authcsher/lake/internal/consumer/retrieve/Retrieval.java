@@ -61,7 +61,7 @@ final class Retrieval implements AutoCloseable {
     return pair;
   }
 
-  /** Folds all that is left, without which the pass must not be sealed. */
+  /** Folds all that is left. The seal must not be written without that. */
   void finish() {
     foldUpTo(request.pairs());
     stream.requireEnd();

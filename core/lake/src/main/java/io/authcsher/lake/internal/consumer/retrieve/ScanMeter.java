@@ -15,7 +15,7 @@ public final class ScanMeter {
   private long bytes;
   private long waitedNanos;
 
-  /** In the order of the names. */
+  /** Returns the readings in the order of their names. */
   public List<Long> readings() {
     return List.of(values, bytes, TimeUnit.NANOSECONDS.toMillis(waitedNanos));
   }

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** BGV, once for each modulus. */
+/** Computes under BGV, once for each modulus. */
 final class ExactArithmetic implements SchemeArithmetic {
   // A rescaling pays only while it takes off most of a prime's worth of noise.
   private static final double WORTH_RESCALING = 0x1p30;
