@@ -171,6 +171,17 @@ class PrivateRuleTest {
   }
 
   @Test
+  void openingAndExportingEachPay(@TempDir Path folder) {
+    RuledLake.store("paying", "default", PATIENTS, Rule.privately(new BigDecimal("0.45"), "id"));
+    String sql = "SELECT sum(pay) FROM paying";
+    APPLICATION.open(sealed(sql, "0.2"));
+    APPLICATION.export(sealed(sql, "0.2"), folder.toString());
+    assertThatThrownBy(() -> APPLICATION.open(sealed(sql, "0.2")))
+        .isInstanceOf(DeniedException.class)
+        .hasMessageContaining("0.05");
+  }
+
+  @Test
   void ofTwoRacingQueriesOnlyOneGetsTheLastOfTheBudget() {
     RuledLake.store("raced", "default", PATIENTS, Rule.privately(BigDecimal.ONE, "id"));
     List<Dataset<Row>> planned =
