@@ -44,7 +44,7 @@ public final class Get extends Subcommand implements Callable<Integer> {
     Iterable<@Nullable Object[]> records = () -> reader.read(snapshot);
     records.forEach(
         checked -> {}); // A damaged table prints no rows, since a pipe would take a part for the
-                        // whole.
+    // whole.
     long others = snapshot.records() - reader.ownPart(snapshot).records();
     if (others > 0) {
       err()

@@ -45,7 +45,7 @@ public class Problems implements ErrorController {
     }
     if (response.isCommitted()) {
       throw failure; // This breaks the stream. The consumer resumes there, and then gets this as a
-                     // status.
+      // status.
     }
     response.reset();
     write(response, status, String.valueOf(failure.getMessage()));

@@ -4,6 +4,8 @@ import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.read.TableLeaf;
 import io.authcsher.spark.internal.rules.Rules;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.plans.LeftAnti$;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
@@ -17,9 +19,6 @@ import org.apache.spark.sql.catalyst.plans.logical.ResolvedHint;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.View;
-
-import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 
 /**
  * Finds the ruled tables whose records a plan's aggregate counts. Each must be a side of the
