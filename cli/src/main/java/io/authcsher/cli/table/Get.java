@@ -43,8 +43,8 @@ public final class Get extends Subcommand implements Callable<Integer> {
     RecordReader reader = asKeeper ? wiring.oneSidedReader() : wiring.recordReader();
     Iterable<@Nullable Object[]> records = () -> reader.read(snapshot);
     records.forEach(
-        checked -> {}); // A damaged table prints no rows, since a pipe would take a part for the
-    // whole.
+        // A damaged table prints no rows, since a pipe would take a part for the whole.
+        checked -> {});
     long others = snapshot.records() - reader.ownPart(snapshot).records();
     if (others > 0) {
       err()

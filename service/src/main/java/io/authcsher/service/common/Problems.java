@@ -44,8 +44,8 @@ public class Problems implements ErrorController {
       LOG.warn("{}", failure.getMessage());
     }
     if (response.isCommitted()) {
-      throw failure; // This breaks the stream. The consumer resumes there, and then gets this as a
-      // status.
+      // This breaks the stream. The consumer resumes there, and then gets this as a status.
+      throw failure;
     }
     response.reset();
     write(response, status, String.valueOf(failure.getMessage()));
