@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * of an intercept and standardisation.
  *
  * @param coefficients one for each number, and one for each category of a feature but its first
- * @param summary null only for a fit that was built by hand, or from moments of release 0.1.0
+ * @param summary null only for a fit from moments of release 0.1.0
  */
 public record LinearFit(List<Double> coefficients, double intercept, @Nullable Summary summary) {
   /**
@@ -36,10 +36,6 @@ public record LinearFit(List<Double> coefficients, double intercept, @Nullable S
       double rootMeanSquaredError,
       long records,
       long degreesOfFreedom) {}
-
-  public LinearFit(List<Double> coefficients, double intercept) {
-    this(coefficients, intercept, null);
-  }
 
   /**
    * Returns the query whose answer a fit needs, over the records that have no NULL in those

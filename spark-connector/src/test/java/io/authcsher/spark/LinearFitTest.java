@@ -84,7 +84,7 @@ class LinearFitTest {
                 .toArray(String[]::new));
     LinearFit whole = LinearFit.of(moments, 0);
     assertThat(LinearFit.of(older, 0))
-        .isEqualTo(new LinearFit(whole.coefficients(), whole.intercept()));
+        .isEqualTo(new LinearFit(whole.coefficients(), whole.intercept(), null));
   }
 
   @Test
