@@ -34,6 +34,12 @@ STEPS = [
         '.load("trips").select',
         '.option("view", "blocks").load("trips").select',
     ),
+    Step(
+        "models",
+        "`nullable.COLUMN=false`",
+        '.save("patients")',
+        '.option("nullable.radius", false).option("nullable.texture", false).save("patients")',
+    ),
     Step("pool", "`--pool POOL`", "pool init north.pub", "pool init north.pub --pool ages"),
     Step("pool", "`publicKey(pool)`", "door.publicKey()", "door.publicKey(pool)"),
 ]
