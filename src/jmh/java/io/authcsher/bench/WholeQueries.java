@@ -10,11 +10,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** Warm SQL queries with default settings, in CPU time for each record. */
 record WholeQueries(BenchOptions options, Report report) {
   private static final int RECORDS = 1_000_000;
   private static final int ROUNDS = 5;
+  private static final int PLAIN_SUMS = 2;
   private static final int MOST_WIRE_BYTES = 120;
   private static final double TARGETS_SCALE = 0.2;
   private static final Map<Integer, Target> TPCH_TARGETS =
@@ -25,6 +28,7 @@ record WholeQueries(BenchOptions options, Report report) {
   private static final List<Case> CASES =
       List.of(
           new Case("sum", 0.1, "SELECT sum(x) FROM amounts"),
+          new Case("sum-not-null", 0.1, "SELECT sum(x) FROM not_null"),
           new Case("sum-10", 0.3, "SELECT g10, sum(x) FROM amounts GROUP BY 1"),
           new Case("sum-200", 0.3, "SELECT g200, sum(x) FROM amounts GROUP BY 1"),
           new Case("sum-100000", 0.6, "SELECT g100000, sum(x) FROM amounts GROUP BY 1"),
@@ -66,8 +70,7 @@ record WholeQueries(BenchOptions options, Report report) {
     long records = options.sized(RECORDS);
     boolean hasTargets = records == RECORDS;
     TwinTables tables = deployment.newTables();
-    tables.store(
-        "amounts",
+    Dataset<Row> amounts =
         tables
             .plain()
             .range(0, records, 1, 1)
@@ -77,8 +80,10 @@ record WholeQueries(BenchOptions options, Report report) {
                 "pmod(hash(id, 2), 10) AS g10",
                 "pmod(hash(id, 3), 30) AS g30",
                 "pmod(hash(id, 4), 200) AS g200",
-                "pmod(hash(id, 5), 100000) AS g100000"),
-        Set.of("x", "age"));
+                "pmod(hash(id, 5), 100000) AS g100000");
+    tables.store("amounts", amounts, Set.of("x", "age"));
+    // Parquet lets every column hold NULLs, whose flags are a second protected digit of each value.
+    tables.store("not_null", amounts.select("x"), Set.of("x"), Map.of("nullable.x", "false"));
     Map<Case, TimedQuery> queries = new LinkedHashMap<>();
     cases.forEach(query -> queries.put(query, new TimedQuery(tables, query.sql())));
     TimedQuery.time(queries.values(), options.roundsOr(ROUNDS));
@@ -90,15 +95,17 @@ record WholeQueries(BenchOptions options, Report report) {
                 Target.atMost(query.mostBaselines()).onlyIf(hasTargets),
                 timed.ours(),
                 timed.spark()));
-    TimedQuery sum = queries.get(CASES.get(0));
-    if (sum != null) {
-      long before = deployment.receivedBytes();
-      sum.run();
-      report.add(
-          "sum, from the keeper",
-          (double) (deployment.receivedBytes() - before) / (double) records,
-          "bytes a value",
-          Target.atMost(MOST_WIRE_BYTES).onlyIf(hasTargets));
+    for (Case sum : CASES.subList(0, PLAIN_SUMS)) {
+      TimedQuery timed = queries.get(sum);
+      if (timed != null) {
+        long before = deployment.receivedBytes();
+        timed.run();
+        report.add(
+            sum.name() + ", from the keeper",
+            (double) (deployment.receivedBytes() - before) / (double) records,
+            "bytes a value",
+            Target.atMost(MOST_WIRE_BYTES).onlyIf(hasTargets));
+      }
     }
   }
 

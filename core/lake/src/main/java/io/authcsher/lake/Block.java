@@ -3,12 +3,15 @@ package io.authcsher.lake;
 import org.jspecify.annotations.Nullable;
 
 /** Some records of a table, as a consumer sees them. */
-public interface Block {
+public abstract class Block {
+  /** Programs get instances from the library, and do not extend this class. */
+  protected Block() {}
+
   /** Returns a protected column. */
-  Encrypted encrypted(String column);
+  public abstract Encrypted encrypted(String column);
 
   /**
    * Returns one value for a partition column or one that was grouped by, and a list for any other.
    */
-  @Nullable Object clear(String column);
+  public abstract @Nullable Object clear(String column);
 }

@@ -17,15 +17,19 @@ import org.jspecify.annotations.Nullable;
  * <p>Unless a read names a precision, its columns and their aggregates open exactly, and all else
  * is approximate. It then retrieves each column in both forms, so naming a precision is quicker.
  */
-public interface Consumer {
+public abstract class Consumer {
+  /** Programs get instances from the library, and do not extend this class. */
+  protected Consumer() {}
+
   /**
    * Returns the table's blocks, with those columns. They can be opened once the stream ends or is
    * closed.
    */
-  Stream<Block> read(String table, List<String> columns, Map<String, String> options);
+  public abstract Stream<Block> read(
+      String table, List<String> columns, Map<String, String> options);
 
   /** Reads only the records whose value in a clear column, which may be null, passes the test. */
-  Stream<Block> read(
+  public abstract Stream<Block> read(
       String table,
       List<String> columns,
       Map<String, String> options,
@@ -33,56 +37,56 @@ public interface Consumer {
       Predicate<@Nullable Object> test);
 
   /** Adds two columns of one block record by record, or adds two sums. */
-  Encrypted add(Encrypted a, Encrypted b);
+  public abstract Encrypted add(Encrypted a, Encrypted b);
 
   /** The list holds one public number for all records, or one for each. */
-  Encrypted add(Encrypted a, List<? extends @Nullable Number> numbers);
+  public abstract Encrypted add(Encrypted a, List<? extends @Nullable Number> numbers);
 
   /**
    * Subtracts the second from the first. It takes the same operands as {@link #add(Encrypted,
    * Encrypted)}.
    */
-  Encrypted subtract(Encrypted a, Encrypted b);
+  public abstract Encrypted subtract(Encrypted a, Encrypted b);
 
   /** Multiplies two columns of one block record by record. It takes one level. */
-  Encrypted multiply(Encrypted a, Encrypted b);
+  public abstract Encrypted multiply(Encrypted a, Encrypted b);
 
   /** The list holds one public number for all records, or one for each. */
-  Encrypted multiply(Encrypted a, List<? extends @Nullable Number> numbers);
+  public abstract Encrypted multiply(Encrypted a, List<? extends @Nullable Number> numbers);
 
   /** Returns each record's dot product with public weights. It takes one level. */
-  Encrypted dot(double[] weights, List<Encrypted> columns);
+  public abstract Encrypted dot(double[] weights, List<Encrypted> columns);
 
   /** Applies a polynomial, whose coefficients start with the constant. */
-  Encrypted polynomial(Encrypted x, double... coefficients);
+  public abstract Encrypted polynomial(Encrypted x, double... coefficients);
 
   /**
    * Applies the sigmoid, as a polynomial fitted over the column's bounds. The error bound includes
    * what that misses by.
    */
-  Encrypted sigmoid(Encrypted x, int degree);
+  public abstract Encrypted sigmoid(Encrypted x, int degree);
 
   /**
    * Applies a polynomial that is near 1 above the threshold and near 0 below it. A higher degree
    * makes a sharper step. The error bound is from the hard comparison, so it is wide.
    */
-  Encrypted greater(Encrypted x, double threshold, int degree);
+  public abstract Encrypted greater(Encrypted x, double threshold, int degree);
 
   /** Compares two columns of one block in the same way, record by record. */
-  Encrypted greater(Encrypted a, Encrypted b, int degree);
+  public abstract Encrypted greater(Encrypted a, Encrypted b, int degree);
 
   /** Bootstraps a block that was read with the option {@code bootstrap}, which takes minutes. */
-  Encrypted refresh(Encrypted x);
+  public abstract Encrypted refresh(Encrypted x);
 
   /** Adds up the blocks. The application learns the total and the count, and no record's part. */
-  Encrypted sum(Stream<Encrypted> blocks);
+  public abstract Encrypted sum(Stream<Encrypted> blocks);
 
   /** Returns the encrypted count of the records that are not NULL. */
-  Encrypted count(Stream<Encrypted> blocks);
+  public abstract Encrypted count(Stream<Encrypted> blocks);
 
   /** Returns the average. The application does the division, and so also learns the count. */
-  Encrypted average(Stream<Encrypted> blocks);
+  public abstract Encrypted average(Stream<Encrypted> blocks);
 
   /** Returns the variance of a sample, as in SQL. It takes one level. */
-  Encrypted variance(Stream<Encrypted> blocks);
+  public abstract Encrypted variance(Stream<Encrypted> blocks);
 }

@@ -6,25 +6,28 @@ import java.nio.file.Path;
  * A requester makes requests and opens responses with this key. Losing it loses the records that
  * were made for it.
  */
-public interface PoolKey {
+public abstract class PoolKey {
+  /** Programs get instances from the library, and do not extend this class. */
+  protected PoolKey() {}
+
   /** Generates a key for 128-bit security. It derives an unrelated secret for each pool. */
-  static PoolKey generate() {
+  public static PoolKey generate() {
     return LoadedProvider.get().generateKey();
   }
 
   /** Reads what {@link #save} or the command line wrote, and refuses a file that is damaged. */
-  static PoolKey load(Path file) {
+  public static PoolKey load(Path file) {
     return LoadedProvider.get().loadKey(file);
   }
 
   /** Writes a file that only its owner can read. It never overwrites a file. */
-  void save(Path file);
+  public abstract void save(Path file);
 
   /**
    * Returns a new public key for that pool alone. All work alike, and their records cannot be
    * linked.
    */
-  PoolPublicKey publicKey(Pool pool);
+  public abstract PoolPublicKey publicKey(Pool pool);
 
   /**
    * Opens what a search gave for one of this key's requests. Unlike the other schemes, it does not
@@ -35,5 +38,5 @@ public interface PoolKey {
    *     response to be opened for its request
    * @throws ForeignRecordsException if {@link Scenario#DETECT} found a foreign record
    */
-  PoolAnswer open(byte[] response);
+  public abstract PoolAnswer open(byte[] response);
 }

@@ -6,11 +6,14 @@ import io.authcsher.lake.IntegrityException;
  * A contributor needs this key to encrypt records for one requester and one pool. Get it from the
  * requester, and not from the server.
  */
-public interface PoolPublicKey {
+public abstract class PoolPublicKey {
+  /** Programs get instances from the library, and do not extend this class. */
+  protected PoolPublicKey() {}
+
   /** Throws an {@link IntegrityException} if the bytes are damaged, or are something else. */
-  static PoolPublicKey fromBytes(byte[] bytes) {
+  public static PoolPublicKey fromBytes(byte[] bytes) {
     return LoadedProvider.get().readPublicKey(bytes);
   }
 
-  byte[] toBytes();
+  public abstract byte[] toBytes();
 }

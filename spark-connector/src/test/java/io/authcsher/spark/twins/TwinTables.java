@@ -2,6 +2,7 @@ package io.authcsher.spark.twins;
 
 import io.authcsher.spark.AuthCsher;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -25,6 +26,14 @@ public record TwinTables(SparkSession guarded, SparkSession plain, Path folder) 
 
   /** Declares nothing but the clear columns. A table with no protected column stays in Parquet. */
   public void store(String name, Dataset<Row> records, Set<String> protectedColumns) {
+    store(name, records, protectedColumns, Map.of());
+  }
+
+  public void store(
+      String name,
+      Dataset<Row> records,
+      Set<String> protectedColumns,
+      Map<String, String> options) {
     String stored = name + "_" + UUID.randomUUID().toString().replace("-", "");
     String parquet = folder.resolve(stored).toString();
     records.write().parquet(parquet);
@@ -35,7 +44,7 @@ public record TwinTables(SparkSession guarded, SparkSession plain, Path folder) 
           Stream.of(twin.columns())
               .filter(column -> !protectedColumns.contains(column))
               .collect(Collectors.joining(","));
-      twin.write().format("authcsher").option("clear", clear).save(stored);
+      twin.write().format("authcsher").option("clear", clear).options(options).save(stored);
       twin = AuthCsher.table(guarded, stored);
     }
     twin.createOrReplaceTempView(name);

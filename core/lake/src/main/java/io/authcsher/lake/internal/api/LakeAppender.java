@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one write plan up to date from commit to commit. */
-final class LakeAppender implements Appender {
+final class LakeAppender extends Appender {
   private final TableWriter tables;
   private volatile WritePlan plan;
 

@@ -10,7 +10,7 @@ import io.authcsher.lake.internal.protocol.value.Value;
 import java.util.List;
 
 /** Opens values with the keys of one of a home's applications. */
-final class LakeApplication implements Application {
+final class LakeApplication extends Application {
   private final Opener opener;
 
   LakeApplication(Opener opener) {

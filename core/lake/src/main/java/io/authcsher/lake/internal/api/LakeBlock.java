@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the values of one block by column name. */
-final class LakeBlock implements Block {
+final class LakeBlock extends Block {
   private final List<String> names;
   private final @Nullable Object[] values;
 

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads blocks in this process, and applies operators to them. */
-public final class LakeConsumer implements Consumer {
+public final class LakeConsumer extends Consumer {
   private final Wiring wiring;
   private final TableReader reader;
   private final Operators operators;

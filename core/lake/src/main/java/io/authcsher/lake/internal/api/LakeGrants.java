@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a producer's grants against its table, and hands them to the key authority. */
-final class LakeGrants implements Grants {
+final class LakeGrants extends Grants {
   private final Wiring wiring;
   private final String producer;
   private final Registry registry;

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the parties of one home folder. */
-final class LakeHome implements Home {
+final class LakeHome extends Home {
   private final Settings settings;
   private final Wiring wiring;
 

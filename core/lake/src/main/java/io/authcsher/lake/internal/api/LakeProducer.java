@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and reads tables with the keys of a home's producer. */
-final class LakeProducer implements Producer {
+final class LakeProducer extends Producer {
   private final Wiring wiring;
 
   LakeProducer(Wiring wiring) {

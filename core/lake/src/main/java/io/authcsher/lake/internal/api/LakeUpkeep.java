@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** Runs the producer's maintenance on one table. */
-final class LakeUpkeep implements Upkeep {
+final class LakeUpkeep extends Upkeep {
   private final TableWriter tables;
   private final Location table;
   private final boolean abandons;

@@ -83,7 +83,7 @@ public final class KnownSettings {
           new KnownOption(
               "engine",
               "The arithmetic to use: `avx512-ifma`, `avx512`, `avx2`, `portable`, or "
-                  + "`openfhe` for OpenFHE's own.",
+                  + "`openfhe` for OpenFHE's own, where it has one.",
               "`fastest`"));
 
   private KnownSettings() {}

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** Implements {@link Pool} on the store at a place. */
-public final class PlacedPool implements Pool {
+public final class PlacedPool extends Pool {
   private final Place place;
 
   PlacedPool(Place place) {

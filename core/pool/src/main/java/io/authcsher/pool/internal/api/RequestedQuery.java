@@ -5,7 +5,7 @@ import io.authcsher.pool.Scenario;
 import io.authcsher.pool.internal.message.Question;
 
 /** Implements {@link PoolQuery}. It is no record, since that would print its threshold. */
-final class RequestedQuery implements PoolQuery {
+final class RequestedQuery extends PoolQuery {
   private static final int DEFAULT_BOUND_BITS = 40;
 
   final Question.Kind kind;

@@ -10,7 +10,7 @@ import io.authcsher.pool.internal.requester.Requester;
 import java.nio.file.Path;
 
 /** Implements {@link PoolKey} with a requester's secrets. */
-final class RequesterKey implements PoolKey {
+final class RequesterKey extends PoolKey {
   private final Requester requester;
 
   RequesterKey(Requester requester) {

@@ -4,7 +4,7 @@ import io.authcsher.pool.PoolPublicKey;
 import io.authcsher.pool.internal.record.PublicKeys;
 
 /** Implements {@link PoolPublicKey}. */
-public final class RequesterPublicKey implements PoolPublicKey {
+public final class RequesterPublicKey extends PoolPublicKey {
   private final PublicKeys keys;
 
   RequesterPublicKey(PublicKeys keys) {
