@@ -1,2 +1,2 @@
-/** Implements the interfaces of {@link io.authcsher.lake}. */
+/** Implements the entry points of {@link io.authcsher.lake}. */
 package io.authcsher.lake.internal.api;

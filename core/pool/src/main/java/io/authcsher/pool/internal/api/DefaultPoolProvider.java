@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Makes the pools, keys and queries that the public interfaces hand out. */
+/** Makes the pools, keys and queries that the public classes hand out. */
 public final class DefaultPoolProvider implements PoolProvider {
   private static final int MAX_COLUMNS = 100;
 

@@ -1,2 +1,2 @@
-/** Implements the pool's public interfaces. */
+/** Implements the pool's entry points. */
 package io.authcsher.pool.internal.api;
