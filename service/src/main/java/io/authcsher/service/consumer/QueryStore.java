@@ -7,6 +7,7 @@ import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.common.store.Stores;
@@ -94,13 +95,17 @@ final class QueryStore {
   }
 
   void add(Asked query) {
-    store.createFresh(QUERIES + "/" + query.charge(), Asked.CODEC.toBytes(query));
+    store.createFresh(
+        QUERIES + "/" + query.charge(), Format.SUBMITTED_QUERY.encode(Asked.CODEC, query));
   }
 
   /** Returns them oldest first. */
   List<Asked> all() {
     return idsIn(QUERIES).stream()
-        .flatMap(charge -> read(QUERIES + "/" + charge, Asked.CODEC, Optional.empty()).stream())
+        .flatMap(
+            charge ->
+                read(QUERIES + "/" + charge, Format.SUBMITTED_QUERY, Asked.CODEC, Optional.empty())
+                    .stream())
         .sorted(Comparator.comparing(Asked::time))
         .toList();
   }
@@ -114,7 +119,11 @@ final class QueryStore {
         QueryStatus.failed(
             QueryFailure.Kind.INTEGRITY,
             "The service's record of the result is damaged. Send the query again.");
-    return read(ENDS + "/" + charge, End.CODEC, Optional.of(new End(lost, null, Instant.now())));
+    return read(
+        ENDS + "/" + charge,
+        Format.QUERY_END,
+        End.CODEC,
+        Optional.of(new End(lost, null, Instant.now())));
   }
 
   /** Notes one more start of a query. Returns false if it has had its share. */
@@ -124,7 +133,7 @@ final class QueryStore {
 
   /** Returns the end that counts, which is an earlier one if there is any. */
   End mark(UUID charge, End end) {
-    return store.create(ENDS + "/" + charge, End.CODEC.toBytes(end))
+    return store.create(ENDS + "/" + charge, Format.QUERY_END.encode(End.CODEC, end))
         ? end
         : endOf(charge).orElseThrow();
   }
@@ -214,10 +223,10 @@ final class QueryStore {
   }
 
   /** One damaged file must not keep the service from starting. */
-  private <T> Optional<T> read(String name, Codec<T> codec, Optional<T> ifDamaged) {
+  private <T> Optional<T> read(String name, Format format, Codec<T> codec, Optional<T> ifDamaged) {
     Optional<byte[]> bytes = store.read(name, 0, MAX_RECORD_BYTES);
     try {
-      return bytes.map(codec::fromBytes);
+      return bytes.map(stored -> format.decode(stored, codec).header());
     } catch (RuntimeException malformed) {
       LOG.warn("{} is damaged, so its query is given up.", quote(root.resolve(name)));
       return ifDamaged;

@@ -34,6 +34,8 @@ public enum Format {
   RESULT("ACRS", 2, "signed result"),
   VERDICT("ACVD", 1, "note of a verdict"),
   WRITTEN_ID("ACWI", 1, "note of what was written"),
+  SUBMITTED_QUERY("ACSQ", 1, "query that a service took"),
+  QUERY_END("ACQE", 1, "note of how a query ended"),
   AUDIT_PUBLIC_KEY("ACLK", 1, "public audit key"),
   AUDIT_MANIFEST("ACLM", 1, "manifest of an audit dataset"),
   AUDIT_CLEAR("ACLC", 1, "clear part of an audit dataset"),
