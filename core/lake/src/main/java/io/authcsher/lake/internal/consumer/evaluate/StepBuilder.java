@@ -1,9 +1,12 @@
 package io.authcsher.lake.internal.consumer.evaluate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.authcsher.lake.internal.scheme.parameters.NoiseModel;
 import io.authcsher.query.lower.Factor;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +21,12 @@ record StepBuilder(Columns columns, NoiseModel model) {
   // The last product is flooded and not multiplied, so there it is the honest noise that counts.
   private static final double WORTH_RESCALING_LAST = 0x1p40;
   private static final double TOLERABLE_LAST = 0x1p70;
+  private static final Comparator<Factor> BY_COLUMN =
+      Comparator.comparingInt(Factor::source).thenComparing(Factor::kind);
+  private static final Comparator<Measure.Product> BY_FACTORS =
+      (a, b) ->
+          Arrays.compare(
+              a.factors().toArray(Factor[]::new), b.factors().toArray(Factor[]::new), BY_COLUMN);
 
   /** Returns the sum of the terms. Those with the same comparisons are multiplied by them once. */
   Step of(List<Measure.Product> terms) {
@@ -77,14 +86,53 @@ record StepBuilder(Columns columns, NoiseModel model) {
         : step;
   }
 
-  /** Terms that start with the same factors share their product. */
+  /**
+   * Terms that start with the same factors share their product, and so do starts whose ends are
+   * multiples of one another. That undoes the multiplying out of {@code a * (1 - b) * (1 + c)}.
+   */
   private Step sum(List<Measure.Product> terms) {
+    List<Step> parts = new ArrayList<>();
+    Map<List<Measure.Product>, List<Measure.Product>> startsByEnds = new LinkedHashMap<>();
+    Map<List<Factor>, List<Measure.Product>> endsByStart = endsByStart(terms);
+    endsByStart.forEach(
+        (start, ends) -> {
+          if (start.isEmpty()) {
+            parts.add(quiet(new Step.Linear(ends)));
+            return;
+          }
+          BigInteger common = commonFactorOf(ends);
+          startsByEnds
+              .computeIfAbsent(
+                  ends.stream().map(end -> dividedBy(common, end)).toList(),
+                  absent -> new ArrayList<>())
+              .add(new Measure.Product(common, List.of(), start));
+        });
+    startsByEnds.forEach(
+        (ends, starts) -> {
+          // A start that stands alone takes no coefficient, so that other sums can share it.
+          List<Factor> first = starts.get(0).factors();
+          parts.add(
+              starts.size() == 1
+                  ? product(
+                      requireNonNull(endsByStart.get(first)),
+                      List.of(new Measure.Product(BigInteger.ONE, List.of(), first)))
+                  : product(ends, starts));
+        });
+    return parts.size() == 1 ? parts.get(0) : new Step.Plus(parts);
+  }
+
+  private Step product(List<Measure.Product> weighted, List<Measure.Product> shared) {
+    return new Step.Times(quiet(sum(weighted)), quiet(sum(shared)));
+  }
+
+  /** Cuts each term in two. Factors go by column, so that a value and its presence line up. */
+  private static Map<List<Factor>, List<Measure.Product>> endsByStart(List<Measure.Product> terms) {
     int half =
         Integer.highestOneBit(
             terms.stream().mapToInt(term -> term.factors().size() - 1).reduce(0, Math::max));
     Map<List<Factor>, List<Measure.Product>> byStart = new LinkedHashMap<>();
     for (Measure.Product term : terms) {
-      List<Factor> factors = term.factors();
+      List<Factor> factors = term.factors().stream().sorted(BY_COLUMN).toList();
       int cut = Math.min(half, Math.max(0, factors.size() - 1));
       byStart
           .computeIfAbsent(factors.subList(0, cut), absent -> new ArrayList<>())
@@ -92,16 +140,21 @@ record StepBuilder(Columns columns, NoiseModel model) {
               new Measure.Product(
                   term.coefficient(), term.inputs(), factors.subList(cut, factors.size())));
     }
-    List<Step> parts = new ArrayList<>();
-    byStart.forEach(
-        (start, ends) ->
-            parts.add(
-                start.isEmpty()
-                    ? quiet(new Step.Linear(ends))
-                    : new Step.Times(
-                        quiet(sum(ends)),
-                        quiet(
-                            sum(List.of(new Measure.Product(BigInteger.ONE, List.of(), start)))))));
-    return parts.size() == 1 ? parts.get(0) : new Step.Plus(parts);
+    byStart.values().forEach(ends -> ends.sort(BY_FACTORS));
+    return byStart;
+  }
+
+  /** The result has the sign of the first term, so that opposite sums get the same quotient. */
+  private static BigInteger commonFactorOf(List<Measure.Product> terms) {
+    BigInteger divisor =
+        terms.stream()
+            .map(Measure.Product::coefficient)
+            .reduce(BigInteger.ZERO, BigInteger::gcd)
+            .max(BigInteger.ONE);
+    return terms.get(0).coefficient().signum() < 0 ? divisor.negate() : divisor;
+  }
+
+  private static Measure.Product dividedBy(BigInteger divisor, Measure.Product term) {
+    return new Measure.Product(term.coefficient().divide(divisor), term.inputs(), term.factors());
   }
 }
