@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.authcsher.cli.process.BenchOptions;
 import io.authcsher.cli.process.BenchOptions.Part;
+import io.authcsher.spark.Application;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.function.FailableConsumer;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.config.Configurator;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,6 +42,8 @@ public final class Benchmarks implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     options.requireValid();
+    // A line for each opened answer would bury the figures.
+    Configurator.setLevel(Application.class, Level.WARN);
     List<String> names = Stream.concat(WholeQueries.names(), Waiting.NAMES.stream()).toList();
     if (!names.containsAll(options.only)) {
       System.err.println("--only takes these names: " + String.join(", ", names) + ".");
