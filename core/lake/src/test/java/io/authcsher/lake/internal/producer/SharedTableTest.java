@@ -182,10 +182,11 @@ class SharedTableTest {
 
   @Test
   void erasingLeavesNoTightBoundThatWasThePersonsValue() {
-    lake.append(FIELDS, records(2, i -> record(i == 0 ? 5 : 98765, 7008 + i)), "bounds.a=tight");
-    assertThat(filesWith("98765")).isNotEmpty();
+    lake.append(
+        FIELDS, records(2, i -> record(i == 0 ? 5 : 765432198, 7008 + i)), "bounds.a=tight");
+    assertThat(filesWith("765432198")).isNotEmpty();
     owner.erase(TABLE, "id", id -> id.equals(7009));
-    assertThat(filesWith("98765")).isEmpty();
+    assertThat(filesWith("765432198")).isEmpty();
     assertThat(lake.firstColumn()).containsExactlyInAnyOrder(1, 2, 5);
   }
 
@@ -193,8 +194,12 @@ class SharedTableTest {
   void theOwnerCannotMakeAnotherProducersBoundsTight() {
     alter(table -> table.set("bounds.a", "tight"));
     other.write(
-        TABLE, FIELDS, WriteMode.APPEND, options("clear=id"), records(1, i -> record(98765, 1)));
-    assertThat(filesWith("98765")).isEmpty();
+        TABLE,
+        FIELDS,
+        WriteMode.APPEND,
+        options("clear=id"),
+        records(1, i -> record(765432198, 1)));
+    assertThat(filesWith("765432198")).isEmpty();
   }
 
   @Test
