@@ -50,6 +50,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real S3 server, a keeper process and two executor JVMs that get the connector as one jar. */
+@Tag("heavy")
 class ClusterTest {
   @TempDir static Path folder;
   static S3 s3;
@@ -130,7 +131,6 @@ class ClusterTest {
   }
 
   @Test
-  @Tag("heavy")
   void sqlAndAuditSumsCrossExecutorsUnderKryo() {
     Dataset<Row> plain = spark.range(0, 100, 1, 2).selectExpr("id % 2 AS site", "id AS x");
     String table = s3.path("lake/sql");
@@ -151,7 +151,6 @@ class ClusterTest {
   }
 
   @Test
-  @Tag("heavy")
   void taxiTrips() {
     Dataset<Row> plain =
         spark
@@ -197,7 +196,6 @@ class ClusterTest {
   }
 
   @Test
-  @Tag("heavy")
   void featuresOfManyMagnitudes() {
     Dataset<Row> plain =
         spark

@@ -14,12 +14,14 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Opens the formats that are new in the second release. {@link SecondReleaseRecorder} made them.
  */
+@Tag("heavy")
 class SecondReleaseFormatsTest {
   Path folder;
   Fixtures home;

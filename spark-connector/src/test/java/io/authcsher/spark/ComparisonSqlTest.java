@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Comparisons of protected columns that have no buckets. */
+@Tag("heavy")
 class ComparisonSqlTest {
   @BeforeAll
   static void store() {

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("heavy")
 class ZeroTestTest {
   static final byte[] SEED = new byte[32];
   static final Keystream KEYS = new Keystream(SEED, 0);
@@ -55,7 +56,6 @@ class ZeroTestTest {
   }
 
   @Test
-  @Tag("heavy")
   void gatesAcceptForeignPaddingsAtTheStatedRate() {
     assertGatesAccept(4, 640);
   }
