@@ -19,7 +19,10 @@ is_private() {
 # Prints the cache folder, or fails if there is to be none.
 cache_folder() {
     local cache=${AUTHCSHER_CACHE:-${XDG_CACHE_HOME:-${HOME:-}/.cache}/authcsher}
-    [[ $cache == /* && $cache != *[:%]* ]] &&
+    local existing=$cache
+    until [[ -e $existing ]]; do existing=$(dirname "$existing"); done
+    # Under sudo, a folder made in the user's home would be root's.
+    [[ $cache == /* && $cache != *[:%]* && -O $existing ]] &&
         (umask 077 && mkdir -p "$cache" 2> /dev/null) &&
         is_private "$(readlink -f "$(dirname "$cache")")" && is_private "$cache" &&
         echo "$cache"

@@ -107,7 +107,19 @@ final class Desk {
       throw new InvalidInputException(
           "Query %s has no result. Its state is '%s'.".formatted(id, query.status.state()));
     }
+    InvalidInputException late = query.lateDownload;
+    query.lateDownload = null;
+    if (late != null) {
+      throw late;
+    }
     return run;
+  }
+
+  /**
+   * The application takes a broken download for an outage and asks again, and is then told this.
+   */
+  synchronized void noteLateDownload(UUID id, InvalidInputException late) {
+    lookUp(id).ifPresent(query -> query.lateDownload = late);
   }
 
   QueryStatus cancel(UUID id) {

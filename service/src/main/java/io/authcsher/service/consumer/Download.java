@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.function.Consumer;
 
 /**
  * Sends a result, and gives up at a deadline. The server's own timeout ends only a download that
@@ -19,11 +20,18 @@ final class Download extends FilterOutputStream {
   private final Duration allowed;
   private final InstantSource clock;
   private final Instant deadline;
+  private final Consumer<InvalidInputException> listener;
 
-  Download(OutputStream out, Duration allowed, InstantSource clock) {
+  /** The listener gets the failure, since a reply that has begun can no longer carry it. */
+  Download(
+      OutputStream out,
+      Duration allowed,
+      InstantSource clock,
+      Consumer<InvalidInputException> listener) {
     super(out);
     this.allowed = allowed;
     this.clock = clock;
+    this.listener = listener;
     this.deadline = clock.instant().plus(allowed);
   }
 
@@ -43,9 +51,12 @@ final class Download extends FilterOutputStream {
 
   private void requireTimeLeft() {
     if (clock.instant().isAfter(deadline)) {
-      throw new InvalidInputException(
-          "The download took longer than the %s seconds that the service allows. Fetch the result over a faster connection, or ask for less."
-              .formatted(allowed.toSeconds()));
+      InvalidInputException late =
+          new InvalidInputException(
+              "The download took longer than the %s seconds that the service allows. Fetch the result over a faster connection, ask for less, or have the operator raise authcsher.queries.download-time."
+                  .formatted(allowed.toSeconds()));
+      listener.accept(late);
+      throw late;
     }
   }
 }

@@ -103,7 +103,10 @@ class QueryController {
           store.send(
               run,
               new Download(
-                  response.getOutputStream(), limits.downloadTime(), InstantSource.system()));
+                  response.getOutputStream(),
+                  limits.downloadTime(),
+                  InstantSource.system(),
+                  late -> desk.noteLateDownload(id, late)));
         });
   }
 

@@ -1,5 +1,6 @@
 package io.authcsher.service.consumer;
 
+import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.protocol.asking.QueryStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +24,9 @@ final class SubmittedQuery {
    * was. Only the dispatcher uses it.
    */
   Duration trial = Duration.ZERO;
+
+  /** This is why the last download was cut off, until the application has been told. */
+  @Nullable InvalidInputException lateDownload;
 
   int outages;
   Instant notBefore = Instant.MIN;

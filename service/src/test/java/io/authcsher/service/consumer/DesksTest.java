@@ -230,16 +230,29 @@ class DesksTest {
   @Test
   void aDownloadEndsAtItsDeadlineHoweverSteadilyItIsRead() throws IOException {
     UUID run = UUID.randomUUID();
-    new LocalStore(store.folderOf(run).path()).createFresh("result.sealed", new byte[1 << 20]);
     ByteArrayOutputStream reader = new ByteArrayOutputStream();
     // This reader takes a second for each thousand bytes.
     InstantSource clock = () -> Instant.ofEpochMilli(reader.size());
-    assertThatThrownBy(() -> store.send(run, new Download(reader, Duration.ofSeconds(100), clock)))
+    Desk desk = desk();
+    submit(desk, QUERY);
+    SubmittedQuery query = desk.next(Instant.now()).orElseThrow();
+    assertThat(desk.start(query)).isTrue();
+    new LocalStore(store.folderOf(run).path()).createFresh("result.sealed", new byte[1 << 20]);
+    desk.finish(query, run);
+    Download hurried =
+        new Download(
+            reader,
+            Duration.ofSeconds(100),
+            clock,
+            late -> desk.noteLateDownload(QUERY.id(), late));
+    assertThatThrownBy(() -> store.send(run, hurried))
         .hasMessageContaining("longer than the 100 seconds");
+    assertThatThrownBy(() -> desk.resultOf(QUERY.id())).hasMessageContaining("download-time");
+    assertThat(desk.resultOf(QUERY.id())).isEqualTo(run);
     assertThat(reader.size()).isBetween(100_000, 110_000);
 
     reader.reset();
-    store.send(run, new Download(reader, limits(Map.of()).downloadTime(), clock));
+    store.send(run, new Download(reader, limits(Map.of()).downloadTime(), clock, late -> {}));
     ZipInputStream archive = new ZipInputStream(new ByteArrayInputStream(reader.toByteArray()));
     assertThat(archive.getNextEntry().getName()).isEqualTo("result.sealed");
     assertThat(archive.readAllBytes()).hasSize(1 << 20);

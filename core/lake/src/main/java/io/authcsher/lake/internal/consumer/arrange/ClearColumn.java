@@ -102,7 +102,9 @@ public final class ClearColumn {
 
   public static InvalidInputException changed() {
     return new InvalidInputException(
-        "A lookup table or a clock changed while the query ran. Run it again.");
+        "A lookup table or a clock changed while the query ran. Run it again. If that fails too, a"
+            + " producer stated a false range for a clear column, and must run 'authcsher"
+            + " rewrite'.");
   }
 
   private int shiftOf(double value) {
