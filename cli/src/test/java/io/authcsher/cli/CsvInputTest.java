@@ -3,7 +3,9 @@ package io.authcsher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,6 +37,28 @@ class CsvInputTest {
   void aFileAsPeopleSaveItGivesTheCleanTable(String csv) throws IOException {
     assertThat(cli.put(csv, "t", "--overwrite", "--clear", "site").status()).isZero();
     assertThat(cli.run("get", "t").out()).isEqualTo(CLEAN);
+  }
+
+  @Test
+  void aPatternThatFitsOnlySomeDatesOfAClearColumnIsRefused(@TempDir Path files)
+      throws IOException {
+    Path file =
+        Files.writeString(files.resolve("hired.csv"), "day,pay\n2/24/2020,1\n11/30/2020,2\n");
+    Function<String, String> put =
+        pattern ->
+            cli.run(
+                    "put",
+                    file.toString(),
+                    "hired",
+                    "--clear",
+                    "day",
+                    "--option",
+                    "csv.dateFormat=" + pattern)
+                .err();
+
+    assertThat(put.apply("MM/dd/yyyy")).contains("Line 2", "M/d/yyyy");
+    assertThat(put.apply("M/d/yyyy")).doesNotContain("Line 2");
+    assertThat(cli.run("get", "hired").out()).contains("2020-02-24", "2020-11-30");
   }
 
   @Test

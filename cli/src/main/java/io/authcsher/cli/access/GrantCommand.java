@@ -122,7 +122,10 @@ public abstract class GrantCommand extends Subcommand implements Runnable {
       } else {
         grants.revokeReading(grantee);
       }
-      err().println("Revoked. In five seconds no new request will get through.");
+      err()
+          .println(
+              "Revoked. It can take five seconds to reach every party. A new grant can be given at"
+                  + " once.");
     }
   }
 }

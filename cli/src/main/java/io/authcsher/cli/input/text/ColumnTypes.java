@@ -139,11 +139,12 @@ record ColumnTypes(TextFile file, CsvSurvey survey) {
   private void requireUniform(ColumnSurvey column) {
     String name = quote(column.request().name());
     boolean isKey = column.request().isKey();
+    // A pattern may be meant for other columns, but not if it fits a part of this one.
     if (column.unclearDateLine() > 0
         && !(file instanceof KeyList)
-        && (file.options().dateFormat() == null || !isKey)) {
+        && (file.options().dateFormat() == null || !isKey || column.isMixed())) {
       throw new InvalidInputException(
-          "Line %s has a date in column %s whose order or century is unclear, or that does not fit the pattern. Give its pattern, such as --option %sdateFormat=dd/MM/yyyy."
+          "Line %s has a date in column %s whose order or century is unclear, or that does not fit the pattern. Give its pattern, such as --option %sdateFormat=d/M/yyyy or M/d/yyyy, which take one digit or two."
               .formatted(column.unclearDateLine(), name, file.options().prefix()));
     }
     if (column.isMixed() && !isKey) {

@@ -15,7 +15,9 @@ public final class RuleNotes {
   private RuleNotes() {}
 
   static String onSmallGroups(int leastRecords) {
-    return ON_SMALL_GROUPS + leastRecords + " records, and each with a sum that rests on fewer.";
+    return ON_SMALL_GROUPS
+        + leastRecords
+        + " records, and each with a sum over fewer values than that. NULLs do not count.";
   }
 
   static String onPrivacy(int personRecords, BigDecimal epsilon) {

@@ -97,7 +97,7 @@ public final class Registry {
         .orElseThrow(
             () ->
                 new InvalidInputException(
-                    "The key authority knows no table at %s. Check the path, and use the authority that the table was written with."
+                    "The key authority knows no table at %s. Check the name or path, store the table first, or use the authority that the table was written with."
                         .formatted(quote(table))));
   }
 

@@ -129,7 +129,7 @@ final class WritePlanner {
       NumberRange bounds = fit.encoding().range();
       if (inferred.contains(id) && (latest == null || !latest.range().equals(bounds))) {
         LOG.info(
-            "Column {} gets the public bounds {}",
+            "Column {} is protected. Only its bounds are public: it can hold {}",
             quote(column.name()),
             bounds.toText(column.type()));
       }

@@ -184,7 +184,7 @@ final class Parts {
 
   private static Refusal needsRecords(String clause) {
     return new Refusal(
-        "That allows no single records or values, which '%s' would need. Ask for count, sum, avg, variance, covariance, corr or a regr_ function, of one table or of tables that are joined on clear columns."
+        "That allows no single records or values, and the query's '%s' would show some. Ask for count, sum, avg, variance, covariance, corr or a regr_ function, of one table or of tables that are joined on clear columns."
             .formatted(clause));
   }
 
