@@ -11,6 +11,7 @@ import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
 /** Clear columns on their way from Parquet into Spark, and into a query's bounds. */
@@ -55,8 +56,15 @@ class ClearColumnsTest {
         .option("clear", clear)
         .partitionBy("part")
         .save("every_clear_type");
-    Dataset<Row> read = AuthCsher.table(SPARK, "every_clear_type").selectExpr(plain.columns());
-    assertThat(read.exceptAll(plain).unionAll(plain.exceptAll(read)).collectAsList()).isEmpty();
+    for (boolean columnar : List.of(true, false)) {
+      SparkSession session = SPARK.newSession();
+      session.conf().set("spark.sql.parquet.enableVectorizedReader", columnar);
+      Dataset<Row> read = AuthCsher.table(session, "every_clear_type").selectExpr(plain.columns());
+
+      assertThat(read.exceptAll(plain).unionAll(plain.exceptAll(read)).collectAsList()).isEmpty();
+      assertThat(read.queryExecution().executedPlan().collectLeaves().head().supportsColumnar())
+          .isEqualTo(columnar);
+    }
   }
 
   @Test

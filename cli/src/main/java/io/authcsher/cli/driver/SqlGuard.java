@@ -55,6 +55,8 @@ final class SqlGuard {
     this.nesting = nesting;
     SETTINGS.forEach(session.conf()::set);
     session.conf().set("spark.sql.runSQLOnFiles", "false");
+    // A task that is slow to notice its cancellation would cost a restart of Spark.
+    session.conf().set("spark.sql.parquet.enableVectorizedReader", "false");
     FunctionRegistry functions = session.sessionState().functionRegistry();
     for (FunctionIdentifier name :
         Trees.parts(functions, "listFunction", FunctionIdentifier.class)) {

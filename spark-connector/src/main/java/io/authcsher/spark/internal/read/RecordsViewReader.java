@@ -36,16 +36,16 @@ public final class RecordsViewReader implements PartitionReader<ColumnarBatch> {
 
   private static final int BATCH_RECORDS = 1 << 13;
 
-  record Factory(Settings settings, String table, List<Integer> columns)
+  record Factory(Settings settings, String table, List<Integer> columns, boolean columnar)
       implements PartitionReaderFactory {
     @Override
     public boolean supportColumnarReads(InputPartition partition) {
-      return true;
+      return columnar;
     }
 
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
-      throw new UnsupportedOperationException("the records are read as columns");
+      return new RowByRow(createColumnarReader(partition));
     }
 
     @Override

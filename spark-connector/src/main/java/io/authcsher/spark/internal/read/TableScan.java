@@ -20,6 +20,7 @@ import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,9 @@ public final class TableScan implements Scan, Batch {
       this.readers = new ClearViewReader.Factory(view.settings(), table, columns);
       this.how = "records for their producer";
     } else if (view.options().view() == ReadOptions.View.RECORDS) {
-      this.readers = new RecordsViewReader.Factory(view.settings(), table, columns);
+      // The clear columns are Parquet, so they follow Spark's setting for that format.
+      boolean columnar = SQLConf.get().parquetVectorizedReaderEnabled();
+      this.readers = new RecordsViewReader.Factory(view.settings(), table, columns, columnar);
       this.how = "clear columns";
     } else {
       ScanPlan plan =
