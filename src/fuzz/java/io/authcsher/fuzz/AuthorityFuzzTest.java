@@ -200,7 +200,7 @@ class AuthorityFuzzTest {
         List.of(new Asked.Use(Samples.TABLE.text(), Parties.NAME, RULE, List.of("amount"))));
   }
 
-  /** From the parameters' types, since instrumentation drops their names. */
+  /** Chooses the arguments by the parameters' types, since instrumentation drops their names. */
   private static Object[] argumentsOf(Operation operation) {
     return Arrays.stream(operation.method().getParameters())
         .map(AuthorityFuzzTest::argument)

@@ -68,7 +68,7 @@ public final class Damage {
     return done;
   }
 
-  /** From 0 to just below the bound. */
+  /** Returns a number from 0 to just below the bound. */
   public int below(int bound) {
     long number = 0;
     for (long range = 1; range < bound && input.hasRemaining(); range <<= Byte.SIZE) {
@@ -81,7 +81,7 @@ public final class Damage {
     return choices.get(below(choices.size()));
   }
 
-  /** The fuzzer's next bytes as they are. */
+  /** Returns the fuzzer's next bytes as they are. */
   public byte[] take(int most) {
     byte[] bytes = new byte[Math.min(most, input.remaining())];
     input.get(bytes);
@@ -100,7 +100,7 @@ public final class Damage {
     return edited(valid, this::editJson);
   }
 
-  /** One of {@link Format}, which mostly stays well framed. */
+  /** Damages a message of {@link Format}, and mostly leaves it well framed. */
   public byte[] message(byte[] valid) {
     byte[] framed = edited(Frames.of(valid), this::editFrames).toBytes();
     return below(8) == 7 ? bytes(framed) : framed;
@@ -114,7 +114,10 @@ public final class Damage {
     return new Frames(message.prefix(), message.header(), parts).toBytes();
   }
 
-  /** Mostly with a checksum that matches, so that the damage reaches what lies behind it. */
+  /**
+   * Damages a message, and mostly gives it a matching checksum so that the damage reaches what lies
+   * behind it.
+   */
   public byte[] messageWithChecksum(byte[] valid) {
     byte[] summed = Frames.withChecksum(message(Arrays.copyOf(valid, valid.length - Sha256.BYTES)));
     return below(8) == 7 ? bytes(summed) : summed;
@@ -135,7 +138,7 @@ public final class Damage {
         });
   }
 
-  /** Mostly once, since a parser stops at the first fault. */
+  /** Applies the edit, and mostly only once, since a parser stops at the first fault. */
   <T> T edited(T valid, UnaryOperator<T> edit) {
     T result = valid;
     for (int edits = pick(List.of(0, 1, 1, 1, 1, 2, 3, 6)); edits > 0; edits--) {

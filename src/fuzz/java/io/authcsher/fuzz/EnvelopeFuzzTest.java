@@ -14,7 +14,7 @@ import io.authcsher.lake.internal.protocol.seal.ResultRows;
 import io.authcsher.lake.internal.protocol.seal.Seal;
 import java.util.List;
 
-/** What goes from a consumer to an application, layer by layer. */
+/** Fuzzes what goes from a consumer to an application, layer by layer. */
 class EnvelopeFuzzTest {
   private static final byte[] PAYLOAD = {1, 2, 3};
   private static final Signer SIGNER = Parties.signer(Role.CONSUMER);

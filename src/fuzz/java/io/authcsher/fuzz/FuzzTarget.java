@@ -15,5 +15,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Retention(RetentionPolicy.RUNTIME)
 @MethodSource("io.authcsher.fuzz.Fuzzing#seeds")
 @Timeout(30)
-@FuzzTest // Jazzer wants it after the source of seeds
+// Jazzer wants this after the source of seeds.
+@FuzzTest
 public @interface FuzzTarget {}

@@ -13,7 +13,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What must hold of every parser, whatever it is given. */
+/** Checks what must hold of every parser, whatever it is given. */
 public final class Fuzzing {
   private static final long MAX_ALLOCATED_BYTES = 256 << 20;
   private static final int SEEDS = Integer.getInteger("fuzz.seeds", 12);
@@ -30,7 +30,10 @@ public final class Fuzzing {
     check(input, List.of(AuthCsherException.class, HeException.class), parse);
   }
 
-  /** It may throw only those, and none for an undamaged input, or the target would test nothing. */
+  /**
+   * The parser may throw only the listed refusals, and none for an undamaged input, or the target
+   * would test nothing.
+   */
   public static void check(byte[] input, List<Class<?>> refusals, Parse parse) {
     Runnable once = () -> run(new Damage(input), refusals, parse);
     // The first run may have paid for loading and instrumenting classes.
@@ -51,14 +54,16 @@ public final class Fuzzing {
     }
   }
 
-  /** On the Java heap, by this thread, garbage included. */
+  /**
+   * Returns how many bytes this thread allocates on the Java heap for the action, garbage included.
+   */
   static long allocatedBy(Runnable action) {
     long before = THREADS.getCurrentThreadAllocatedBytes();
     action.run();
     return THREADS.getCurrentThreadAllocatedBytes() - before;
   }
 
-  /** The same on every run. The first does no damage. */
+  /** Returns the same seeds on every run. The first does no damage. */
   static Stream<byte[]> seeds() {
     Random random = new Random(1);
     return IntStream.range(0, SEEDS)

@@ -61,7 +61,7 @@ final class JsonDamage {
     return root.isEmpty() ? "" : root.get(0).toString();
   }
 
-  /** Of the same type, so that it passes Gson and meets our own checks. */
+  /** Returns another value of the same type, so that it passes Gson and meets our own checks. */
   private static JsonElement another(JsonElement value, Damage damage) {
     if (value instanceof JsonArray array && !array.isEmpty()) {
       array.add(damage.pick(array.asList()).deepCopy());

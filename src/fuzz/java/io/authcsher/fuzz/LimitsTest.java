@@ -140,7 +140,8 @@ class LimitsTest {
 
   private static void assertRefusedWithin(int bytes, Class<?> refusal, ThrowingCallable parse) {
     Runnable refused = () -> assertThatThrownBy(parse).isInstanceOf(refusal);
-    refused.run(); // loads the classes, which allocates too
+    // The first run loads the classes, which allocates too.
+    refused.run();
     assertThat(Fuzzing.allocatedBy(refused)).isLessThan(bytes);
   }
 }

@@ -35,8 +35,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * What goes between an application, the query service and its driver. The service also stores the
- * first two.
+ * Fuzzes what goes between an application, the query service and its driver. The service also
+ * stores the first two.
  */
 class QueryServiceFuzzTest {
   /** A codec's callers replace whatever it throws with a message of their own. */
@@ -141,7 +141,7 @@ class QueryServiceFuzzTest {
     assertThat(PathUtils.sizeOfDirectory(copy)).isLessThan(1 << 20);
   }
 
-  /** What a codec accepts, it must write and read again as the same. */
+  /** Checks that whatever a codec accepts, it writes and reads again as the same. */
   private static <T> T damaged(Codec<T> codec, T valid, Damage damage) {
     T read = codec.fromBytes(damage.json(codec.toText(valid)).getBytes(UTF_8));
     assertThatNoException()

@@ -36,7 +36,7 @@ import java.util.function.UnaryOperator;
 final class Recipient {
   static final SecretKey SECRET = secretKey();
 
-  /** Zero without noise, which decrypts in every scheme. */
+  /** This encrypts zero without noise, and so decrypts in every scheme. */
   static final byte[] ZERO = SECRET.newPublicKey().encrypt(0).multiply(0).toBytes();
 
   static final Lineage LINEAGE = new Lineage(Parties.NAME, Parties.KEY, false, Set.of());
@@ -90,7 +90,7 @@ final class Recipient {
         .close(Parties.signer(Role.CONSUMER), Parties.NAME, Parties.KEY, content);
   }
 
-  /** Under the id that the authority knows. */
+  /** Returns the secret key, under the id that the authority knows. */
   private static SecretKey secretKey() {
     int idOffset = 15;
     byte[] bytes = SecretKey.generate(Context.of(14, 2)).toBytes();

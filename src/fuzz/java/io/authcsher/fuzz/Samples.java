@@ -109,7 +109,7 @@ final class Samples {
             null));
   }
 
-  /** The one file of the first commit, as a part of a checkpoint. */
+  /** Returns the one file of the first commit, as a part of a checkpoint. */
   static byte[] listing() {
     return Format.CHECKPOINT.encode(Checkpoint.LISTING, List.of(file(0, Geometry.DEFAULT)));
   }
@@ -305,7 +305,7 @@ final class Samples {
         .signedBy(Parties.signer(Role.CONSUMER));
   }
 
-  /** Its one encrypted cell is its one part. */
+  /** Returns a result whose one part is its one encrypted cell. */
   static byte[] result() {
     String content =
         """

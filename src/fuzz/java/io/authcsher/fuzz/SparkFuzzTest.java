@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What an application parses with Spark's classes. The script run gives Spark only to these. */
+/**
+ * Fuzzes what an application parses with Spark's classes. The script run gives Spark only to these.
+ */
 class SparkFuzzTest {
   private static final List<String> PLANS =
       Stream.of("sums", "windows", "functions").map(SparkFuzzTest::stored).toList();

@@ -23,7 +23,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
-/** What a service parses before it knows that the caller is honest. */
+/** Fuzzes what a service parses before it knows that the caller is honest. */
 class WireFuzzTest {
   private static final int SLOTS = 8192;
   private static final List<byte[]> PASSES =

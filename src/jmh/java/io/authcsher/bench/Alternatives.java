@@ -21,7 +21,7 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** What the paper compares itself with, on the same kernels as our own retrieval. */
+/** Measures what the paper compares itself with, on the same kernels as our own retrieval. */
 @Warmup(iterations = 2, time = 2)
 @Measurement(iterations = 2, time = 2)
 @OperationsPerInvocation(Alternatives.ROWS * Alternatives.LANES)

@@ -18,6 +18,6 @@ import org.openjdk.jmh.annotations.Warmup;
 @Fork(1)
 @State(Scope.Benchmark)
 public abstract class PerValue {
-  /** Eight full stripes. */
+  /** This many values fill eight stripes. */
   static final int VALUES = 8 * 128 * 8192;
 }

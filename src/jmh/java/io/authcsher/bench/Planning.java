@@ -23,7 +23,10 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** From a table's name to a plan, with nothing remembered of its log. An operation is one plan. */
+/**
+ * Measures the way from a table's name to a plan, with nothing remembered of its log. An operation
+ * is one plan.
+ */
 @Warmup(iterations = 0)
 @Measurement(iterations = 3)
 @BenchmarkMode(Mode.SingleShotTime)
@@ -63,7 +66,7 @@ public class Planning extends PerValue {
     lake.close();
   }
 
-  /** With the files written out, as they are for Spark's tasks. */
+  /** The plan's files are written out, as they are for Spark's tasks. */
   @Benchmark
   public List<Object> hundredThousandFiles() {
     Wiring wiring = lake.wiring();

@@ -40,7 +40,10 @@ final class Processes {
     return IntStream.range(0, mask.bitLength()).filter(mask::testBit).boxed().toList();
   }
 
-  /** This process and its servers. A thread that ends meanwhile fails taskset, so it repeats. */
+  /**
+   * Pins this process and its servers. A thread that ends meanwhile fails taskset, so this repeats
+   * it.
+   */
   static void pinAll(List<Integer> cores) throws IOException, InterruptedException {
     String list = cores.stream().map(String::valueOf).collect(Collectors.joining(","));
     ProcessHandle self = ProcessHandle.current();

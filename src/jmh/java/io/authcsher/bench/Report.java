@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** All that one run measured, by name. */
+/** Holds all that one run measured, by name. */
 final class Report {
   static final String BASELINE = "Baseline.retrieve";
 

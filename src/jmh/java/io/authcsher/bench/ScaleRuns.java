@@ -15,7 +15,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** How an exact sum behaves with ten times the records, and with twice the cores. */
+/** Measures how an exact sum behaves with ten times the records, and with twice the cores. */
 record ScaleRuns(BenchOptions options, Report report, Deployment deployment) {
   private static final long MEDIUM = 20_000_000;
   private static final long LARGE = 200_000_000;

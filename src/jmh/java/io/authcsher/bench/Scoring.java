@@ -94,7 +94,7 @@ public class Scoring extends PerValue {
     return operators.apply(TREE, features);
   }
 
-  /** From the share files to scores that the application has checked and decrypted. */
+  /** Runs from the share files to scores that the application has checked and decrypted. */
   @Benchmark
   @OperationsPerInvocation(SAMPLES)
   public List<Answer> verifiedTree() {
@@ -114,7 +114,7 @@ public class Scoring extends PerValue {
     return operators.apply(new Curve.Sigmoid(31), features.subList(0, 1));
   }
 
-  /** Of depth 4, with nodes numbered as in a heap. */
+  /** Returns a tree of depth 4, whose nodes are numbered as in a heap. */
   private static Forest.Node fullTree(int node) {
     return node >= 16
         ? new Forest.Leaf(node % 2)

@@ -63,7 +63,7 @@ public class Steps extends PerValue {
     lake.close();
   }
 
-  /** With the file's packing and its AES-GCM. */
+  /** This includes the file's packing and its AES-GCM. */
   @Benchmark
   public byte[] shareAndTag() {
     return stored
@@ -73,7 +73,7 @@ public class Steps extends PerValue {
                 new StripeSharer(stored.keys(stripe), stripe, digit.bits()).share(digits, sink));
   }
 
-  /** From a local file to the wire format, which the kernels write as they go. */
+  /** Runs from a local file to the wire format, which the kernels write as they go. */
   @Benchmark
   public long encrypt() throws IOException {
     return stored.receiveAll(stored.wiring.localKeeper());

@@ -10,7 +10,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** Like {@link Retrieval}, for records that each have tags of their own. */
+/** Measures what {@link Retrieval} does, for records that each have tags of their own. */
 @Warmup(iterations = 3, time = 10)
 @Measurement(iterations = 3, time = 4)
 @SuppressWarnings("NullAway.Init") // JMH calls the setup

@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** What a user waits for: a small query in a warm session, and whole runs of the command line. */
+/**
+ * Measures what a user waits for: a small query in a warm session, and whole runs of the command
+ * line.
+ */
 record Waiting(BenchOptions options, Report report, Deployment deployment) {
   static final List<String> NAMES = List.of("warm", "cold", "avg");
 

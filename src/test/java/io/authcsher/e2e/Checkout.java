@@ -21,7 +21,7 @@ final class Checkout {
 
   private Checkout() {}
 
-  /** Of the connector's one jar, or of all else. */
+  /** Returns the class path of the connector's one jar, or of everything else. */
   static String classPath(boolean connector) {
     return Arrays.stream(System.getProperty("java.class.path").split(":"))
         .filter(entry -> entry.endsWith("-all.jar") == connector)

@@ -135,9 +135,9 @@ class ClusterTest {
     Dataset<Row> plain = spark.range(0, 100, 1, 2).selectExpr("id % 2 AS site", "id AS x");
     String table = s3.path("lake/sql");
     plain.write().format("authcsher").option("clear", "site").save(table);
-    Dataset<Row> sealed =
+    Dataset<Row> compiled =
         AuthCsher.sql(spark, "SELECT sum(x) FROM `" + table + "` GROUP BY site ORDER BY site");
-    assertThat(Application.only().open(sealed).collectAsList()).hasToString("[[2450], [2500]]");
+    assertThat(Application.only().open(compiled).collectAsList()).hasToString("[[2450], [2500]]");
 
     AuditKey key = AuditKey.generate(2048);
     key.save(folder.resolve("home/audit/default.key"));
@@ -250,14 +250,14 @@ class ClusterTest {
                         sum(column.cast("double")), count(column), avg(column.cast("double"))))
             .orderBy(key)
             .collectAsList();
-    Dataset<Row> sealed =
+    Dataset<Row> compiled =
         aggregate(
             encrypted,
             key,
             columns,
             column -> Stream.of(he_sum(column), he_count(column), he_avg(column)));
     List<Row> actual =
-        Application.named("default").openWithBounds(sealed).orderBy(key).collectAsList();
+        Application.named("default").openWithBounds(compiled).orderBy(key).collectAsList();
     assertThat(actual).hasSameSizeAs(expected).hasSizeGreaterThan(1);
     for (int row = 0; row < actual.size(); row++) {
       assertThat(actual.get(row).get(0)).isEqualTo(expected.get(row).get(0));

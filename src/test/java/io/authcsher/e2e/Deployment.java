@@ -107,7 +107,7 @@ final class Deployment implements AutoCloseable {
     return new Wiring(Settings.of(folder.resolve(name)));
   }
 
-  /** Records whose protected column and clear id both count from 0. */
+  /** Writes records whose protected column and clear id both count from 0. */
   void write(String table, int records, String... options) {
     Map<String, String> all =
         new HashMap<>(Map.of("clear", "id", "bounds.a", "0..9999999", "nullable.a", "false"));

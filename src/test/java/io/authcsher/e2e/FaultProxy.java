@@ -23,8 +23,8 @@ final class FaultProxy implements AutoCloseable {
 
   interface Gate {
     /**
-     * Is asked at -1 before a request is passed on, and then before each part of its reply. It may
-     * block.
+     * The proxy calls this with -1 before a request is passed on, and then before each part of its
+     * reply. It may block.
      */
     boolean isOpen(String request, long repliedBytes) throws InterruptedException;
   }

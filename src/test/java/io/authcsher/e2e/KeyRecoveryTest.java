@@ -141,7 +141,7 @@ class KeyRecoveryTest {
     assertThat(lake.sum("t")).isEqualTo(4950);
   }
 
-  /** With the keeper's key, so that the file still decrypts. */
+  /** Forges a share with the keeper's key, so that the file still decrypts. */
   private static void forgeAShare(Deployment in) {
     Wiring keeper = in.wiring("keeper");
     Snapshot table = keeper.anyLog().read(keeper.locate("t"));

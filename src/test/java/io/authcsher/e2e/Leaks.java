@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class Leaks {
   private Leaks() {}
 
-  /** As bytes, in Base64 or in hex. */
+  /** Checks that the content has none of the keys, as bytes, in Base64 or in hex. */
   static void assertNoKeys(byte[] content, List<Secret> keys) {
     String text = new String(content, StandardCharsets.ISO_8859_1);
     for (Secret key : keys) {

@@ -26,7 +26,7 @@ record Server(Process process, String url) implements AutoCloseable {
     return new Server(process, "http://127.0.0.1:" + address.group(1));
   }
 
-  /** Moto, for AWS KMS. */
+  /** Starts Moto, which stands in for AWS KMS. */
   static Server kms(Path log) throws IOException, InterruptedException {
     ProcessBuilder command =
         new ProcessBuilder("python3", "-m", "moto.server", "-H", "127.0.0.1", "-p", "0");

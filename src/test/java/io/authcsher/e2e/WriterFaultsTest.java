@@ -133,7 +133,8 @@ class WriterFaultsTest {
           if (request.endsWith("/advance") && replied < 0) {
             attempts.incrementAndGet();
             ready.countDown();
-            ready.await(); // so that all have the same parent
+            // All writers then have the same parent.
+            ready.await();
           }
           return true;
         };

@@ -53,7 +53,7 @@ class QueryTest {
         "--option=bounds.x=0..1");
     ruled.run("revoke", "default", "--all-tables");
     ruled.run("grant", "default", "t", "--rule=private", "--epsilon=1000", "--person=id");
-    String sealed = folder.resolve("sealed").toString();
+    String exported = folder.resolve("sealed").toString();
     // At this epsilon the noise is all but surely zero.
     ruled.run(
         "query",
@@ -61,17 +61,18 @@ class QueryTest {
         "--epsilon=987",
         "--person-records=2",
         "--export",
-        sealed);
-    Cli.Result opened = ruled.run("open", sealed, "--format=csv");
+        exported);
+    Cli.Result opened = ruled.run("open", exported, "--format=csv");
     assertThat(opened.out()).startsWith("x,x_error\n80,");
     assertThat(opened.err()).contains("987", "Verified, with noise.").doesNotContain("and exact");
-    assertThat(ruled.run("open", sealed, "--format=csv", "--no-bounds").out()).isEqualTo("x\n80\n");
+    assertThat(ruled.run("open", exported, "--format=csv", "--no-bounds").out())
+        .isEqualTo("x\n80\n");
   }
 
   @Test
-  void aSealedQueryIsOpenedByAnotherCommand() throws IOException {
+  void anExportedQueryIsOpenedByAnotherCommand() throws IOException {
     String folder = cli.folder().resolve("sealed").toString();
-    Cli.Result sealed =
+    Cli.Result exported =
         cli.run(
             "query",
             "SELECT team, sum(`net pay` * rate) AS due FROM pay JOIN rates USING (team) GROUP BY"
@@ -81,7 +82,7 @@ class QueryTest {
             folder,
             "--lookup",
             "rates=" + file("rates.csv", "team;rate\n=red;2\nblue;3\n"));
-    assertThat(sealed).isEqualTo(new Cli.Result(0, "", ""));
+    assertThat(exported).isEqualTo(new Cli.Result(0, "", ""));
     Cli.Result opened = cli.run("open", folder, "--format", "csv");
     assertThat(opened.out()).isEqualTo("team,due\nblue,\n'=red,43.50\n");
     assertThat(opened.err())

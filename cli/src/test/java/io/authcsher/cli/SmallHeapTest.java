@@ -79,7 +79,7 @@ class SmallHeapTest {
   }
 
   @Test
-  void aSumByAHiddenKeyOf256Categories() throws IOException, InterruptedException {
+  void aSumByAProtectedKeyOf256Categories() throws IOException, InterruptedException {
     List<String> kinds = IntStream.range(0, 256).mapToObj("k%03d"::formatted).toList();
     int[] values = new Random(3).ints(20_000).toArray();
     put(

@@ -67,7 +67,7 @@ public final class Bfv {
    * Returns false if the random half is plainly not uniform, as when it is zero. A crafted
    * ciphertext can pass. An honest one fails with a chance below 2^-110.
    */
-  public boolean hasSpreadMask() {
+  public boolean hasSpreadRandomHalf() {
     int[] counts = new int[1 << RANGE_BITS];
     for (int fraction : fractions(SIZE, SIZE)) {
       counts[fraction >>> (Integer.SIZE - RANGE_BITS)]++;

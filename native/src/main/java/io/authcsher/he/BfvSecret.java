@@ -20,10 +20,11 @@ public final class BfvSecret {
    * Returns an encryption of zero. Two that are made from different randomness cannot be linked.
    */
   public Bfv publicKey(Keystream random) {
-    long[] mask = Residues.uniform(random, Bfv.SIZE, Residues.MODULUS);
-    long[] pair = Arrays.copyOf(Residues.noisyProducts(coefficients, mask, random), 2 * Bfv.SIZE);
+    long[] randomHalf = Residues.uniform(random, Bfv.SIZE, Residues.MODULUS);
+    long[] pair =
+        Arrays.copyOf(Residues.noisyProducts(coefficients, randomHalf, random), 2 * Bfv.SIZE);
     for (int i = 0; i < Bfv.SIZE; i++) {
-      pair[Bfv.SIZE + i] = Residues.of(-mask[i]);
+      pair[Bfv.SIZE + i] = Residues.of(-randomHalf[i]);
     }
     return new Bfv(pair);
   }

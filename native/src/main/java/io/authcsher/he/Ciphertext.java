@@ -55,7 +55,7 @@ public final class Ciphertext extends Handle {
     return limbs;
   }
 
-  /** True for a product that has not been rescaled. */
+  /** Returns true for a product that has not been rescaled. */
   public boolean needsRescale() {
     return degree == 2;
   }
@@ -87,7 +87,7 @@ public final class Ciphertext extends Handle {
     return new Ciphertext(this, call(self -> Jni.addPlain(self, numbers)));
   }
 
-  /** Like {@link #addPlain}. It leaves the product unrescaled. */
+  /** Takes its numbers as {@link #addPlain} does. It leaves the product unrescaled. */
   public Ciphertext multiplyPlain(double... numbers) {
     return new Ciphertext(this, call(self -> Jni.multiplyPlain(self, numbers)));
   }
@@ -101,8 +101,8 @@ public final class Ciphertext extends Handle {
   }
 
   /**
-   * A fresh ciphertext from which {@link SecretKey#total} reads the sum of the slots, and the
-   * secret key reads nothing else.
+   * Returns a fresh ciphertext from which {@link SecretKey#total} reads the sum of the slots, and
+   * the secret key reads nothing else.
    *
    * @param flooding the most that may be added to the total to hide its noise
    */

@@ -11,7 +11,7 @@ public enum Engine {
   AVX512(1),
   AVX2(2),
   PORTABLE(3),
-  /** Uses openFHE's own arithmetic and samplers, with no code of the vector kernels. */
+  /** Uses OpenFHE's own arithmetic and samplers, with no code of the vector kernels. */
   OPENFHE(4);
 
   final int code;

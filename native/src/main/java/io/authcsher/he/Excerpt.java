@@ -8,12 +8,12 @@ import java.nio.ByteBuffer;
  * and their values are not in it.
  */
 public final class Excerpt {
-  private final int[] mask;
+  private final int[] randomHalf;
   private final int[] bodies;
   private final int first;
 
-  Excerpt(int[] mask, int[] bodies, int first) {
-    this.mask = mask;
+  Excerpt(int[] randomHalf, int[] bodies, int first) {
+    this.randomHalf = randomHalf;
     this.bodies = bodies;
     this.first = first;
   }
@@ -27,19 +27,20 @@ public final class Excerpt {
   }
 
   public byte[] toBytes() {
-    ByteBuffer out = ByteBuffer.allocate(Integer.BYTES * (mask.length + bodies.length));
-    out.asIntBuffer().put(mask).put(bodies);
+    ByteBuffer out = ByteBuffer.allocate(Integer.BYTES * (randomHalf.length + bodies.length));
+    out.asIntBuffer().put(randomHalf).put(bodies);
     return out.array();
   }
 
   /** Returns one coefficient as a sample. The index counts from the excerpt's first coefficient. */
   public Sample sample(int index) {
     int position = first + index;
-    int[] words = new int[mask.length + 1];
-    for (int i = 0; i < mask.length; i++) {
-      words[i] = i <= position ? mask[position - i] : -mask[mask.length + position - i];
+    int[] words = new int[randomHalf.length + 1];
+    for (int i = 0; i < randomHalf.length; i++) {
+      words[i] =
+          i <= position ? randomHalf[position - i] : -randomHalf[randomHalf.length + position - i];
     }
-    words[mask.length] = bodies[index];
+    words[randomHalf.length] = bodies[index];
     return new Sample(words);
   }
 }

@@ -40,22 +40,22 @@ public final class GateKey implements AutoCloseable {
     if (bytes.length != BYTES) {
       throw new MalformedDataException("a gate key has the wrong size");
     }
-    Keystream masks = new Keystream(Arrays.copyOf(bytes, SEED_BYTES), 0);
+    Keystream randomHalves = new Keystream(Arrays.copyOf(bytes, SEED_BYTES), 0);
     ByteBuffer bodies = ByteBuffer.wrap(bytes).position(SEED_BYTES);
     IntBuffer steps = IntBuffer.allocate(GADGETS * GADGET_ROWS * 2 * RING);
     for (int gadget = 0; gadget < GADGETS; gadget++) {
-      long[] gadgetMasks = nextGadgetMasks(masks);
+      long[] gadgetHalves = nextGadgetHalves(randomHalves);
       for (int row = 0; row < GADGET_ROWS; row++) {
         for (int i = 0; i < RING; i++) {
-          steps.put(centred(gadgetMasks[row * RING + i]));
+          steps.put(centred(gadgetHalves[row * RING + i]));
         }
         for (int i = 0; i < RING; i++) {
           steps.put(centred(bodies.getInt()));
         }
       }
     }
-    this.fromGates = new SwitchTable(RING, masks, bodies);
-    this.fromBfv = new SwitchTable(Bfv.SIZE, masks, bodies);
+    this.fromGates = new SwitchTable(RING, randomHalves, bodies);
+    this.fromBfv = new SwitchTable(Bfv.SIZE, randomHalves, bodies);
     long handle = Jni.newRotationKey(steps.array());
     this.rotationKey = handle;
     this.cleanable = Handle.CLEANER.register(this, () -> Jni.close(handle));
@@ -82,9 +82,9 @@ public final class GateKey implements AutoCloseable {
       table[i] = centred(Math.round(point * (MODULUS / 0x1p32)));
     }
     int[] pair = rotate(table, Arrays.copyOf(steps, SHORT_SECRET));
-    int[] mask = new int[RING];
-    Arrays.setAll(mask, i -> Sample.fraction(-pair[i], MODULUS));
-    return new Excerpt(mask, new int[] {Sample.fraction(pair[RING], MODULUS)}, 0).sample(0);
+    int[] randomHalf = new int[RING];
+    Arrays.setAll(randomHalf, i -> Sample.fraction(-pair[i], MODULUS));
+    return new Excerpt(randomHalf, new int[] {Sample.fraction(pair[RING], MODULUS)}, 0).sample(0);
   }
 
   @Override
@@ -100,8 +100,8 @@ public final class GateKey implements AutoCloseable {
     }
   }
 
-  static long[] nextGadgetMasks(Keystream masks) {
-    return Residues.uniform(masks, GADGET_ROWS * RING, MODULUS);
+  static long[] nextGadgetHalves(Keystream randomHalves) {
+    return Residues.uniform(randomHalves, GADGET_ROWS * RING, MODULUS);
   }
 
   static int centred(long number) {

@@ -3,7 +3,7 @@ package io.authcsher.he;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 /**
- * Writes openFHE 1.4.2's own binary serialization, which a stock program reads with {@code
+ * Writes OpenFHE 1.4.2's own binary serialization, which a stock program reads with {@code
  * Serial::Deserialize} and {@code SerType::BINARY}. An object's key tag is its {@link
  * Handle#keyId}. There is no way back in, because OpenFHE trusts the bytes that it reads.
  */

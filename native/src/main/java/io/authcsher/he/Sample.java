@@ -6,9 +6,9 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Holds an LWE encryption of a point on a circle of 2^32 steps. It is a random vector, which the
- * literature calls a mask, and then a body. The point is the body plus the inner product of that
- * vector and the secret.
+ * Holds an LWE encryption of a point on a circle of 2^32 steps. It has a random half, which is a
+ * vector, and then a body. The point is the body plus the inner product of that vector and the
+ * secret.
  */
 public final class Sample {
   final int[] words;

@@ -47,7 +47,7 @@ public final class SecretKey extends Handle {
     return newSwitchKey(left);
   }
 
-  /** Runs openFHE's own decryption, which drops imaginary parts and adds a little noise. */
+  /** Runs OpenFHE's own decryption, which drops imaginary parts and adds a little noise. */
   public double[] decrypt(Ciphertext ciphertext) {
     return ciphertext.callWith(this, Jni::decrypt);
   }

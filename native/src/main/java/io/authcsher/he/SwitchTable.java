@@ -14,11 +14,11 @@ final class SwitchTable {
 
   private final short[][] rows;
 
-  /** Takes the next masks from the stream, and the next bodies from the buffer. */
-  SwitchTable(int secretSize, Keystream masks, ByteBuffer bodies) {
+  /** Takes the next random halves from the stream, and the next bodies from the buffer. */
+  SwitchTable(int secretSize, Keystream randomHalves, ByteBuffer bodies) {
     rows = new short[rowsFor(secretSize)][];
     for (int row = 0; row < rows.length; row++) {
-      rows[row] = nextMask(masks);
+      rows[row] = nextRandomHalf(randomHalves);
       rows[row][WORDS - 1] = bodies.getShort();
     }
   }
@@ -28,20 +28,20 @@ final class SwitchTable {
   }
 
   static void writeBodies(
-      long[] from, long[] to, Keystream masks, Keystream random, ByteBuffer bodies) {
+      long[] from, long[] to, Keystream randomHalves, Keystream random, ByteBuffer bodies) {
     long[] noise = Residues.noise(random, rowsFor(from.length));
     for (int row = 0; row < noise.length; row++) {
       long weight = (row % MULTIPLES + 1L) << (row / MULTIPLES % DIGITS * DIGIT_BITS);
       long body = 2 * (noise[row] + weight * from[row / MULTIPLES / DIGITS]);
-      short[] mask = nextMask(masks);
+      short[] randomHalf = nextRandomHalf(randomHalves);
       for (int i = 0; i < to.length; i++) {
-        body -= mask[i] * to[i];
+        body -= randomHalf[i] * to[i];
       }
       bodies.putShort((short) body);
     }
   }
 
-  /** Adds the switched sample to a mask and body. */
+  /** Adds the switched sample to a sum, which is a random half and then a body. */
   void addTo(short[] sum, Sample sample) {
     int size = sample.words.length - 1;
     sum[WORDS - 1] += (short) (2 * Sample.nearestStep(sample.words[size], DIGITS * DIGIT_BITS));
@@ -64,12 +64,14 @@ final class SwitchTable {
     }
   }
 
-  private static short[] nextMask(Keystream masks) {
-    short[] mask = new short[WORDS];
-    ByteBuffer.wrap(masks.fill(new byte[Short.BYTES * WORDS])).asShortBuffer().get(mask);
+  private static short[] nextRandomHalf(Keystream randomHalves) {
+    short[] randomHalf = new short[WORDS];
+    ByteBuffer.wrap(randomHalves.fill(new byte[Short.BYTES * WORDS]))
+        .asShortBuffer()
+        .get(randomHalf);
     for (int i = 0; i < WORDS; i++) {
-      mask[i] &= (short) ~1;
+      randomHalf[i] &= (short) ~1;
     }
-    return mask;
+    return randomHalf;
   }
 }

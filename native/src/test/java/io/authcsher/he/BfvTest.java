@@ -47,13 +47,13 @@ class BfvTest {
   }
 
   @Test
-  void aRefreshedMaskDoesNotDivideBackToASmallFactor() {
-    Bfv maskOfOne = Bfv.plain(new int[0], 1);
-    maskOfOne.words[Bfv.SIZE] = 1;
+  void aRefreshedRandomHalfDoesNotDivideBackToASmallFactor() {
+    Bfv halfOfOne = Bfv.plain(new int[0], 1);
+    halfOfOne.words[Bfv.SIZE] = 1;
 
-    long[] words = Bfv.plain(new int[0], 1).refreshed(maskOfOne, random).words;
+    long[] words = Bfv.plain(new int[0], 1).refreshed(halfOfOne, random).words;
 
-    // Without noise the body would be zero, and the mask ternary.
+    // Without noise the body would be zero, and the random half ternary.
     for (int half : List.of(0, Bfv.SIZE)) {
       assertThat(
               Arrays.stream(words, half, half + Bfv.SIZE)

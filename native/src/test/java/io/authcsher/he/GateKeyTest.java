@@ -75,10 +75,10 @@ class GateKeyTest {
   }
 
   @Test
-  void rowsOfAGadgetDoNotShareAMask() {
+  void rowsOfAGadgetDoNotShareARandomHalf() {
     IntBuffer bodies = ByteBuffer.wrap(BYTES).position(GateKey.SEED_BYTES).asIntBuffer();
 
-    // With one mask, two bodies would differ by little more than their noise.
+    // With one random half, two bodies would differ by little more than their noise.
     assertThat(
             IntStream.range(0, GateKey.RING)
                 .filter(

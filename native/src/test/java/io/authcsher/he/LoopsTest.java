@@ -51,10 +51,10 @@ class LoopsTest {
   @MethodSource("keeperAndConsumerEngines")
   void eachEngineReconstructsWhatEachEncrypted(Engine keeper, Engine consumer) {
     byte[] pair = encryptPair(keeper);
-    double[] masked = slots(i -> i % 3 * signs[i] / 2);
+    double[] filtered = slots(i -> i % 3 * signs[i] / 2);
     try (Reconstruction sum = new Reconstruction(KEY, LIMBS, consumer)) {
       sum.add(pair, signs, 1, offsets);
-      sum.add(pair, masked, 0.3, new double[8192]);
+      sum.add(pair, filtered, 0.3, new double[8192]);
       double[] expected =
           slots(i -> (rests[i] + signs[i] * carries[i]) * (1 + i % 3 * 0.15) + offsets[i]);
       assertThat(SECRET.decrypt(sum.finish())).containsExactly(expected, within(0x1p-31));

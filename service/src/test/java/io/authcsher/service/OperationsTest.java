@@ -66,7 +66,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /**
- * What an operator of a keeper relies on: limits, probes, metrics, the access log, the API's
+ * Checks what an operator of a keeper relies on: limits, probes, metrics, the access log, the API's
  * description and OIDC.
  */
 class OperationsTest {

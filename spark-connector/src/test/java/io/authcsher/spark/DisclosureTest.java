@@ -44,9 +44,9 @@ class DisclosureTest {
   }
 
   @Test
-  void aSealedFrameIsNotExplainedAsClear() {
-    Dataset<Row> sealed = AuthCsher.sql(SPARK, "SELECT sum(salary) FROM staff", Queries.DEFAULT);
-    assertThatThrownBy(() -> AuthCsher.explain(sealed))
+  void aCompiledFrameIsNotExplainedAsClear() {
+    Dataset<Row> compiled = AuthCsher.sql(SPARK, "SELECT sum(salary) FROM staff", Queries.DEFAULT);
+    assertThatThrownBy(() -> AuthCsher.explain(compiled))
         .hasMessageContaining("before it is compiled");
   }
 

@@ -73,11 +73,11 @@ class LeftoversTest {
   }
 
   @Test
-  void aSealedFrameOpensAgainOnceItsShuffleIsGone() {
+  void aCompiledFrameOpensAgainOnceItsShuffleIsGone() {
     List<Path> before = scratchFilesOfSpark();
-    Dataset<Row> sealed = AuthCsher.sql(spark, "SELECT sum(n) FROM numbers");
+    Dataset<Row> compiled = AuthCsher.sql(spark, "SELECT sum(n) FROM numbers");
     for (int time = 0; time < 2; time++) {
-      assertThat(Application.only().open(sealed).first()).isEqualTo(RowFactory.create(4950L));
+      assertThat(Application.only().open(compiled).first()).isEqualTo(RowFactory.create(4950L));
       assertThat(scratchFilesOfSpark()).isSubsetOf(before);
     }
   }

@@ -62,7 +62,7 @@ class LinearFitTest {
   }
 
   @Test
-  void aFitWithHiddenCategoriesHasMllibsSummary() {
+  void aFitWithProtectedCategoriesHasMllibsSummary() {
     Dataset<Row> moments =
         opened(
             LinearFit.moments(

@@ -49,11 +49,11 @@ public final class LocalSpark {
    * Compares row by row in the order of the first column. Opened numbers must be within their own
    * bounds, plus what Spark's own sums of doubles lose.
    */
-  static void assertOpensTo(Dataset<Row> sealed, Dataset<Row> plain) {
+  static void assertOpensTo(Dataset<Row> compiled, Dataset<Row> plain) {
     Comparator<Row> order =
         Comparator.comparing(
             row -> plain.columns()[0].equals("key") ? String.valueOf(row.get(0)) : "");
-    Dataset<Row> opened = APPLICATION.openWithBounds(sealed);
+    Dataset<Row> opened = APPLICATION.openWithBounds(compiled);
     List<Row> actual = opened.collectAsList().stream().sorted(order).toList();
     List<Row> expected = plain.collectAsList().stream().sorted(order).toList();
     assertThat(actual).hasSameSizeAs(expected).isNotEmpty();

@@ -114,13 +114,13 @@ class LostShuffleTest {
             .collect(
                 Collectors.joining(
                     ", ", "SELECT site, ", " FROM meters GROUP BY site ORDER BY site"));
-    Dataset<Row> sealed = losing(AuthCsher.sql(SPARK, sql, DEFAULT));
+    Dataset<Row> compiled = losing(AuthCsher.sql(SPARK, sql, DEFAULT));
     if (stored) {
-      sealed.write().mode("append").parquet(folder.toString());
+      compiled.write().mode("append").parquet(folder.toString());
     }
 
     Queries.assertAgrees(
-        stored ? SPARK.read().parquet(folder.toString()) : sealed,
+        stored ? SPARK.read().parquet(folder.toString()) : compiled,
         Queries.plain("meters", sql),
         sql);
     assertThat(ARMED).isFalse();

@@ -198,7 +198,7 @@ class PlainSparkTest {
   }
 
   @Test
-  void sealingAndColumnFunctionsWorkAsWithoutTheExtensions() {
+  void compilingAndColumnFunctionsWorkAsWithoutTheExtensions() {
     Application application = Application.only();
     assertThat(textOf(application.open(AuthCsher.sql(spark, "SELECT sum(pay) FROM staff"))))
         .containsExactly("1440");

@@ -38,8 +38,8 @@ final class Queries {
   }
 
   /** Checks that names, types, order and digits are Spark's, and doubles within 1e-12 of it. */
-  static List<Row> assertAgrees(Dataset<Row> sealed, Dataset<Row> plain, String what) {
-    Dataset<Row> opened = APPLICATION.open(sealed);
+  static List<Row> assertAgrees(Dataset<Row> compiled, Dataset<Row> plain, String what) {
+    Dataset<Row> opened = APPLICATION.open(compiled);
     assertThat(opened.dtypes()).as(what).isEqualTo(plain.dtypes());
     List<Row> actual = opened.collectAsList();
     List<Row> expected = plain.collectAsList();

@@ -133,10 +133,10 @@ class ReadTest {
         "key = 9|0"
       })
   void partitionFiltersPruneFiles(String filter, int files) {
-    Dataset<Row> sealed =
+    Dataset<Row> compiled =
         blocks().where(filter).agg(he_sum(col("y")).as("s"), he_count(col("x")).as("n"));
-    assertThat(sealed.queryExecution().executedPlan().toString()).contains(files + " of 6 files");
-    assertOpensTo(sealed, PLAIN.where(filter).selectExpr("sum(y) AS s", "count(x) AS n"));
+    assertThat(compiled.queryExecution().executedPlan().toString()).contains(files + " of 6 files");
+    assertOpensTo(compiled, PLAIN.where(filter).selectExpr("sum(y) AS s", "count(x) AS n"));
   }
 
   @Test
@@ -182,14 +182,14 @@ class ReadTest {
   void sealsFollowAValueThroughAnyOperation(
       UnaryOperator<Dataset<Row>> detour, @TempDir Path empty) {
     Dataset<Row> rows = detour.apply(blocks().where("key = 2").select("key", "id", "y"));
-    Dataset<Row> sealed =
+    Dataset<Row> compiled =
         rows.agg(he_sum(col("y")).as("s"), expr("flatten(collect_list(id)) AS ids"));
-    Row answer = APPLICATION.allowingUnsigned().openWithBounds(sealed).first();
+    Row answer = APPLICATION.allowingUnsigned().openWithBounds(compiled).first();
     double expected =
         answer.<Long>getList(2).stream().filter(id -> id % 7 != 0).mapToLong(id -> id % 500).sum();
     assertThat(answer.getDouble(0)).isPositive().isCloseTo(expected, within(answer.getDouble(1)));
 
-    Dataset<Row> collected = SPARK.createDataFrame(sealed.collectAsList(), sealed.schema());
+    Dataset<Row> collected = SPARK.createDataFrame(compiled.collectAsList(), compiled.schema());
     SPARK.conf().set("spark.authcsher.seals", empty.toString());
     try {
       assertThatThrownBy(() -> APPLICATION.allowingUnsigned().open(collected))

@@ -23,7 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whether a remainder runs in the driver or on executors, and what may follow an aggregate. */
+/**
+ * Checks whether a remainder runs in the driver or on executors, and what may follow an aggregate.
+ */
 @Tag("heavy")
 class RemainderPlaceTest {
   private static final String EXECUTORS = "spark.authcsher.executors";
@@ -59,19 +61,19 @@ class RemainderPlaceTest {
   @Test
   void onAClusterAJobNeedsTheApplicationsOwnExecutors() {
     String sql = "SELECT median(n) FROM shelves";
-    Dataset<Row> sealed = AuthCsher.sql(SPARK, sql, Queries.RELEASED).cache();
+    Dataset<Row> compiled = AuthCsher.sql(SPARK, sql, Queries.RELEASED).cache();
     try {
       asCluster(
           () -> {
-            assertThatThrownBy(() -> APPLICATION.open(sealed))
+            assertThatThrownBy(() -> APPLICATION.open(compiled))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(EXECUTORS);
             SPARK.conf().set(EXECUTORS, "application");
-            Queries.assertAgrees(sealed, Queries.plain("shelves", sql), sql);
+            Queries.assertAgrees(compiled, Queries.plain("shelves", sql), sql);
           });
     } finally {
       SPARK.conf().unset(EXECUTORS);
-      sealed.unpersist();
+      compiled.unpersist();
     }
   }
 

@@ -110,14 +110,15 @@ class SqlDigitsTest {
   @Test
   void theRemainderRunsInTheTimeZoneOfTheCompilingSession() {
     String sql = "SELECT string(date(seen)) FROM corners WHERE id = 3";
-    Dataset<?>[] sealed = new Dataset<?>[1];
+    Dataset<?>[] compiled = new Dataset<?>[1];
     Queries.withSettings(
         Map.of("spark.sql.session.timeZone", "Asia/Tokyo"),
-        () -> sealed[0] = AuthCsher.sql(SPARK, sql, RELEASED));
+        () -> compiled[0] = AuthCsher.sql(SPARK, sql, RELEASED));
     Queries.withSettings(
         Map.of("spark.sql.session.timeZone", "UTC"),
         () ->
-            assertThat(APPLICATION.open(sealed[0].toDF()).first().get(0)).isEqualTo("2024-03-01"));
+            assertThat(APPLICATION.open(compiled[0].toDF()).first().get(0))
+                .isEqualTo("2024-03-01"));
   }
 
   @Test

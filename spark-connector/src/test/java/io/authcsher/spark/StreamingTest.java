@@ -37,7 +37,7 @@ class StreamingTest {
     for (int batch = 0; batch < 2; batch++) {
       Files.writeString(in.resolve(batch + ".csv"), "a," + batch + "\nb,\n");
       runStream();
-      // As if the driver died after the table's commit and before its own.
+      // This is the state if the driver dies after the table's commit and before its own.
       Files.delete(folder.resolve("checkpoint/commits/" + batch));
       Files.delete(folder.resolve("checkpoint/commits/." + batch + ".crc"));
       runStream();

@@ -41,8 +41,8 @@ record TpcRun(List<Row> answer, boolean opensRecords) {
     Dataset<Row> twin = plain.sql(sql);
     RankedRows expected = RankedRows.of(twin);
     long between = cpuNanos();
-    Dataset<Row> sealed = AuthCsher.sql(guarded, sql, Queries.DEFAULT);
-    Dataset<Row> opened = ours ? LocalSpark.APPLICATION.open(sealed) : sealed;
+    Dataset<Row> compiled = AuthCsher.sql(guarded, sql, Queries.DEFAULT);
+    Dataset<Row> opened = ours ? LocalSpark.APPLICATION.open(compiled) : compiled;
     List<Row> answer = opened.collectAsList();
     long end = cpuNanos();
     assertThat(opened.dtypes()).isEqualTo(twin.dtypes());

@@ -57,13 +57,14 @@ class WhereTest {
           """)
   void aConditionOnClearColumnsSelectsRecordsAndPrunesFiles(String condition, int files) {
     for (String table : List.of("where-batched", "where-unbatched")) {
-      Dataset<Row> sealed =
+      Dataset<Row> compiled =
           reader()
               .option("where", condition)
               .load(table)
               .agg(he_sum(col("x")).as("s"), he_count(col("x")).as("n"));
-      assertThat(sealed.queryExecution().executedPlan().toString()).contains(files + " of 4 files");
-      assertOpensTo(sealed, PLAIN.where(condition).selectExpr("sum(x) AS s", "count(x) AS n"));
+      assertThat(compiled.queryExecution().executedPlan().toString())
+          .contains(files + " of 4 files");
+      assertOpensTo(compiled, PLAIN.where(condition).selectExpr("sum(x) AS s", "count(x) AS n"));
     }
   }
 

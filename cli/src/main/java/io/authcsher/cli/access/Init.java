@@ -101,7 +101,8 @@ public final class Init extends Subcommand implements Runnable {
       home.open().addBootstrappingKey(name);
       err().printf("Application %s has a new key that can bootstrap.%n", quote(name));
     } else if (application != null && Files.exists(home.folder.resolve(Settings.FILE))) {
-      // A consumer in another home cannot make a deeper key when a query needs one.
+      // A consumer in another home cannot make a deeper key when a query needs one, so it is made
+      // now.
       boolean apart = chosenDepth == null && !home.wiring().config().holdsAuthority();
       for (int each : apart ? List.of(depth, Setup.DEEP_QUERY_DEPTH) : List.of(depth)) {
         home.open().addKey(application, each);

@@ -57,7 +57,7 @@ final class RuleOptions {
               + " 1.")
   private @Nullable Integer personRecords;
 
-  /** Takes the rule of the grant that is being replaced, if there is one. */
+  /** Returns the rule that the options name, given that of the grant which is being replaced. */
   Optional<Rule> rule(Optional<Rule> earlier) {
     if (kind != Rule.Kind.PRIVATE
         && Stream.of(epsilon, queryEpsilon, person, personRecords).anyMatch(Objects::nonNull)) {

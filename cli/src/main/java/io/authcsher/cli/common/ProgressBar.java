@@ -121,7 +121,10 @@ public final class ProgressBar implements AutoCloseable {
     closed = true;
   }
 
-  /** Java's console is absent as soon as the answer goes to a file, so this asks Linux. */
+  /**
+   * Java has no console once standard output goes to a file, so this asks Linux about standard
+   * error.
+   */
   private static boolean isErrATerminal() {
     try {
       String device = Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString();

@@ -205,7 +205,8 @@ public final class DataflowCommand {
                 }
                 rows.add(row);
               });
-      // A file without rows has no ticket, and so another id than the one that was drawn.
+      // The id is read back, since a file without rows has no ticket to carry the id that was
+      // drawn.
       UUID id = client.batchOf(rows).id();
       DataflowFiles.writeInputs(inputs, new DataflowFiles.Inputs(sharedBytes, rows));
       batchesOf(client).note(inputs, id);

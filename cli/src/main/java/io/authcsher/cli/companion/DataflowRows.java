@@ -85,7 +85,7 @@ record DataflowRows(CsvRecords records) {
     return List.copyOf(columns.values());
   }
 
-  /** Empty cells at the end make an array shorter. */
+  /** Turns cells into one argument. Empty cells at the end make an array shorter. */
   private static Object argument(Parameter parameter, List<@Nullable Object> cells) {
     int length = cells.size();
     while (length > 0 && cells.get(length - 1) == null) {

@@ -113,9 +113,7 @@ public final class Driver {
     }
   }
 
-  /**
-   * A query that fails because Spark is stopping has not ended, since the service runs it again.
-   */
+  /** Reports nothing while Spark is stopping, since the service runs an interrupted query again. */
   private void report(DriverMessages.Report report) {
     if (!isStopping()) {
       out.println(Json.write(report));

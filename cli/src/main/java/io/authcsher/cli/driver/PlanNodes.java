@@ -58,7 +58,7 @@ final class PlanNodes {
 
   private void visitParts(Product node, int nesting) {
     if (node instanceof InheritAnalysisRules) {
-      // Its other fields only keep the spelling, and are never evaluated.
+      // Only the replacement is evaluated. The node's other fields just keep the spelling.
       visit(Trees.call(node, "replacement"), nesting);
     } else if (!(node instanceof Literal)) {
       for (int at = 0; at < node.productArity(); at++) {

@@ -71,7 +71,10 @@ final class QuerySize {
     }
   }
 
-  /** A chain of WITH queries that each use the one before twice doubles with every link. */
+  /**
+   * Refuses a plan that inlining would make huge. A chain of WITH queries that each use the one
+   * before twice doubles with every link.
+   */
   static void requireSmallWhenInlined(LogicalPlan bound) {
     Map<Long, CTERelationDef> definitions = new HashMap<>();
     for (Object node : PlanNodes.of(bound, Integer.MAX_VALUE)) {

@@ -41,7 +41,7 @@ final class SqlGuard {
           "spark.sql.operatorPipeSyntaxEnabled", "false",
           "spark.sql.parser.quotedRegexColumnNames", "false");
 
-  private static final int LEVELS_PER_BRACKET = 8;
+  private static final int NODES_PER_BRACKET = 8;
 
   private final SparkSession session;
   private final GrantedTables tables;
@@ -100,7 +100,7 @@ final class SqlGuard {
 
   private Dataset<Row> analyse(String sql) {
     LogicalPlan parsed = Trees.parse(session, sql);
-    List<Object> nodes = PlanNodes.of(parsed, nesting * LEVELS_PER_BRACKET);
+    List<Object> nodes = PlanNodes.of(parsed, nesting * NODES_PER_BRACKET);
     try {
       nodes.forEach(this::requireAllowedWhenParsed);
       QuerySize.requireModest(nodes);
@@ -169,7 +169,10 @@ final class SqlGuard {
     }
   }
 
-  /** A metadata column would name the table's files. */
+  /**
+   * A leaf with more columns than its table is refused, since a metadata column would name the
+   * table's files.
+   */
   private boolean isGranted(TableLeaf leaf) {
     return tables().stream().anyMatch(table -> table.location().equals(leaf.snapshot().location()))
         && leaf.plan().output().size() == leaf.snapshot().schema().ids().size();

@@ -12,7 +12,7 @@ public enum InputFormat {
   PARQUET,
   XLSX;
 
-  /** A folder can only be Parquet. */
+  /** Chooses the format by the file's ending. A folder is taken for Parquet. */
   public static InputFormat byName(Path file) {
     String name = file.toString().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
     if (name.endsWith(".parquet") || Files.isDirectory(file)) {

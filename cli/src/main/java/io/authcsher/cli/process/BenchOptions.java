@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What the benchmarks measure. They run in a process of their own, which parses these again. */
+/**
+ * The benchmarks' options. The benchmarks run in a process of their own, which parses these again.
+ */
 public final class BenchOptions {
   public enum Part {
     QUERIES,

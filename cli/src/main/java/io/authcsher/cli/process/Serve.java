@@ -113,7 +113,8 @@ public final class Serve {
 
     @Override
     public Integer call() throws InterruptedException {
-      home.wiring().party(Role.KEEPER); // A wrong home is then bad input, and not a failed start.
+      // Checking the home here reports a wrong one as bad input, and not as a failed start.
+      home.wiring().party(Role.KEEPER);
       return serve(
           Service.KEEPER,
           roots.isEmpty()
@@ -162,7 +163,8 @@ public final class Serve {
 
     @Override
     public Integer call() throws InterruptedException {
-      home.wiring().tableReader(); // A wrong home is then bad input, and not a failed start.
+      // Checking the home here reports a wrong one as bad input, and not as a failed start.
+      home.wiring().tableReader();
       Map<String, String> own = new LinkedHashMap<>();
       spark.forEach(
           (name, value) -> {
@@ -192,7 +194,8 @@ public final class Serve {
     @Override
     public Integer call() throws InterruptedException {
       Path file = key.in(home);
-      OwnerKey.load(file); // A wrong key is then bad input, and not a failed start.
+      // Reading the key here reports a wrong one as bad input, and not as a failed start.
+      OwnerKey.load(file);
       return serve(Service.TRUSTED, Map.of("authcsher.dataflow.key", file.toString()));
     }
   }

@@ -38,7 +38,8 @@ public final class Delete extends TableCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    home.wiring().party(Role.PRODUCER); // This fails before Spark takes its time to start.
+    // A home without a producer fails here, before Spark takes its time to start.
+    home.wiring().party(Role.PRODUCER);
     err().printf("Deleted %s records of %s.%n", delete(), quote(table));
     return 0;
   }

@@ -29,7 +29,8 @@ public final class Erase extends TableCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    home.wiring().party(Role.PRODUCER); // This fails before Spark takes its time to start.
+    // A home without a producer fails here, before Spark takes its time to start.
+    home.wiring().party(Role.PRODUCER);
     Erasure erasure;
     try (SparkSession spark = LocalSession.start(home.settings())) {
       erasure = AuthCsher.erase(spark, table, where);

@@ -138,7 +138,7 @@ public final class Inspect extends Subcommand implements Callable<Integer> {
     return bins == null ? "" : String.join(", ", bins);
   }
 
-  /** Each write may have widened the bounds. */
+  /** Describes a column over all of its files, since each write may have widened the bounds. */
   private static ColumnSummary summarise(Snapshot snapshot, int id) {
     Column column = snapshot.schema().column(id);
     String role = column.role().name().toLowerCase(Locale.ROOT);

@@ -1,6 +1,6 @@
 package io.authcsher.lake;
 
-/** The caller is not allowed what it asked for. */
+/** Thrown if the caller is not allowed what it asked for. */
 public final class DeniedException extends AuthCsherException {
   private static final long serialVersionUID = 1;
 

@@ -3,7 +3,7 @@ package io.authcsher.lake;
 import java.util.List;
 
 /**
- * What erasing a person from a table did.
+ * The outcome of erasing a person from a table.
  *
  * @param deleted how many of the producer's records the latest version lost
  * @param droppedVersions true if earlier versions had to go, and can no longer be read

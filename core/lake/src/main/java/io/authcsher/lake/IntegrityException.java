@@ -1,6 +1,6 @@
 package io.authcsher.lake;
 
-/** Something stored or served is missing, damaged or not what its author signed. */
+/** Thrown if something stored or served is missing, damaged or not what its author signed. */
 public sealed class IntegrityException extends AuthCsherException permits RejectedException {
   private static final long serialVersionUID = 1;
 

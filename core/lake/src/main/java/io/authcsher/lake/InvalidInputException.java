@@ -1,6 +1,6 @@
 package io.authcsher.lake;
 
-/** Data, options or settings that the caller must change. Nothing was committed. */
+/** Thrown for data, options or settings that the caller must change. Nothing was committed. */
 public final class InvalidInputException extends AuthCsherException {
   private static final long serialVersionUID = 1;
 

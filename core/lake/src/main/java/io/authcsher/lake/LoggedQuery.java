@@ -7,7 +7,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that an application asked of a producer's records.
+ * A query that an application asked of a producer's records.
  *
  * @param query as the application wrote it, up to 70,000 characters. Escape it before showing it.
  * @param columns the protected ones that it used, by their first names

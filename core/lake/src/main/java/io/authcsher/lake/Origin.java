@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /**
- * What a result is the answer to, as its consumer signed it. Whoever can write where a result is
+ * Says which query a result answers, as its consumer signed it. Whoever can write where a result is
  * kept can put another of the same consumer in its place, so compare this with what was asked.
  *
  * @param request a random id, drawn each time that the job runs

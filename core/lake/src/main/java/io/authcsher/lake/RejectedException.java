@@ -1,8 +1,9 @@
 package io.authcsher.lake;
 
 /**
- * What the keeper served does not match the tags, so it cheated or a producer stored wrong ones.
- * The rejection is final: the application's key and the tags that were checked are retired.
+ * Thrown if what the keeper served does not match the tags. The keeper then cheated, or a producer
+ * stored wrong ones. The rejection is final: the application's key and the tags that were checked
+ * are retired.
  */
 public final class RejectedException extends IntegrityException {
   private static final long serialVersionUID = 1;

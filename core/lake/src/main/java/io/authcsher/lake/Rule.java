@@ -9,7 +9,7 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a grant lets an application learn of a producer's protected values.
+ * Limits what a grant lets an application learn of a producer's protected values.
  *
  * @param leastGroup the fewest records that a released group has, which is 1 for {@link #RECORDS}
  * @param privacy present only for {@link Kind#PRIVATE}
@@ -30,7 +30,7 @@ public record Rule(Kind kind, int leastGroup, @Nullable Privacy privacy) impleme
   }
 
   /**
-   * The terms of differential privacy.
+   * The parameters of differential privacy.
    *
    * @param epsilon the whole budget, which includes what earlier grants have spent
    * @param queryEpsilon what one query spends unless it asks otherwise
@@ -64,7 +64,10 @@ public record Rule(Kind kind, int leastGroup, @Nullable Privacy privacy) impleme
       }
     }
 
-    /** Returns the terms under which a query spends a tenth, and one row of a person counts. */
+    /**
+     * Returns the parameters under which a query spends a tenth of the budget, and one row of a
+     * person counts.
+     */
     public static Privacy of(BigDecimal epsilon, String person) {
       BigDecimal tenth =
           requireEpsilon(epsilon).movePointLeft(1).setScale(DECIMALS, RoundingMode.DOWN);

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * What a producer does to keep its part of a table in order. All of it is safe beside readers and
+ * The operations that keep a producer's part of a table in order. All are safe beside readers and
  * writers.
  */
 public abstract class Upkeep {

@@ -1,6 +1,6 @@
 package io.authcsher.lake;
 
-/** What a write does when the table exists. Every mode creates a table that does not. */
+/** Says what a write does when the table exists. Every mode creates a table that does not. */
 public enum WriteMode {
   ERROR_IF_EXISTS,
   APPEND,

@@ -10,7 +10,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** For compatibility/record: leaves a home as a rejection does that cannot reach the authority. */
+/**
+ * Leaves a home as a rejection does that cannot reach the authority. The script
+ * compatibility/record runs this.
+ */
 class InterruptedVerdictRecorder {
   @Test
   @EnabledIfSystemProperty(named = "record", matches = ".+")

@@ -5,7 +5,7 @@ import io.authcsher.lake.internal.authority.Role;
 import java.util.Optional;
 import java.util.Set;
 
-/** How a service knows its callers. */
+/** Tells a service who its callers are. */
 public interface Callers {
   /** Returns the roles that may reach the service's routes at all. */
   Set<Role> roles();

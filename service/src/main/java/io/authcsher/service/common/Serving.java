@@ -21,7 +21,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
-/** What every role has: a home, TLS, tokens, limits, an access log and problem details. */
+/** Gives every role a home, TLS, tokens, limits, an access log and problem details. */
 @Configuration(proxyBeanMethods = false)
 @Import({Security.class, Admission.class, AccessLog.class, Problems.class})
 public class Serving {

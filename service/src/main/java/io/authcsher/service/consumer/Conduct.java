@@ -7,7 +7,8 @@ import java.util.Deque;
 
 /** The restarts of Spark that one application has had a part in, and how long they bar it. */
 final class Conduct {
-  // A busy application is there whenever another kills Spark, so two deaths prove nothing.
+  // A busy application has a query running whenever another one kills Spark, so two deaths prove
+  // nothing.
   private static final int DEATHS_TO_BAR = 3;
   private static final Duration DEATHS_COUNT_FOR = Duration.ofHours(2);
   private static final Duration BARS_COUNT_FOR = Duration.ofDays(1);

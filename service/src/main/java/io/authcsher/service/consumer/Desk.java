@@ -116,7 +116,8 @@ final class Desk {
   }
 
   /**
-   * The application takes a broken download for an outage and asks again, and is then told this.
+   * Notes that a download was cut off. The application takes that for an outage and asks again, and
+   * then gets this error.
    */
   synchronized void noteLateDownload(UUID id, InvalidInputException late) {
     lookUp(id).ifPresent(query -> query.lateDownload = late);
@@ -169,7 +170,10 @@ final class Desk {
     return run.equals(end(query, QueryStatus.done(bytes), run).run());
   }
 
-  /** The query may have been charged, so it is not given up at the first outage. */
+  /**
+   * Queues a query again after an outage. It may have been charged, so it is given up only after
+   * several.
+   */
   void retry(SubmittedQuery query, QueryStatus failure) {
     synchronized (this) {
       if (++query.outages <= MAX_OUTAGES) {
@@ -199,7 +203,10 @@ final class Desk {
     }
   }
 
-  /** Its queries only wait if this bars the application, since it may have been a bystander. */
+  /**
+   * Notes a death of Spark's. If that bars the application, its queries wait and are not dropped,
+   * since it may have been a bystander.
+   */
   synchronized void sawDeath(Instant now) {
     if (conduct.sawDeath(now)) {
       bar(now);

@@ -178,7 +178,10 @@ final class Dispatcher implements AutoCloseable {
     }
   }
 
-  /** A first death may be nobody's fault. A query that dies again, and alone, has caused it. */
+  /**
+   * Finds whom to blame for a death of Spark's. A first one may be nobody's fault, but a query that
+   * dies again while it runs alone has caused it.
+   */
   private void afterDeath(Instant now) {
     LOG.warn(
         "Spark's driver has died, and is restarted. It ran queries of [{}].",

@@ -25,7 +25,7 @@ final class SubmittedQuery {
    */
   Duration trial = Duration.ZERO;
 
-  /** This is why the last download was cut off, until the application has been told. */
+  /** Holds the reason why the last download was cut off, until the application has been told. */
   @Nullable InvalidInputException lateDownload;
 
   int outages;

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 
-/** What the service keeps of queries, without Spark. A new {@link Desks} is a restart. */
+/** Checks what the service keeps of queries, without Spark. A new {@link Desks} is a restart. */
 class DesksTest {
   private static final UUID ID = UUID.randomUUID();
   private static final Submission QUERY = new Submission(ID, "SELECT 1", Map.of(), false);

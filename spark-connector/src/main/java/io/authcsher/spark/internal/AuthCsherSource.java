@@ -52,7 +52,10 @@ public final class AuthCsherSource
   // Spark makes a provider for each load, so a DataFrame keeps reading one version.
   private @Nullable NamedTable loaded;
 
-  /** This is the only code of ours that runs before a session's own catalog drops a table. */
+  /**
+   * Adds the guard here, since no other code of ours runs before a session's own catalog drops a
+   * table.
+   */
   public AuthCsherSource() {
     SparkSession.getActiveSession().foreach(CommandGuard::watch);
   }

@@ -35,7 +35,7 @@ record Aggregates(Dice dice, Terms terms, Conditions conditions, boolean ansi) {
     };
   }
 
-  /** Returns an aggregate that runs only where no filter or key is hidden. */
+  /** Returns an aggregate that runs only where no filter or key is protected. */
   String ofClearColumns() {
     return dice.any(
         "max(day)", "min(ward)", "count(DISTINCT units)", "sum(rate)", "median(id)", "avg(units)");
@@ -57,7 +57,7 @@ record Aggregates(Dice dice, Terms terms, Conditions conditions, boolean ansi) {
             "count(illness, seen)",
             "count_if(%2$s)",
             "regr_count(%1$s, units)");
-    return call.formatted(terms.column().sql(), conditions.hidden()) + filter();
+    return call.formatted(terms.column().sql(), conditions.onProtected()) + filter();
   }
 
   private Output total(String function, Term given) {
@@ -111,12 +111,12 @@ record Aggregates(Dice dice, Terms terms, Conditions conditions, boolean ansi) {
             "regr_syy",
             "regr_avgx",
             "regr_avgy");
-    String hidden = terms.column().sql();
+    String column = terms.column().sql();
     String other = (dice.oneIn(2) ? terms.weight() : terms.column()).sql();
     Statistic statistic =
         dice.oneIn(2)
-            ? new Statistic(function, hidden, other, filter())
-            : new Statistic(function, other, hidden, filter());
+            ? new Statistic(function, column, other, filter())
+            : new Statistic(function, other, column, filter());
     return new Output(
         "%s(%s, %s)%s".formatted(function, statistic.y(), statistic.x(), statistic.filter()),
         statistic);
@@ -148,7 +148,8 @@ record Aggregates(Dice dice, Terms terms, Conditions conditions, boolean ansi) {
 
   private String filter() {
     return dice.oneIn(4)
-        ? " FILTER (WHERE %s)".formatted(dice.oneIn(3) ? conditions.hidden() : conditions.clear())
+        ? " FILTER (WHERE %s)"
+            .formatted(dice.oneIn(3) ? conditions.onProtected() : conditions.clear())
         : "";
   }
 }

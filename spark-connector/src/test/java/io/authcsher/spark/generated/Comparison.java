@@ -22,7 +22,7 @@ record Comparison(Twins twins, Query query) {
   /** Checks that both give the same names, types and digits, or that both fail in arithmetic. */
   void assertAgrees() {
     Dataset<Row> plain = twins.plain().sql(query.sql());
-    Dataset<Row> sealed =
+    Dataset<Row> compiled =
         AuthCsher.sql(
             twins.encrypted(),
             query.sql(),
@@ -32,12 +32,12 @@ record Comparison(Twins twins, Query query) {
       expected = rowsOf(plain);
     } catch (ArithmeticException failure) {
       assertThat(failure).isInstanceOf(SparkThrowable.class);
-      assertThatThrownBy(() -> Application.only().open(sealed), "Spark says %s", failure)
+      assertThatThrownBy(() -> Application.only().open(compiled), "Spark says %s", failure)
           .isInstanceOf(InvalidInputException.class)
           .hasMessageFindingMatch("(?i)overflow|zero");
       return;
     }
-    Dataset<Row> opened = Application.only().open(sealed);
+    Dataset<Row> opened = Application.only().open(compiled);
     assertThat(opened.dtypes()).isEqualTo(plain.dtypes());
     assertSameRows(rowsOf(opened), expected);
   }

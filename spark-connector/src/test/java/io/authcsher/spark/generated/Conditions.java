@@ -15,7 +15,7 @@ record Conditions(Dice dice) {
   }
 
   /** Returns a condition that tests one protected column. */
-  String hidden() {
+  String onProtected() {
     return dice.any(
         "smoker",
         "NOT insured",
@@ -34,8 +34,8 @@ record Conditions(Dice dice) {
         "seen IS NOT NULL");
   }
 
-  String hiddenTwice() {
-    return "(%s %s %s)".formatted(hidden(), dice.any("AND", "OR"), hidden());
+  String onProtectedTwice() {
+    return "(%s %s %s)".formatted(onProtected(), dice.any("AND", "OR"), onProtected());
   }
 
   String clearKey() {
@@ -43,7 +43,7 @@ record Conditions(Dice dice) {
         "site", "day", "ward", "id % 7", "id", "units > 0", "month(day)", "rate", "sign(factor)");
   }
 
-  String hiddenKey() {
+  String protectedKey() {
     return dice.any(
         "smoker",
         "illness",

@@ -2,7 +2,7 @@ package io.authcsher.spark.generated;
 
 import java.util.Map;
 
-/** How a generated table comes to be. */
+/** Says how a generated table is written. */
 enum Layout {
   BATCHED(1),
   APPENDED(3),

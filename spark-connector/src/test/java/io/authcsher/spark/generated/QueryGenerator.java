@@ -12,18 +12,18 @@ final class QueryGenerator {
     NONE,
     CLEAR,
     CLEAR_TWICE,
-    HIDDEN,
-    CLEAR_AND_HIDDEN,
-    HIDDEN_TWICE
+    PROTECTED,
+    CLEAR_AND_PROTECTED,
+    PROTECTED_TWICE
   }
 
   private enum Filter {
     NONE,
     CLEAR,
     SUBQUERY,
-    HIDDEN,
-    CLEAR_AND_HIDDEN,
-    HIDDEN_TWICE
+    PROTECTED,
+    CLEAR_AND_PROTECTED,
+    PROTECTED_TWICE
   }
 
   private final Dice dice;
@@ -58,12 +58,12 @@ final class QueryGenerator {
     Grouping grouping = dice.any(Grouping.values());
     List<String> keys = keys(grouping).stream().distinct().toList();
     List<Output> outputs = new ArrayList<>(keys.stream().map(Output::new).toList());
-    boolean hasHiddenKey = grouping.compareTo(Grouping.HIDDEN) >= 0;
-    // Every sum is computed for each value of a hidden key, so several would take long.
-    for (int left = hasHiddenKey ? 1 : dice.between(2, 4); left > 0; left--) {
+    boolean hasProtectedKey = grouping.compareTo(Grouping.PROTECTED) >= 0;
+    // Every sum is computed for each value of a protected key, so several would take long.
+    for (int left = hasProtectedKey ? 1 : dice.between(2, 4); left > 0; left--) {
       outputs.add(aggregates.any());
     }
-    if (!hasHiddenFilter() && !hasHiddenKey && dice.oneIn(2)) {
+    if (!hasProtectedFilter() && !hasProtectedKey && dice.oneIn(2)) {
       outputs.add(new Output(aggregates.ofClearColumns()));
     }
 
@@ -97,9 +97,9 @@ final class QueryGenerator {
       case NONE -> List.of();
       case CLEAR -> List.of(clearKey());
       case CLEAR_TWICE -> List.of(clearKey(), clearKey());
-      case HIDDEN -> List.of(conditions.hiddenKey());
-      case CLEAR_AND_HIDDEN -> List.of(clearKey(), conditions.hiddenKey());
-      case HIDDEN_TWICE -> List.of(conditions.hiddenKey(), "insured");
+      case PROTECTED -> List.of(conditions.protectedKey());
+      case CLEAR_AND_PROTECTED -> List.of(clearKey(), conditions.protectedKey());
+      case PROTECTED_TWICE -> List.of(conditions.protectedKey(), "insured");
     };
   }
 
@@ -121,7 +121,7 @@ final class QueryGenerator {
         dice.any("abs(%s)", "sqrt(%s)", "round(%s / 3, 1)", "%s > units", "ln(%s)", "%s / share")
             .formatted(operand));
     items.add(terms.any().sql());
-    items.add(conditions.hiddenKey());
+    items.add(conditions.protectedKey());
     items.add(conditions.clearKey() + " AS label");
 
     List<String> order = new ArrayList<>(dice.any(List.of("operand"), List.of("label"), List.of()));
@@ -134,11 +134,11 @@ final class QueryGenerator {
         keys.size(),
         records() + (ordered ? orderAndLimit(order, outputs) : ""),
         ordered,
-        hasHiddenFilter());
+        hasProtectedFilter());
   }
 
-  private boolean hasHiddenFilter() {
-    return filter.compareTo(Filter.HIDDEN) >= 0;
+  private boolean hasProtectedFilter() {
+    return filter.compareTo(Filter.PROTECTED) >= 0;
   }
 
   private String records() {
@@ -163,9 +163,10 @@ final class QueryGenerator {
           dice.any(
               " WHERE units IN (SELECT site FROM sites)",
               " WHERE NOT EXISTS (SELECT 1 FROM sites o WHERE o.staff = t.units)");
-      case HIDDEN -> " WHERE " + conditions.hidden();
-      case CLEAR_AND_HIDDEN -> " WHERE " + conditions.clear() + " AND " + conditions.hidden();
-      case HIDDEN_TWICE -> " WHERE " + conditions.hiddenTwice();
+      case PROTECTED -> " WHERE " + conditions.onProtected();
+      case CLEAR_AND_PROTECTED ->
+          " WHERE " + conditions.clear() + " AND " + conditions.onProtected();
+      case PROTECTED_TWICE -> " WHERE " + conditions.onProtectedTwice();
     };
   }
 

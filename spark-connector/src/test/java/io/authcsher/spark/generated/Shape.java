@@ -1,6 +1,8 @@
 package io.authcsher.spark.generated;
 
-/** What a {@link Statement} can have. The default run has each of these at least once. */
+/**
+ * The features that a {@link Statement} can have. The default run has each of these at least once.
+ */
 enum Shape {
   INNER_JOIN,
   LEFT_JOIN,

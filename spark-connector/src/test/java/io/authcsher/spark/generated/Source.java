@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * What follows FROM.
+ * The text that follows FROM.
  *
  * @param table the stored table that it starts with, or ""
  * @param sides the fields of each relation that it joins

@@ -2,7 +2,7 @@ package io.authcsher.spark.generated;
 
 import java.math.BigInteger;
 
-/** How a column's values lie in its domain. */
+/** Says how a column's values lie in its domain. */
 enum Spread {
   /** The values are anywhere. */
   EVEN,

@@ -84,7 +84,7 @@ final class Terms {
       case SQUARE -> retried(this::square);
       case QUOTIENT -> retried(this::quotient);
       case FLAG ->
-          Term.constant("CAST(%s AS INT)".formatted(conditions.hidden()), IntegerType, "1");
+          Term.constant("CAST(%s AS INT)".formatted(conditions.onProtected()), IntegerType, "1");
     };
   }
 
@@ -133,7 +133,7 @@ final class Terms {
   }
 
   private Optional<Term> choice() {
-    String condition = dice.oneIn(2) ? conditions.clear() : conditions.hidden();
+    String condition = dice.oneIn(2) ? conditions.clear() : conditions.onProtected();
     String branches = dice.any(" THEN %s END", " THEN %s ELSE %s END");
     return either("CASE WHEN " + condition.replace("%", "%%") + branches, column(), operand());
   }

@@ -60,7 +60,10 @@ class HomeFuzzTest {
         });
   }
 
-  /** As {@link Archive#write} makes it, but of any entries and without stretching a passphrase. */
+  /**
+   * Returns an archive as {@link Archive#write} makes it, but of any entries and without stretching
+   * a passphrase.
+   */
   private static byte[] archiveOf(byte[]... entries) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);

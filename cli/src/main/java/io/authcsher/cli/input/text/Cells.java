@@ -40,7 +40,9 @@ record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
     return value instanceof Money money ? money.amount() : value;
   }
 
-  /** Returns the reader for that cell. */
+  /**
+   * Returns the reader for one cell. A cell that the file marks as a number has a decimal point.
+   */
   Cells of(Line.Cell cell) {
     return cell.isNumber() ? new Cells(NumberStyle.POINT, dateFormat) : this;
   }

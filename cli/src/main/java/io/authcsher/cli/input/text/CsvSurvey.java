@@ -31,7 +31,7 @@ record CsvSurvey(List<ColumnSurvey> columns, long records, Set<Long> totals) {
       totals.add(line, numbers, label);
     }
 
-    /** A column that is text whatever its cells are says nothing about the style. */
+    /** Returns the columns of numbers. One that must be text says nothing about the style. */
     List<ColumnSurvey> numeric() {
       return columns.stream()
           .filter(column -> !ValueType.STRING.equals(column.request().expected()))
@@ -97,7 +97,10 @@ record CsvSurvey(List<ColumnSurvey> columns, long records, Set<Long> totals) {
     return new Pass(new CsvSurvey(columns, records, totals), usual.totals().lines());
   }
 
-  /** A column of money may have its own country's marks. */
+  /**
+   * Takes the other style for a column of money that only it can read, since money may have its own
+   * country's marks.
+   */
   private static ColumnSurvey better(ColumnSurvey usual, ColumnSurvey other) {
     return !usual.isNumeric() && other.isNumeric() && other.currencyLine() > 0 ? other : usual;
   }

@@ -33,7 +33,7 @@ final class RunningSums {
     }
   }
 
-  /** Returns the sums of the rows that these have and the others lack. */
+  /** Returns the sums without the rows that the other sums cover. */
   RunningSums minus(RunningSums others) {
     RunningSums rest = new RunningSums(sums.length);
     Arrays.setAll(rest.sums, column -> sums[column] - others.sums[column]);
@@ -56,7 +56,10 @@ final class RunningSums {
     return isNear(number, sums[column], 0);
   }
 
-  /** A report rounds each row and the total by themselves. */
+  /**
+   * Allows half a unit of error for each row and for the total, since a report rounds each on its
+   * own.
+   */
   boolean isRoundedSum(int column, BigDecimal number) {
     return isNear(number, sums[column], (double) (counts[column] + 1) / 2);
   }

@@ -60,7 +60,10 @@ final class Spellings {
             : !GROUPED.matcher(text).matches());
   }
 
-  /** A time of day is no code, and one instant has a spelling for each zone. */
+  /**
+   * Times are left out of the checks, since none is a code and one instant has a spelling in each
+   * zone.
+   */
   static boolean isTime(Object value) {
     return value instanceof LocalDateTime || value instanceof Instant;
   }

@@ -150,7 +150,10 @@ final class TotalRows {
             && IntStream.of(matching).anyMatch(at -> label != null || group.terms(at) > 1));
   }
 
-  /** Each digit that matches, and each term past the second, makes chance less likely. */
+  /**
+   * Returns true if the row matches the sums too well for chance. Each matching digit, and each row
+   * past the second, counts toward that.
+   */
   private static boolean isBeyondChance(Row row, RunningSums others) {
     int[] matching =
         row.columnsWhere(

@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /**
- * What a protected column is compared with.
+ * The value that a protected column is compared with.
  *
  * @param constant the number of a {@link Kind#CONSTANT}, and zero for other kinds
  * @param source the position of a clear input, or the id of a protected column
@@ -27,7 +27,10 @@ public record Bound(
     COLUMN
   }
 
-  /** Every column is stored as a decimal. This is what the query compares in its place. */
+  /**
+   * Every column is stored as a decimal. This says which type the query rounds it to before
+   * comparing.
+   */
   public enum Rounding {
     NONE,
     TO_FLOAT,

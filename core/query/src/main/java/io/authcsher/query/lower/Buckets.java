@@ -120,7 +120,9 @@ record Buckets(Protected column, Folder folder) {
     };
   }
 
-  /** An infinity can turn into NaN, which sorts above every number. */
+  /**
+   * Both ends must be finite, since an infinity can turn into NaN, which sorts above every number.
+   */
   private boolean staysFinite(Call call, Range bucket) {
     return !call.type().isFloating()
         || endsOf(call, bucket).count() == 2

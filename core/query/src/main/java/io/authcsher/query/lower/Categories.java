@@ -33,7 +33,7 @@ public final class Categories {
     this(folder, MAX_COMPARISONS);
   }
 
-  /** A function may take that many comparisons. */
+  /** Takes the most comparisons that one function may need. */
   public Categories(Folder folder, int maxComparisons) {
     this.folder = folder;
     this.maxStretches = maxComparisons + 1;
@@ -113,7 +113,10 @@ public final class Categories {
             expression, absent -> find(expression, columnsOf(expression).get(0)));
   }
 
-  /** A compact list's stretches are runs of its categories' numbers. */
+  /**
+   * Finds the stretches on which the expression is constant. For a compact list, they are runs of
+   * its categories' numbers.
+   */
   private Optional<List<Stretch>> find(Expression expression, Protected column) {
     if (!column.compact()) {
       return new Stretches(column, folder).of(expression, maxStretches);

@@ -28,7 +28,10 @@ final class Comparisons {
   /** A column under casts that keep its value, or that round it just once. */
   private record Side(Protected column, Bound.Rounding rounding) {}
 
-  /** What is 1 where the first operand is less than the second, and where it is at most that. */
+  /**
+   * Holds two polynomials. One is 1 where the first operand is less than the second, and the other
+   * where it is at most that.
+   */
   private record Order(Polynomial less, Polynomial atMost) {
     Order reversed() {
       return new Order(Polynomial.ONE.minus(atMost), Polynomial.ONE.minus(less));
@@ -88,7 +91,10 @@ final class Comparisons {
         result(call, own == 0 ? order : order.reversed(), present.times(presence.apply(other))));
   }
 
-  /** Spark sorts NaN above the infinities, and no stored value comes near either. */
+  /**
+   * Clamps a clear float to finite numbers. That changes no comparison, since Spark sorts NaN above
+   * the infinities and no stored value comes near either.
+   */
   private static Expression finite(Expression clear) {
     if (!clear.type().isFloating()) {
       return clear;

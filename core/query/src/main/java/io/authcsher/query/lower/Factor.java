@@ -23,19 +23,22 @@ public record Factor(Kind kind, int source, BitSet bins, @Nullable Bound bound) 
           .thenComparing(Factor::bound, Comparator.nullsFirst(Bound.ORDER));
 
   public enum Kind {
-    /** A clear number. */
+    /** The factor is a clear number. */
     CLEAR,
-    /** 1 where a clear condition holds. */
+    /** The factor is 1 where a clear condition holds. */
     FLAG,
-    /** 1 where a protected column is in one of the bins. */
+    /** The factor is 1 where a protected column is in one of the bins. */
     BIN,
-    /** 1 where a protected boolean is true. */
+    /** The factor is 1 where a protected boolean is true. */
     TRUE,
-    /** 1 where a protected column is not NULL. */
+    /** The factor is 1 where a protected column is not NULL. */
     PRESENT,
-    /** A protected column's value. Dates count as days, and times as microseconds. */
+    /** The factor is a protected column's value. Dates count as days, and times as microseconds. */
     VALUE,
-    /** 1 where a protected column is below the bound. It means nothing where either is NULL. */
+    /**
+     * The factor is 1 where a protected column is below the bound. It means nothing where either is
+     * NULL.
+     */
     BELOW
   }
 

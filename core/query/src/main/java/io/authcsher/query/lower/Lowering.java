@@ -23,7 +23,7 @@ public final class Lowering {
   // Each restatement repeats its operands, so nested ones grow quickly.
   private static final int MAX_RESTATEMENTS = 1000;
 
-  /** What a caller uses of an operand. The rest of it is meaningless. */
+  /** Says which parts of an operand a caller uses. The other parts are meaningless. */
   private enum Need {
     ALL,
     PRESENCE,
@@ -41,7 +41,7 @@ public final class Lowering {
     this(folder, MAX_COMPARISONS);
   }
 
-  /** One function of a column may take that many comparisons. */
+  /** Takes the most comparisons that one function of a column may need. */
   public Lowering(Folder folder, int maxComparisons) {
     this(folder, maxComparisons, new LinkedHashMap<>());
   }
@@ -170,7 +170,10 @@ public final class Lowering {
                         crossing -> position(guard.protect(crossing)))));
   }
 
-  /** A chain that is too large may still be a function of one column, which is tried next. */
+  /**
+   * Lowers AND, OR or NOT. A chain with too many terms may still be a function of one column, which
+   * is tried next.
+   */
   private Lowered connective(Call call, Guard guard, Need need) {
     Need ofOperands = need == Need.TRUTH ? Need.TRUTH : Need.ALL;
     try {

@@ -4,7 +4,7 @@ import io.authcsher.query.plan.Builtin;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Type;
 
-/** What is known about the NULLs of a clear expression. */
+/** Tells what is known about the NULLs of a clear expression. */
 public final class Nulls {
   private Nulls() {}
 

@@ -9,7 +9,9 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 
-/** What public bounds and types say about the size and the decimal places of an expression. */
+/**
+ * Tells what public bounds and types say about the size and the decimal places of an expression.
+ */
 public final class Ranges {
   private Ranges() {}
 

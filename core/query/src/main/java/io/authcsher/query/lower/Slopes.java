@@ -167,7 +167,10 @@ final class Slopes {
         : 0;
   }
 
-  /** A test that holds nowhere crosses just after the greatest value. */
+  /**
+   * Returns true if the type has a value above the column's bounds. A test that holds nowhere needs
+   * one as its crossing.
+   */
   private static boolean hasValueBeyond(Protected column) {
     BigDecimal most = column.bounds().most();
     return Range.of(typeOfCrossing(column))

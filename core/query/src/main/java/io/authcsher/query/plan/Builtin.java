@@ -61,9 +61,9 @@ public enum Builtin {
   COALESCE("coalesce", 1, Integer.MAX_VALUE),
   CAST("cast", 1),
   TRY_CAST("try_cast", 1),
-  /** Its clear operand, or NULL where that fails. */
+  /** Gives its clear operand, or NULL where that fails. */
   TRIED("tried", 1),
-  /** True where its clear operand fails, and otherwise false. */
+  /** Gives true where its clear operand fails, and otherwise false. */
   FAILS("fails", 1),
   /** Ends the query with a message, wherever it is evaluated. It may have any type. */
   RAISE("raise_error", 1);

@@ -232,7 +232,7 @@ public sealed interface Expression {
       MEAN,
       /** The sum of the products of two arguments' distances from their means. */
       COMOMENT,
-      /** Where the least-squares line of the second argument over the first meets its axis. */
+      /** The value at zero of the least-squares line of the second argument over the first. */
       INTERCEPT
     }
 

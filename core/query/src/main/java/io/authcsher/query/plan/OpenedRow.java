@@ -77,7 +77,7 @@ public final class OpenedRow {
     return whole;
   }
 
-  /** Noise can make a count negative. */
+  /** A count below zero is taken for zero, since noise can make one negative. */
   private boolean isZero(Sum count) {
     return get(count).signum() <= 0;
   }

@@ -1,6 +1,6 @@
 package io.authcsher.query.plan;
 
-/** What becomes of an opened number that its type cannot hold. */
+/** Says what becomes of an opened number that its type cannot hold. */
 public enum Overflow {
   /** The query fails, as in Spark's ANSI mode. */
   FAIL,

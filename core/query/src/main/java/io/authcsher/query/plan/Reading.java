@@ -3,7 +3,7 @@ package io.authcsher.query.plan;
 import java.math.BigDecimal;
 import java.util.List;
 
-/** How the application gets one column's value from a fragment's keys and exact sums. */
+/** Says how the application gets one column's value from a fragment's keys and exact sums. */
 public sealed interface Reading {
   /**
    * An exact number: a constant times one of the fragment's measures.
@@ -42,7 +42,7 @@ public sealed interface Reading {
   record Intercept(Sum products, Sum squaresOfX, Sum x, Sum y, Sum count) implements Reading {}
 
   /**
-   * How far noise can have moved another reading while each sum is within its own margin, as a
+   * Says how far noise can have moved another reading while each sum is within its own margin, as a
    * double. It is NULL if there is no such limit.
    */
   record Margin(Reading of) implements Reading {}

@@ -58,7 +58,7 @@ public final class Sql {
     return of(withoutWidening(expression));
   }
 
-  /** Like {@link #argument}, in brackets if an operator beside it could split it. */
+  /** Writes as {@link #argument} does, and in brackets if an operator beside it could split it. */
   public static String operand(Expression expression) {
     return withoutWidening(expression) instanceof Call call && INFIX.contains(call.function())
         ? "(" + call(call) + ")"

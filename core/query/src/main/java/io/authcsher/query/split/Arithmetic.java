@@ -47,7 +47,7 @@ final class Arithmetic {
         || Exactness.keepsValue(cast);
   }
 
-  /** That is the usual guard of a divisor. */
+  /** Recognises NULLIF(x, 0), which is the usual guard of a divisor. */
   private static boolean isNullIfZero(List<Expression> branches) {
     return branches.size() == 3
         && branches.get(0) instanceof Call test

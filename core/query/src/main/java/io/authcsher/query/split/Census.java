@@ -7,7 +7,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * What a producer's rule must know about the groups of a fragment.
+ * Holds what a producer's rule must know about the groups of a fragment.
  *
  * @param cohorts one for each combination of values of the protected keys
  */

@@ -3,7 +3,7 @@ package io.authcsher.query.split;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What each party learns when a query runs, in whole sentences. */
+/** Says what each party learns when a query runs, in whole sentences. */
 public record Disclosure(List<String> keeper, List<String> consumer, List<String> application) {
   /** This is the disclosure of a query that uses no protected column. */
   public static final Disclosure CLEAR =

@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 
 /** Puts what a split discloses into words. */
 final class Disclosures {
-  /** What forms a query's groups, and the protected conditions that their records meet. */
+  /** The keys that form a query's groups, and the protected conditions that their records meet. */
   record Grouping(
       List<Expression> clearKeys, List<Expression> protectedKeys, List<Expression> conditions) {}
 

@@ -2,7 +2,7 @@ package io.authcsher.query.split;
 
 import io.authcsher.query.lower.Folder;
 
-/** What the splitter asks of the engine that will run a query's fragments. */
+/** The splitter's view of the engine that will run a query's fragments. */
 public interface Engine extends Folder {
   /**
    * Returns if the fragment can be computed under encryption. It looks at no record.

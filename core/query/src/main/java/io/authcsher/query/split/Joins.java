@@ -16,11 +16,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What the splitter does for a fragment that joins its tables. */
+/** The splitter's steps for a fragment that joins its tables. */
 final class Joins {
   private Joins() {}
 
-  /** The application would open every pair of records, where each record once is enough. */
+  /**
+   * Refuses a join whose pairs protected values drop. The application would open every pair, where
+   * opening each table's records once is enough.
+   */
   static void refuseDroppedPairs(Pipeline records) {
     List<Expression> deciding = new ArrayList<>(records.protectedConditions());
     if (records.steps().stream().anyMatch(Relation.Limit.class::isInstance)) {

@@ -68,7 +68,7 @@ record Margins(Function<Column, @Nullable Expression> ofColumn) {
     List<Expression> branches = new ArrayList<>();
     for (Expression value : values) {
       branches.add(Call.of(Builtin.IS_NOT_NULL, Type.BOOLEAN, value));
-      // Noise in a count may be why an earlier one is NULL.
+      // If an earlier value has noise, that may be why it is NULL, so the margin is unknown.
       branches.add(
           values.stream().limit(branches.size() / 2).anyMatch(this::isNoised)
               ? UNKNOWN
@@ -101,7 +101,7 @@ record Margins(Function<Column, @Nullable Expression> ofColumn) {
             Builtin.SUBTRACT,
             real(Builtin.SQRT, real(Builtin.ADD, size(square), of(square))),
             root);
-    // Unlike GREATEST, adding keeps a margin that is not known NULL.
+    // Adding the margin times zero keeps an unknown margin NULL, which GREATEST would skip.
     return real(
         Builtin.ADD,
         real(Builtin.GREATEST, above, real(Builtin.SUBTRACT, root, real(Builtin.SQRT, least))),

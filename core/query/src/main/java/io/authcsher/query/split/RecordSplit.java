@@ -173,7 +173,8 @@ final class RecordSplit {
       return atApplication(call, guard, true);
     }
     Tried tried = Tried.of(value, true);
-    // A part in excess shows the records that it drops, so comparing in secret would hide little.
+    // A part in excess shows the application the records that it drops anyway, so a comparison
+    // under encryption would hide little.
     Lowered lowered =
         (inExcess ? lowering.withoutComparisons() : lowering).lower(tried.value(), guard);
     if (lowered instanceof Lowered.Operand operand && !isWithinReach(operand)) {

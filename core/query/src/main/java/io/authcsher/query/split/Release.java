@@ -1,6 +1,9 @@
 package io.authcsher.query.split;
 
-/** How much a result that leaves the consumer may disclose. Each value includes those before it. */
+/**
+ * Says how much a result that leaves the consumer may disclose. Each value includes those before
+ * it.
+ */
 public enum Release {
   /** The application may learn only the rows of the result, and what they are computed from. */
   SELECTED,

@@ -1,6 +1,6 @@
 package io.authcsher.query.split;
 
-/** What the producers' rules demand of a query, from the least to the most. */
+/** Says what the producers' rules demand of a query, from the least to the most. */
 public enum Restraint {
   NONE,
   /** Only sums are released, and any group may be withheld. */

@@ -111,7 +111,7 @@ final class Totals {
                 .forEach(conditions -> subsets.add(allOf(conditions)));
           }
         });
-    // A measure that two filters share is zero for every record, so either may have it.
+    // A measure that two filters share is zero for every record, so it can go to either cohort.
     Set<Integer> taken = new HashSet<>();
     List<Census.Cohort> cohorts = new ArrayList<>();
     for (Polynomial filter : filters) {

@@ -91,7 +91,8 @@ record Tried(Expression value, Expression fails) {
     for (Expression operand : expression.operands()) {
       List<Expression> gates =
           expression instanceof Call call ? gatesOf(call, operands) : List.of();
-      // A guard spares a record what a clear condition does, but not what a NULL does.
+      // A guard can skip an operand because of a clear condition, but not because of a protected
+      // one or a NULL.
       boolean unguarded =
           gates.stream().anyMatch(Expression::isProtected)
               || (!gates.isEmpty() && skipsOnNull(expression));
@@ -106,7 +107,10 @@ record Tried(Expression value, Expression fails) {
     return new Tried(expression.withOperands(operands), fails).withoutDivisionByZero(maySkip);
   }
 
-  /** Outside ANSI mode a division differs only in that, unless its decimal can overflow. */
+  /**
+   * Turns a division by zero into NULL, as outside ANSI mode. That is the only difference between
+   * the modes, unless a decimal can overflow.
+   */
   private Tried withoutDivisionByZero(boolean maySkip) {
     if (!(value instanceof Call call)
         || !Failing.mayDivideByZero(call)
@@ -165,7 +169,7 @@ record Tried(Expression value, Expression fails) {
                 || (part instanceof Call call && call.function() == Builtin.CASE));
   }
 
-  /** Such a cast stays outermost, where lowering drops it to keep a number exact. */
+  /** A widening cast stays outermost, so that lowering can drop it and keep the number exact. */
   private static boolean isWidening(Expression clear) {
     return clear instanceof Call cast
         && cast.function() == Builtin.CAST

@@ -157,7 +157,7 @@ record AnswerFinder(LocalAsker asker) {
         || columns.stream().anyMatch(column -> column.dataType() instanceof ObjectType)) {
       return Optional.empty();
     }
-    // A leaf has each column once, and a result has at least one.
+    // A leaf may have each column only once, and a result needs at least one column.
     Set<ExprId> seen = new HashSet<>();
     List<? extends Expression> distinct =
         columns.isEmpty()
@@ -188,7 +188,10 @@ record AnswerFinder(LocalAsker asker) {
     return ProtectedUse.isIn(plan) || Plans.nodesOf(plan).anyMatch(WithCTE.class::isInstance);
   }
 
-  /** A cut drops these, and the program may rely on the partitions that it asked for. */
+  /**
+   * A repartition at the end stays with Spark, since a cut would drop it and the program may rely
+   * on it.
+   */
   private static boolean endsInRepartition(LogicalPlan node) {
     boolean keepsPartitions =
         node instanceof Project

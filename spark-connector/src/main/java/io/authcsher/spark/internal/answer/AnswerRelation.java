@@ -61,7 +61,10 @@ public final class AnswerRelation extends BaseRelation implements TableScan, Ope
         .formatted(QueryCompiler.printed(cut.disclosure().lines()));
   }
 
-  /** A rejection suspends the grant, so another attempt would report that in its place. */
+  /**
+   * Keeps a rejection and throws it again, since a second attempt would only report the suspended
+   * grant.
+   */
   private Dataset<Row> open() {
     if (rejection == null) {
       try {

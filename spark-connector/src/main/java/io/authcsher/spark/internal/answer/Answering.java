@@ -48,8 +48,8 @@ final class Answering extends Rule<LogicalPlan> {
           "The pivot would open its values, and put them into a query for the consumer. List them,"
               + " as in pivot(column, values).");
     }
-    // No opened value goes back to the consumer, so a query that needs one more takes none from the
-    // cache.
+    // No opened value may go back to the consumer, so a query that must open anything takes no
+    // answer from the cache.
     return opens
         ? ProtectedQueries.optimised(session, new AnswerFinder(question.asker()).answered(query))
         : bySpark;

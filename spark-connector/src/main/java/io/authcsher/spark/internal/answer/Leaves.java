@@ -23,7 +23,10 @@ final class Leaves {
     return asAnalysed(CaseClasses.make(LogicalRelation.class, Arrays.copyOf(fields, known)));
   }
 
-  /** A second analysis would take a constant key for the position of a column. */
+  /**
+   * Marks the plan as analysed, since a second analysis would take a constant key for the position
+   * of a column.
+   */
   static LogicalPlan asAnalysed(LogicalPlan plan) {
     Trees.call(plan, "setAnalyzed");
     return plan;

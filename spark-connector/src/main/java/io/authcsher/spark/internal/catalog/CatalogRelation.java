@@ -35,7 +35,7 @@ import org.apache.spark.sql.sources.PrunedScan;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * A catalog table as Spark 3.5 wants it, whose own catalog knows only the older kind of source.
+ * A catalog table as the older kind of source, which is all that Spark 3.5's own catalog knows.
  * Spark keeps it for later queries, so it loads the table each time that it is used.
  */
 public final class CatalogRelation extends BaseRelation

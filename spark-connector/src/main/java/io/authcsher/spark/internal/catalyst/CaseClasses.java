@@ -18,7 +18,7 @@ import scala.Product;
  */
 public final class CaseClasses {
   /**
-   * What reflection finds out about a class, which takes too long to repeat for each node.
+   * Holds what reflection finds out about a class, which takes too long to repeat for each node.
    *
    * @param defaults the companion's methods that give fields their defaults, by the fields'
    *     positions

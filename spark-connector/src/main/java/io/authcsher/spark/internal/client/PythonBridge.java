@@ -44,7 +44,7 @@ public final class PythonBridge implements RemoteAsker.Watcher {
   private static final long SECONDS_TO_CANCEL = 15;
   private static final int MAX_NOTE = 2000;
 
-  /** Each call has the fields that it needs. */
+  /** A request from Python. Each kind sets only the fields that it needs. */
   private record Call(
       String name,
       @Nullable String home,

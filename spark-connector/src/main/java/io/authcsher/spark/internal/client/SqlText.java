@@ -13,7 +13,7 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 public final class SqlText {
   private static final Set<String> QUOTES = Set.of("'", "\"", "`");
 
-  /** Its positions count code points, and the end is exclusive. */
+  /** A word and its place. Positions count code points, and the end is exclusive. */
   private record Word(String text, int start, int end) {}
 
   private final int[] letters;

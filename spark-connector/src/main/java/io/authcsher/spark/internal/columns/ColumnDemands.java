@@ -39,7 +39,7 @@ public final class ColumnDemands {
   private static final Set<String> AGGREGATES = Set.of("he_sum", "he_count", "he_avg", "he_var");
 
   /**
-   * What an expression may hold.
+   * Says what an expression may hold.
    *
    * @param sources the columns whose exact twins are still in it
    * @param computed whether it may also hold values without an exact twin

@@ -75,7 +75,7 @@ public final class DepthCheck {
     if (label.function().equals("he_refresh")) {
       return Optional.empty();
     }
-    // The deepest of several inputs may enter a tree near its root.
+    // A tree's deepest input may enter near its root, so for a score only its own depth is certain.
     boolean uneven = label.function().equals("he_score");
     Use use =
         new Use(tightest.get().available(), (uneven ? 0 : tightest.get().used()) + label.depth());

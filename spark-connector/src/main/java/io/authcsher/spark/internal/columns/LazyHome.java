@@ -13,8 +13,8 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a closure holds in place of keys: where to find the public ones. A column belongs to no
- * session, so the home is that of whichever session runs it.
+ * Tells a closure where to find the public keys, so that it need not carry any. A column belongs to
+ * no session, so the home is that of whichever session runs it.
  */
 final class LazyHome implements Serializable {
   private static final long serialVersionUID = 1;

@@ -117,7 +117,10 @@ public final class QueryCompiler {
         .map(compiled -> ResultFrames.of(query.sparkSession(), compiled, application));
   }
 
-  /** Without a recipient there is no rule yet. Nothing is compiled or exported without one. */
+  /**
+   * Applies the rules of the recipient's grants. Without a recipient no rule is known yet, but
+   * nothing is compiled or exported without one.
+   */
   private RuledCut ruled(Dataset<Row> query, Optional<CutQuery> cut, boolean logged) {
     if (Plans.nodesOf(query.queryExecution().analyzed())
         .allMatch(node -> TableLeaf.of(node).isEmpty())) {
@@ -133,7 +136,10 @@ public final class QueryCompiler {
     return RuledCut.of(query, cut, permission, spending, logged);
   }
 
-  /** Without a name there is no recipient yet, and open and export check the one that they have. */
+  /**
+   * Checks the grants for a query of clear columns. If no application is named yet, open and export
+   * check them later.
+   */
   private Dataset<Row> granted(Dataset<Row> clear) {
     if (application != null) {
       Permission permission =

@@ -59,7 +59,7 @@ record RuledCut(Optional<CutQuery> cut, Rules rules) {
     return cut.map(parts -> InputReads.of(parts.inputs())).orElseGet(() -> TableReads.of(query));
   }
 
-  /** This holds whatever the cutter has done. */
+  /** Checks the finished cut, so that a rule holds even if the cutter has a fault. */
   private void requireSafeguards() {
     if (cut.isEmpty() || !cut.get().inputs().stream().allMatch(this::obeys)) {
       throw new Refusal(

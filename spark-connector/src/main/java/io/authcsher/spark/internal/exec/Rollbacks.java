@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 final class Rollbacks {
   private static final Logger LOG = LoggerFactory.getLogger(Rollbacks.class);
 
-  /** Spark gives any other stage as many. */
+  /** Spark gives any other stage this many attempts too. */
   private static final int ATTEMPTS = 4;
 
   private Rollbacks() {}

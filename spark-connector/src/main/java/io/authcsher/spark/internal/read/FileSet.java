@@ -14,7 +14,7 @@ public final class FileSet implements InputPartition, WriterCommitMessage {
   // This cost is counted in records. A batched file costs its tag rows however short it is.
   private static final int BATCHED_OVERHEAD = 1 << 16;
   private static final int UNBATCHED_OVERHEAD = 1 << 6;
-  // Each task makes a seal, which is not worth it for less.
+  // Each task makes a seal, so a task with less work than this costs more than it saves.
   private static final long MIN_TASK = 1 << 18;
   private static final long MAX_TASK = 1 << 25;
 

@@ -52,7 +52,10 @@ public final class SourceColumns {
         .findFirst();
   }
 
-  /** Each step is used up, since an alias may keep the id of its child. */
+  /**
+   * Follows a column back through its aliases. Each is removed once used, since an alias may keep
+   * the id of its child.
+   */
   private static ExprId sourceOf(ExprId column, Map<ExprId, ExprId> renamed) {
     ExprId before = renamed.remove(column);
     return before == null ? column : sourceOf(before, renamed);

@@ -42,7 +42,7 @@ public final class SparkColumns {
           RAW_TYPE, "%s(%s)".formatted(traits.padded() ? "char" : "varchar", traits.width()));
     }
     if (traits.defaultValue() != null) {
-      // The second is what Spark would give records that are older than the column.
+      // EXISTS_DEFAULT is what Spark gives the records that are older than the column.
       metadata
           .putString(DEFAULT, Defaults.requireConstant(column.name(), traits.defaultValue()))
           .putString("EXISTS_DEFAULT", "NULL");

@@ -17,7 +17,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a table is, and what its catalog entry declares.
+ * Says where a table is, and what its catalog entry declares.
  *
  * @param declared its columns for as long as it has no log
  * @param options the write options of its entry

@@ -38,7 +38,10 @@ import org.jspecify.annotations.Nullable;
  * What protected values decide goes into its {@link Safeguards}.
  */
 public final class RuledInput {
-  /** One row of each of a side's records in a group, for which a weight is not zero if any is. */
+  /**
+   * Marks one row for each record of a side in a group. If any of the record's rows has a weight
+   * other than zero, the marked one does.
+   */
   private record FirstRow(int side, Set<Polynomial> weights) {}
 
   private final Input.Protected input;
@@ -198,7 +201,7 @@ public final class RuledInput {
             .filter(each -> each.degree() > 0)
             .toList()) {
       for (int side : sides(this::needsLocks)) {
-        // Whether a lock opens is exact, so it would tell of a private value without noise.
+        // A lock opens or stays shut without any noise, so it would reveal a private value exactly.
         if (!sides(other -> isPrivate(other) && isUsedBy(other, count.factors())).isEmpty()) {
           throw new Refusal(
               "Protected values under the rule 'private' cannot choose which records of a table"

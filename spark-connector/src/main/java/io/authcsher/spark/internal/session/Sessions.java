@@ -19,7 +19,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.internal.SQLConf;
 
-/** What the connector takes from a Spark session. */
+/** Reads the connector's settings from a Spark session, and runs jobs in it. */
 public final class Sessions {
   private static final String PREFIX = "spark.authcsher.";
   private static final int TASKS_PER_CORE = 4;

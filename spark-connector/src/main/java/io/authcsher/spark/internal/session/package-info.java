@@ -1,2 +1,2 @@
-/** What the connector takes from a Spark session, such as its home and its settings for S3. */
+/** Reads a Spark session's settings, such as its home and those for S3. */
 package io.authcsher.spark.internal.session;

@@ -25,7 +25,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a write knows of a DataFrame's records.
+ * Tells a write what is known of a DataFrame's records.
  *
  * @param declared the columns of a catalog's table, which hold in place of the frame's own
  * @param data absent if the records cannot be read ahead

@@ -224,7 +224,7 @@ public record FrameWriter(
             .toArray(String[]::new));
   }
 
-  /** Gives a table that was only declared so far its log. */
+  /** Creates the log of a table that so far was only declared. */
   public static void create(TableRef table) {
     if (!table.exists()) {
       new FrameWriter(table, table.declared(), table.options(), Map.of())

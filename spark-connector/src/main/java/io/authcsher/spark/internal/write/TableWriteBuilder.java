@@ -58,7 +58,10 @@ public final class TableWriteBuilder
     return this;
   }
 
-  /** Spark has no way to give a source the whole frame for this kind of write. */
+  /**
+   * The records cannot be read ahead here, since Spark never gives a source the whole frame for
+   * this kind of write.
+   */
   @Override
   public WriteBuilder overwriteDynamicPartitions() {
     return writer.start(writer.tables(), info, Action.OVERWRITE_PARTITIONS).asBuilder();

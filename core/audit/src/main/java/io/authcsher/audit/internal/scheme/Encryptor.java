@@ -36,7 +36,10 @@ public final class Encryptor implements AutoCloseable {
   /** Holds a run of records under a fresh id, which keeps any index from being used twice. */
   public record Part(UUID id, List<Cipher> ciphers) {}
 
-  /** Two values at one index would show their difference, so callers cannot choose one. */
+  /**
+   * Encrypts the values under a fresh part id. Callers cannot choose an index, since two values at
+   * one index would show their difference.
+   */
   public Part encrypt(List<BigInteger> values) {
     UUID id = RandomIds.next();
     return new Part(

@@ -47,7 +47,7 @@ public record SecretNumbers(List<BigInteger> primes, Secret seed, PublicNumbers 
     }
   }
 
-  /** Safe primes of one size share no factor with each other's group orders. */
+  /** Generates a key from safe primes of one size, so that none divides another's group order. */
   public static SecretNumbers generate(int bits) {
     if (!PublicNumbers.SIZES.contains(bits)) {
       throw new InvalidInputException("An audit key has 3072 or 2048 bits. Choose one of those.");

@@ -70,7 +70,7 @@ public final class Multiplicative {
   }
 
   /**
-   * Encrypts zero sooner than {@link #encrypt} does, so it is only for a zero that all may know.
+   * Encrypts zero faster than {@link #encrypt} does, so it is only for a zero that all may know.
    */
   public byte[] encryptPublicZero(BigInteger label) {
     return encrypt(ZERO, boundZero, label);

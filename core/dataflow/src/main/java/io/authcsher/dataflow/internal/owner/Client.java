@@ -72,7 +72,8 @@ public final class Client {
     UUID id = RandomIds.next();
     List<byte[]> ciphertexts = new ArrayList<>();
     List<long[]> lengths = encrypt(id, true, values, null, ciphertexts);
-    // A ticket with no attempt runs nothing, and keeps a store from changing the lengths.
+    // This ticket allows no run. It only authenticates the lengths, so that a store cannot change
+    // them.
     byte[] envelope = envelopes.close(new Ticket(id, signature.id(), lengths, id, 0, null));
     return new Arguments(
         new Arguments.Header(id, signature.id(), id, lengths, envelope, 0), ciphertexts);
@@ -104,7 +105,9 @@ public final class Client {
         ciphertexts);
   }
 
-  /** Believes only the inputs' tickets, since a server can edit all else in their file. */
+  /**
+   * Finds the batch from the inputs' tickets alone, since a server can edit all else in their file.
+   */
   public Batch batchOf(List<byte[]> inputs) {
     return Batch.of(
         inputs.stream().map(input -> ticketOf(Arguments.read(input).header())).toList());

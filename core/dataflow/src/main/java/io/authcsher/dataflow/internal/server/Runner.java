@@ -77,7 +77,8 @@ public final class Runner {
       BiFunction<Integer, List<byte[]>, Reply> ask =
           (number, shown) -> {
             Reply reply;
-            // A first call is refused if its attempt was used, so it goes on to the next.
+            // A first call is refused if its attempt was used already, so the run then tries the
+            // next attempt.
             do {
               reply = batcher.ask(new Call(row.header().ticket(), attempt.get(), number, shown));
             } while (number == 0

@@ -32,7 +32,10 @@ public interface Ledger {
     };
   }
 
-  /** Returns a ledger that ends with the process. It is safe only if the key does so too. */
+  /**
+   * Returns a ledger that is lost when the process ends. That is safe only if the key is lost with
+   * it.
+   */
   static Ledger inMemory() {
     Set<String> entries = ConcurrentHashMap.newKeySet();
     return new Ledger() {

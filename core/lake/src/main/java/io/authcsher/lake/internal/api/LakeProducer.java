@@ -117,7 +117,7 @@ final class LakeProducer extends Producer {
   public Stream<LoggedQuery> queries(String table) {
     Registry registry = wiring.registry(Role.PRODUCER);
     Location location = wiring.locate(table);
-    // The log outlives a table that is dropped.
+    // A dropped table's queries can still be listed, so its last head counts too.
     Head head = registry.lastHead(location).orElseGet(() -> registry.requireHead(location));
     return registry.queries().of(wiring.party(Role.PRODUCER).name(), head.location());
   }

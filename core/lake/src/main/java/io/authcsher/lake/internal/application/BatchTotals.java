@@ -88,7 +88,7 @@ final class BatchTotals {
     }
   }
 
-  /** A total without all of its slots would be a random number. */
+  /** Throws unless every slot was added, since a total that lacks one is a random number. */
   void requireWhole() {
     if (addedSlots.values().stream().filter(slots -> slots.cardinality() == usedSlots).count()
         != listing.measures().stream().filter(Listing.Sum::encrypted).count()) {
@@ -122,7 +122,7 @@ final class BatchTotals {
     }
   }
 
-  /** Gives the slots to the last entry. */
+  /** Assigns a run of slots to the last entry, and throws if another entry has any of them. */
   private void claim(int first, int slots) {
     if (first + slots > entries.length) {
       entries = Arrays.copyOf(entries, Math.max(first + slots, 2 * entries.length));

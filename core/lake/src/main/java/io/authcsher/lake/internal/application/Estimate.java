@@ -65,7 +65,7 @@ record Estimate(BigDecimal value, double noise, double error) {
         : error + Math.ulp(nearest) / 2;
   }
 
-  /** Returns true if it may be nothing but that much error. */
+  /** Returns true if the value is no larger than that error, and so may be nothing but error. */
   boolean isLostIn(double amount) {
     return amount > 0 && size() <= amount;
   }

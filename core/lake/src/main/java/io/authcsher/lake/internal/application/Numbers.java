@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decrypts vectors under one key, whose seals have been accepted. */
 record Numbers(SecretKey key) {
-  /** Returns false for a vector of format version 1, which opens whatever its error is. */
+  /** Returns false for a vector of format version 1, which opens however large its error is. */
   static boolean isJudged(EncryptedVector vector) {
     return !(vector.shape() instanceof Bounds bounds) || bounds.truth().recorded();
   }

@@ -148,7 +148,10 @@ final class Verdicts {
     }
   }
 
-  /** The case may have been rejected already, so a seal that has gone counts against it. */
+  /**
+   * Finishes an interrupted case. It may have been rejected already, so a missing seal counts as a
+   * failure.
+   */
   private void resume(SecretKey key, Case unfinished) {
     Optional<Seal> failed = Optional.empty();
     boolean accepted;
@@ -215,7 +218,10 @@ final class Verdicts {
     }
   }
 
-  /** Only the first failure is told, and it concerns a key and tags that have been retired. */
+  /**
+   * Names the files that the failed seal covers. That is safe, since only the first failure is
+   * told, and its key and tags are retired.
+   */
   private static String suspects(Seal failed) {
     if (failed.claim() == null) {
       return "";

@@ -46,7 +46,7 @@ final class Withholding {
     }
   }
 
-  /** Zeroes the sums of an opened row's cohorts whose noised size is too small. */
+  /** Zeroes the sums of each cohort in an opened row whose noised size is too small. */
   static void dropBelowThresholds(Listing listing, @Nullable Object[] row) {
     int keys = listing.keys().size();
     for (Listing.Cohort cohort : listing.cohorts()) {
@@ -80,7 +80,7 @@ final class Withholding {
     }
   }
 
-  /** Call it once all pieces of locks have been tried. */
+  /** Uncovers the totals. Call it once all pieces of locks have been tried. */
   void uncover() {
     for (Listing.Cohort cohort : listing.cohorts()) {
       List<Integer> locks = cohort.locks();

@@ -117,7 +117,10 @@ public final class Access {
     }
   }
 
-  /** A suspension is against the application, so its consumer can still read the log and say so. */
+  /**
+   * A suspended grant counts here, so that the consumer can still read the log and report the
+   * suspension.
+   */
   private boolean holds(String producer, String table, Predicate<Caller> grantee) {
     Predicate<List<Grant>> test =
         all ->

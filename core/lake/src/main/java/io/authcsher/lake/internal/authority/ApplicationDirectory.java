@@ -48,7 +48,7 @@ public final class ApplicationDirectory {
 
   private final Authority authority;
   private final Cache<String, List<KeyInfo>> listed;
-  // Another authority's key may be in the process's cache, and is no key of this one.
+  // The cache is shared with other authorities, so this notes the keys that this one has listed.
   private final Set<KeyName> registered = ConcurrentHashMap.newKeySet();
 
   ApplicationDirectory(Authority authority, Duration maxAge) {

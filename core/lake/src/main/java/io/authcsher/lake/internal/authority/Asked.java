@@ -115,7 +115,8 @@ public record Asked(
   /** Returns a hash of what must be the same for a repeated charge to be free. */
   public String fingerprint() {
     List<String> terms = new ArrayList<>(List.of(query, String.valueOf(epsilon)));
-    // A budget that is raised before a query is run again must not cost its charge.
+    // The budget's size is left out, so that a query which is repeated after a raise is not charged
+    // again.
     uses.stream()
         .map(
             use ->

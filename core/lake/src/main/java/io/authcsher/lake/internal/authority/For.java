@@ -4,7 +4,7 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
-/** Who may call an operation of the {@link Authority}, and how large its request may be. */
+/** Says who may call an operation of the {@link Authority}, and how large its request may be. */
 @Retention(RetentionPolicy.RUNTIME)
 @java.lang.annotation.Target(ElementType.METHOD)
 public @interface For {

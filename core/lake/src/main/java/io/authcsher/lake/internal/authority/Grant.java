@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A producer's leave for an application to read its records, or for another producer to write to
- * its table.
+ * A producer's permission for an application to read its records, or for another producer to write
+ * to its table.
  *
  * @param table absent for all tables
  * @param columns the protected ones that may be read, or absent for all
@@ -30,7 +30,8 @@ public record Grant(
   private static final int MAX_COLUMNS = 1024;
   private static final int MAX_TEXT = 800;
 
-  // A release without rules ignores their fields, so it is shown a grant that expired in 1970.
+  // Release 0.1.0 would ignore a rule, so a grant with one is stored with an expiry in 1970 in the
+  // field that it reads.
   private static final Long LONG_EXPIRED = 1L;
 
   public static final Codec<Grant> CODEC =

@@ -55,7 +55,10 @@ public record KeyInfo(
 
   public enum Status {
     IN_USE,
-    /** Rotated out: nothing new is encrypted under it, and results that exist still open. */
+    /**
+     * The key was rotated out. Nothing new is encrypted under it, and results that exist still
+     * open.
+     */
     SUPERSEDED,
     /** A rejection has ended it, and no new key has taken its place yet. */
     RETIRED;

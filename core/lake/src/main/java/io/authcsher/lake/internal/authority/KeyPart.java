@@ -4,7 +4,7 @@ import static io.authcsher.lake.internal.common.codec.Codecs.spelled;
 
 import io.authcsher.lake.internal.common.codec.Codec;
 
-/** What an application publishes of an HE key. */
+/** The parts of an HE key that an application publishes. */
 public enum KeyPart {
   PUBLIC,
   RELINEARIZATION,

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What the key authority tells one party. None of it is secret, and all of it is trusted. */
+/** Holds what the key authority tells one party. None of it is secret, and all of it is trusted. */
 public final class Registry {
   private final Authority authority;
   private final Duration maxAge;

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * What one rejection has put out of use for good: a key for all tables, and tags for all
+ * Lists what one rejection has put out of use for good: a key for all tables, and tags for all
  * applications.
  *
  * @param unproven the tags that end for this application alone, since it had no claim or no grant

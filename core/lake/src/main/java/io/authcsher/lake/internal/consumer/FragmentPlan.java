@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the tasks of one {@link TableFragment} must agree on. It holds no key, but the secrets
- * of a veil.
+ * Holds all that the tasks of one {@link TableFragment} must agree on. It holds no key, but the
+ * secrets of a veil.
  *
  * @param tables the table of each side
  * @param target the key and limbs under the first prime, or null if no measure is encrypted

@@ -37,7 +37,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     }
   }
 
-  /** The records are at most that many, counting repeats, and come to that many tasks. */
+  /** Plans a fragment that has at most that many records, counting repeats, and that many tasks. */
   FragmentPlan plan(
       List<TableFragment.Side> sides, TableFragment fragment, long records, int tasks) {
     List<Columns> admitted = new ArrayList<>();
@@ -177,7 +177,10 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
         "The query multiplies too many protected columns for any secure key. Simplify it.");
   }
 
-  /** A little more traffic is better than asking the application for a deeper key. */
+  /**
+   * Prefers a sizing that an existing key fits, since a little more traffic is better than asking
+   * the application for a deeper key.
+   */
   private Optional<Sizing> preferred(List<Sizing> cheapestFirst) {
     List<KeyInfo> held = keys.applications().keys(permission.application());
     return cheapestFirst.stream()

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * pieces for the mergers. Nothing is stored, so a task that fails leaves nothing behind.
  */
 public final class FragmentScan implements AutoCloseable {
-  /** Where a task stands in its job. */
+  /** Says where a task stands in its job. */
   public record Position(int input, int task, int parts) {}
 
   private final FragmentPlan plan;

@@ -28,7 +28,7 @@ public record KeyChooser(ApplicationDirectory applications, Maker maker) {
     int whole = Planner.maxDepth(Math.max(ringBits, Planner.contextRingBits(depth)));
     synchronized (MAKING) {
       if (applications.keys(application).stream().noneMatch(suffices)) {
-        // A rejection is final, so a retired key is replaced by a person and not by a query.
+        // A rejection is final, so no query may have a retired key replaced. A person must do that.
         applications.requireNoneRetired(application);
         maker.addKeyIfHere(application, whole);
       }

@@ -43,7 +43,10 @@ public record Permission(Registry registry, String application) {
     return Columns.of(snapshot, files, columns);
   }
 
-  /** Leaving out a producer's records would give a partial answer, so the whole read is denied. */
+  /**
+   * Denies the whole read if one producer has not granted it, since leaving that producer's records
+   * out would give a partial answer.
+   */
   public void requireGrants(Origin.Source source) {
     List<String> denials = denials(source);
     if (!denials.isEmpty()) {

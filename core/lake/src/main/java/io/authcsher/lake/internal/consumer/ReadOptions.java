@@ -21,7 +21,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user asked of a read. Whatever is null was not said.
+ * The user's options for a read. Whatever is null was not given.
  *
  * @param maxError the most that a value may be off by, or 0 for exact values
  */

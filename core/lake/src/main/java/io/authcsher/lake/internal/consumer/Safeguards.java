@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the producers' rules demand of one {@link TableFragment}, beyond the choice of its records.
+ * Lists what the producers' rules demand of one {@link TableFragment}, beyond the choice of its
+ * records.
  *
  * @param privacy present if its sums need noise
  */
@@ -30,7 +31,7 @@ public record Safeguards(int leastGroup, List<Cohort> cohorts, @Nullable Privacy
   public record Gate(Polynomial count, @Nullable Polynomial unlessNone) {}
 
   /**
-   * How much noise the sums need.
+   * Says how much noise the sums need.
    *
    * @param shares among how many statistics of the whole query the epsilon is divided
    * @param placements in how many of the fragment's rows one person's values can be

@@ -23,7 +23,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the tasks of one read of a view must agree on. It holds no key.
+ * Holds all that the tasks of one read of a view must agree on. It holds no key.
  *
  * @param parts what is retrieved under each scheme that any column needs, with CKKS first
  * @param twins true if the read named no precision
@@ -122,7 +122,10 @@ public record ScanPlan(
     return Measure.of(Polynomial.of(factor), stored(), List.of(), 1);
   }
 
-  /** Its records in files from before it was added are NULL, and no keeper has a part in that. */
+  /**
+   * Returns true for a column that was added later. It is NULL in older files, which takes nothing
+   * from the keeper.
+   */
   private boolean wasAdded(int column) {
     return table.schema().column(column).added();
   }

@@ -65,8 +65,8 @@ record ScanPlanner(Permission permission) {
           primesFor(encodings.values().stream().flatMap(Set::stream).toList(), records, depth);
       parts.add(new Part(exactTarget(key, depth), each(encodings.keySet().stream(), id -> primes)));
     } else {
-      // A function takes a level for NULLs, which a read that names no depth should not have to
-      // foresee.
+      // A function takes one more level if its input allows NULL, so a read that names no depth
+      // gets a spare one.
       boolean spares =
           options.depth() == null
               && !sums

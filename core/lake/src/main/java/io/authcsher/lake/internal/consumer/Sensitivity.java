@@ -46,7 +46,7 @@ record Sensitivity(Columns columns, List<ClearInput> inputs) {
     if (factor.kind() != Factor.Kind.VALUE) {
       return Range.of(0, 1);
     }
-    // A NULL is zero. So is, in effect, a column that no measure reads.
+    // A NULL counts as zero, and so does a column that no measure reads.
     return columns.encodings().getOrDefault(factor.source(), Set.of()).stream()
         .map(stored -> new Range(stored.inUnits(stored.min()), stored.inUnits(stored.max())))
         .reduce(ZERO, Range::span);

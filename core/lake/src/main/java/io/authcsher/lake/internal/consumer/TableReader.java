@@ -91,7 +91,7 @@ public record TableReader(
         .plan(snapshot, files, options, columns, demands);
   }
 
-  /** The records are at most that many, counting repeats, and come to that many tasks. */
+  /** Plans a fragment that has at most that many records, counting repeats, and that many tasks. */
   public FragmentPlan plan(
       List<TableFragment.Side> sides,
       TableFragment fragment,

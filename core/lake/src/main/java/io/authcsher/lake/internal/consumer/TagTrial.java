@@ -159,7 +159,7 @@ public record TagTrial(TableReader reader, String application) {
     return seals;
   }
 
-  /** Ending a pass folds all of it into its seals, though no row of it is used. */
+  /** Retrieves a pass only to end it, which folds all of its rows into the seals. */
   private static void fold(
       Retriever retriever, Pass pass, List<Target> targets, List<DigitId> digits) {
     PassPipeline.guarded(

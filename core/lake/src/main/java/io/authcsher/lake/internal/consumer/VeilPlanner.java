@@ -137,7 +137,10 @@ final class VeilPlanner {
     return lock;
   }
 
-  /** Returns the first of the label's measures. They are meant to wrap around their one prime. */
+  /**
+   * Adds the measures of a lock's label, and returns the position of the first. They are meant to
+   * wrap around their one prime.
+   */
   private int addLabel(Polynomial counted) {
     int first = measures.size();
     Measure count = Measure.of(counted, columns, inputs, 1);

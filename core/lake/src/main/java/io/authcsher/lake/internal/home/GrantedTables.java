@@ -113,7 +113,10 @@ public final class GrantedTables {
             .toList());
   }
 
-  /** The owner's grant decides, since a filter can leave out the other producers' records. */
+  /**
+   * Only the owner's grant is checked here, since a filter can leave out the other producers'
+   * records.
+   */
   private boolean isUsable(Found table, Snapshot snapshot, int id) {
     Column column = snapshot.schema().column(id);
     return column.role() != Column.Role.PROTECTED

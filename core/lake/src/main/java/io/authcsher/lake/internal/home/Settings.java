@@ -21,7 +21,7 @@ import java.util.Properties;
 import java.util.Set;
 
 /**
- * Where a home folder is, the settings that override its own, and what a Spark session says of S3.
+ * Holds a home's folder, the settings that override its own, and a Spark session's settings for S3.
  * It holds none of the home's keys.
  */
 public record Settings(String folder, Map<String, String> overrides, S3aSettings s3a)

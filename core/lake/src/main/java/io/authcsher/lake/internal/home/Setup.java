@@ -137,7 +137,8 @@ public final class Setup {
   }
 
   /**
-   * Tables may be there already, for a home that is being restored, and the other schemes' keys.
+   * Makes the folder of a new home. It may already hold tables and seals, as for a restore, and the
+   * companion schemes' keys.
    */
   static void claim(Path folder) {
     try {

@@ -7,8 +7,8 @@ import io.authcsher.lake.internal.table.file.ShareLayout;
 import io.authcsher.lake.internal.table.log.Snapshot;
 
 /**
- * What a cheating keeper can do with its own key: rewrite a share so that the file still decrypts.
- * The demo and the tests show with it that such a keeper is caught.
+ * Rewrites a share so that its file still decrypts, as a cheating keeper could with its own key.
+ * The demo and the tests use it to show that such a keeper is caught.
  */
 public final class ShareForgery {
   private static final int BUFFER_BYTES = 8 << 20;

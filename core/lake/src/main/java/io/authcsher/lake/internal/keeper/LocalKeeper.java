@@ -78,7 +78,8 @@ public final class LocalKeeper {
   }
 
   /**
-   * The log takes a grant from the table's owner, and a file's clear side one from its producer.
+   * Serves part of a log or of a file's clear columns. A log needs a grant from the table's owner,
+   * and a file needs one from its producer.
    */
   public Optional<byte[]> read(
       Party consumer, Location table, String name, long offset, int length) {

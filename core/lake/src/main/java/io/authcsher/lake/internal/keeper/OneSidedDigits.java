@@ -16,8 +16,8 @@ import io.authcsher.lake.internal.table.file.ShareFile;
 import io.authcsher.lake.internal.table.file.ShareLayout;
 
 /**
- * What a keeper can read of a one-sided table. It has no MAC key, so it can neither check nor forge
- * a tag.
+ * Reads a one-sided table with the keeper's keys. The keeper has no MAC key, so it can neither
+ * check nor forge a tag.
  */
 public record OneSidedDigits(KeeperKeys keys) implements RecordReader.DigitSource {
   @Override

@@ -2,7 +2,7 @@ package io.authcsher.lake.internal.producer;
 
 import io.authcsher.lake.internal.authority.Head;
 
-/** What a commit is for. The table's history shows it. */
+/** Says what a commit is for. The table's history shows it. */
 public enum Action {
   CREATE("create"),
   /** The table starts afresh, with a schema of its own. */

@@ -8,7 +8,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one commit does to a table's files. */
+/** Describes what one commit does to a table's files. */
 public record Change(
     List<DataFile> added,
     List<UUID> removed,

@@ -125,7 +125,8 @@ final class Committer {
     if (!table.create(name, bytes)) {
       return false; // Another writer has made an identical commit in the same millisecond.
     }
-    mayHaveCommitted = true; // This holds until the authority says otherwise.
+    // If the next call throws, the outcome is unknown.
+    mayHaveCommitted = true;
     mayHaveCommitted = acknowledge(bytes, commit.version(), hash);
     if (!mayHaveCommitted) {
       try {
@@ -138,7 +139,10 @@ final class Committer {
     return mayHaveCommitted;
   }
 
-  /** A request that failed may still arrive, so only a head at that version settles the outcome. */
+  /**
+   * Asks the authority to acknowledge a commit. A request that failed may still arrive, so only a
+   * head at that version settles the outcome.
+   */
   private boolean acknowledge(byte[] commit, long version, String hash) {
     try {
       return registry.authority().advance(commit);
@@ -162,7 +166,7 @@ final class Committer {
   }
 
   /**
-   * One checkpoint serves later attempts too, or an owner among busy writers would never finish
+   * A checkpoint is reused by later attempts, or an owner among busy writers would never finish
    * one.
    */
   private @Nullable Checkpoint checkpointAfter(Head parent) {

@@ -45,7 +45,10 @@ record Consent(Schema schema, List<Integer> inputs, WriteOptions options, List<D
     }
   }
 
-  /** A write can leave an added column out, so only a value in it shows consent. */
+  /**
+   * Returns true if the producer's own files show that it agreed to the column. A write can leave
+   * an added column out, so there only a value counts.
+   */
   private boolean isAgreed(int id) {
     Column column = schema.column(id);
     return !column.isRenamed()

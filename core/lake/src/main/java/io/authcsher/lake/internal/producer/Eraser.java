@@ -135,7 +135,10 @@ public record Eraser(TableWriter tables, Location location, Function<Schema, Exa
     }
   }
 
-  /** A replaced table may lack the condition's columns, and then any of its files may match. */
+  /**
+   * Returns the files that may hold a match. If a replaced table had other columns, that is all of
+   * its files.
+   */
   private List<DataFile> suspects(Table table, List<DataFile> files, Snapshot current) {
     if (!table.id().equals(current.tableId())
         && !table.schema().fields().equals(current.schema().fields())) {

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tests files' records against one condition, in this process or in others. */
 public interface Examiner {
-  /** How many of a file's records match, and the files that hold the others if it was rewritten. */
+  /**
+   * Holds how many of a file's records match, and the files with the others if it was rewritten.
+   */
   record Outcome(int matching, List<DataFile> rest) {}
 
   /** Returns an outcome for each file. A file that loses only some records may be rewritten. */

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** What a change by a table's owner does about records that other producers wrote. */
+/** Says what a change by a table's owner does about records that other producers wrote. */
 public enum OtherProducers {
   /** The change fails, so that no record vanishes or stays behind unnoticed. */
   REFUSE,

@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
-/** What a write can know about its records before it stores them. */
+/** Tells a write what can be known about its records before it stores them. */
 public interface Source {
   /** The records arrive only once, so each file's bounds grow as its values demand. */
   Source UNKNOWN = new Source() {};

@@ -69,7 +69,10 @@ record Strays(TableWriter tables, Location location) {
         .toList();
   }
 
-  /** A commit that lost a race is explained: its files were committed later, or deleted. */
+  /**
+   * Returns the commits that did not simply lose a race. The files of one that did were committed
+   * later, or deleted.
+   */
   private List<String> unexplained(List<String> names) {
     Registry registry = tables.log.registry();
     Store store = tables.stores.at(location);

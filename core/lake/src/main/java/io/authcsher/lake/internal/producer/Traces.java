@@ -10,7 +10,9 @@ import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What a file may still tell of a person, although none of its records meets their condition. */
+/**
+ * Finds what a file may still tell of a person, although none of its records meets their condition.
+ */
 record Traces(Schema schema) {
   /** A condition cannot test a dropped column, although the user may mean it by its name. */
   boolean inDroppedColumn(DataFile file) {
@@ -19,7 +21,10 @@ record Traces(Schema schema) {
             id -> file.stores(schema, id) && schema.find(schema.column(id).name()).isPresent());
   }
 
-  /** A tight bound is one record's value, and later files take it over. */
+  /**
+   * Returns true if the file may have tight bounds. Such a bound is one record's value, and later
+   * files take it over.
+   */
   boolean inBounds(DataFile file) {
     return schema.ids(Column.Role.PROTECTED).stream().anyMatch(id -> mayBeTight(file, id));
   }

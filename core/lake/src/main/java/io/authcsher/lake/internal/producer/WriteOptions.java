@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What the user asked of a write. Whatever is null was not said. */
+/** The user's options for a write. Whatever is null was not given. */
 public record WriteOptions(
     List<Field> fields,
     @Nullable List<String> clear,

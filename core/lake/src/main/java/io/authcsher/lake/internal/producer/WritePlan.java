@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the writers of one commit must agree on. It holds no key.
+ * Holds all that the writers of one commit must agree on. It holds no key.
  *
  * @param plannedAt the table's version before any of the write's files existed, or -1
  * @param previous the table's schema then, or absent if the commit creates or replaces the table
@@ -34,7 +34,7 @@ public record WritePlan(
     Layout layout) {
 
   /**
-   * How records become files.
+   * Says how records become files.
    *
    * @param fits the protected columns' encodings to start with, by id
    * @param inputs each column's position in the caller's records by id, or -1 for NULL

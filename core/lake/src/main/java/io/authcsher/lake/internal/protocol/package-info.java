@@ -1,2 +1,2 @@
-/** What the parties send each other. */
+/** The messages that the parties send each other. */
 package io.authcsher.lake.internal.protocol;

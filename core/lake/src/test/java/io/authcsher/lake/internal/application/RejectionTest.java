@@ -50,7 +50,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Whom a rejection reaches, whom it blames, and who may report one. */
+/** Checks whom a rejection reaches, whom it blames, and who may report one. */
 class RejectionTest {
   static final List<String> A = List.of("a");
 

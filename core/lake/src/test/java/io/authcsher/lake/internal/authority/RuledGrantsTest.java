@@ -27,7 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Which rule a grant gets, and keeps. */
+/** Checks which rule a grant gets, and keeps. */
 class RuledGrantsTest {
   static final Rule PRIVATE = Rule.privately(BigDecimal.ONE, "id").withLeastGroup(20);
 

@@ -184,9 +184,9 @@ class ArrangedTest {
             IntStream.range(0, 100)
                 .mapToObj(
                     at -> {
-                      BitSet levels = new BitSet();
-                      levels.set(at, at + 2);
-                      return product(new Factor(Factor.Kind.BIN, 0, levels));
+                      BitSet bins = new BitSet();
+                      bins.set(at, at + 2);
+                      return product(new Factor(Factor.Kind.BIN, 0, bins));
                     })
                 .toArray(Polynomial[]::new));
 

@@ -76,7 +76,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What an application can read of a released result with its raw secret key. */
+/** Checks what an application can read of a released result with its raw secret key. */
 public class ReleaseTest {
   static final IntegerScheme PRIME = Primes.STANDARD.get(0);
   static final int RECORDS = 40_000;

@@ -48,7 +48,10 @@ public record Nearest(Gates gates, ZeroTest test, int templateBits) implements C
     return least;
   }
 
-  /** The empty total is nearer than any foreign record, so no bits of a foreign one remain. */
+  /**
+   * Merges with the empty total, which is nearer than any foreign record, so that no bits of a
+   * foreign one remain.
+   */
   @Override
   public List<Sample> finish(List<Sample> total) {
     return add(total, none());

@@ -36,7 +36,7 @@ public record PublicKeys(@Nullable UUID pool, Bfv encryption, BfvProductKey prod
                     message.header().pool(),
                     Bfv.fromBytes(parts.get(0)),
                     BfvProductKey.fromBytes(parts.get(1))));
-    if (!keys.encryption.hasSpreadMask()) {
+    if (!keys.encryption.hasSpreadRandomHalf()) {
       throw Format.POOL_PUBLIC_KEY.damaged();
     }
     return keys;

@@ -46,7 +46,7 @@ public record Upload(UUID id, Bfv ciphertext, @Nullable BfvProductKey key) {
                     id,
                     Bfv.fromBytes(message.parts().get(0)),
                     withKey ? BfvProductKey.fromBytes(message.parts().get(1)) : null));
-    if (!upload.ciphertext.hasSpreadMask()) {
+    if (!upload.ciphertext.hasSpreadRandomHalf()) {
       throw new IntegrityException(
           "It is not properly encrypted, and would count under every key.");
     }

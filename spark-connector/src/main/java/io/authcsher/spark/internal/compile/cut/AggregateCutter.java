@@ -241,8 +241,9 @@ final class AggregateCutter {
   }
 
   /**
-   * A restriction may spare some of the finest groups, all of which the other sets would need.
-   * Copies that no key tells apart are no sets, and the answer would not show their groups.
+   * Computes all grouping sets from the finest one. That is ruled out under a restriction, which
+   * may skip groups that the other sets need. It is also ruled out if no key tells the copies of a
+   * row apart.
    */
   private Optional<LogicalPlan> fromFinestSet(List<Alias> calls, Demand demand) {
     if (!canMerge(calls)
@@ -259,7 +260,9 @@ final class AggregateCutter {
                         set.merged().child(), cutter.cut(set.groups(), set.below(demand)))));
   }
 
-  /** Without a column among them, constant keys still make an empty input give no group. */
+  /**
+   * Keys that are all constant rule merging out, since with them an empty input must give no group.
+   */
   private boolean canMerge(List<Alias> calls) {
     return repeatable
         && !calls.isEmpty()

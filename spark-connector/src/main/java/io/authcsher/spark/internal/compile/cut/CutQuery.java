@@ -129,7 +129,7 @@ public record CutQuery(
     RemainderBuilder builder = new RemainderBuilder();
     Explanation explanation = new Explanation();
     for (Parts.Use use : uses) {
-      // Fewer rows of a part would disclose no less where another leaf needs all of them.
+      // If another leaf needs the whole part anyway, restricting it here would disclose no less.
       Part part = inputs.has(inputsOf.apply(use.whole())) ? use.whole() : use.restricted();
       builder.add(part.remainder(), inputs.add(inputsOf.apply(part)));
       explanation.add(part, inputsOf.apply(part), use);

@@ -33,7 +33,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 
 /**
- * What the remainder above a plan asks of it.
+ * Says what the remainder above a plan asks of it.
  *
  * @param needed the columns that it uses
  * @param shown the columns that the answer has as they are, for every row of the plan
@@ -110,7 +110,8 @@ record Demand(Set<ExprId> needed, Set<ExprId> shown, Restriction restriction, Re
       }
     } else if ((node instanceof Window || node instanceof Sort)
         && Trees.walk(input).noneMatch(Union.class::isInstance)) {
-      // Both sort a union's rows, which hides the input of each. Its parts would tell that.
+      // With a union below, the columns do not count as shown. A window or a sort hides which input
+      // each row came from, and the union's parts would tell that.
       columns.addAll(shown);
     }
     return columns;

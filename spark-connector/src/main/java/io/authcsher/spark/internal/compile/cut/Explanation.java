@@ -55,7 +55,10 @@ final class Explanation {
         application);
   }
 
-  /** The gravest comes first, so that a refusal names the consent that is enough. */
+  /**
+   * Returns the excesses with the gravest first, so that a refusal names a consent that is enough
+   * for all.
+   */
   List<Excess> excesses() {
     return Stream.concat(excesses.stream(), ofClearRows.stream())
         .sorted(Comparator.comparing(Excess::needs).reversed())

@@ -174,7 +174,10 @@ record Part(
         .collect(Collectors.joining(", "));
   }
 
-  /** A row of constants stands for no record either. */
+  /**
+   * Returns true if no row of the plan stands for a single record, as with groups or a row of
+   * constants.
+   */
   private static boolean isGrouped(LogicalPlan plan) {
     return plan instanceof Aggregate
         || plan instanceof OneRowRelation

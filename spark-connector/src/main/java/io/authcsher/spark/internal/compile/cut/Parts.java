@@ -143,7 +143,10 @@ final class Parts {
     return Deduplications.mayGiveRecords(origin) ? part.asRecords() : part;
   }
 
-  /** A constant, or a second name of a column that the answer has, tells nothing more. */
+  /**
+   * Returns true if the answer shows all that the plan's columns tell. A constant, or a second name
+   * of a shown column, tells nothing more.
+   */
   private static boolean isShown(LogicalPlan plan, Set<ExprId> shown) {
     List<Expression> told =
         outputOf(plan).stream()
@@ -189,7 +192,8 @@ final class Parts {
   }
 
   /**
-   * Ours may differ from Spark's in the last bit, which a comparison in the remainder could see.
+   * Our doubles may differ from Spark's in the last bit, which a comparison in the remainder could
+   * see.
    */
   private boolean computesDoubles(LogicalPlan plan) {
     return Trees.walk(plan)

@@ -44,8 +44,8 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 
 /**
- * What the rest of a query demands of a plan's rows in clear values. A row makes no difference to
- * the answer unless it meets the conditions with some row of each of the other plans, so the
+ * Says what the rest of a query demands of a plan's rows in clear values. A row makes no difference
+ * to the answer unless it meets the conditions with some row of each of the other plans, so the
  * consumer need not retrieve it, and the application need not see it.
  *
  * @param others skeletons of what the plan is joined to, whose columns have ids of their own

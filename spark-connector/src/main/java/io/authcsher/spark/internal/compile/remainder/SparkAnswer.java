@@ -200,7 +200,8 @@ public final class SparkAnswer {
     own.conf().set("spark.sql.groupByOrdinal", "false");
     // A listener would be given plans that hold the opened parts.
     own.listenerManager().clear();
-    // What is left of local rows was too large to compute in the driver.
+    // Local rows that are still left were too large to compute in the driver, so the optimiser must
+    // not try.
     String excluded = "spark.sql.optimizer.excludedRules";
     own.conf()
         .set(

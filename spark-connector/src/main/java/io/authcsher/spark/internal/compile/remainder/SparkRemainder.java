@@ -24,7 +24,8 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 
 /**
- * What the application runs on the opened rows of a query. docs/spec/format.md specifies its bytes.
+ * The plan that the application runs on the opened rows of a query. docs/spec/format.md specifies
+ * its bytes.
  *
  * @param plan a plan of admitted nodes, whose leaves are made by {@link #leaf}
  * @param leaves how to read the rows of each leaf. A fragment is a position among the query's
@@ -44,7 +45,7 @@ public record SparkRemainder(
 
   static final String ERROR = "_error";
 
-  /** What a column has to do with the error columns. */
+  /** Says how a column relates to the error columns. */
   public enum Role {
     PLAIN,
     /** The column depends on a number that was computed under encryption, and has no noise. */
@@ -116,8 +117,8 @@ public record SparkRemainder(
       return read(new Wire.In(bytes));
     } catch (Refusal refusal) {
       throw refusal;
-    } catch (Exception
-        | AssertionError e) { // Spark's nodes throw both, and checked exceptions too.
+    } catch (Exception | AssertionError e) {
+      // Spark's nodes throw assertion errors and checked exceptions too.
       throw Wire.damaged();
     }
   }

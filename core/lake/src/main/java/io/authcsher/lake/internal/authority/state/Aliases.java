@@ -101,7 +101,8 @@ record Aliases(Store store, Heads heads) {
               if (!to.isEmpty()) {
                 String holder = find(aliases, to).table();
                 if (!holder.equals(table)) {
-                  // A dropped table's owner keeps its name, as it keeps its folder.
+                  // Only its owner can take the name of a dropped table, just as only it can use
+                  // the folder.
                   heads
                       .latest(holder)
                       .filter(Head::dropped)

@@ -21,8 +21,8 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /**
- * What each application has spent of each producer's budget for each table. One record of the
- * application's ledger pays all of a query's budgets, so it pays all or none.
+ * Records what each application has spent of each producer's budget for each table. One record of
+ * the application's ledger pays all of a query's budgets, so it pays all or none.
  *
  * <p>A paid charge also gets a receipt under its id. Whoever adds a record first writes the receipt
  * of the one before, so no crash can hide a payment, and none has to be searched for.
@@ -40,7 +40,9 @@ record Budgets(Store store, Ends ends) {
       return totals.getOrDefault(accountOf(producer, table), BigDecimal.ZERO);
     }
 
-    /** A table that the query uses twice is charged once, since each sum starts from this total. */
+    /**
+     * Adds the epsilon to each use's total. A table that the query uses twice is charged only once.
+     */
     private Spent plus(BigDecimal epsilon, List<Asked.Use> uses) {
       Map<String, BigDecimal> next = new TreeMap<>(totals);
       for (Asked.Use use : uses) {
@@ -50,7 +52,7 @@ record Budgets(Store store, Ends ends) {
       return new Spent(next);
     }
 
-    /** A producer's name has no space. */
+    /** Joins the two names with a space, which no producer's name has. */
     private static String accountOf(String producer, String table) {
       return Names.require(producer) + " " + table;
     }

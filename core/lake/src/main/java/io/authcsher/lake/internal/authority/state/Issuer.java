@@ -79,7 +79,10 @@ final class Issuer {
     return inUse(order);
   }
 
-  /** An order stays until a caller has seen it end, so that none misses its failure. */
+  /**
+   * Waits a while for a key. Its order is kept until a caller has seen it end, so that a failure is
+   * never missed.
+   */
   private void await(Order order) {
     CompletableFuture<Void> making =
         orders.computeIfAbsent(
@@ -169,7 +172,9 @@ final class Issuer {
     return names;
   }
 
-  /** Nothing leads to these pieces, so an authority that may not delete only loses their space. */
+  /**
+   * Deletes the pieces of a key that was never listed. A failure to do so costs only their space.
+   */
   private void discard(List<String> pieces) {
     try {
       pieces.forEach(store::delete);
@@ -213,7 +218,7 @@ final class Issuer {
     }
   }
 
-  /** A rejection is final, so a person and not a query allows the next key. */
+  /** A rejection is final, so no query may have a retired key replaced. A person must do that. */
   private static boolean anyRetired(List<KeyInfo> keys) {
     return keys.stream().anyMatch(key -> key.status() == KeyInfo.Status.RETIRED);
   }

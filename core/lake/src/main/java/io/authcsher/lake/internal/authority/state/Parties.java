@@ -102,7 +102,10 @@ public record Parties(Store store) {
             });
   }
 
-  /** One key in two roles would join them, and one that was given up may have been stolen. */
+  /**
+   * Refuses a key that any party has or once had. One key in two roles would join those roles, and
+   * an old key may have been stolen.
+   */
   private void requireUnused(byte[] verifyingKey) {
     if (!Signer.isVerifyingKey(verifyingKey)) {
       throw new InvalidInputException(

@@ -5,7 +5,7 @@ import io.authcsher.lake.internal.common.crypto.Secret;
 import io.authcsher.lake.internal.scheme.keys.Passphrase;
 import java.nio.file.Path;
 
-/** What stands between the authority's stored state and the keys in it. */
+/** Protects the keys in the authority's stored state. */
 public sealed interface Protection permits Protection.None, Protection.ByPassphrase, KmsProtection {
   /** A new key, and what must be stored to get it again. */
   record Lock(Secret key, byte[] stored) {}

@@ -119,7 +119,10 @@ record PublishedKeys(Store store) {
     return of(application).stream().anyMatch(key -> key.id().equals(id) && key.issued());
   }
 
-  /** Whoever has stolen a key can open the secrets that are wrapped to it, so those go with it. */
+  /**
+   * Takes a key out of use, with the issued keys that are wrapped to it, since whoever stole it
+   * could open their secrets.
+   */
   void supersede(String application, UUID id) {
     change(
         application,

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * What was asked of each table.
+ * The log of the queries that were asked of each table.
  *
  * @param refusalsPerDay how many of one application's refusals a table's log takes, since they cost
  *     the application nothing

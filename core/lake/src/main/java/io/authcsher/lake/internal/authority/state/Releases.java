@@ -26,7 +26,10 @@ record Releases(Heads heads, Budgets budgets, QueryLog log) {
     }
   }
 
-  /** A name that never was a table's gets no log, or there would be no end of logs. */
+  /**
+   * Logs a refusal for each table that has ever existed. Logging other names would let a caller
+   * create any number of logs.
+   */
   void refuse(String consumer, Asked asked) {
     Set<String> tables =
         asked.uses().stream()

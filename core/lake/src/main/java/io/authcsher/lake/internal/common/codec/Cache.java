@@ -13,7 +13,10 @@ import java.util.function.Predicate;
 public final class Cache<K, V> {
   static final int CAPACITY = 1 << 14;
 
-  /** The age counts from the question, so that a slow answer cannot outlive a revocation. */
+  /**
+   * The age counts from when the answer was asked for, so that a slow answer cannot outlive a
+   * revocation.
+   */
   private record Entry<V>(V value, long askedNanos) {}
 
   private final Duration maxAge;

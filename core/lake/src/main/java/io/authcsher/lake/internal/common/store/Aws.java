@@ -16,14 +16,14 @@ import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
 
-/** What the clients of S3 and KMS have in common. */
+/** The code that the clients of S3 and KMS share. */
 public final class Aws {
   // The SDK tells what each source of credentials lacks, and a profile's comes late in that list.
   private static final int MAX_REASON_LENGTH = 4000;
 
   private Aws() {}
 
-  /** A client with this configuration sends each request once, and leaves the rest to call. */
+  /** Turns the SDK's own retries off, since the method call repeats requests. */
   public static ClientOverrideConfiguration withoutRetries() {
     return ClientOverrideConfiguration.builder()
         .retryStrategy(AwsRetryStrategy.doNotRetry())
@@ -51,7 +51,10 @@ public final class Aws {
     }
   }
 
-  /** S3 also answers with a conflict, while another write to the same name is under way. */
+  /**
+   * A conflict counts as busy too, since S3 answers with one while another write to the same name
+   * is under way.
+   */
   public static boolean isBusy(SdkException failure) {
     return failure instanceof AwsServiceException reply
         && (reply.isThrottlingException()

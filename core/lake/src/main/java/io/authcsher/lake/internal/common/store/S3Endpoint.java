@@ -15,7 +15,7 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
-/** Where the requests for a bucket go. The AWS SDK chooses whatever is null here. */
+/** Says where the requests for a bucket go. The AWS SDK chooses whatever is null here. */
 record S3Endpoint(@Nullable URI url, @Nullable String region, boolean pathStyle, Trust trust) {
   // The callers limit their own work, so a request should never queue for a connection.
   private static final int MAX_CONNECTIONS = 4096;

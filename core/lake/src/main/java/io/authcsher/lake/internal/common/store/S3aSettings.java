@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a Spark session tells Hadoop's S3A file system about reaching buckets, without the prefix
- * "fs.s3a.". It can hold credentials, so it never prints a value.
+ * A Spark session's settings for Hadoop's S3A file system, without the prefix "fs.s3a.". It can
+ * hold credentials, so it never prints a value.
  */
 public record S3aSettings(Map<String, String> values) implements Serializable {
   public static final String PREFIX = "fs.s3a.";

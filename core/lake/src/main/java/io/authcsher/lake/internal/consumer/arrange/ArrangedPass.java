@@ -26,7 +26,7 @@ public final class ArrangedPass implements Pass {
   private record Line(int[] entries, Destination destination, boolean last) {}
 
   /**
-   * What the keeper is asked of one side.
+   * The request for one side.
    *
    * @param rows the arrangement's row for each of the pass, or -1 if that has no record of the side
    */

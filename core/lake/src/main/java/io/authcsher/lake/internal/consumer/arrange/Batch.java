@@ -14,7 +14,7 @@ import java.util.List;
 public record Batch(List<Side> sides, Ints groups, KeyTable keys, List<ClearColumn> inputs) {
 
   /**
-   * What one table gives to the entries.
+   * One table's part in the entries.
    *
    * @param places each entry's place in the stored rows, or {@link Arrangement#EMPTY} if it has no
    *     record here

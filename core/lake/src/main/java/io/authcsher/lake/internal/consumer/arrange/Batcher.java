@@ -96,7 +96,10 @@ public final class Batcher implements Iterator<Batch> {
     final KeyTable keys = new KeyTable();
     final List<ClearColumn> columns = inputs.stream().map(ClearColumn::new).toList();
 
-    /** The first stripe of each side is always taken, however large it is. */
+    /**
+     * Returns true if the next row fits. The first stripe of each side always does, however large
+     * it is.
+     */
     boolean hasRoom() {
       long stripeBytes = 0;
       long repeatBytes = 0;

@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.consumer.arrange;
 
 /**
- * What is known of a clear expression's values before they are read. Each is an integer in the unit
- * 10^-decimals * 2^-binaryPlaces.
+ * Says what is known of a clear expression's values before they are read. Each is an integer in the
+ * unit 10^-decimals * 2^-binaryPlaces.
  *
  * @param magnitude the most that such an integer can be in size
  * @param floating true if the values come as doubles

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Where rows are added up, slot by slot. */
+/** A place where rows are added up, slot by slot. */
 public sealed interface Destination {
   /**
    * One group's records in one row, each in a slot of its own.

@@ -5,7 +5,7 @@ import io.authcsher.lake.internal.scheme.shares.PackedRows;
 import io.authcsher.lake.internal.scheme.shares.Stripe;
 
 /**
- * What the heaviest pass over a batch reads, from which the memory of a stripe follows.
+ * Says what the heaviest pass over a batch reads. The memory that a stripe takes follows from it.
  *
  * @param digitBits the sum of the digits' sizes
  * @param channels the sum of the digits' numbers of primes

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which records a read wants, and which of their clear values.
+ * Says which records a read wants, and which of their clear values.
  *
  * @param groupBy the columns in which all records of a block or a sum are equal
  * @param listed the columns that give a list of values for each block

@@ -145,7 +145,10 @@ public final class ApproximateEvaluation implements Evaluation {
       sums.get(measure).add(pair.wire().bytes(), signs, widest / unit, offsets);
     }
 
-    /** These files do not store the digit: they have no NULLs, or not yet the column. */
+    /**
+     * Adds the constant that stands for a digit which the files do not store, because they have no
+     * NULLs or are older than the column.
+     */
     private void addKnown(int measure, Affine[] affines, Row row, BitSet live) {
       double unit = shapes.get(measure).unit();
       double[] offsets = new double[slots];

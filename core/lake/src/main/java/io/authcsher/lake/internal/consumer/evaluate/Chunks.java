@@ -124,10 +124,10 @@ public final class Chunks {
   private static Map<Factor, Integer> loopsOfComparisons(Measure measure, Columns columns) {
     Map<Factor, Integer> loops = new HashMap<>();
     for (Factor factor : measure.comparisons()) {
-      int levels =
+      int layers =
           Integer.SIZE - Integer.numberOfLeadingZeros(ComparisonTree.couplesOf(factor, columns));
       int trees = columns.isUneven(factor) ? 2 : 1;
-      loops.put(factor, 2 * levels * trees * measure.primes());
+      loops.put(factor, 2 * layers * trees * measure.primes());
     }
     return loops;
   }

@@ -24,7 +24,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What a plan knows of the protected columns that it reads. Files may differ in their encodings.
+ * Holds what a plan knows of the protected columns that it reads. Files may differ in their
+ * encodings.
  *
  * @param encodings for each column's id, the encodings of all files that are read
  * @param edgeRanks for the id of each column with buckets, its edges' ranks by size

@@ -36,7 +36,10 @@ final class CoupleSum implements AutoCloseable {
     }
   }
 
-  /** The first couple's "less" is added to its digit's as it is, so it takes the corrections. */
+  /**
+   * Adds the carries and the consumer's corrections. They go into the first couple's "less", since
+   * that enters its digit's result unmultiplied.
+   */
   void addCarries(List<IntegerSum> carries, List<IntegerSum> borrow) {
     addOffsets(edges::correction);
     borrow.forEach(ciphertext -> add(ciphertext, slot -> 1));
@@ -46,7 +49,10 @@ final class CoupleSum implements AutoCloseable {
     }
   }
 
-  /** Here "equal" stands for a carry of 0, and "less" for one of 1. */
+  /**
+   * Adds the narrower digit's carry. Here "equal" stands for a carry of 0, and "less" for a carry
+   * of 1.
+   */
   void addNarrowerCarry(List<IntegerSum> carries) {
     int sign = step.equal() ? -1 : 1;
     addOffsets(slot -> (step.equal() ? 1 : 0) + sign * edges.narrowerFlip(slot));

@@ -16,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one digit is worth in each file of a pass, under one prime. A factor is the sum, over its
- * digits, of {@code weight * digit + base}.
+ * Says what one digit is worth in each file of a pass, under one prime. A factor is the sum, over
+ * its digits, of {@code weight * digit + base}.
  */
 record DigitWeights(long[] weights, long[] bases) {
   static DigitWeights of(

@@ -132,7 +132,7 @@ final class PrimeSums implements AutoCloseable {
     products.values().forEach(IntegerSum::close);
   }
 
-  /** Such terms are the weights of a comparison. */
+  /** Adds the terms that have no protected factor. They occur as the weights of a comparison. */
   private void addClearTerms(Step.Linear leaf, LinearSum sum, Row row, BitSet live) {
     List<Measure.Product> terms =
         leaf.products().stream().filter(product -> product.factors().isEmpty()).toList();

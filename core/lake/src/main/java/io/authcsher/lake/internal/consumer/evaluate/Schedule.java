@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a measure is computed under BGV. Products form balanced trees, so d factors take a depth of
- * log2(d), rounded up.
+ * Says how a measure is computed under BGV. Products form balanced trees, so d factors take a depth
+ * of log2(d), rounded up.
  *
  * @param linear the terms with one protected factor, which are added up over rows as they come
  * @param products the terms with more, or with a comparison, which are computed for each row

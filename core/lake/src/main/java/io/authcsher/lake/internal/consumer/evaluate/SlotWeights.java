@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some terms multiply each slot of a row by, under one prime: the sum of their coefficients
- * times their clear inputs.
+ * The weight that some terms give each slot of a row, under one prime. It is the sum of their
+ * coefficients times their clear inputs.
  *
  * @param common the weight of every slot, if no term has a clear input
  * @param bySlot the weights otherwise

@@ -5,7 +5,8 @@ import io.authcsher.lake.internal.common.crypto.Secret;
 import java.util.Map;
 
 /**
- * What a merger does to the groups of one input under a rule. None of it may leave the consumer.
+ * The noise and the locks that a merger puts on the groups of one input under a rule. None of it
+ * may leave the consumer.
  *
  * @param seed fixes the noise, so that a repeated task releases no second sample of it
  * @param multipliers those of every {@link CountLock}'s label

@@ -48,7 +48,7 @@ final class VeiledGroups {
 
   /** Changes the totals of the piece's next group. The application subtracts those. */
   void apply(ByteBuffer key, long[] totals) {
-    // A term of clear values is in a total negated.
+    // The application subtracts totals, so a sum of clear values is stored negated.
     long rows = veil.rows() < 0 ? 0 : CountLock.PRIME.minus(0, totals[firstTotals[veil.rows()]]);
     if (!veil.noises().isEmpty()) {
       addNoise(key, totals);
@@ -106,7 +106,10 @@ final class VeiledGroups {
     }
   }
 
-  /** With its blinds, a label would give away its count and the multipliers. */
+  /**
+   * Takes a label's blinds out of the totals. With them, the application could read the count and
+   * the multipliers.
+   */
   private Label takeLabel(int measure, long[] totals) {
     int first = firstTotals[measure];
     long[] blinds = Arrays.copyOfRange(totals, first, first + CountLock.LABEL_WIDTH);

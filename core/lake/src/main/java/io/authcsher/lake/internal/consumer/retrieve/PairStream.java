@@ -124,8 +124,8 @@ final class PairStream implements AutoCloseable {
       for (int pairs = request.pairs(); received < pairs; received++) {
         byte[] buffer = receiving == END ? free.poll(IDLE_SECONDS, TimeUnit.SECONDS) : receiving;
         if (buffer == null) {
-          // The task may be waiting for another request, which a full keeper admits only after this
-          // one.
+          // The stream gives up its place, since the task may be waiting for another request that a
+          // full keeper would admit only after this one.
           return;
         }
         receiving = buffer;

@@ -3,7 +3,7 @@ package io.authcsher.lake.internal.consumer.retrieve;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** What a task's scans have retrieved so far. */
+/** Counts what a task's scans have retrieved so far. */
 public final class ScanMeter {
   public static final List<String> NAMES =
       List.of(

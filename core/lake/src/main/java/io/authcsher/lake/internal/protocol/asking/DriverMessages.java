@@ -5,7 +5,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the consumer's service and its Spark driver tell each other, each as a line of JSON on the
+ * The messages between the consumer's service and its Spark driver. Each is a line of JSON on the
  * driver's standard input or output. The two are processes of one release on one machine.
  */
 public final class DriverMessages {

@@ -16,7 +16,7 @@ public record GrantedTable(String name, List<Column> columns, List<Terms> terms)
   public record Column(String name, String type, boolean isProtected) {}
 
   /**
-   * What one producer allows.
+   * One producer's rule and budget.
    *
    * @param rule the rule and its settings, in words
    * @param budgetLeft the epsilon that is left under a private rule

@@ -11,11 +11,11 @@ import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.text.Text;
 import java.util.stream.Collectors;
 
-/** Why a query failed, in words that its application may read. */
+/** Says why a query failed, in words that its application may read. */
 public record QueryFailure(Kind kind, String message) {
   private static final int MAX_LINE = 4096;
 
-  /** Each stands for a type of exception. */
+  /** Each kind stands for a type of exception. */
   public enum Kind {
     INVALID,
     DENIED,

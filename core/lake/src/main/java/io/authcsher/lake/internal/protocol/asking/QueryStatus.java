@@ -9,7 +9,7 @@ import io.authcsher.lake.internal.common.codec.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a query has come.
+ * Says how far a query has come.
  *
  * @param tasks those of Spark's that are known so far. The number grows as the query runs.
  * @param bytes the size of the signed result, once it is done

@@ -47,7 +47,10 @@ public record Chebyshev(double[] coefficients) {
     }
   }
 
-  /** One level maps the input to [-1, 1]. */
+  /**
+   * Returns the depth of a polynomial of that degree, which includes one level that maps the input
+   * to [-1, 1].
+   */
   static int depth(int degree) {
     return 1 + Integer.SIZE - Integer.numberOfLeadingZeros(degree);
   }

@@ -46,7 +46,10 @@ public record Forest(List<Node> trees) implements Formula {
     return sum.scaled(unit);
   }
 
-  /** However many splits a record is near, its true score is that of some leaf. */
+  /**
+   * Evaluates one tree. The true score is that of some leaf, which bounds the error however many
+   * splits a record is near.
+   */
   private static Operand evaluateTree(
       Circuit he, List<Operand> inputs, Node tree, double leafFactor) {
     Operand score = evaluate(he, inputs, tree, leafFactor);

@@ -13,8 +13,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Near 0 below a threshold and near 1 above it: the polynomial that is nearest to a step by least
- * squares, outside a window around the threshold. The window narrows as the degree grows.
+ * A function that is near 0 below a threshold and near 1 above it. It is the polynomial that is
+ * nearest to a step by least squares, outside a window around the threshold. The window narrows as
+ * the degree grows.
  */
 public record SoftStep(double threshold, int degree) implements Formula {
   private static final int REFINEMENTS = 200;

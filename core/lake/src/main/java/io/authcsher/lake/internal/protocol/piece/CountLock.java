@@ -29,7 +29,7 @@ public final class CountLock {
   private final MessageDigest hash = Sha256.newDigest();
   private final ByteBuffer label = ByteBuffer.allocate(LABEL_WIDTH * Long.BYTES);
 
-  /** Returns what stands for the key before a row's first lock. */
+  /** Returns the key of zeros that comes before a row's first lock. */
   public static byte[] noKey() {
     return new byte[KEY_BYTES];
   }
@@ -44,7 +44,10 @@ public final class CountLock {
         .longValueExact();
   }
 
-  /** The key of the lock before enters it, so that a row's locks open only in their order. */
+  /**
+   * Returns the hash that covers a key. It depends on the key of the lock before, so that a row's
+   * locks open only in their order.
+   */
   public byte[] coverOf(byte[] earlierKey, long[] residues) {
     label.clear();
     for (long residue : residues) {

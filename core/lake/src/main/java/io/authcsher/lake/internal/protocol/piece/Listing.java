@@ -9,7 +9,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the rows of one input of a query hold: clear keys, and then a number for each measure.
+ * Describes the rows of one input of a query. Each has clear keys, and then a number for each
+ * measure.
  *
  * @param key the application's key that the sums are under, or null if none is encrypted
  * @param primeSize the primes of which each measure takes the first few
@@ -45,7 +46,7 @@ public record Listing(
   }
 
   /**
-   * Those of a group's measures that a rule withholds together. They then count as zero.
+   * The measures of a group that a rule withholds together. They then count as zero.
    *
    * @param locks names each {@link CountLock} by the first measure of its label
    * @param threshold present if the number of records has noise

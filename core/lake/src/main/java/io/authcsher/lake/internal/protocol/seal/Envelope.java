@@ -13,7 +13,7 @@ import java.util.UUID;
 import java.util.function.Function;
 
 /**
- * How anything goes from a consumer to an application. It is signed, or anyone could substitute
+ * Wraps whatever goes from a consumer to an application. It is signed, or anyone could substitute
  * encryptions of zero, and encrypted, so that a keeper has nothing to solve for keys.
  */
 public record Envelope(Registry registry) {

@@ -29,8 +29,8 @@ public final class OpenSeal {
   private long ciphertexts;
 
   /**
-   * Equal for two spans that could put one hash key in one slot, where opposite errors would
-   * cancel. A batched stripe's keys are in every slot, used or not.
+   * Two spans have equal placements if they could put one hash key in one slot, where opposite
+   * errors would cancel. A batched stripe's keys are in every slot, used or not.
    */
   private record Placement(UUID file, int stripe, DigitId digit, int shift) {
     static Placement of(Span span) {

@@ -2,7 +2,7 @@ package io.authcsher.lake.internal.protocol.seal;
 
 import java.time.Instant;
 
-/** What an application finds in the folder of an export. */
+/** The result that an application finds in the folder of an export. */
 public sealed interface Received permits ResultRows, SignedResult {
   Instant made();
 }

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What the signed and encrypted part of an export says. */
+/** The content of an export's signed and encrypted part. */
 sealed interface ResultContent {
   Codec<ResultRows.Heading> HEADING =
       Codec.object(

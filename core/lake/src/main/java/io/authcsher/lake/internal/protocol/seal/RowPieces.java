@@ -77,7 +77,10 @@ public final class RowPieces {
         first.finishing());
   }
 
-  /** The slots of a partial total hold a record or two each, which the secret key would show. */
+  /**
+   * Refuses a partial total. Each of its slots holds only a record or two, which the application
+   * could decrypt.
+   */
   private static void requireReleased(@Nullable Object cell) {
     if (cell instanceof List<?> elements) {
       elements.forEach(RowPieces::requireReleased);

@@ -21,8 +21,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the range sums and residuals of a seal cover. The consumer states it from signed metadata
- * and its own requests.
+ * Says what the range sums and residuals of a seal cover. The consumer states it from signed
+ * metadata and its own requests.
  *
  * @param claim the signed {@link io.authcsher.lake.internal.authority.Claim} of its tags, which a
  *     seal of release 0.1.0 lacks
@@ -34,7 +34,7 @@ public record Seal(
     Set<Tags> tags,
     Residuals residuals,
     byte @Nullable [] claim) {
-  /** Where a task's finished seals go. */
+  /** Takes a task's finished seals. */
   public interface Sink {
     /** Takes the range sums, and then the residuals. */
     void write(Seal seal, List<byte[]> sums);

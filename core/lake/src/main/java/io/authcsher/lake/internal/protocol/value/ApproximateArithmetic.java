@@ -8,7 +8,8 @@ record ApproximateArithmetic(ApplicationDirectory directory, Lineage lineage)
   @Override
   public EncryptedVector add(EncryptedVector a, EncryptedVector b) {
     return run(
-        he -> he.add(he.load(a), he.load(b), Bounds.SUMMED_NOISE)); // The operands may be totals.
+        // The operands may be totals, so this allows for a total's noise.
+        he -> he.add(he.load(a), he.load(b), Bounds.SUMMED_NOISE));
   }
 
   @Override

@@ -132,11 +132,13 @@ final class ExactArithmetic implements SchemeArithmetic {
     if (a.factor() != b.factor()
         && Math.min(noiseIfMatched(a, b), noiseIfMatched(b, a))
             > modulusOf(a) / ExactPlanner.FLOODING_ROOM) {
-      // Matching the factors would take more room than is left.
+      // The operands are rescaled first, since matching their factors would take more room than is
+      // left.
       a = quietened(arena, a, a.limbs() - 1);
       b = lowered(arena, b, a.limbs());
     }
-    // Between two scales the ratio is a power of ten one way, and nearly the modulus the other.
+    // The cheaper operand moves. Between two scales, the ratio is a power of ten in one direction
+    // and nearly the modulus in the other.
     boolean leftMoves = noiseIfMatched(a, b) <= noiseIfMatched(b, a);
     Residue moved = leftMoves ? a : b;
     Residue kept = leftMoves ? b : a;

@@ -8,7 +8,9 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Whose key a value is under, and the seals that must be accepted before it is decrypted. */
+/**
+ * Names the key that a value is under, and the seals that must be accepted before it is decrypted.
+ */
 public record Lineage(String application, UUID key, boolean exact, Set<UUID> seals) {
   public Lineage {
     requireNonNull(application);

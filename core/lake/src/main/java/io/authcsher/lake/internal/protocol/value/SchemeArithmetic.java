@@ -4,8 +4,8 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
 
 /**
- * What both schemes can do with vectors under one key. Each keeps bounds true, and refuses
- * overflow.
+ * The operations that both schemes have, on vectors under one key. Each keeps bounds true, and
+ * refuses overflow.
  */
 public sealed interface SchemeArithmetic permits ApproximateArithmetic, ExactArithmetic {
   EncryptedVector add(EncryptedVector a, EncryptedVector b);

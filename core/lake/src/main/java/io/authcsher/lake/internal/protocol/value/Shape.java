@@ -1,8 +1,8 @@
 package io.authcsher.lake.internal.protocol.value;
 
 /**
- * What is publicly known of a vector's numbers: of each record in a block, and of the sum of all
- * slots in a total.
+ * Says what is publicly known of a vector's numbers: of each record in a block, and of the sum of
+ * all slots in a total.
  */
 public sealed interface Shape permits Bounds, ExactBounds {
   /** Returns the shape of the total of that many records, which lie in that many rows. */

@@ -4,7 +4,8 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the numbers that a CKKS vector computes, without their noise, relate to the true answers.
+ * Says how the numbers that a CKKS vector computes, without their noise, relate to the true
+ * answers.
  *
  * @param miss the most that one differs from the true answer because a soft step stood in for a
  *     comparison

@@ -1,7 +1,7 @@
 package io.authcsher.lake.internal.protocol.value;
 
 /**
- * Which {@link Twins} a job needs of one column, where its read names no precision.
+ * Says which {@link Twins} a job needs of one column, where its read names no precision.
  *
  * @param squares whether the exact twin must have room for a variance
  * @param combined whether it must have room for the records that a union or a join brings into the

@@ -102,7 +102,10 @@ final class ValueFields {
 
   private ValueFields() {}
 
-  /** A negative error would pass for certainty, and rounding to a vast one would overflow. */
+  /**
+   * Refuses an error bound that is negative, which would pass for certainty, or so large that
+   * rounding to it would overflow.
+   */
   private static double size(double error) {
     if (error < 0 || Double.isInfinite(2 * error)) {
       throw new IllegalArgumentException("no such error");

@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which stored share goes into which slot. The consumer chooses the first rows, where a record may
- * be placed many times and a slot may be empty.
+ * Says which stored share goes into which slot. The consumer chooses the first rows, where a record
+ * may be placed many times and a slot may be empty.
  *
  * <p>A lane's tags cover the whole lane. So filler rows follow, with the tags and the remaining
  * records of every lane that is touched. Both sides derive those rows here.
@@ -116,7 +116,8 @@ public final class Arrangement {
   }
 
   /**
-   * A small request can have millions of fillers, so they wait until the keeper has admitted it.
+   * Lists the fillers on first use. A small request can have millions, so that must wait until the
+   * keeper has admitted it.
    */
   private synchronized int[] fillers() {
     if (fillers == null) {

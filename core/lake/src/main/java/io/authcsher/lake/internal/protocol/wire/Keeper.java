@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 
-/** What a consumer asks of a keeper. Nothing that comes back is trusted. */
+/** The requests that a consumer makes of a keeper. Nothing that comes back is trusted. */
 public interface Keeper {
   /**
    * Returns a range of a table's log, or of a file's clear columns or index. Returns nothing if the

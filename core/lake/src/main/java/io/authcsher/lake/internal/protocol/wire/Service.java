@@ -3,8 +3,8 @@ package io.authcsher.lake.internal.protocol.wire;
 import java.time.Duration;
 
 /**
- * What a token is good for. A keeper sees its callers' tokens, and must not be able to use them at
- * the authority.
+ * The service that a token is valid for. A keeper sees its callers' tokens, and must not be able to
+ * use them at the authority.
  */
 public enum Service {
   KEEPER("keeper", "keeper", "setting 'keeper'", "keeper", 8470, Duration.ofMinutes(5)),

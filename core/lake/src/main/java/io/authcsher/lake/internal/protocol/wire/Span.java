@@ -3,7 +3,7 @@ package io.authcsher.lake.internal.protocol.wire;
 import io.authcsher.lake.internal.scheme.shares.Stripe;
 import io.authcsher.lake.internal.table.file.ShareLayout;
 
-/** Where one digit of a run lies: in its file, and in the slots of the ciphertexts. */
+/** Says where one digit of a run lies: in its file, and in the slots of the ciphertexts. */
 public record Span(
     ShareLayout file,
     ShareLayout.Digit digit,

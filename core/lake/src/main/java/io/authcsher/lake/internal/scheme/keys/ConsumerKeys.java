@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 
 /** A consumer's signing key, and tables' keys from the authority, which never reach a disk. */
 public final class ConsumerKeys {
-  /** Whose keys, for which table. */
+  /** Names one generation of a producer's keys for a table. */
   public record Name(String producer, UUID table, int generation) {}
 
   private final Supplier<Signer> signer;

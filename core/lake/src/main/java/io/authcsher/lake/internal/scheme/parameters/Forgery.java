@@ -31,9 +31,9 @@ public final class Forgery {
     double worst = Math.pow(1.0 / rotations, Fold.RANGE_SUMS);
     for (int fewest = 2; fewest <= seal.ringSize(); fewest *= 2) {
       // A round covers the slots that between this many rotations and twice as many hide.
-      double hidden = Math.pow(2.0 * fewest / rotations, Fold.RANGE_SUMS);
+      double unnoticed = Math.pow(2.0 * fewest / rotations, Fold.RANGE_SUMS);
       double matched = oneRepetition(seal, largestSlot(seal, fewest));
-      worst = Math.max(worst, hidden * Math.pow(matched, seal.tags().repetitions()));
+      worst = Math.max(worst, unnoticed * Math.pow(matched, seal.tags().repetitions()));
     }
     return worst;
   }

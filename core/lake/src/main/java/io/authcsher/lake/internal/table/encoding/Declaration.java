@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user said about a protected column in one write. Whatever is null was not said.
+ * The user's options for a protected column in one write. Whatever is null was not given.
  *
  * @param zone the time zone of bounds that name none
  */
@@ -31,7 +31,7 @@ public record Declaration(
   private static final NumberRange ZERO = new NumberRange(BigDecimal.ZERO, BigDecimal.ZERO);
 
   /**
-   * What the table says about a column that it has already.
+   * The table's own description of a column that it has already.
    *
    * @param usual the encoding in its schema
    * @param latest the encoding of its newest file, if it has any

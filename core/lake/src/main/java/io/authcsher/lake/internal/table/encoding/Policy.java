@@ -11,7 +11,8 @@ import java.math.BigInteger;
 import java.util.stream.IntStream;
 
 /**
- * What the user fixed about a protected column's encoding. Whatever is not fixed follows the data.
+ * Holds what the user fixed about a protected column's encoding. Whatever is not fixed follows the
+ * data.
  *
  * @param rounds true if floats are rounded to the encoding's scale
  */

@@ -7,13 +7,13 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of a column's values.
+ * Holds what is known of a column's values.
  *
  * @param range absent if the column has no number
  * @param places the decimal places that its floats need in order to read back equal
  */
 public record Profile(@Nullable NumberRange range, int places, boolean hasNulls) {
-  // No double is so large that it needs fewer.
+  // This is fewer decimal places than even the largest double needs.
   private static final int NO_PLACES = -400;
 
   public static final Profile EMPTY = new Profile(null, NO_PLACES, false);

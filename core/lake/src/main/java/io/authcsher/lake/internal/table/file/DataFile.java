@@ -184,7 +184,7 @@ public record DataFile(
             id -> {
               Bins bins = schema.column(id).bins();
               int stored = encoding(id).indicators();
-              // No record of a file can be in a category that was added after the others.
+              // New categories need no new bits, since none of the file's records can be in them.
               return bins != null
                   && !bins.compact()
                   && stored < (bins.buckets() ? bins.count() : 1);

@@ -25,8 +25,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * All that is needed to find a row in a share file. The file's key derives from it, so a keeper can
- * take it from a caller: under any other layout no chunk decrypts.
+ * Holds all that is needed to find a row in a share file. The file's key derives from it, so a
+ * keeper can take it from a caller: under any other layout no chunk decrypts.
  */
 public record ShareLayout(
     UUID table,

@@ -1,2 +1,2 @@
-/** What a commit says of a file, and the layout of its shares and its index. */
+/** A commit's description of a file, and the layout of the file's shares and index. */
 package io.authcsher.lake.internal.table.file;

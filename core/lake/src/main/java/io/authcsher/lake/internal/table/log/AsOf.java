@@ -11,10 +11,7 @@ import io.authcsher.lake.internal.common.store.Location;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Which version of a table to read: one by its number, the latest at some time, or with neither the
- * latest.
- */
+/** Chooses a version of a table by its number or by a time. With neither, it means the latest. */
 public record AsOf(@Nullable Long version, @Nullable Instant time) {
   public static final AsOf LATEST = new AsOf(null, null);
 

@@ -67,7 +67,7 @@ public record Commit(
                   in.optional("vacuum", Vacuum.CODEC)));
 
   /**
-   * What a vacuum is about to delete. No later commit may add any of it.
+   * Lists what a vacuum is about to delete. No later commit may add any of it.
    *
    * @param oldest the first version that stays whole
    */

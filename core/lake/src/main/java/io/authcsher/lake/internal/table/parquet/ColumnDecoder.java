@@ -40,7 +40,7 @@ final class ColumnDecoder extends PrimitiveConverter {
     }
   }
 
-  /** Parquet looks numbers up itself. */
+  /** Only bytes and text use the dictionary here, since Parquet looks numbers up itself. */
   @Override
   public boolean hasDictionarySupport() {
     return isBinary;

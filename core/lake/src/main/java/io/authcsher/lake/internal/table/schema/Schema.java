@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all files of a table have in common. Names are matched without regard to case.
+ * Holds what all files of a table have in common. Names are matched without regard to case.
  *
  * @param columns every column that the table has had. A column's id is its position here.
  * @param ids the columns that have not been dropped, in the order in which users see them

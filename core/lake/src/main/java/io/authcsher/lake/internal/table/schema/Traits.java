@@ -10,7 +10,7 @@ import io.authcsher.lake.internal.common.codec.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What SQL can say about a column besides its type.
+ * Holds what SQL can say about a column besides its type.
  *
  * @param required true if no record may hold NULL
  * @param width the most characters of a CHAR or VARCHAR

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a keeper refuses of an arranged pass, before it does any work. */
+/** Checks what a keeper refuses of an arranged pass, before it does any work. */
 class ArrangedRequestTest {
   static final int SLOTS = 16_384;
   static final Map<DigitId, Integer> A = Map.of(new DigitId(0, 0), 1);
