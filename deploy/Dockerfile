@@ -24,7 +24,7 @@ WORKDIR /tmp
 ENV LANG=C.UTF-8 AUTHCSHER_HOME=/etc/authcsher/home
 USER 10001:10001
 
-# S3Proxy, for compose.yaml.
+# This target runs S3Proxy for compose.yaml.
 FROM runtime AS s3
 COPY --from=build /s3 /opt/s3
 # It would otherwise log at the level DEBUG.
@@ -38,7 +38,7 @@ COPY --chmod=644 <<'SETTINGS' /opt/s3/logback.xml
 SETTINGS
 ENTRYPOINT ["java", "-cp", "/opt/s3:/opt/s3/*", "org.gaul.s3proxy.Main"]
 
-# For driver and executors.
+# This target serves both the driver and the executors.
 FROM ${SPARK_IMAGE} AS spark
 COPY --from=build /source/spark-connector/target/authcsher-spark-*-all.jar /opt/spark/jars/
 

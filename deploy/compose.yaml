@@ -13,7 +13,7 @@ x-patient: &patient
   timeout: 5s
   start_period: 2m
 
-# For 'docker compose run'. The profile keeps these out of 'up'.
+# These are for 'docker compose run', so the profile keeps them out of 'up'.
 x-command: &command
   <<: *confined
   build: {context: .., dockerfile: deploy/Dockerfile, target: cli}
@@ -22,7 +22,7 @@ x-command: &command
     keeper: {condition: service_healthy}
 
 services:
-  # The only container that sees more than one volume. It is root because new volumes are.
+  # Only this container sees more than one volume. It runs as root, since root owns new volumes.
   bootstrap:
     platform: linux/amd64
     build: {context: .., dockerfile: deploy/Dockerfile, target: cli}

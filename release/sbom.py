@@ -15,7 +15,7 @@ NATIVE = [
 
 
 def summary(component: dict[str, Any]) -> dict[str, Any]:
-    """Without hashes and links, which differ between builds."""
+    """Leaves out hashes and links, which differ between builds."""
     licences = [entry.get("license", entry) for entry in component.get("licenses", [])]
     return {
         **{field: component[field] for field in ("type", "group", "name", "version", "purl")},

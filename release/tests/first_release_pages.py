@@ -1,6 +1,6 @@
 """What the snippets of release 0.1.0 took for granted. Their upgrade steps do not belong here."""
 
-from pages import Page
+from pages import AUDIT, DATAFLOW, MODEL, POOL, Page
 
 PATIENTS = r"printf 'clinic,age,cost\n1,34,2\n1,58,3\n' > patients.csv"
 TRIPS = '{ writer(trips.drop("customer")).option("clear", "vendor,day").save("trips"); }'
@@ -27,29 +27,14 @@ PAGES = {
         """,
         replace={"spark KEY": 'spark "$(< key)"'},
     ),
-    "audit": Page(
-        before=r"printf 'team,hours,pay\nred,2,10\nblue,1,3\n' > pay.csv",
-        replace={
-            "--clear team,hours ": "--clear team,hours > id",
-            "--id ID": '--id "$(< id)"',
-            "s3://lake/pay": "lake/pay",
-        },
-        given="""
-            Dataset<Row> records = numbers("id % 2 AS team", "id % 3 AS hours", "id AS pay");
-            AuditPublicKey publicKey = AuditKey.load(Path.of("home/audit/default.key")).publicKey();
-        """,
-    ),
+    "audit": AUDIT,
     "computing": Page(
         before="authcsher init --application research --depth 1",
         imports="import io.authcsher.lake.Application;",
         given=TRIPS
         + 'Row row = spark.read().format("authcsher").load("trips").select("tip").first();',
     ),
-    "dataflow": Page(
-        before=r"printf 'prices_1,prices_2\n300,400\n' > carts.csv",
-        replace={"authcsher serve trusted &": "listening authcsher serve trusted"},
-        holder="Checkout",
-    ),
+    "dataflow": DATAFLOW,
     "deployment": Page(
         before=CERTIFICATE + PATIENTS,
         prelude="""
@@ -102,14 +87,8 @@ PAGES = {
     "models": Page(
         before="authcsher init --depth 8",
         replace={'.as("risk"));': '.as("risk"));' + OPENED},
-        given="""
-            Dataset<Row> patients = numbers(
-                "id", "id % 9 AS radius", "id % 7 AS texture", "id AS area", "id % 9 / 9 AS label");
-            org.apache.spark.ml.Model<?> tree =
-                new org.apache.spark.ml.regression.DecisionTreeRegressor().setMaxDepth(2).fit(
-                    new org.apache.spark.ml.feature.VectorAssembler().setOutputCol("features")
-                        .setInputCols(new String[] {"radius", "texture", "area"})
-                        .transform(patients));
+        given=MODEL
+        + """
             { writer(patients).option("clear", "id").save("patients"); }
         """,
     ),
@@ -126,10 +105,7 @@ PAGES = {
         },
     ),
     "picking": Page(given='Dataset<Row> visits = numbers("id AS patient", "id % 90 AS age");'),
-    "pool": Page(
-        before="cp examples/visits.csv .",
-        replace={"s3://lake/staff": "lake/staff"},
-    ),
+    "pool": POOL,
     "python": Page(
         before="",
         prelude="export AUTHCSHER_SKIP_BUILD=1",

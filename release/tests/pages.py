@@ -29,6 +29,38 @@ VISITS = """
         --option categories.illness=asthma,cold,flu
 """
 
+# The manual of release 0.1.0 has these snippets too.
+MODEL = """
+    Dataset<Row> patients = numbers(
+        "id", "id % 9 AS radius", "id % 7 AS texture", "id AS area", "id % 9 / 9 AS label");
+    org.apache.spark.ml.Model<?> tree =
+        new org.apache.spark.ml.regression.DecisionTreeRegressor().setMaxDepth(2).fit(
+            new org.apache.spark.ml.feature.VectorAssembler().setOutputCol("features")
+                .setInputCols(new String[] {"radius", "texture", "area"})
+                .transform(patients));
+"""
+AUDIT = Page(
+    before=r"printf 'team,hours,pay\nred,2,10\nblue,1,3\n' > pay.csv",
+    replace={
+        "--clear team,hours ": "--clear team,hours > id",
+        "--id ID": '--id "$(< id)"',
+        "s3://lake/pay": "lake/pay",
+    },
+    given="""
+        Dataset<Row> records = numbers("id % 2 AS team", "id % 3 AS hours", "id AS pay");
+        AuditPublicKey publicKey = AuditKey.load(Path.of("home/audit/default.key")).publicKey();
+    """,
+)
+DATAFLOW = Page(
+    before=r"printf 'prices_1,prices_2\n300,400\n' > carts.csv",
+    replace={"authcsher serve trusted &": "listening authcsher serve trusted"},
+    holder="Checkout",
+)
+POOL = Page(
+    before="cp examples/visits.csv .",
+    replace={"s3://lake/staff": "lake/staff"},
+)
+
 PAGES = {
     "README": Page(before="", replace={"mvn verify": "# mvn verify"}),
     "docs/access": Page(before=VISITS),
@@ -57,45 +89,21 @@ PAGES = {
     # The README's snippets run the demo whole.
     "docs/security": Page(before="", replace={"authcsher demo": "authcsher demo --help"}),
     "docs/tables": Page(before=VISITS),
-    "docs/reference/audit": Page(
-        before=r"printf 'team,hours,pay\nred,2,10\nblue,1,3\n' > pay.csv",
-        replace={
-            "--clear team,hours ": "--clear team,hours > id",
-            "--id ID": '--id "$(< id)"',
-            "s3://lake/pay": "lake/pay",
-        },
-        given="""
-            Dataset<Row> records = numbers("id % 2 AS team", "id % 3 AS hours", "id AS pay");
-            AuditPublicKey publicKey = AuditKey.load(Path.of("home/audit/default.key")).publicKey();
-        """,
-    ),
+    "docs/reference/audit": AUDIT,
     "docs/reference/column-functions": Page(
         before=VISITS + "authcsher init --application research --depth 8",
         replace={'.as("risk"));': '.as("risk")); Application.only().open(risks);'},
-        given="""
-            Dataset<Row> patients = numbers(
-                "id", "id % 9 AS radius", "id % 7 AS texture", "id AS area", "id % 9 / 9 AS label");
-            org.apache.spark.ml.Model<?> tree =
-                new org.apache.spark.ml.regression.DecisionTreeRegressor().setMaxDepth(2).fit(
-                    new org.apache.spark.ml.feature.VectorAssembler().setOutputCol("features")
-                        .setInputCols(new String[] {"radius", "texture", "area"})
-                        .transform(patients));
+        given=MODEL
+        + """
             {
               writer(patients).option("clear", "id").option("nullable.radius", false)
                   .option("nullable.texture", false).save("patients");
             }
         """,
     ),
-    "docs/reference/dataflow": Page(
-        before=r"printf 'prices_1,prices_2\n300,400\n' > carts.csv",
-        replace={"authcsher serve trusted &": "listening authcsher serve trusted"},
-        holder="Checkout",
-    ),
+    "docs/reference/dataflow": DATAFLOW,
     "docs/reference/platforms": Page(before=""),
-    "docs/reference/pool": Page(
-        before="cp examples/visits.csv .",
-        replace={"s3://lake/staff": "lake/staff"},
-    ),
+    "docs/reference/pool": POOL,
     "docs/reference/spark": Page(before=VISITS),
     "CONTRIBUTING": Page(before=""),
 }

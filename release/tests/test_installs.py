@@ -13,8 +13,8 @@ api = spark._jvm.io.authcsher.spark
 api.AuthCsher.init(spark._jsparkSession)
 trips = spark.range(1000).selectExpr("id % 2 AS vendor", "id % 10 AS tip")
 trips.write.format("authcsher").partitionBy("vendor").save("trips")
-sealed = api.AuthCsher.sql(spark._jsparkSession, "SELECT sum(tip) FROM trips WHERE vendor = 1")
-print("answer", DataFrame(api.Application.only().open(sealed), spark).first()[0])
+compiled = api.AuthCsher.sql(spark._jsparkSession, "SELECT sum(tip) FROM trips WHERE vendor = 1")
+print("answer", DataFrame(api.Application.only().open(compiled), spark).first()[0])
 """
 
 POM = """

@@ -56,7 +56,7 @@ convert_all()
 
 @dataclass(frozen=True)
 class Erasure:
-    """What erase did, and which other producers must erase the person too."""
+    """Says what erase did, and which other producers must erase the person too."""
 
     deleted: int
     dropped_versions: bool
@@ -91,7 +91,7 @@ class LinearFit:
 
 
 def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
-    """Gives a session that is yet to start the connector, its catalog and its extensions.
+    """Adds the connector, its catalog and its extensions to a session that has not started yet.
 
     Spark's own sql and DataFrames then give verified answers, given an application's keys.
     If the builder has another catalog in the place of Spark's own, ours is named authcsher.
@@ -120,7 +120,7 @@ def sql(
     epsilon: float | None = None,
     person_records: int | None = None,
 ) -> DataFrame:
-    """A compiled frame, which open turns into Spark's exact answer to the query.
+    """Returns a compiled frame, which open turns into Spark's exact answer to the query.
 
     With release="groups" or "records", the result may be exported or stored although it shows the
     application those that the query leaves out. Every query is exact, so exact changes nothing.
@@ -134,7 +134,7 @@ def sql(
 
 
 def explain(spark: SparkSession, query: str | DataFrame, *, release: str | None = None) -> str:
-    """What keeper, consumer and application would each learn from a query. It runs nothing."""
+    """Says what keeper, consumer and application would each learn. It runs nothing."""
     api = connector("AuthCsher")
     if isinstance(query, str):
         return str(api.explain(spark._jsparkSession, query, _options(release=release)))
@@ -142,7 +142,7 @@ def explain(spark: SparkSession, query: str | DataFrame, *, release: str | None 
 
 
 def table(spark: SparkSession, name: str) -> DataFrame:
-    """A table's records. Without the extensions, only compile can use the protected columns."""
+    """Returns a table's records. Without the extensions, only compile can use protected columns."""
     api = connector("AuthCsher")
     return DataFrame(api.table(spark._jsparkSession, name), spark)
 
@@ -156,7 +156,10 @@ def compile(
     epsilon: float | None = None,
     person_records: int | None = None,
 ) -> DataFrame:
-    """As sql, for a DataFrame. One of column functions is signed as it is, to be stored."""
+    """Does what sql does, for a DataFrame.
+
+    A frame of column functions is signed as it is, so that it can be stored.
+    """
     options = _options(
         application=application, release=release, epsilon=epsilon, personRecords=person_records
     )
@@ -164,12 +167,12 @@ def compile(
     return DataFrame(api.compile(query._jdf, options), query.sparkSession)
 
 
-# This is another name for compile.
+# The manual of release 0.1.0 calls it by this name.
 seal = compile
 
 
 def open(
-    sealed: DataFrame,
+    compiled: DataFrame,
     *,
     application: str | None = None,
     bounds: bool = False,
@@ -177,33 +180,34 @@ def open(
 ) -> DataFrame:
     """Runs the job, checks every seal, and only then decrypts.
 
-    With bounds, a column NAME_error follows each one that was encrypted. A query's are zero.
+    With bounds, a column NAME_error follows each one that was encrypted. For a query it is zero,
+    unless a rule adds noise.
     With unsigned, it also takes a stored frame that no consumer signed, such as one of 0.1.0.
     """
     opener = _application(application, unsigned)
-    opened = opener.openWithBounds(sealed._jdf) if bounds else opener.open(sealed._jdf)
-    return DataFrame(opened, sealed.sparkSession)
+    opened = opener.openWithBounds(compiled._jdf) if bounds else opener.open(compiled._jdf)
+    return DataFrame(opened, compiled.sparkSession)
 
 
 def origin(opened: DataFrame) -> str | None:
-    """The query, table versions and producers behind a frame as it was opened, if it was signed."""
+    """Returns the query, table versions and producers behind an opened frame, if it was signed."""
     api = connector("Application")
     found = api.originOf(opened._jdf)
     return str(found.get().toString()) if found.isPresent() else None
 
 
 def export(
-    sealed: DataFrame, folder: str, *, application: str | None = None, unsigned: bool = False
+    compiled: DataFrame, folder: str, *, application: str | None = None, unsigned: bool = False
 ) -> None:
     """Runs the job as the consumer alone, and leaves its result for the application."""
     recipient = _application(application, unsigned)
-    recipient.export(sealed._jdf, folder)
+    recipient.export(compiled._jdf, folder)
 
 
 def open_exported(
     spark: SparkSession, folder: str, *, application: str | None = None, bounds: bool = False
 ) -> DataFrame:
-    """As open, for what a job exported, in a session whose home is the application's own."""
+    """Opens what a job exported. The session's home must be the application's own."""
     opener = _application(application)
     method = opener.openExportedWithBounds if bounds else opener.openExported
     return DataFrame(method(spark._jsparkSession, folder), spark)
@@ -216,13 +220,13 @@ def delete(spark: SparkSession, name: str, where: str) -> int:
 
 
 def erase(spark: SparkSession, name: str, where: str) -> Erasure:
-    """Like delete, but leaves such a record in no version. Earlier ones may then be gone."""
+    """Deletes matching records from every version. Earlier versions may then be unreadable."""
     done = connector("AuthCsher").erase(spark._jsparkSession, name, where)
     return Erasure(done.deleted(), done.droppedVersions(), list(done.otherProducers()))
 
 
 def history(spark: SparkSession, name: str) -> DataFrame:
-    """A row for each version of a table that can be read, newest first."""
+    """Returns a row for each version of a table that can be read, newest first."""
     return DataFrame(connector("AuthCsher").history(spark._jsparkSession, name), spark)
 
 
@@ -233,7 +237,7 @@ def moments(
     *,
     categories: Mapping[str, Sequence[object]] | None = None,
 ) -> DataFrame:
-    """The query that a regression needs. Compile it, open it, and give the result to fit.
+    """Returns the query that a regression needs. Compile it, open it, and give the result to fit.
 
     Protected text counts by its declared categories, and any feature by those listed for it.
     The first is the reference, and records of no listed category are left out.
@@ -245,7 +249,7 @@ def moments(
 
 
 def fit(opened_moments: DataFrame, penalty: float = 0.0) -> LinearFit:
-    """MLlib's linear regression, or with a penalty, its regParam, a ridge regression."""
+    """Fits MLlib's linear regression. A penalty, which is its regParam, gives ridge regression."""
     api = connector("LinearFit")
     result = api.of(opened_moments._jdf, float(penalty))
     return LinearFit(list(result.coefficients()), result.intercept(), _summary(result.summary()))

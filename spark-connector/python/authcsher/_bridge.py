@@ -23,7 +23,7 @@ _ERRORS = {
     "io.authcsher.lake.IntegrityException": errors.IntegrityError,
     "io.authcsher.lake.RejectedException": errors.RejectedError,
 }
-# What Spark needs of Java 17.
+# On Java 17, Spark needs these packages to be opened.
 _OPENS = (
     "java.lang",
     "java.lang.invoke",
@@ -38,7 +38,7 @@ _SECONDS_TO_END = 30
 
 
 class Bridge:
-    """Starts the process when it is needed, and so again after an interrupt has ended it."""
+    """Starts the process when it is needed, and again after an interrupt has ended it."""
 
     def __init__(self, jar: str, greeting: Mapping[str, object]) -> None:
         self._jar = jar

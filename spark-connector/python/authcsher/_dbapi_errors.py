@@ -4,7 +4,7 @@ from authcsher import errors
 
 
 class Warning(UserWarning):
-    """What a producer's rule did to an answer."""
+    """Tells what a producer's rule did to an answer."""
 
 
 class Error(errors.AuthCsherError):
@@ -24,7 +24,7 @@ class DataError(DatabaseError):
 
 
 class OperationalError(DatabaseError):
-    """Such as a service that cannot be reached."""
+    """The query could not run, as when the service cannot be reached."""
 
 
 class DeniedError(OperationalError, errors.DeniedError):

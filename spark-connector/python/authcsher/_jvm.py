@@ -1,4 +1,4 @@
-"""The way to the connector's classes."""
+"""Reaches the connector's classes in Spark's JVM."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from authcsher import errors
 
 
 def jar() -> str:
-    """The connector, for --jars or spark.jars."""
+    """Returns the path of the connector's jar, for --jars or spark.jars."""
     return str(Path(__file__).with_name("authcsher-spark.jar"))
 
 

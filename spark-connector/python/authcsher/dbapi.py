@@ -151,7 +151,7 @@ def connect(
 
 
 class Connection:
-    """It runs one query at a time. Leaving a with block closes it."""
+    """A connection runs one query at a time. Leaving a with block closes it."""
 
     def __init__(self, bridge: Bridge, options: Mapping[str, str]) -> None:
         self._bridge: Bridge | None = bridge
@@ -174,7 +174,7 @@ class Connection:
         epsilon: float | Decimal | None = None,
         person_records: int | None = None,
     ) -> str:
-        """What the query would disclose and cost. Nothing is run or charged."""
+        """Says what the query would disclose and cost. Nothing is run or charged."""
         query = self._query(operation, parameters, _options(epsilon, person_records))
         return str(self._call("explain", **query)[0])
 

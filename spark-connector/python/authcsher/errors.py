@@ -2,7 +2,7 @@
 
 
 class AuthCsherError(Exception):
-    """Such as a keeper or a store that cannot be reached."""
+    """The base of all errors. It is raised itself if, say, a keeper cannot be reached."""
 
 
 class InvalidInputError(AuthCsherError):

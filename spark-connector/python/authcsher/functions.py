@@ -27,7 +27,7 @@ def he_avg(column: Column | str) -> Column:
 
 
 def he_var(column: Column | str) -> Column:
-    """The variance of a sample. It takes one level."""
+    """Returns the variance of a sample. It takes one level."""
     return _call("he_var", _java(column))
 
 
@@ -49,7 +49,7 @@ def he_dot(weights: Sequence[float], *columns: Column | str) -> Column:
 
 
 def he_poly(column: Column | str, *coefficients: float) -> Column:
-    """The coefficients start with the constant."""
+    """Applies a polynomial, whose coefficients start with the constant."""
     return _call("he_poly", _java(column), array("double", map(float, coefficients)))
 
 
@@ -58,7 +58,7 @@ def he_sigmoid(column: Column | str, degree: int) -> Column:
 
 
 def he_greater(column: Column | str, threshold: Column | str | float, degree: int) -> Column:
-    """Near 1 above the threshold and near 0 below it. A higher degree makes a sharper step."""
+    """Gives nearly 1 above the threshold and nearly 0 below it. A higher degree is sharper."""
     other = _java(threshold) if isinstance(threshold, (Column, str)) else float(threshold)
     return _call("he_greater", _java(column), other, degree)
 

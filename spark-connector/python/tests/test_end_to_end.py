@@ -118,23 +118,23 @@ def test_a_cached_answer_is_found_and_is_not_written(spark, capsys, tmp_path):
 
 
 def test_a_data_frame_is_exported_and_opened(spark, tmp_path):
-    sealed = authcsher.seal(authcsher.table(spark, "visits").agg(plain.stddev("age")))
-    deviation, error = authcsher.open(sealed, bounds=True).first()
+    compiled = authcsher.compile(authcsher.table(spark, "visits").agg(plain.stddev("age")))
+    deviation, error = authcsher.open(compiled, bounds=True).first()
     expected = spark.sql("SELECT std(age) FROM twin").first()[0]
     assert deviation == pytest.approx(expected, rel=1e-12)
     assert error == 0
-    authcsher.export(sealed, str(tmp_path))
+    authcsher.export(compiled, str(tmp_path))
     assert authcsher.open_exported(spark, str(tmp_path), bounds=True).first() == (deviation, error)
 
 
 def test_operands_are_released_only_with_consent(spark, tmp_path):
     query = "SELECT age % 2 = 0 AS even FROM {} WHERE day = 3 AND site = 0 ORDER BY even"
-    sealed = authcsher.sql(spark, query.format("visits"))
+    compiled = authcsher.sql(spark, query.format("visits"))
     with pytest.raises(authcsher.InvalidInputError, match="release=records"):
-        authcsher.export(sealed, str(tmp_path))
+        authcsher.export(compiled, str(tmp_path))
     told = authcsher.explain(spark, query.format("visits"), release="records")
     assert "learns age although" in told
-    answer = authcsher.open(sealed)
+    answer = authcsher.open(compiled)
     assert answer.collect() == spark.sql(query.format("twin")).collect()
     total = authcsher.table(spark, "visits").agg(plain.sum("age"))
     assert "the sum of age" in authcsher.explain(spark, total)
@@ -142,7 +142,7 @@ def test_operands_are_released_only_with_consent(spark, tmp_path):
 
 def test_functions_on_blocks(spark):
     blocks = spark.read.format("authcsher").option("depth", 3).option("where", "day = 0")
-    sealed = blocks.load("visits").agg(
+    compiled = blocks.load("visits").agg(
         he.he_sum(he.he_mul("age", he.he_add("age", 1))),
         he.he_avg(he.he_poly("age", 1, 2)),
         he.he_sum(he.he_dot([2, 1], "age", "age")),
@@ -150,13 +150,13 @@ def test_functions_on_blocks(spark):
     )
     query = "SELECT sum(age * (age + 1)), avg(1 + 2 * age), sum(3 * age), count(cost) FROM twin"
     expected = spark.sql(query + " WHERE day = 0").first()
-    assert list(authcsher.open(sealed).first()) == pytest.approx(list(expected), rel=1e-4)
+    assert list(authcsher.open(compiled).first()) == pytest.approx(list(expected), rel=1e-4)
 
 
 def test_a_stored_frame_opens_if_it_is_signed(spark, tmp_path):
     sums = spark.read.format("authcsher").option("view", "sums").load("visits")
     total = sums.repartition(2).agg(he.he_sum("age").alias("age"))
-    authcsher.seal(total).write.parquet(str(tmp_path / "signed"))
+    authcsher.compile(total).write.parquet(str(tmp_path / "signed"))
     total.write.parquet(str(tmp_path / "bare"))
     opened = authcsher.open(spark.read.parquet(str(tmp_path / "signed")))
     assert "version 0 of table 'lake/visits'" in authcsher.origin(opened)
@@ -174,11 +174,11 @@ def test_a_regression(spark):
 
 
 @pytest.mark.parametrize("order", [None, ["cold", "flu"]])
-def test_a_regression_on_hidden_categories(spark, order):
+def test_a_regression_on_protected_categories(spark, order):
     listed = order and {"illness": order}
     visits = authcsher.table(spark, "visits")
     query = authcsher.moments(visits, "age", ["illness"], categories=listed)
-    summary = authcsher.fit(authcsher.open(authcsher.seal(query))).summary
+    summary = authcsher.fit(authcsher.open(authcsher.compile(query))).summary
     other = "flu" if order else "cold"
     r = spark.sql(f"SELECT corr(age, int(illness = '{other}')) FROM twin").first()[0]
     t = r * (498 / (1 - r * r)) ** 0.5
@@ -192,8 +192,8 @@ def test_a_catalog_table(spark):
     spark.sql("CREATE TABLE readings (x INT, day INT) USING authcsher OPTIONS (clear 'day')")
     spark.sql("INSERT INTO readings VALUES (1, 1), (2, 1), (4, 2)")
     assert spark.sql("SELECT max(day) FROM readings").first()[0] == 2
-    sealed = authcsher.sql(spark, "SELECT sum(x) FROM readings WHERE day = 1", exact=True)
-    assert authcsher.open(sealed).first()[0] == 3
+    compiled = authcsher.sql(spark, "SELECT sum(x) FROM readings WHERE day = 1", exact=True)
+    assert authcsher.open(compiled).first()[0] == 3
 
 
 def rows(spark, query):
