@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.authcsher.cli.common.Subcommand;
 import io.authcsher.cli.input.InputOptions;
-import io.authcsher.cli.input.text.CsvRecords;
 import io.authcsher.cli.process.ServiceProcess;
 import io.authcsher.dataflow.Compilation;
 import io.authcsher.dataflow.DataflowClient;
@@ -30,10 +29,8 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 /**
  * Runs the two applications of Fischer, Fuhry, Kerschbaum and Bodden, with a trusted module in a
@@ -118,24 +115,13 @@ abstract class DataflowExample extends Subcommand implements Callable<Integer> {
       name = "network",
       description = "Classify encrypted samples with a neural network whose weights are encrypted.")
   static final class Classifier extends DataflowExample {
-    @Parameters(
-        arity = "0..1",
-        paramLabel = "FILE",
-        description =
-            "A CSV file with decimal features and a text column of two classes, such as wdbc.csv."
-                + " Default: generated data.")
-    private @Nullable Path file;
+    @Mixin private final SampleFile file = new SampleFile();
 
     @Mixin private final InputOptions input = new InputOptions();
 
     @Override
     void show(DataflowKey key, TrustedModule module) {
-      Samples samples =
-          file == null
-              ? Samples.generated(300, 30)
-              : Samples.of(
-                  CsvRecords.of(
-                      input.open(file, err()), input.drop, input.mayBeText(), List.of(), true));
+      Samples samples = file.read(input, err()).orElseGet(() -> Samples.generated(300, 30));
       byte[] program = compile(key, Network.class, "scores");
       List<double[]> features = samples.normalised();
       Map<Boolean, List<Integer>> byUse =

@@ -5,7 +5,6 @@ import static org.apache.spark.sql.functions.col;
 import io.authcsher.cli.common.LocalSession;
 import io.authcsher.cli.common.Subcommand;
 import io.authcsher.cli.input.InputOptions;
-import io.authcsher.cli.input.text.CsvRecords;
 import io.authcsher.lake.Home;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Setup;
@@ -29,11 +28,9 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "tree",
@@ -41,13 +38,7 @@ import picocli.CommandLine.Parameters;
 final class TreeExample extends Subcommand implements Callable<Integer> {
   private static final String TABLE = "samples";
 
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "FILE",
-      description =
-          "A CSV file with decimal features and a text column of two classes, such as wdbc.csv."
-              + " Default: generated data.")
-  private @Nullable Path file;
+  @Mixin private final SampleFile file = new SampleFile();
 
   @Option(
       names = "--degree",
@@ -59,12 +50,7 @@ final class TreeExample extends Subcommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Samples samples =
-        file == null
-            ? Samples.generated(2000, 8)
-            : Samples.of(
-                CsvRecords.of(
-                    input.open(file, err()), input.drop, input.mayBeText(), List.of(), true));
+    Samples samples = file.read(input, err()).orElseGet(() -> Samples.generated(2000, 8));
     Path folder = Files.createTempDirectory("authcsher-example");
     try (SparkSession spark = LocalSession.start(Settings.of(folder))) {
       List<Row> rows =
