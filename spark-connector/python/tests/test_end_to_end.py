@@ -221,6 +221,13 @@ def test_a_table_lives_in_the_catalog(spark):
     assert rows(spark, "SELECT * FROM u") == [("d", 2)]
 
 
+def test_a_table_with_a_char_deletes(spark):
+    spark.sql("CREATE TABLE codes (k CHAR(3), x INT) USING authcsher OPTIONS (clear 'k')")
+    spark.sql("INSERT INTO codes VALUES ('a', 1), ('b', 2), ('c', 4)")
+    spark.sql("DELETE FROM codes WHERE k = 'a' OR x * 2 BETWEEN 7 AND 9")
+    assert rows(spark, "SELECT k FROM codes") == [("b  ",)]
+
+
 def test_a_stream_and_a_writer_fill_a_table_by_name(spark, tmp_path):
     spark.sql("SELECT 'a' k, 17 x").write.parquet(str(tmp_path / "in"))
     stream = spark.readStream.schema("k STRING, x INT").parquet(str(tmp_path / "in")).writeStream

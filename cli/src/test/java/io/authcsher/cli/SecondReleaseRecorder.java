@@ -102,8 +102,6 @@ class SecondReleaseRecorder {
   }
 
   private static void changeTables(SparkSession spark) {
-    // Spark cannot otherwise delete from a table that has a CHAR.
-    spark.conf().set("spark.sql.readSideCharPadding", false);
     Stream.of(
             "CREATE TABLE stays (ward CHAR(5) NOT NULL COMMENT 'where', nights INT DEFAULT 1, cost"
                 + " DECIMAL(6, 2), weight FLOAT, illness STRING, code STRING, note STRING) USING"

@@ -132,26 +132,6 @@ class GrowthTest {
   }
 
   @Test
-  void aTableWithACharChangesAndSaysHowToDelete() {
-    table.sql(
-        "CREATE TABLE @ (k CHAR(3), x INT) USING authcsher OPTIONS (clear 'k')",
-        "INSERT INTO @ VALUES ('a', 1), ('b', 2), ('c', 3)");
-    table.sql(
-        "UPDATE @ SET k = 'd' WHERE k = 'b' AND x = 2",
-        "MERGE INTO @ USING (SELECT 'c' AS n) ON k = 'c' AND x = 3 WHEN MATCHED THEN UPDATE SET x ="
-            + " 4");
-    String delete = "DELETE FROM @ WHERE k = 'a' AND x = 1";
-    assertThatThrownBy(() -> table.sql(delete)).hasMessageContaining("readSideCharPadding");
-    table.spark().conf().set("spark.sql.readSideCharPadding", false);
-    try {
-      table.sql(delete);
-    } finally {
-      table.spark().conf().unset("spark.sql.readSideCharPadding");
-    }
-    assertThat(table.stored()).containsExactlyInAnyOrder("c  ,4", "d  ,2");
-  }
-
-  @Test
   void boundsOfTimesAreInTheSessionsZone() {
     table.spark().conf().set("spark.sql.session.timeZone", "Asia/Tokyo");
     try {

@@ -15,9 +15,10 @@ import org.apache.spark.sql.catalyst.analysis.ResolvedNamespace;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.ReplaceData;
 import org.apache.spark.sql.catalyst.plans.logical.TableSpec;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
@@ -26,7 +27,6 @@ import org.apache.spark.sql.execution.command.AlterTableSetPropertiesCommand;
 import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.command.TruncateTableCommand;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 
 /**
  * Sees each command of a session before it runs, and leaves all alone that are not about one of our
@@ -53,7 +53,12 @@ public final class CommandGuard extends Rule<LogicalPlan> {
       return plan;
     }
     requireOptionsArrived(plan);
-    requireUnpaddedTarget(plan);
+    if (plan instanceof DeleteFromTable delete) {
+      return PaddedDeletes.planned(session, delete);
+    }
+    if (plan instanceof ReplaceData change) {
+      return PaddedDeletes.planned(session, change);
+    }
     if (plan instanceof RunnableCommand) {
       guardOlderCommand(plan);
       return plan;
@@ -99,18 +104,6 @@ public final class CommandGuard extends Rule<LogicalPlan> {
     }
   }
 
-  /** Spark pads a CHAR column in a step above the table, and then cannot delete from it. */
-  private static void requireUnpaddedTarget(LogicalPlan plan) {
-    if (plan.nodeName().equals("DeleteFromTable")
-        && Trees.childrenOf(plan).get(0) instanceof Project padding
-        && Trees.walk((LogicalPlan) padding).anyMatch(CommandGuard::isOurs)) {
-      throw new InvalidInputException(
-          "Spark cannot delete from a table with a CHAR column while it pads what it"
-              + " reads. Set spark.sql.readSideCharPadding to false. The stored text is padded"
-              + " already.");
-    }
-  }
-
   /** These commands go to Spark's own catalog whichever is configured. */
   private void guardOlderCommand(LogicalPlan command) {
     if (command.nodeName().startsWith("Create")) {
@@ -146,11 +139,6 @@ public final class CommandGuard extends Rule<LogicalPlan> {
           "The name %s is that of an authcsher table. Write to it with format(\"authcsher\") or INSERT, or choose another name."
               .formatted(quote(name.table())));
     }
-  }
-
-  private static boolean isOurs(LogicalPlan node) {
-    LogicalPlan relation = node instanceof DataSourceV2ScanRelation scan ? scan.relation() : node;
-    return relation instanceof DataSourceV2Relation found && found.table() instanceof NamedTable;
   }
 
   private static boolean isSparks(CatalogPlugin catalog) {

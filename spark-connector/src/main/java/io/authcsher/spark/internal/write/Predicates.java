@@ -69,6 +69,10 @@ public final class Predicates {
       if (call.name().equals("IN")) {
         return operands.get(0).isin(operands.subList(1, operands.size()).toArray());
       }
+      // Spark pads a CHAR column that is compared with longer text.
+      if (call.name().equals("RPAD")) {
+        return functions.call_function("rpad", operands.toArray(Column[]::new));
+      }
       if (operands.size() == 1 && UNARY.containsKey(call.name())) {
         return requireNonNull(UNARY.get(call.name())).apply(operands.get(0));
       }
