@@ -7,17 +7,25 @@ import io.authcsher.lake.internal.common.crypto.Sha256;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.spark.internal.catalyst.Plans;
+import io.authcsher.spark.internal.catalyst.Trees;
+import io.authcsher.spark.internal.read.RecordSource;
 import io.authcsher.spark.internal.read.TableReads;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.FileTable;
+import org.apache.spark.sql.types.StructType;
 
 /** Keeps a query's text with its frame, and an origin with the frame that was opened. */
 public final class Origins {
@@ -63,7 +71,42 @@ public final class Origins {
         .map(
             view ->
                 "Read of %s: %s\n".formatted(view.snapshot().head().location(), view.selection()))
-        .collect(Collectors.joining("", Plans.wholeTextOf(plan), ""));
+        .collect(Collectors.joining("", Plans.wholeTextOf(withoutPaths(plan)), ""));
+  }
+
+  /**
+   * Spark prints where this machine finds a table. Producers and applications need only the name
+   * under which the key authority knows it.
+   */
+  private static LogicalPlan withoutPaths(LogicalPlan plan) {
+    return Plans.rewrite(
+        plan,
+        node ->
+            node instanceof DataSourceV2Relation
+                ? Trees.withFields(
+                    node, field -> field instanceof Table table ? shown(table) : field)
+                : node);
+  }
+
+  private static Table shown(Table table) {
+    if (table instanceof RecordSource ours) {
+      return new ShownTable(
+          ours.view().map(view -> view.snapshot().head().location()).orElse("an empty table"));
+    }
+    return table instanceof FileTable files ? new ShownTable(files.formatName()) : table;
+  }
+
+  /** Stands for a table in a plan that is only printed. */
+  private record ShownTable(String name) implements Table {
+    @Override
+    public StructType schema() {
+      return new StructType();
+    }
+
+    @Override
+    public Set<TableCapability> capabilities() {
+      return Set.of();
+    }
   }
 
   /** The hash tells apart two texts that differ only in what is cut. */
