@@ -271,9 +271,15 @@ class AggregatesRuleTest {
     String stored = folder.resolve("stored").toString();
     sealed("SELECT id, pay FROM later").write().parquet(stored);
     Dataset<Row> compiled = sealed("SELECT id, pay FROM later");
+    Dataset<Row> clear = sealed("SELECT id FROM later");
+    String storedClear = folder.resolve("clear").toString();
+    clear.write().parquet(storedClear);
     RuledLake.grant("later", "default", Rule.aggregates());
 
-    for (Dataset<Row> earlier : List.of(compiled, SPARK.read().parquet(stored))) {
+    assertThatThrownBy(() -> clear.write().mode("append").parquet(storedClear))
+        .isInstanceOf(DeniedException.class);
+    for (Dataset<Row> earlier :
+        List.of(compiled, clear, SPARK.read().parquet(stored), SPARK.read().parquet(storedClear))) {
       assertThatThrownBy(() -> APPLICATION.export(earlier, folder.resolve("out").toString()))
           .isInstanceOf(DeniedException.class);
     }

@@ -41,6 +41,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class StoredResultTest {
   static final String SQL = "SELECT site, sum(n) AS n FROM tolls GROUP BY site ORDER BY site";
 
+  static final String CLEAR = "SELECT DISTINCT site, 6 + 3 * site AS n FROM tolls ORDER BY site";
+
   @TempDir Path folder;
 
   @BeforeAll
@@ -63,6 +65,7 @@ class StoredResultTest {
   static Stream<Named<Supplier<Dataset<Row>>>> jobs() {
     return Stream.of(
         Named.of("SQL", () -> AuthCsher.sql(SPARK, SQL, DEFAULT)),
+        Named.of("clear columns", () -> AuthCsher.sql(SPARK, CLEAR, DEFAULT)),
         Named.of("column functions", () -> AuthCsher.compile(totals(), DEFAULT)));
   }
 
@@ -82,9 +85,10 @@ class StoredResultTest {
     Dataset<Row> opened = APPLICATION.open(stored);
     assertThat(opened.selectExpr("site", "int(n)").collectAsList()).hasToString("[[0,6], [1,9]]");
     Origin origin = Application.originOf(opened).orElseThrow();
-    assertThat(origin.query()).containsAnyOf(SQL, "he_sum");
+    assertThat(origin.query()).containsAnyOf(SQL, CLEAR, "he_sum");
+    List<String> used = origin.query().equals(CLEAR) ? List.of() : List.of("n");
     assertThat(origin.sources())
-        .containsExactly(new Origin.Source("lake/tolls", 0, Map.of("default", List.of("n"))));
+        .containsExactly(new Origin.Source("lake/tolls", 0, Map.of("default", used)));
     for (int at = 0; at < rows.size(); at++) {
       List<Row> dropped = new ArrayList<>(rows);
       Row row = dropped.remove(at);
@@ -155,6 +159,33 @@ class StoredResultTest {
   }
 
   @Test
+  void aClearQueryKeepsItsOrderAndItsTypes() {
+    String sql =
+        "SELECT site, site, date_add(DATE'1582-10-04', site), array(site * 1.5), nullif(site, 0)"
+            + " FROM tolls ORDER BY 1 DESC";
+    Queries.assertAgrees(
+        stored(AuthCsher.sql(SPARK, sql, DEFAULT)), Queries.plain("tolls", sql), sql);
+    Queries.assertAgrees("tolls", "SELECT DISTINCT struct(site) FROM tolls ORDER BY 1");
+  }
+
+  @Test
+  void openingAStatementDoesNotRunItAgain() {
+    SPARK.sql("CREATE TABLE once (k INT, n INT) USING authcsher OPTIONS (clear 'k')");
+    APPLICATION.open(AuthCsher.sql(SPARK, "INSERT INTO once VALUES (1, 2)", DEFAULT));
+    assertThat(SPARK.sql("SELECT k FROM once").count()).isOne();
+  }
+
+  @Test
+  void theOriginNamesTablesAndNotTheirFolders() {
+    Dataset<Row> sites = AuthCsher.table(SPARK, "tolls").select("site");
+    sites.createOrReplaceTempView("sites");
+    Dataset<Row> nested = SPARK.sql("SELECT (SELECT max(site) FROM sites)");
+    for (Dataset<Row> job : List.of(totals(), sites, nested)) {
+      assertThat(Origins.textOf(job)).containsPattern("] +lake/tolls").doesNotContain("/lake");
+    }
+  }
+
+  @Test
   void noPartOfALongQueryIsLeftOutOfItsOrigin() {
     String[] wide =
         IntStream.range(0, 40)
@@ -163,9 +194,9 @@ class StoredResultTest {
     assertThat(Origins.textOf(AuthCsher.table(SPARK, "tolls").selectExpr(wide))).contains("7039");
 
     String start = "SELECT " + " ".repeat(70_000);
-    assertThat(Origins.textOf(AuthCsher.sql(SPARK, start + 1)))
+    assertThat(queryOf(AuthCsher.sql(SPARK, start + 1, DEFAULT)))
         .hasSizeLessThan(start.length())
-        .isNotEqualTo(Origins.textOf(AuthCsher.sql(SPARK, start + 2)));
+        .isNotEqualTo(queryOf(AuthCsher.sql(SPARK, start + 2, DEFAULT)));
   }
 
   @Test

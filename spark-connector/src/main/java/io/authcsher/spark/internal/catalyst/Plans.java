@@ -86,9 +86,12 @@ public final class Plans {
     return Trees.frameOf(relation.makeCopy(arguments), empty);
   }
 
-  /** Returns a fresh plan of the frame, in which each cached part stands as a leaf. */
+  /**
+   * Returns a fresh plan of the frame, in which each cached part stands as a leaf. So does a
+   * statement, which must not run again.
+   */
   public static LogicalPlan withCachedData(Dataset<Row> frame) {
-    return Trees.frameOf(frame.queryExecution().analyzed(), frame)
+    return Trees.frameOf(frame.queryExecution().commandExecuted(), frame)
         .queryExecution()
         .withCachedData();
   }

@@ -15,6 +15,7 @@ import io.authcsher.spark.internal.compile.cut.CutQuery;
 import io.authcsher.spark.internal.compile.remainder.Failures;
 import io.authcsher.spark.internal.exec.CompiledQuery;
 import io.authcsher.spark.internal.exec.ResultFrames;
+import io.authcsher.spark.internal.exec.UnsignedInputs;
 import io.authcsher.spark.internal.read.TableLeaf;
 import io.authcsher.spark.internal.read.TableReads;
 import io.authcsher.spark.internal.rules.Clearance;
@@ -30,6 +31,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +73,7 @@ public final class QueryCompiler {
     options.requireAllRead(OPTIONS);
   }
 
-  /** Returns a query that uses no protected column as it is. */
+  /** Returns a frame as it is if no consumer could vouch for it, such as one of plain files. */
   public Dataset<Row> compile(Dataset<Row> query) {
     if (ResultFrames.isSigned(query)) {
       return query;
@@ -79,13 +81,21 @@ public final class QueryCompiler {
     if (isEncrypted(query)) {
       return ResultFrames.ofColumnFunctions(BlockReads.under(query), application);
     }
-    return compiledQuery(query).orElseGet(() -> Origins.asQuery(granted(query)));
+    return compiledQuery(query).orElseGet(() -> compiledClear(Origins.asQuery(granted(query))));
+  }
+
+  /** A statement has run by now, and its rows are no answer. */
+  private Dataset<Row> compiledClear(Dataset<Row> query) {
+    return query.queryExecution().analyzed() instanceof Command || UnsignedInputs.occurIn(query)
+        ? query
+        : ResultFrames.ofClearQuery(query, application);
   }
 
   /**
    * Returns the job that opening a frame runs, since Spark itself cannot read protected records.
    */
-  public Dataset<Row> runnable(Dataset<Row> frame) {
+  public Dataset<Row> runnable(Dataset<Row> given) {
+    Dataset<Row> frame = ResultFrames.clearQueryOf(given).orElse(given);
     return ResultFrames.isSigned(frame)
         ? frame
         : isEncrypted(frame) ? BlockReads.under(frame) : compiledQuery(frame).orElse(frame);

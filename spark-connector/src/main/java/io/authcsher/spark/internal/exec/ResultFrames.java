@@ -16,20 +16,24 @@ import io.authcsher.spark.internal.columns.EncryptedColumns;
 import io.authcsher.spark.internal.columns.StableRepartition;
 import io.authcsher.spark.internal.input.Input;
 import io.authcsher.spark.internal.input.InputReads;
+import io.authcsher.spark.internal.read.TableLeaf;
 import io.authcsher.spark.internal.read.TableReads;
 import io.authcsher.spark.internal.rules.Clearance;
+import io.authcsher.spark.internal.rules.Origins;
 import io.authcsher.spark.internal.session.Sessions;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
@@ -98,6 +102,24 @@ public final class ResultFrames {
     return job.sparkSession()
         .baseRelationToDataFrame(
             new RowsJob(job, settings, Kernel.of(settings).consumer().application(application)));
+  }
+
+  /** Returns the signed form of a query that uses no protected column. It runs nothing yet. */
+  public static Dataset<Row> ofClearQuery(Dataset<Row> query, @Nullable String application) {
+    SparkSession spark = query.sparkSession();
+    return spark.baseRelationToDataFrame(new RowsJob(query, Sessions.settings(spark), application));
+  }
+
+  /**
+   * Returns the query that {@link #ofClearQuery} was given, unless its result was cached or stored.
+   * Opening that query in this process needs no pieces, so its columns may have any type.
+   */
+  public static Optional<Dataset<Row>> clearQueryOf(Dataset<Row> compiled) {
+    return TableLeaf.sourceOf(compiled.queryExecution().analyzed()) instanceof RowsJob job
+            && Origins.isQuery(job.rows())
+            && !(Plans.withCachedData(compiled) instanceof InMemoryRelation)
+        ? Optional.of(job.rows())
+        : Optional.empty();
   }
 
   public static boolean isSigned(Dataset<Row> frame) {

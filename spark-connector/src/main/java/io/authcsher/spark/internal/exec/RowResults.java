@@ -114,8 +114,9 @@ public final class RowResults {
   public static IntegrityException unsigned() {
     return new IntegrityException(
         "The frame has values that no consumer signed, so whoever can write where they were stored"
-            + " could have changed them. Store AuthCsher.compile(frame) in place of the frame. If"
-            + " only the consumer can write there, as may hold for a frame of release 0.1.0, use"
+            + " could have changed them. Store the whole frame that AuthCsher.sql or"
+            + " AuthCsher.compile makes of a query over an authcsher table. If only the consumer"
+            + " can write there, as may hold for a frame of release 0.1.0, use"
             + " Application.allowingUnsigned(), or unsigned=True in Python.");
   }
 

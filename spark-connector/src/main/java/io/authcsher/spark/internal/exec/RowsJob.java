@@ -2,6 +2,7 @@ package io.authcsher.spark.internal.exec;
 
 import static io.authcsher.lake.internal.text.Text.quote;
 
+import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
 import java.util.ArrayList;
@@ -16,22 +17,29 @@ import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.TableScan;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The job behind a compiled frame of column functions. The driver collects and signs the rows, as
- * it does for an export. It is a relation so that it runs when an action needs it.
+ * The job behind a compiled frame of column functions, or of clear columns alone. The driver
+ * collects and signs the rows, as it does for an export. It is a relation so that it runs when an
+ * action needs it.
  */
 final class RowsJob extends BaseRelation implements TableScan {
   private static final int PIECES_PER_TASK = 8;
 
   private final Dataset<Row> job;
   private final Settings settings;
-  private final String application;
+  private final @Nullable String application;
 
-  RowsJob(Dataset<Row> job, Settings settings, String application) {
+  /** Without a name, the result is for the only application. */
+  RowsJob(Dataset<Row> job, Settings settings, @Nullable String application) {
     this.job = job;
     this.settings = settings;
     this.application = application;
+  }
+
+  Dataset<Row> rows() {
+    return job;
   }
 
   @Override
@@ -49,10 +57,11 @@ final class RowsJob extends BaseRelation implements TableScan {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(job.sparkSession().sparkContext());
     // A broadcast can spill to the driver's disk, and is not part of any task's message.
     List<Broadcast<byte[]>> pieces = new ArrayList<>();
+    TableReader consumer = Kernel.of(settings).consumer();
     RowResults.sign(
         job,
-        Kernel.of(settings).consumer(),
-        application,
+        consumer,
+        consumer.application(application),
         signed ->
             IntStream.range(0, signed.size())
                 .forEach(index -> pieces.add(context.broadcast(signed.pieces().apply(index)))));
@@ -65,6 +74,6 @@ final class RowsJob extends BaseRelation implements TableScan {
 
   @Override
   public String toString() {
-    return "authcsher job for application " + quote(application);
+    return "authcsher job" + (application == null ? "" : " for application " + quote(application));
   }
 }
