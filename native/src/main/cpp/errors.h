@@ -4,7 +4,7 @@
 
 namespace authcsher {
 
-// Bytes that are not the key or ciphertext that they were given as.
+// This is thrown for bytes that are not the key or ciphertext that they were given as.
 struct MalformedData : std::runtime_error {
     using std::runtime_error::runtime_error;
 };

@@ -1,4 +1,4 @@
-// The kernels against OpenFHE, word for word.
+// Compares the kernels with OpenFHE, word for word.
 #include <cstring>
 
 #include "ckks/ciphertext.h"
@@ -9,7 +9,7 @@
 namespace authcsher {
 namespace {
 
-// Uniform words, and the extremes that lazy reduction must survive.
+// Returns uniform words, and the extremes that lazy reduction must survive.
 std::vector<Polynomial> samplePolynomials(const Context& context, Format format) {
     std::mt19937_64 random(7);
     std::vector<Polynomial> polynomials;
@@ -249,7 +249,7 @@ KERNEL_TEST(productsAndDivisionsMatchOpenFhe) {
     auto values = samplePolynomials(context, Format::EVALUATION);
     Buffer<Word> work(size);
     for (const Polynomial& coefficients : samplePolynomials(context, Format::COEFFICIENT)) {
-        // Of the widest prime, so that the integers exceed the others.
+        // The integers come from the widest prime, so that they exceed the other primes.
         Plaintext integers(size);
         const auto& source = coefficients.GetElementAtIndex(0);
         integers.setCentred(wordsOf(source), modulusOf(source));

@@ -76,7 +76,7 @@ KERNEL_TEST(blindRotationGivesTheIntegersOfOpenFhe) {
     }
 }
 
-// The reason that gate keys are not OpenFHE's: the rows of its 1.4.2 keys share one mask.
+// This is why gate keys are not OpenFHE's: the rows of its 1.4.2 keys share one random half.
 KERNEL_TEST(stockGateKeysShowTheirSecret) {
     (void)kernels;
     StockGates stock;
@@ -139,7 +139,7 @@ KERNEL_TEST(openFheDecryptsTheProductOfItsBfvCiphertexts) {
     EXPECT(plain->GetCoefPackedValue() == expected);
 }
 
-// The reason that records are bare coefficients.
+// This is why records are bare coefficients.
 KERNEL_TEST(stockBfvCiphertextsNameTheirKey) {
     (void)kernels;
     auto context = stockBfv();

@@ -1,4 +1,5 @@
-// Built with ThreadSanitizer, which fails it for a race even where the bytes come out right.
+// This test is built with ThreadSanitizer, which fails it for a race even where the bytes come out
+// right.
 #include <future>
 #include <iostream>
 

@@ -1,4 +1,5 @@
-// The distributions of secrets and noise, and that drawing them takes one path through the code.
+// Checks the distributions of secrets and noise, and that drawing them takes one path through the
+// code.
 #include <signal.h>
 #include <ucontext.h>
 
@@ -28,7 +29,7 @@ KERNEL_TEST(secretsAreUniformAndIndependentTernary) {
     std::vector<std::int64_t> samples(kSamples), joint(kSamples / 4);
     kernels.sampleTernary(kSamples, seededBytes(2 * kSamples, 1).data(), samples.data());
     for (std::int64_t sample : samples) EXPECT(std::abs(sample) <= 1);
-    // The four samples that share a random word, as one number from -40 to 40.
+    // The four samples that share a random word become one number from -40 to 40.
     for (std::size_t i = 0; i < kSamples; i++)
         joint[i % joint.size()] = 3 * joint[i % joint.size()] + samples[i];
     EXPECT(chiSquared(joint, 40, [](int) { return 1.0 / 81; }) < 125);  // p = 0.001

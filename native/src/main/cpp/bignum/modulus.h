@@ -1,4 +1,4 @@
-// Powers modulo a large odd number, for the schemes that need no lattice.
+// Computes powers modulo a large odd number, for the schemes that need no lattice.
 #pragma once
 
 #include <vector>
@@ -13,13 +13,14 @@ struct BigEndian {
     const std::uint8_t* bytes;
     std::size_t size;
 
-    // At most 56 of them. Those past its end are zero.
+    // Returns up to 56 bits. Bits past the number's end are zero.
     Word bits(std::size_t first, int count) const;
 };
 
 class Modulus {
 public:
-    using Number = Buffer<Word>;  // in Montgomery form, and below twice the modulus
+    // A number is held in Montgomery form, and is below twice the modulus.
+    using Number = Buffer<Word>;
 
     Modulus(const Kernels& kernels, BigEndian modulus);
     Modulus(const Modulus&) = delete;
@@ -27,9 +28,9 @@ public:
     std::size_t bytes() const { return bytes_; }
     std::size_t words() const { return constants_.words; }
 
-    // It may exceed the modulus, but must have no more bytes.
+    // The number may exceed the modulus, but must have no more bytes than it.
     Number read(BigEndian number) const;
-    // At most the modulus, which stands for zero.
+    // The result may equal the modulus, which stands for zero.
     std::vector<std::uint8_t> write(Number number) const;
 
     // The time of these three depends on the exponent's length in bytes, and on no value.
@@ -37,7 +38,7 @@ public:
     Number tableOf(Number base, std::size_t exponentBytes) const;
     Number powerFromTable(const Number& table, BigEndian exponent) const;
 
-    // The product of powers, by Pippenger's buckets. Its time depends on the exponents.
+    // Returns the product of the powers, by Pippenger's method. Its time depends on the exponents.
     Number product(const std::vector<Number>& bases, const std::vector<BigEndian>& exponents) const;
 
 private:

@@ -33,7 +33,7 @@ public:
 
     const SwitchKey& relinearisation() const { return keys_.front(); }
     Ciphertext conjugate(const Ciphertext& value) const;
-    // Left by any number of slots, composed from the few rotations that have a key.
+    // Rotates left by any number of slots, by combining the few rotations that have a key.
     Ciphertext rotate(const Ciphertext& value, std::size_t steps) const;
 
 private:

@@ -10,7 +10,8 @@ namespace {
 constexpr std::size_t kSeriesTerms = 32;
 constexpr int kSquarings = 8;
 
-// The Chebyshev series of exp(sqrt(-1) frequency x), less the factor sqrt(-1) of its odd terms.
+// Returns the Chebyshev series of exp(sqrt(-1) frequency x), less the factor sqrt(-1) of its odd
+// terms.
 std::vector<double> exponentialSeries(long double frequency) {
     std::vector<double> terms;
     for (std::size_t n = 0; n < kSeriesTerms; n++) {

@@ -9,7 +9,8 @@ namespace authcsher {
 // a uniform ternary secret. One of 2^15 multiples passes this bound with a probability of 2^-40.
 constexpr double kMaxTurns = 512;
 
-// 2 sqrt(-1) sin(2 pi kMaxTurns x) for real slots x in [-1, 1]. Uses 13 levels; is not rescaled.
+// Returns 2 sqrt(-1) sin(2 pi kMaxTurns x) for real slots x in [-1, 1]. It uses 13 levels, and
+// leaves the result unrescaled.
 Ciphertext imaginarySine(const Ciphertext& x, const BootstrapKey& key);
 
 }  // namespace authcsher

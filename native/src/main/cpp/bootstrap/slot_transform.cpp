@@ -12,8 +12,8 @@ constexpr std::size_t kRadix = 1 << kStageBits, kBabySteps = 8;
 constexpr std::size_t kSlots = 1 << (kStages * kStageBits), kOrder = 4 * kSlots;
 static_assert(2 * kSlots == 1 << BootstrapKey::kRingBits && kTransformDrift == kSlots / kRadix - 1);
 
-// The matrix of the five layers of butterflies that mix slots a multiple of stride apart. One path
-// leads from a column to a row, so an entry is one root of unity.
+// Returns an entry of the matrix of the five layers of butterflies that mix slots a multiple of
+// stride apart. One path leads from a column to a row, so the entry is one root of unity.
 Complex butterflies(std::size_t stride, std::size_t row, std::size_t column) {
     struct Tables {
         std::vector<Complex> roots;
@@ -71,7 +71,8 @@ Ciphertext weightedSum(const std::vector<Ciphertext>& terms, Diagonal diagonal) 
     return Ciphertext::of(context, std::move(sum), 2, std::pow(context.scaleAt(limbs), 2));
 }
 
-// Baby steps and giant steps, each taken again and again with one key. Adds to the drift.
+// Applies the matrix by baby steps and giant steps. Each kind of step repeats one rotation, so it
+// needs one key. The rotations add to the drift.
 template <class Matrix>
 Ciphertext applyStage(Ciphertext value, std::size_t stride, std::size_t& drift, Matrix matrix,
                       const BootstrapKey& key) {

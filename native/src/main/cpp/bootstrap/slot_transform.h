@@ -10,11 +10,12 @@ namespace authcsher {
 // Rotating only to the left halves the keys, and leaves a result this far to the left.
 constexpr std::size_t kTransformDrift = 1023;
 
-// Slots hold factor * (coefficient i + coefficient (slots + i) * sqrt(-1)), in bit-reversed order.
+// Afterwards slot i holds factor * (coefficient i + coefficient (slots + i) * sqrt(-1)), in
+// bit-reversed order.
 Ciphertext coefficientsToSlots(const Ciphertext& value, double factor, const BootstrapKey& key);
 
-// The inverse, which takes slots that have drifted once and leaves them drifted twice. It halves
-// the constant coefficient, which is the only one that conjugation does not move.
+// Undoes coefficientsToSlots. It takes slots that have drifted once, and leaves them drifted twice.
+// It halves the constant coefficient, which is the only one that conjugation does not move.
 Ciphertext slotsToCoefficients(const Ciphertext& value, std::complex<double> factor,
                                const BootstrapKey& key);
 

@@ -29,7 +29,8 @@ std::size_t limbsOnceRescaled(const Ciphertext& ciphertext) {
     return ciphertext.limbs() + 1 - ciphertext.degree();
 }
 
-// At the working scale of that level and degree, which must not be above its own.
+// Returns the ciphertext at the working scale of that level and degree, which must not be above its
+// own.
 Ciphertext lowered(const Ciphertext& ciphertext, std::size_t limbs, int degree) {
     if (ciphertext.limbs() == limbs && ciphertext.degree() == degree) return ciphertext;
     if (ciphertext.degree() == 2) return lowered(ciphertext.rescale(), limbs, degree);
@@ -42,9 +43,9 @@ Ciphertext lowered(const Ciphertext& ciphertext, std::size_t limbs, int degree) 
         2, static_cast<double>(scale * scale));
 }
 
-// Garner's algorithm with centred digits, so that a small integer has zeros in its high digits.
-// Visit gets each prime in turn, and a function that gives each coefficient's digit for it. The
-// first prime comes last, since its digits are too large to be subtracted under the others.
+// Runs Garner's algorithm with centred digits, so that a small integer has zeros in its high
+// digits. Visit gets each prime in turn, and a function that gives each coefficient's digit for it.
+// The first prime comes last, since its digits are too large to be subtracted under the others.
 template <class Visit>
 void forEachDigit(const Ciphertext& ciphertext, const SecretKey& key, Visit visit) {
     requireSame(ciphertext.context, key.context);

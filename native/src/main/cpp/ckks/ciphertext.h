@@ -23,13 +23,15 @@ struct Ciphertext {
     Ciphertext add(const Ciphertext& other) const;
     Ciphertext multiply(const Ciphertext& other, const SwitchKey& key) const;
     Ciphertext multiply(std::int64_t factor) const;
-    // With one number for all slots, or one for each. The ciphertext must have been rescaled.
+    // These two take one number for all slots, or one for each. The ciphertext must have been
+    // rescaled.
     Ciphertext addPlain(const std::vector<double>& numbers) const;
     Ciphertext multiplyPlain(const std::vector<double>& numbers) const;
     Ciphertext rotate(const SwitchKey& key) const;
     Ciphertext rescale() const;
 
-    // For BGV, which has no scale: the first limbs, labelled so that OpenFHE leaves them alone.
+    // Returns the first limbs, labelled so that OpenFHE never rescales them, since BGV has no
+    // scale.
     Ciphertext unscaled(std::size_t count) const;
     Ciphertext divideByLastPrime() const;
 
@@ -38,10 +40,11 @@ struct Ciphertext {
                             const std::uint8_t* random) const;
 
     std::vector<double> decrypt(const SecretKey& key) const;
-    // The coefficients of c0 + c1 s, centred over the whole modulus and divided by the scale.
+    // Returns the coefficients of c0 + c1 s, centred over the whole modulus and divided by the
+    // scale.
     std::vector<double> phase(const SecretKey& key) const;
     std::vector<std::complex<double>> phaseSlots(const SecretKey& key) const;
-    // The centred coefficients modulo a prime, as slots.
+    // Reduces the centred coefficients modulo a prime, and returns them as slots.
     Buffer<Word> integerSlots(const SecretKey& key, Word modulus) const;
 };
 

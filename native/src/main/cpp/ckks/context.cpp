@@ -9,7 +9,8 @@
 namespace authcsher {
 
 struct OpenFheStatics {
-    std::mutex turnstile;  // keeps a stream of readers from starving a writer
+    // The turnstile keeps a stream of readers from starving a writer.
+    std::mutex turnstile;
     std::shared_mutex tables;
     // OpenFHE keys its transform tables by prime alone, and two rings can share a prime.
     std::map<Word, std::size_t> ringOfTable;
@@ -32,7 +33,8 @@ constexpr int kMinRingBits = 14, kMaxRingBits = 16, kMaxLimbs = 34;
 int switchingDigits(int ringBits, int limbs) {
     if (ringBits < kMaxRingBits) return limbs;
     constexpr int kSpecialPrimeBits = 60, kScalingBits = kWordBits - 1;
-    constexpr int kExtraBits = 2;  // the wider first prime, and primes just above a power of two
+    // These bits allow for the wider first prime, and for primes just above a power of two.
+    constexpr int kExtraBits = 2;
     int secureBits = StdLatticeParm::FindMaxQ(HEStd_ternary, HEStd_128_classic, 1u << ringBits);
     int specialPrimes = (secureBits - limbs * kScalingBits - kExtraBits) / kSpecialPrimeBits;
     int limbsPerDigit = (specialPrimes * kSpecialPrimeBits - kExtraBits) / kScalingBits;

@@ -17,7 +17,7 @@ public:
     // Contexts are made once and kept, as OpenFHE keeps its own.
     static const Context& of(int ringBits, int limbs);
 
-    // Held around every call into OpenFHE, whose static tables are not thread-safe.
+    // This is held around every call into OpenFHE, whose static tables are not thread-safe.
     class Lock {
     public:
         explicit Lock(const Context& context);
@@ -32,7 +32,7 @@ public:
     const Ring& ring() const { return ring_; }
     std::size_t limbs() const { return ring_.moduli().size(); }
 
-    // The first prime that switching keys have beyond the limbs.
+    // Returns the first prime that switching keys have beyond the limbs.
     const WideLimb& specialLimb() const { return special_.limb; }
 
     const Primes& primes(std::size_t limbs) const;
@@ -41,7 +41,7 @@ public:
     std::vector<Polynomial> toPolynomials(const RawPair& pair) const;
     RawPair toRaw(const std::vector<Polynomial>& pair) const;
 
-    // Both polynomials at 50 bits a word. Unpacking checks every word against its prime.
+    // Packs both polynomials at 50 bits a word. Unpacking checks every word against its prime.
     void pack(const std::vector<Polynomial>& pair, std::uint8_t* bytes) const;
     std::vector<Polynomial> unpack(const std::uint8_t* bytes, std::size_t limbs,
                                    Format format) const;

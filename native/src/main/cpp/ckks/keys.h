@@ -1,4 +1,5 @@
-// Keys, and their words as bytes. OpenFHE's own serialization trusts its input, so it is not used.
+// Holds keys, and converts their words to bytes. OpenFHE's own serialization trusts its input, so
+// it is not used.
 #pragma once
 
 #include "ckks/context.h"
@@ -7,7 +8,7 @@ namespace authcsher {
 
 using Bytes = std::vector<std::uint8_t>;
 
-// Whole little-endian words, limb after limb. Reading checks every word against its prime.
+// Writes whole little-endian words, limb after limb. Reading checks every word against its prime.
 Bytes writePolynomials(const std::vector<Polynomial>& polynomials);
 std::vector<Polynomial> readPolynomials(const Bytes& bytes, std::size_t count,
                                         const Primes& primes);

@@ -23,7 +23,7 @@ Word* limbOf(Polynomial& polynomial, std::size_t index) {
     return wordsOf(polynomial.GetAllElements()[index]);
 }
 
-// The coefficients of one limb, as the integers nearest to zero.
+// Gives the coefficients of one limb as the integers nearest to zero.
 void lift(const Limb& limb, const Word* values, Word* work, Plaintext& out) {
     fastestKernels().inverse(limb, values, work);
     out.setCentred(work, limb.modulus);
@@ -80,7 +80,7 @@ private:
     std::vector<std::vector<__uint128_t>> sums_;
 };
 
-// A pair that decrypts to the polynomial times the square of the secret.
+// Returns a pair that decrypts to the polynomial times the square of the secret.
 Pair switched(const Polynomial& polynomial, const SwitchKey& key) {
     const Context& context = key.context;
     const std::vector<Limb>& limbs = limbsOf(context);

@@ -122,7 +122,8 @@ private:
     const Context& context_;
     const PublicKey& key_;
     Bytes wire_;
-    std::array<Pair, kMaxSums> linear_, products_;  // empty is zero
+    // An empty pair stands for zero.
+    std::array<Pair, kMaxSums> linear_, products_;
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace authcsher {
 
-// The engine on OpenFHE's own arithmetic and samplers. The key must outlive it.
+// Returns an engine that uses OpenFHE's own arithmetic and samplers. The key must outlive it.
 std::unique_ptr<Engine> openFheEngine(const PublicKey& key, std::size_t limbs);
 
 }  // namespace authcsher

@@ -1,4 +1,4 @@
-// What the two hot loops need from an arithmetic back end.
+// The interface between the two hot loops and an arithmetic back end.
 #pragma once
 
 #include <cmath>
@@ -9,7 +9,8 @@
 
 namespace authcsher {
 
-constexpr std::size_t kRandomBytesPerCoefficient = 2 + 8 + 8;  // a secret and two noises
+// Each coefficient takes random bytes for a secret and for two noises.
+constexpr std::size_t kRandomBytesPerCoefficient = 2 + 8 + 8;
 
 // Two polynomials in evaluation form: every limb of the first, then every limb of the second.
 struct RawPair {
@@ -18,7 +19,7 @@ struct RawPair {
 };
 
 // Encrypts under one public key, and keeps running sums of wire ciphertexts: packed pairs in
-// coefficient form. Sums 0 to 4 are the range sums, and the hashes follow. Not thread-safe.
+// coefficient form. Sums 0 to 4 are the range sums, and the hashes follow. It is not thread-safe.
 class Engine {
 public:
     Engine(const Ring& ring, std::size_t limbs) : ring_(ring), limbs_(limbs) {}
@@ -28,11 +29,12 @@ public:
     std::size_t limbs() const { return limbs_; }
     std::size_t wireBytes() const { return 2 * limbs_ * ring_.packedLimbBytes(); }
 
-    // Where encrypt leaves its ciphertext, and where the other operations expect theirs.
+    // Returns the buffer in which encrypt leaves its ciphertext, and the other operations expect
+    // theirs.
     virtual std::uint8_t* wire() = 0;
 
     virtual void encode(const double* slots, double scale, Plaintext& out) = 0;
-    // To 64 bits or more, for plaintexts whose error a keeper could amplify.
+    // Encodes to 64 bits or more, for plaintexts whose error a keeper could amplify.
     virtual void encodeExtended(const double* slots, int scaleBits, Plaintext& out) {
         std::vector<long double> extended(slots, slots + ring_.slots());
         ring_.encodeExtended(extended.data(), std::ldexp(1.0L, scaleBits), out);
@@ -40,7 +42,7 @@ public:
     virtual void encrypt(const Plaintext& message, Multiplier multiplier,
                          const std::uint8_t* random) = 0;
 
-    // Adds it times X^shift to each range sum, and times a weight to each hash.
+    // Adds the wire ciphertext times X^shift to each range sum, and times a weight to each hash.
     virtual void fold(const std::uint32_t* shifts, const std::int32_t* weights, int hashes) = 0;
     virtual void addMultiple(int sum, Multiplier multiplier) = 0;
 
@@ -53,7 +55,8 @@ public:
     virtual void addProducts(const std::vector<Product>& products) = 0;
 
     struct Finish {
-        Multiplier linear;  // for what fold and addMultiple added
+        // This multiplies what fold and addMultiple added.
+        Multiplier linear;
         const Plaintext* message;
         Multiplier messageMultiplier;
         std::size_t rescales;

@@ -9,10 +9,11 @@ namespace authcsher {
 namespace {
 
 constexpr int kOffsetBits = 62;
-constexpr int kOffsetMagnitudeBits = 34;  // with kOffsetBits, the most that a Plaintext holds
+// Together with kOffsetBits, this is the most that a Plaintext holds.
+constexpr int kOffsetMagnitudeBits = 34;
 constexpr std::size_t kReconstructionRescales = 2;
 
-// No early exit: the numbers may be secret. NaN fails.
+// The loop has no early exit, since the numbers may be secret. NaN fails the check.
 template <class Real>
 void requireWithin(const Real* numbers, std::size_t count, int bits, const char* message) {
     const Real limit = std::ldexp(Real{1}, bits);
@@ -56,7 +57,8 @@ void Fold::encodeWeights(const double* weights, Plaintext& out) {
 
 void Fold::addProducts(const std::vector<std::vector<double>>& weights) {
     std::vector<Engine::Product> products;
-    weights_.reserve(residuals());  // products point into it
+    // The products point into this vector, so it must not move.
+    weights_.reserve(residuals());
     for (int residual = 0; residual < static_cast<int>(weights.size()); residual++) {
         requireResidual(residual);
         if (weights[residual].empty()) continue;
@@ -92,7 +94,7 @@ Reconstruction::Reconstruction(std::unique_ptr<Engine> engine, double scale)
       scale_(scale),
       factor_(std::ldexp(scale, -kSendBits)),
       offsets_(Loop::slots()),
-      mask_(Loop::slots()) {
+      filter_(Loop::slots()) {
     require(engine_->limbs() > kReconstructionRescales, "reconstruction needs three limbs");
     for (std::size_t i = 1; i <= kReconstructionRescales; i++) {
         factor_ *= static_cast<double>(engine_->ring().moduli()[engine_->limbs() - i]);
@@ -101,7 +103,7 @@ Reconstruction::Reconstruction(std::unique_ptr<Engine> engine, double scale)
 
 Multiplier Reconstruction::multiplierFor(double weight) const {
     require(weight > 0 && weight <= 1 << 10, "a row's weight must be positive and at most 2^10");
-    // A shift of at least one: only doubled ciphertexts are covered by the range check.
+    // The shift is at least one, since the range check covers only doubled ciphertexts.
     int shift = std::max(1, std::ilogb(weight * factor_) - 52);
     return {static_cast<Word>(std::round(std::ldexp(weight * factor_, -shift))), shift};
 }
@@ -110,12 +112,12 @@ void Reconstruction::addRest(const double* signs, double weight) {
     Multiplier multiplier = multiplierFor(weight);
     requireWithin(signs, slots(), 0, "a sign must be from -1 to 1");
     std::size_t whole = 0;
-    for (std::size_t i = 0; i < mask_.size(); i++) {
-        mask_[i] = std::abs(signs[i]);
-        whole += mask_[i] == 1;
+    for (std::size_t i = 0; i < filter_.size(); i++) {
+        filter_[i] = std::abs(signs[i]);
+        whole += filter_[i] == 1;
     }
     if (whole == slots()) return engine_->addMultiple(0, multiplier);
-    engine_->encode(mask_.data(), static_cast<double>(multiplier.unit), plaintext_);
+    engine_->encode(filter_.data(), static_cast<double>(multiplier.unit), plaintext_);
     engine_->addProducts({{0, &plaintext_, {1, multiplier.shift}}});
 }
 

@@ -38,7 +38,7 @@ public:
     void encrypt(const double* slots, const std::uint8_t* random);
 };
 
-// Range sums and residuals.
+// Folds wire ciphertexts into range sums and residuals.
 class Fold : public Loop {
 public:
     Fold(std::unique_ptr<Engine> engine, int residuals);
@@ -78,7 +78,7 @@ private:
     Multiplier multiplierFor(double weight) const;
 
     double scale_, factor_;
-    std::vector<double> offsets_, mask_;
+    std::vector<double> offsets_, filter_;
 };
 
 }  // namespace authcsher

@@ -19,7 +19,7 @@ inline Word powerMod(Word base, Word exponent, Word modulus) {
 
 inline Word inverseMod(Word x, Word prime) { return powerMod(x, prime - 2, prime); }
 
-// unit * 2^shift / divisor
+// Stands for the number unit * 2^shift / divisor.
 struct Multiplier {
     Word unit;
     int shift;

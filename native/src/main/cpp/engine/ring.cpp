@@ -17,7 +17,8 @@ static_assert(LDBL_MANT_DIG >= 64, "the check needs a long double wider than a d
 // Half of such a modulus fits the low part of Integers. All primes but the first are below it.
 constexpr Word kLargestUnsplit = (Word{2} << kSplitBits) + (Word{2} << kSplitBits) / 1000;
 
-// The nearest integer, for magnitudes below 2^62, with no branch and no change of rounding mode.
+// Returns the nearest integer, for magnitudes below 2^62, with no branch and no change of rounding
+// mode.
 long double nearest(long double x) {
     constexpr long double kExtendedRounder = 1.5L / LDBL_EPSILON;
     return x + kExtendedRounder - kExtendedRounder;

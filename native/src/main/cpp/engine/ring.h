@@ -8,7 +8,7 @@
 
 namespace authcsher {
 
-// Integer coefficients high * 2^48 + low.
+// Each integer coefficient is high * 2^48 + low.
 struct Plaintext {
     explicit Plaintext(std::size_t size) : high(size), low(size) {}
 
@@ -20,7 +20,8 @@ struct Plaintext {
     }
 
     Buffer<std::int64_t> high, low;
-    bool split = true;  // if it is false, high is stale and counts as zero
+    // If this is false, high is stale and counts as zero.
+    bool split = true;
 };
 
 // The polynomials modulo X^size + 1 and a chain of primes, with the tables that kernels need.
@@ -55,7 +56,7 @@ private:
     mutable std::map<const Kernels*, LimbTables> limbTables_;
 };
 
-// For sampleNoise: the discrete Gaussian of the homomorphic encryption standard.
+// Returns the table of the homomorphic encryption standard's discrete Gaussian, for sampleNoise.
 const Word* noiseTail();
 
 }  // namespace authcsher

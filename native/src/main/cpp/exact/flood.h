@@ -1,4 +1,4 @@
-// Wide uniform noise, which hides from the secret key how a ciphertext was computed.
+// Draws wide uniform noise, so that the secret key cannot show how a ciphertext was computed.
 #pragma once
 
 #include <cstring>

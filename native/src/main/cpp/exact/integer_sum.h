@@ -48,7 +48,8 @@ public:
     RawPair toRaw() const;
 
 private:
-    using Polynomial = std::vector<Buffer<Word>>;  // an empty limb is zero
+    // An empty limb stands for zero.
+    using Polynomial = std::vector<Buffer<Word>>;
 
     Word* writable(std::size_t polynomial, std::size_t limb);
     Word* overwritable(std::size_t polynomial, std::size_t limb);

@@ -53,7 +53,7 @@ inline void copyOut(JNIEnv* env, const void* from, std::size_t count, jbyteArray
     env->SetByteArrayRegion(array, offset, count, static_cast<const jbyte*>(from));
 }
 
-// Everything from the offset to the end.
+// Copies the bytes from the offset to the end.
 inline std::vector<std::uint8_t> bytesFrom(JNIEnv* env, jbyteArray array, jint offset) {
     requireRange(env, array, offset, 0);
     std::vector<std::uint8_t> bytes(lengthOf(env, array) - offset);

@@ -2,6 +2,7 @@
 #include "exact/flood.h"
 #include "exact/integer_sum.h"
 #include "jni/boundary.h"
+#include "jni/change_guard.h"
 #include "jni/objects.h"
 
 using namespace authcsher;
@@ -16,8 +17,7 @@ struct SumState {
 
     const Context& context;
     IntegerSum sum;
-    std::mutex mutex;
-    bool failed = false;
+    ChangeGuard guard;
 };
 
 // It holds a sum and its operands for one call. They are locked in the order of their handles, so
@@ -26,10 +26,7 @@ class HeldSums {
 public:
     explicit HeldSums(std::initializer_list<jlong> all) {
         for (jlong handle : all) states_[handle] = handles().get<SumState>(handle);
-        for (auto& [handle, state] : states_) {
-            locks_.emplace_back(state->mutex);
-            if (state->failed) throw IllegalState("an earlier call on this handle failed");
-        }
+        for (auto& [handle, state] : states_) locks_.push_back(state->guard.hold());
     }
 
     SumState& operator[](jlong handle) { return *states_.at(handle); }
@@ -39,15 +36,12 @@ private:
     std::vector<std::unique_lock<std::mutex>> locks_;
 };
 
-// A change that throws may have added half a term, so the sum then refuses all further work.
 template <class Change>
 void change(JNIEnv* env, std::initializer_list<jlong> sumAndOperands, Change body) {
     guarded(env, [&] {
         HeldSums held(sumAndOperands);
         SumState& state = held[*sumAndOperands.begin()];
-        state.failed = true;
-        body(state, held);
-        state.failed = false;
+        state.guard.change([&] { body(state, held); });
     });
 }
 
@@ -88,14 +82,13 @@ JNI_METHOD(jlong, newSum)(JNIEnv* env, jclass, jlong key, jint kind, jint limbs,
     });
 }
 
-JNI_METHOD(void, setDoubled)
-(JNIEnv* env, jclass, jlong sum, jbyteArray wire, jint offset, jint wireLimbs) {
+JNI_METHOD(void, setDoubled)(JNIEnv* env, jclass, jlong sum, jbyteArray wire, jint offset) {
     change(env, {sum}, [&](SumState& state, HeldSums&) {
         const std::size_t bytes = state.context.ring().packedLimbBytes();
-        require(wireLimbs >= static_cast<jint>(state.sum.limbs()), "the wire has too few limbs");
-        requireRange(env, wire, offset, 2 * bytes * wireLimbs);
+        const std::size_t limbs = state.sum.limbs();
+        requireRange(env, wire, offset, 2 * bytes * limbs);
         state.sum.setDoubled([&](std::size_t half, std::size_t limb, void* to) {
-            copyIn(env, wire, offset + (half * wireLimbs + limb) * bytes, bytes, to);
+            copyIn(env, wire, offset + (half * limbs + limb) * bytes, bytes, to);
         });
     });
 }

@@ -40,7 +40,8 @@ public:
     // Keeps the handle's bytes, so that memory can be claimed before the object is made.
     template <class T>
     void replace(std::int64_t handle, std::shared_ptr<T> object) {
-        std::any other = std::move(object);  // freed after the lock is released
+        // The object is freed only after the lock is released.
+        std::any other = std::move(object);
         std::lock_guard lock(mutex_);
         auto entry = entries_.find(handle);
         if (entry == entries_.end()) throw IllegalState("the handle is closed");
@@ -48,7 +49,8 @@ public:
     }
 
     void close(std::int64_t handle) {
-        decltype(entries_)::node_type closed;  // freed after the lock is released
+        // The object is freed only after the lock is released.
+        decltype(entries_)::node_type closed;
         std::lock_guard lock(mutex_);
         closed = entries_.extract(handle);
         if (closed) bytes_ -= closed.mapped().bytes;
@@ -76,7 +78,7 @@ private:
     std::size_t bytes_ = 0, limit_ = SIZE_MAX;
 };
 
-// Never destroyed: Java threads may still be running when the process exits.
+// The table is never destroyed, since Java threads may still be running when the process exits.
 inline Handles& handles() {
     static auto* instance = new Handles;
     return *instance;

@@ -2,6 +2,7 @@
 #include "ckks/openfhe_engine.h"
 #include "exact/exact_loops.h"
 #include "jni/boundary.h"
+#include "jni/change_guard.h"
 #include "jni/objects.h"
 #include "kernels/dispatch.h"
 
@@ -15,8 +16,7 @@ struct LoopState {
     std::unique_ptr<L> owned;
     L& loop = *owned;
     Bytes random{};
-    std::mutex mutex{};
-    bool failed = false;
+    ChangeGuard guard{};
 
     const std::uint8_t* randomFrom(JNIEnv* env, jbyteArray array) {
         random.resize(loop.randomBytes());
@@ -47,7 +47,7 @@ const IntegerSlots& slotsFor(jlong key, jint kind, jlong modulus) {
                             kernelsOf(kind));
 }
 
-// Pairs is how many ciphertexts' worth of memory the loop can come to hold.
+// The argument pairs says how many ciphertexts' worth of memory the loop can come to hold.
 template <class L, class Made = L, class... Arguments>
 jlong newLoop(jlong keyHandle, jint kind, jint limbs, std::size_t pairs,
               const Arguments&... arguments) {
@@ -57,19 +57,12 @@ jlong newLoop(jlong keyHandle, jint kind, jint limbs, std::size_t pairs,
     return handles().add(state, pairs * 2 * limbs * limbBytes(key->context));
 }
 
-// A step that throws may have added half a ciphertext, so the loop then refuses all further work.
 template <class L, class Step>
 auto step(JNIEnv* env, jlong handle, Step body) {
     return guarded(env, [&] {
         auto state = handles().get<LoopState<L>>(handle);
-        std::lock_guard lock(state->mutex);
-        if (state->failed) throw IllegalState("an earlier call on this handle failed");
-        try {
-            return body(*state);
-        } catch (...) {
-            state->failed = true;
-            throw;
-        }
+        auto held = state->guard.hold();
+        return state->guard.change([&] { return body(*state); });
     });
 }
 

@@ -11,7 +11,7 @@ struct Complex {
     Part real, imaginary;
 };
 
-// By parts, since the compiler copies a whole one through the stack.
+// Stores the two parts one by one, since the compiler copies a whole number through the stack.
 template <class Part>
 INLINE void store(void* array, std::size_t index, Complex<Part> value) {
     store(array, 2 * index, value.real);

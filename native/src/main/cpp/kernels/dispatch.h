@@ -4,10 +4,10 @@
 
 namespace authcsher {
 
-// In the order of the Java enum Engine.
+// The order must match that of the Java enum Engine.
 enum class EngineKind { kAvx512Ifma, kAvx512, kAvx2, kPortable, kOpenFhe };
 
-// Null if this CPU cannot run them, and for the engine that has none.
+// Returns null if this CPU cannot run the kernels, and for the engine that has none.
 const Kernels* kernelsFor(EngineKind kind);
 
 const Kernels& fastestKernels();

@@ -20,7 +20,7 @@ INLINE Spectral::Value addProduct(Spectral::Value sum, Spectral::Value a, Spectr
             multiplyAdd(a.real, b.imaginary, multiplyAdd(a.imaginary, b.real, sum.imaginary))};
 }
 
-// What is left without the lowest signed digit. The half keeps ties away.
+// Drops the lowest signed digit. Adding a half avoids ties in the rounding.
 INLINE Reals withoutDigit(Reals x) { return nearestIntegers((x + 0.5) * (1.0 / kGadgetBase)); }
 
 template <class Sink>

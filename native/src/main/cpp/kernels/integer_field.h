@@ -97,8 +97,9 @@ public:
 private:
     static_assert(kTileSize <= 8);
 
-    // Base plus the product, which is between -q and q. The factor's own product is off the
-    // critical path, and leaves a loop with the factor.
+    // Returns the base plus the product, which is between -q and q. The factor's product with the
+    // inverse is off the critical path, and the compiler can move it out of a loop that keeps the
+    // factor.
     INLINE Words highDifference(Words base, Value x, Value factor) const {
         Words multiple = addLowProduct(Words{}, x, addLowProduct(Words{}, factor, modulusInverse_));
         return addHighProduct(base, x, factor) - addHighProduct(Words{}, multiple, modulus_);

@@ -1,4 +1,5 @@
-// Compiled once for each instruction set. KERNEL_SET names the table and KERNEL_FIELD its field.
+// This file is compiled once for each instruction set. KERNEL_SET names the table and KERNEL_FIELD
+// its field.
 #include "kernels/extended_field.h"
 #include "kernels/external_product.h"
 #include "kernels/float_field.h"

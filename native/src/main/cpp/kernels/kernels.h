@@ -34,9 +34,11 @@ struct Limb {
     std::size_t size;
     Word modulus;
     Word sizeInverse;
-    Word modulusInverse;  // modulo the radix
+    // This is the inverse modulo the radix.
+    Word modulusInverse;
     Word radixSquared;
-    const Word* forwardTwiddles;  // made by toFactors, like every array of "factors"
+    // Every array of "factors", such as this one, is made by toFactors.
+    const Word* forwardTwiddles;
     const Word* inverseTwiddles;
 };
 
@@ -109,8 +111,10 @@ struct Tile {
 
 // An odd number of thousands of bits. It and its residues have kRadixBits in each word.
 struct LargeModulus {
-    std::size_t count;  // of digits
-    std::size_t words;  // with zeros up to a multiple of kDigitPadding
+    // This counts the digits.
+    std::size_t count;
+    // This adds the zeros that fill the digits up to a multiple of kDigitPadding.
+    std::size_t words;
     Word negatedInverse;
     const Word* digits;
 };
@@ -145,20 +149,20 @@ struct Kernels {
     // Work holds two doubles a slot, and high and low two integers a slot.
     void (*encode)(const SlotTables<double>&, const double* slots, double scale, void* work,
                    std::int64_t* high, std::int64_t* low);
-    // The same to over 64 bits, for a scale that is a power of two, with four doubles of work a
-    // slot. Null without FMA.
+    // Does the same to over 64 bits, for a scale that is a power of two, with four doubles of work
+    // a slot. It is null without FMA.
     void (*encodeExtended)(const ExtendedTables&, const double* slots, double scale, void* work,
                            std::int64_t* high, std::int64_t* low);
     void (*sampleTernary)(std::size_t size, const std::uint8_t* random, std::int64_t* out);
     void (*sampleNoise)(std::size_t size, const Word* tail, const std::uint8_t* random,
                         std::int64_t* out);
     void (*pack)(std::size_t size, const Word* words, std::uint8_t* bytes);
-    // False if any word is not below the modulus.
+    // Returns false if any word is not below the modulus.
     bool (*unpack)(std::size_t size, Word modulus, const std::uint8_t* bytes, Word* words);
-    // Montgomery's product. Out may be either operand.
+    // Computes Montgomery's product. Out may be either operand.
     void (*multiplyLarge)(const LargeModulus&, const Word* a, const Word* b, Word* out);
     void (*selectLarge)(std::size_t words, const Word* table, Word entries, Word wanted, Word* out);
-    // For kGateRing coefficients. The spectrum is interleaved with others, at that position of
+    // Takes kGateRing coefficients. The spectrum is interleaved with others, at that position of
     // count.
     void (*toSpectrum)(const SlotTables<double>&, const double* coefficients, std::size_t position,
                        std::size_t count, double* spectra);

@@ -55,7 +55,8 @@ INLINE void store(void* array, std::size_t vector, Vector value) {
     __builtin_memcpy(static_cast<char*>(array) + vector * sizeof value, &value, sizeof value);
 }
 
-// For arrays that come from main memory. It may point past the end, which never faults.
+// Prefetches an array that comes from main memory. The address may be past its end, which never
+// faults.
 INLINE void prefetchAfter(const void* array, std::size_t vector) {
     constexpr std::size_t kAheadBytes = 1024;
     __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::size_t>(array) +
@@ -65,7 +66,7 @@ INLINE void prefetchAfter(const void* array, std::size_t vector) {
 INLINE Words broadcast(Word word) { return word - Words{}; }
 INLINE Reals broadcast(double real) { return real - Reals{}; }
 
-// All ones in the lanes that are negative as signed integers.
+// Returns all ones in the lanes that are negative as signed integers.
 INLINE Words signMask(Words x) { return -(x >> 63); }
 
 INLINE Words subtractIfAtLeast(Words x, Words bound) {
@@ -85,7 +86,7 @@ INLINE Words opaque(Words x) {
     return x;
 }
 
-// Rounded once, except in the portable set, whose exact arithmetic is on integers.
+// This rounds once, except in the portable set, whose exact arithmetic is on integers.
 template <class Real>
 INLINE Real multiplyAdd(Real a, Real b, Real c) {
     return a * b + c;
@@ -133,7 +134,7 @@ INLINE void deinterleave(Vector& a, Vector& b) {
     a = even;
 }
 
-// The first kPeriod entries of a table, repeated across the lanes.
+// Returns the first kPeriod entries of a table, repeated across the lanes.
 template <std::size_t kPeriod, class Vector>
 INLINE Vector repeat(const void* table) {
     if constexpr (kPeriod == 1) {

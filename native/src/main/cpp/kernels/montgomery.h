@@ -7,7 +7,7 @@ namespace authcsher {
 namespace {
 
 #if defined(__AVX512IFMA__)
-// A row at a time, with the whole sum in registers and its carries left for the end.
+// Multiplies a row at a time, with the whole sum in registers and its carries left for the end.
 template <std::size_t kVectors>
 void multiplyWide(const LargeModulus& modulus, const Word* a, const Word* b, Word* out) {
     const Word* digits = modulus.digits;
@@ -47,7 +47,8 @@ void multiplyLarge(const LargeModulus& modulus, const Word* a, const Word* b, Wo
     multiplyWide<kVectors>(modulus, a, b, out);
 }
 #else
-// A column at a time. Each digit of the result is written after its last use as an operand.
+// Multiplies a column at a time. Each digit of the result is written after its last use as an
+// operand.
 inline void multiplyLarge(const LargeModulus& modulus, const Word* a, const Word* b, Word* out) {
     const std::size_t count = modulus.count;
     Word multiples[kMaxDigits];
@@ -72,7 +73,7 @@ inline void multiplyLarge(const LargeModulus& modulus, const Word* a, const Word
 }
 #endif
 
-// It reads every entry, whichever it wants.
+// Reads every entry, so that no address shows which one is wanted.
 inline void selectLarge(std::size_t words, const Word* table, Word entries, Word wanted,
                         Word* out) {
     for (std::size_t i = 0; i < words / kLanes; i++) {

@@ -7,7 +7,8 @@
 namespace authcsher {
 namespace {
 
-// Two random bytes a sample: four base-3 digits of a 60-bit fraction, within 2^-53 of uniform.
+// Each sample takes two random bytes. Four samples are the base-3 digits of one 60-bit fraction,
+// and are within 2^-53 of uniform.
 inline void sampleTernary(std::size_t size, const std::uint8_t* random, std::int64_t* out) {
     constexpr int kDigits = 4, kFractionBits = 60;
     std::size_t vectors = size / kDigits / kLanes;
@@ -20,11 +21,12 @@ inline void sampleTernary(std::size_t size, const std::uint8_t* random, std::int
     }
 }
 
-// How many entries of a falling table are above x.
+// Returns how many entries of a falling table are above x.
 INLINE Words countAbove(const Word* tail, Words x) {
     Words count{};
 #if defined(__AVX512F__)
-    // A binary search by shuffles, whose table is in registers and so has no address.
+    // This binary search uses shuffles, so its table stays in registers and no address depends on
+    // x.
     static_assert(kNoiseTailSize == 4 * kLanes);
     Words even[2] = {load<Words>(tail, 0), load<Words>(tail, 2)};
     Words odd[2] = {load<Words>(tail, 1), load<Words>(tail, 3)};
@@ -40,8 +42,8 @@ INLINE Words countAbove(const Word* tail, Words x) {
 #endif
 }
 
-// Eight random bytes a sample. tail[k] is 2^63 times the chance that the magnitude exceeds k, and
-// the last is zero.
+// Each sample takes eight random bytes. tail[k] is 2^63 times the chance that the magnitude exceeds
+// k, and the last is zero.
 inline void sampleNoise(std::size_t size, const Word* __restrict tail, const std::uint8_t* random,
                         std::int64_t* out) {
     for (std::size_t i = 0; i < size / kLanes; i++) {

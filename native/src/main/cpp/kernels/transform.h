@@ -42,7 +42,8 @@ public:
     }
 
 private:
-    static constexpr std::size_t kLeaf = 4;  // vectors that finish in registers
+    // This many vectors finish their transform in registers.
+    static constexpr std::size_t kLeaf = 4;
     static constexpr std::size_t kRadix = 8;
     // A butterfly waits long for its own results, so as many run side by side as registers allow.
     static constexpr bool kRoomy = Field::kWidth == 8 && sizeof(Value) == sizeof(Words);
@@ -94,7 +95,8 @@ private:
     INLINE void pass(std::size_t first, std::size_t count, std::size_t node, Source source,
                      Sink sink) const {
         constexpr std::size_t kValues = std::size_t{1} << kLayers;
-        const Field field = field_;  // a copy that stores cannot alias stays in registers
+        // No store can alias this copy, so it stays in registers.
+        const Field field = field_;
         Twiddle twiddles[kValues];
         UNROLL for (std::size_t k = 1; k < kValues; k++) twiddles[k] =
             twiddleBelow(table_, node, k);
@@ -127,7 +129,7 @@ private:
         }
     }
 
-    // Of the subtree at that node, numbered from 1 like the whole tree.
+    // Returns twiddle k of the subtree at that node, which is numbered from 1 like the whole tree.
     static INLINE Twiddle twiddleBelow(const Table& table, std::size_t node, std::size_t k) {
         return Field::template twiddles<1>(table, ((node - 1) << (63 - __builtin_clzll(k))) + k);
     }

@@ -25,7 +25,7 @@ const Ring& newRing(std::size_t size) {
 
 std::int64_t centred(Word word) { return word - (word > kBfvModulus / 2 ? kBfvModulus : 0); }
 
-// The same fraction of the helper prime, which is only a little smaller.
+// Scales a residue from the BFV prime to the helper prime, which is only a little smaller.
 std::int64_t overHelperPrime(Word word) {
     constexpr double kShrink = double{kBfvModulus - kHelperPrime} / kBfvModulus;
     std::int64_t whole = centred(word);
@@ -45,7 +45,7 @@ Buffer<Word> transformed(const Kernels& kernels, const Limb& limb, const Buffer<
     return words;
 }
 
-// The three polynomials of the product, times the plain modulus.
+// Returns the three polynomials of the product, times the plain modulus.
 Buffer<Word> tensor(const Kernels& kernels, const Limb& limb, const Buffer<Word>& first,
                     const Buffer<Word>& second) {
     Buffer<Word> a = transformed(kernels, limb, first, overHelperPrime);
@@ -100,7 +100,8 @@ void multiplyEach(const Kernels& kernels, const Buffer<std::int64_t>& factor,
     require(polynomials.size() % limb.size == 0, "a polynomial is cut short");
     Buffer<Word> values(limb.size);
     for (std::size_t i = 0; i < limb.size; i++) {
-        values[i] = factor[i] + ((factor[i] >> 63) & limb.modulus);  // no branch on a secret
+        // The factor is secret, so this takes no branch.
+        values[i] = factor[i] + ((factor[i] >> 63) & limb.modulus);
     }
     kernels.forward(limb, values.data(), values.data());
     for (std::size_t at = 0; at < polynomials.size(); at += limb.size) {

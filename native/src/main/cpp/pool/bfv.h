@@ -11,7 +11,7 @@ constexpr Word kBfvModulus = 1125899906826241;
 constexpr Word kBfvPlainModulus = 1 << 12;
 constexpr int kRelinearizationDigits = 3, kRelinearizationBits = 17;
 
-// Of kBfvRing or kGateRing coefficients. Its first prime is kBfvModulus.
+// Returns the ring of kBfvRing or kGateRing coefficients. Its first prime is kBfvModulus.
 const Ring& smallRing(std::size_t size);
 
 // Multiplies each polynomial in the array by the same one, whose coefficients are below 2^48.

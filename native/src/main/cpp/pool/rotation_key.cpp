@@ -25,7 +25,8 @@ RotationKey::RotationKey(const Kernels& kernels, const std::vector<std::int32_t>
       monomials_(kMonomials * kGateRing) {
     require(steps.size() % kStepCoefficients == 0, "a rotation key is cut short");
     requireCentred(steps);
-    // Stored in the order in which a step reads them, since a gate waits mostly for memory.
+    // The key is stored in the order in which a step reads it, since a gate waits mostly for
+    // memory.
     constexpr std::size_t kTerms = 2 * kGadgetRows;
     Buffer<double> polynomial(kGateRing);
     for (std::size_t at = 0; at < steps.size() / kGateRing; at++) {

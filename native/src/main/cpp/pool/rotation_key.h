@@ -16,7 +16,8 @@ public:
     std::size_t steps() const { return spectra_.size() / kStepCoefficients; }
     std::size_t bytes() const { return (spectra_.size() + monomials_.size()) * sizeof(double); }
 
-    // An encryption (a, b) of the table times X to the inner product of exponents and secret.
+    // Returns an encryption (a, b) of the table times X to the inner product of exponents and
+    // secret.
     std::vector<std::int32_t> rotate(const std::vector<std::int32_t>& table,
                                      const std::vector<std::int32_t>& exponents) const;
 

@@ -28,7 +28,7 @@ public final class IntegerSum extends Handle {
     public IntegerSum doubled(byte[] wire, int offset, int limbs) {
       IntegerSum sum = zero(limbs);
       try {
-        sum.run(id -> Jni.setDoubled(id, wire, offset, limbs));
+        sum.run(id -> Jni.setDoubled(id, wire, offset));
         return sum;
       } catch (RuntimeException e) {
         sum.close();

@@ -108,7 +108,7 @@ final class Jni {
 
   static native long newSum(long publicKey, int engine, int limbs, long modulus);
 
-  static native void setDoubled(long sum, byte[] wire, int offset, int limbs);
+  static native void setDoubled(long sum, byte[] wire, int offset);
 
   static native void setRescaled(long sum, long other);
 
