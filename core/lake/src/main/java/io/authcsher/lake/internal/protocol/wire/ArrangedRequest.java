@@ -1,14 +1,13 @@
 package io.authcsher.lake.internal.protocol.wire;
 
-import static io.authcsher.lake.internal.common.codec.Codecs.ID;
-import static io.authcsher.lake.internal.common.codec.Codecs.INT;
-import static io.authcsher.lake.internal.common.codec.Codecs.list;
 
 import io.authcsher.he.Context;
 import io.authcsher.lake.IntegrityException;
-import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.protocol.wire.ArrangedHeader.StripeName;
+import io.authcsher.lake.internal.protocol.wire.ArrangedHeader.Wanted;
+import io.authcsher.lake.internal.protocol.wire.ArrangedHeader.WantedBits;
 import io.authcsher.lake.internal.scheme.parameters.ExactPlanner;
 import io.authcsher.lake.internal.scheme.shares.PackedRows;
 import io.authcsher.lake.internal.table.file.DigitId;
@@ -17,12 +16,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +36,6 @@ public final class ArrangedRequest implements Request {
 
   public static final int MAX_COMPARED_DIGITS = 64;
 
-  private static final int MAX_DESCRIBED_DIGITS = 1 << 20;
-  private static final int MIN_SLOTS = 1 << 14;
-  private static final int MAX_SLOTS = 1 << 16;
   // Short fillers need range sums of their own, which cost about as much as this many limbs of
   // pairs.
   private static final int WORTH_SHORT_FILLERS = 32;
@@ -52,72 +46,13 @@ public final class ArrangedRequest implements Request {
   /** One of the pairs that carry some bits under one prime. */
   public record BitChannel(DigitBits bits, int prime, int pair) {}
 
-  private record Wanted(DigitId digit, int primes) {}
-
-  private record WantedBits(DigitBits bits, int primes) {}
-
-  private record StripeName(int file, int stripe) {}
-
-  private record Header(
-      Location table,
-      Target target,
-      List<ShareLayout> files,
-      List<StripeName> stripes,
-      int slots,
-      int fillerLimbs,
-      List<Wanted> digits,
-      List<WantedBits> bits,
-      int firstPair,
-      UUID nonce) {}
-
-  private static final Codec<Wanted> WANTED =
-      Codec.object(
-          (wanted, out) ->
-              out.put("id", DigitId.CODEC, wanted.digit()).put("primes", INT, wanted.primes()),
-          in -> new Wanted(in.get("id", DigitId.CODEC), in.get("primes", INT)));
-  private static final Codec<WantedBits> WANTED_BITS =
-      Codec.object(
-          (wanted, out) ->
-              out.put("of", DigitBits.CODEC, wanted.bits()).put("primes", INT, wanted.primes()),
-          in -> new WantedBits(in.get("of", DigitBits.CODEC), in.get("primes", INT)));
-  private static final Codec<StripeName> STRIPE =
-      Codec.object(
-          (name, out) -> out.put("file", INT, name.file()).put("stripe", INT, name.stripe()),
-          in -> new StripeName(in.get("file", INT), in.get("stripe", INT)));
-  private static final Codec<Header> HEADER =
-      Codec.object(
-          (header, out) ->
-              out.put("table", Location.CODEC, header.table())
-                  .put("target", Target.CODEC, header.target())
-                  .put("files", list(ShareLayout.CODEC), header.files())
-                  .put("stripes", list(STRIPE), header.stripes())
-                  .put("slots", INT, header.slots())
-                  .put("fillerLimbs", INT, header.fillerLimbs())
-                  .put("digits", list(WANTED), header.digits())
-                  .optional(
-                      "bits", list(WANTED_BITS), header.bits().isEmpty() ? null : header.bits())
-                  .put("firstPair", INT, header.firstPair())
-                  .put("nonce", ID, header.nonce()),
-          in ->
-              new Header(
-                  in.get("table", Location.CODEC),
-                  in.get("target", Target.CODEC),
-                  in.get("files", list(ShareLayout.CODEC)),
-                  in.get("stripes", list(STRIPE)),
-                  in.get("slots", INT),
-                  in.get("fillerLimbs", INT),
-                  in.get("digits", list(WANTED)),
-                  in.getOrDefault("bits", list(WANTED_BITS), List.of()),
-                  in.get("firstPair", INT),
-                  in.get("nonce", ID)));
-
-  private final Header header;
+  private final ArrangedHeader header;
   private final Arrangement arrangement;
   private final List<Channel> channels;
   private final List<BitChannel> bitChannels = new ArrayList<>();
   private byte @Nullable [] bytes;
 
-  private ArrangedRequest(Header header, Arrangement arrangement) {
+  private ArrangedRequest(ArrangedHeader header, Arrangement arrangement) {
     this.header = header;
     this.arrangement = arrangement;
     this.channels =
@@ -151,7 +86,7 @@ public final class ArrangedRequest implements Request {
       Map<DigitId, Integer> primes,
       Map<DigitBits, Integer> bits) {
     return new ArrangedRequest(
-        new Header(
+        new ArrangedHeader(
             table,
             target,
             files,
@@ -172,42 +107,19 @@ public final class ArrangedRequest implements Request {
   }
 
   public static ArrangedRequest read(byte[] bytes) {
-    Format.Message<Header> message;
+    Format.Message<ArrangedHeader> message;
     try {
-      message = Format.ARRANGED_REQUEST.decode(bytes, HEADER);
+      message = Format.ARRANGED_REQUEST.decode(bytes, ArrangedHeader.CODEC);
     } catch (IntegrityException e) {
       throw Request.invalid("it is damaged, or from another release");
     }
-    Header header = message.header();
-    if (header.slots() < MIN_SLOTS || header.slots() > MAX_SLOTS) {
-      throw Request.invalid("no ring has that many slots");
-    }
-    if (header.fillerLimbs() != header.target().limbs()
-        && header.fillerLimbs() != ExactPlanner.LEAST_LIMBS) {
-      throw Request.invalid("its fillers have neither all limbs nor the fewest");
-    }
-    int primes = header.target().primes().count();
-    if (header.digits().isEmpty()
-        || header.digits().size() > MAX_DIGITS
-        || !header.digits().stream()
-            .allMatch(digit -> digit.primes() >= 1 && digit.primes() <= primes)) {
-      throw Request.invalid(
-          "it needs 1 to %s digits, each under 1 to %s primes".formatted(MAX_DIGITS, primes));
-    }
-    if (header.bits().size() > MAX_COMPARED_DIGITS
-        || !header.bits().stream().allMatch(bits -> hasDigitsOf(bits, header))) {
-      throw Request.invalid(
-          "it wants the bits of over %s digits, or of one that it does not read"
-              .formatted(MAX_COMPARED_DIGITS));
-    }
-    StoredRows stored =
-        new StoredRows(
-            header.stripes().stream().map(name -> sourceOf(name, header.files())).toList());
+    ArrangedHeader header = message.header();
+    ArrangedChecks.requireWellFormed(header);
     ArrangedRequest request =
         new ArrangedRequest(
             header,
             new Arrangement(
-                stored,
+                header.storedRows(),
                 header.slots(),
                 message.parts().stream().map(ArrangedRequest::placesOf).toList()));
     request.bytes = bytes;
@@ -311,19 +223,7 @@ public final class ArrangedRequest implements Request {
 
   @Override
   public ArrangedRequest from(int pair) {
-    return new ArrangedRequest(
-        new Header(
-            header.table(),
-            header.target(),
-            header.files(),
-            header.stripes(),
-            header.slots(),
-            header.fillerLimbs(),
-            header.digits(),
-            header.bits(),
-            pair,
-            UUID.randomUUID()),
-        arrangement);
+    return new ArrangedRequest(header.from(pair), arrangement);
   }
 
   @Override
@@ -331,53 +231,16 @@ public final class ArrangedRequest implements Request {
     if (bytes == null) {
       bytes =
           Format.ARRANGED_REQUEST.encode(
-              HEADER, header, arrangement.chosen().stream().map(ArrangedRequest::bytesOf).toList());
+              ArrangedHeader.CODEC,
+              header,
+              arrangement.chosen().stream().map(ArrangedRequest::bytesOf).toList());
     }
     return bytes;
   }
 
   @Override
   public void requireServable(int slots) {
-    if (!target().equals(target().under(0)) || slots != arrangement.slots()) {
-      throw Request.invalid("it does not fit the key, or does not name the first prime");
-    }
-    if (files().stream().map(ShareLayout::file).distinct().count() != files().size()
-        || files().size() > header.stripes().size()
-        || Set.copyOf(digits()).size() != header.digits().size()) {
-      throw Request.invalid("it names a file or a digit twice, or a file that it does not read");
-    }
-    if (header.stripes().stream().mapToLong(name -> files().get(name.file()).digits().size()).sum()
-        > MAX_DESCRIBED_DIGITS) {
-      throw Request.invalid("its stripes have too many digits");
-    }
-    Set<DigitId> stored =
-        header.stripes().stream()
-            .flatMap(name -> files().get(name.file()).digits().stream())
-            .map(ShareLayout.Digit::id)
-            .collect(Collectors.toSet());
-    if (!stored.containsAll(digits())) {
-      throw Request.invalid("it names a digit that none of its stripes has");
-    }
-    Map<DigitId, Integer> widths = new HashMap<>();
-    header
-        .bits()
-        .forEach(
-            wanted ->
-                wanted
-                    .bits()
-                    .digits()
-                    .forEach(id -> widths.merge(id, wanted.bits().width(), Math::min)));
-    if (files().stream()
-        .flatMap(file -> file.digits().stream())
-        .anyMatch(digit -> digit.bits() > widths.getOrDefault(digit.id(), digit.bits()))) {
-      throw Request.invalid("it wants fewer bits of a digit than a file has");
-    }
-    if (heldBytes() > MAX_HELD_BYTES) {
-      throw Request.invalid("its shares take over 256 MB");
-    }
-    if (firstPair() < 0 || firstPair() >= pairs()) {
-      throw Request.invalid("its first pair is not in the pass");
-    }
+    ArrangedChecks.requireServable(this, header, slots);
   }
 
   @Override
@@ -390,26 +253,6 @@ public final class ArrangedRequest implements Request {
     return pairs * (target.limbs() - ExactPlanner.LEAST_LIMBS) >= WORTH_SHORT_FILLERS
         ? ExactPlanner.LEAST_LIMBS
         : target.limbs();
-  }
-
-  private static boolean hasDigitsOf(WantedBits wanted, Header header) {
-    return wanted.primes() >= 1
-        && wanted.bits().digits().stream()
-            .allMatch(
-                id ->
-                    header.digits().stream()
-                        .anyMatch(
-                            read -> read.digit().equals(id) && read.primes() >= wanted.primes()));
-  }
-
-  private static StoredRows.Source sourceOf(StripeName name, List<ShareLayout> files) {
-    if (name.file() < 0
-        || name.file() >= files.size()
-        || name.stripe() < 0
-        || name.stripe() >= files.get(name.file()).stripeCount()) {
-      throw Request.invalid("a stripe lies outside its file");
-    }
-    return new StoredRows.Source(name.file(), files.get(name.file()).stripe(name.stripe()));
   }
 
   private static byte[] bytesOf(int[] places) {
