@@ -46,6 +46,9 @@
     <!-- CI runs the heavy tests too. -->
     <excludedGroups>heavy,slow</excludedGroups>
     <forkCount>2</forkCount>
+    <!-- Java's optimising compiler would spend a third of a test's CPU time on libraries that barely run. The
+         directives keep it for our own code, and for ciphers and hashes, which need the CPU's instructions. -->
+    <test.compiler>-XX:+UnlockDiagnosticVMOptions -XX:-DisplayVMOutput "-XX:CompilerDirectivesFile=${maven.multiModuleProjectDirectory}/.mvn/tests.directives"</test.compiler>
     <!-- The end-to-end tests start an S3 server of their own, unless they are given an endpoint. -->
     <s3.endpoint />
     <s3.identity>test-identity</s3.identity>
@@ -224,7 +227,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-Xmx3g ${spark.opens}</argLine>
+          <argLine>-Xmx3g -XX:+UseSerialGC ${test.compiler} ${spark.opens}</argLine>
           <forkCount>${forkCount}</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
@@ -262,6 +265,7 @@
         <excludedGroups />
         <!-- Bootstrapping takes 6 GB, and the soak test measures memory. -->
         <forkCount>1</forkCount>
+        <test.compiler />
       </properties>
     </profile>
     <profile>

@@ -1,9 +1,12 @@
 package io.authcsher.e2e;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -18,6 +21,12 @@ final class Checkout {
 
   // The optimising compiler would double the CPU time of a process that does little.
   static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1";
+
+  // The processes that a test starts compile as little as the test itself does.
+  private static final List<String> COMPILER_FLAGS =
+      ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+          .filter(flag -> flag.matches("-XX:.?(UnlockDiagnostic|DisplayVMOutput|CompilerDir).*"))
+          .toList();
 
   private Checkout() {}
 
@@ -35,6 +44,9 @@ final class Checkout {
         .master(master)
         .config("spark.jars", classPath(true))
         .config("spark.executor.extraClassPath", classPath(false))
+        .config(
+            "spark.executor.extraJavaOptions",
+            COMPILER_FLAGS.stream().map(flag -> '"' + flag + '"').collect(Collectors.joining(" ")))
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.ui.enabled", false)
         .config("spark.sql.shuffle.partitions", 2)
@@ -42,11 +54,11 @@ final class Checkout {
   }
 
   static ProcessBuilder java(Object... arguments) {
-    Stream<Object> command =
-        Stream.concat(
-            Stream.of(Path.of(System.getProperty("java.home"), "bin", "java")),
-            Stream.of(arguments));
-    return new ProcessBuilder(command.map(String::valueOf).toList());
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(COMPILER_FLAGS);
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    return new ProcessBuilder(command);
   }
 
   static ProcessBuilder cli(Object... arguments) {

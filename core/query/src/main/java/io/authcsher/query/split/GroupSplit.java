@@ -1,6 +1,5 @@
 package io.authcsher.query.split;
 
-
 import io.authcsher.query.lower.Categories;
 import io.authcsher.query.lower.Failing;
 import io.authcsher.query.lower.Folder;

@@ -1,6 +1,5 @@
 package io.authcsher.query.split;
 
-
 import io.authcsher.query.lower.Folder;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Expression.Call;

@@ -1,6 +1,5 @@
 package io.authcsher.lake.internal.protocol.wire;
 
-
 import io.authcsher.he.Context;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Format;
