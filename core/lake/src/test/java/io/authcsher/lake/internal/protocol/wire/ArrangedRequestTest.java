@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.TestLake;
+import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.table.file.DigitId;
 import io.authcsher.lake.internal.table.file.ShareLayout;
 import io.authcsher.lake.internal.table.log.Snapshot;
@@ -18,10 +19,13 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Checks what a keeper refuses of an arranged pass, before it does any work. */
 class ArrangedRequestTest {
@@ -111,6 +115,36 @@ class ArrangedRequestTest {
             assertThatThrownBy(() -> serve(request.get()))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(cause));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "8192, 4, 0, no ring has that many slots",
+    "131072, 4, 0, no ring has that many slots",
+    "16384, 3, 0, neither all limbs nor the fewest",
+    "16384, 5, 0, neither all limbs nor the fewest",
+    "16384, 4, 1, a stripe lies outside its file",
+  })
+  void aHeaderThatNoConsumerWritesIsRefused(int slots, int fillerLimbs, int stripe, String cause) {
+    ArrangedHeader header =
+        new ArrangedHeader(
+            lake.snapshot().location(),
+            target,
+            List.of(layout),
+            List.of(new ArrangedHeader.StripeName(0, stripe)),
+            slots,
+            fillerLimbs,
+            List.of(new ArrangedHeader.Wanted(new DigitId(0, 0), 1)),
+            List.of(),
+            0,
+            UUID.randomUUID());
+    byte[] bytes =
+        Format.ARRANGED_REQUEST.encode(
+            ArrangedHeader.CODEC, header, List.of(new byte[Integer.BYTES]));
+
+    assertThatThrownBy(() -> Request.read(bytes))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining(cause);
   }
 
   @Test
