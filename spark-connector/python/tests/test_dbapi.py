@@ -177,8 +177,12 @@ def test_an_interrupt_cancels_the_query_and_the_connection_goes_on(connection, s
     slow = "sha2(" * 40 + "concat(a.id, b.id, c.id)" + ", 512)" * 40
     endless = f"SELECT count(*) FROM staff a, staff b, staff c WHERE c.id < 50 AND {slow} = ''"
 
+    def is_stored():
+        return any(b"sha2" in file.read_bytes() for file in stored.glob("[0-9a-f]*"))
+
     def interrupt_once_stored():
-        while not any(b"sha2" in file.read_bytes() for file in stored.glob("[0-9a-f]*")):
+        deadline = time.monotonic() + 300
+        while not is_stored() and time.monotonic() < deadline:
             time.sleep(0.05)
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 

@@ -18,10 +18,12 @@ import io.authcsher.lake.internal.authority.state.Protection;
 import io.authcsher.lake.internal.authority.state.State;
 import io.authcsher.lake.internal.common.signing.Signed;
 import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.scheme.keys.TableKeys;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Parameter;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -106,7 +108,7 @@ class AuthorityFuzzTest {
           if (!grant.isRuled()
               && json.contains("\"expiresMillis\":1,")
               && !json.contains("\"rule\"")) {
-            assertThat(grant.isLive()).isFalse();
+            assertThat(grant.isLive(Instant.now())).isFalse();
           }
         });
   }
@@ -165,7 +167,7 @@ class AuthorityFuzzTest {
 
   /** Its own key is retired, so that no damaged request has another key made. */
   private static void addRuledApplication(Parties parties) {
-    State state = new State(parties.store, new Protection.None());
+    State state = new State(parties.store, new Protection.None(), Clock.SYSTEM);
     Caller ruled = new Caller(Role.APPLICATION, RULED);
     state.enrol(ruled, new Signer(RULED, Parties.secret(RULED)).verifyingKey(), List.of(), null);
     Authority application = state.as(ruled);

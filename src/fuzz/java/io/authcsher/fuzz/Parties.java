@@ -12,6 +12,7 @@ import io.authcsher.lake.internal.authority.state.State;
 import io.authcsher.lake.internal.common.crypto.Secret;
 import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.common.signing.Wrapping;
+import io.authcsher.lake.internal.common.store.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -33,7 +34,7 @@ final class Parties {
   private static final MemoryStore ENROLLED = enrolled();
 
   final MemoryStore store = new MemoryStore(ENROLLED.objects());
-  private final State state = new State(store, new Protection.None());
+  private final State state = new State(store, new Protection.None(), Clock.SYSTEM);
 
   static Signer signer(Role role) {
     return new Signer(NAME, secret(role.name()));
@@ -48,13 +49,13 @@ final class Parties {
   }
 
   Registry registry(Role role) {
-    return new Registry(as(role), Duration.ofMinutes(1), null);
+    return new Registry(as(role), Duration.ofMinutes(1), null, Clock.SYSTEM);
   }
 
   private static MemoryStore enrolled() {
     MemoryStore store = new MemoryStore();
     State.create(store, new Protection.None(), List.of(secret("master")), () -> {});
-    State state = new State(store, new Protection.None());
+    State state = new State(store, new Protection.None(), Clock.SYSTEM);
     for (Role role : Role.values()) {
       state.enrol(new Caller(role, NAME), signer(role).verifyingKey(), List.of(), null);
     }

@@ -18,6 +18,7 @@ import io.authcsher.lake.internal.table.encoding.Values;
 import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -88,7 +89,8 @@ class TextFuzzTest {
             case 1 ->
                 assertThat(
                         Times.deadline(
-                            damage.text(damage.pick(List.of("90m", "2030-01-31T12:00:00+01:00")))))
+                            damage.text(damage.pick(List.of("90m", "2030-01-31T12:00:00+01:00"))),
+                            Instant.EPOCH))
                     .isNotNull();
             default ->
                 assertThat(AsOf.parse(damage.text(damage.pick(List.of("12", "2030-01-31")))))

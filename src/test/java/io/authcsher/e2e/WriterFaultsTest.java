@@ -8,6 +8,9 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.Upkeep;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.store.Store;
+import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.home.Wiring;
+import io.authcsher.lake.internal.producer.Vacuum;
 import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -110,10 +113,11 @@ class WriterFaultsTest {
 
     lake.write(table, 1);
     Upkeep upkeep = lake.home("producer").producer().upkeep(table);
-    // S3 gives times in whole seconds, and may round up.
-    List<Store.Item> stored = lake.s3.store("lake/" + table).walk("");
-    Waiting.until(() -> stored.stream().allMatch(item -> item.written().isBefore(Instant.now())));
-    assertThat(upkeep.abandoningUnacknowledged().vacuum(Duration.ZERO))
+    // S3 gives times in whole seconds, and may round up, so this vacuum's clock is ahead.
+    Wiring ahead =
+        new Wiring(
+            Settings.of(lake.folder.resolve("producer")), () -> Instant.now().plusSeconds(2));
+    assertThat(Vacuum.keeping(ahead.tableWriter(), ahead.locate(table), Duration.ZERO, true).run())
         .hasSize(moment == 8 ? 0 : moment == 7 ? 3 : moment / 2);
     assertThat(ids(table)).isEqualTo(moment == 8 ? List.of(0, 7, 7, 0) : List.of(0, 0));
     assertThat(upkeep.scrub()).isEqualTo(moment == 8 ? 3 : 2);

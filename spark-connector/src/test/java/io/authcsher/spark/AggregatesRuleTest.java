@@ -10,6 +10,7 @@ import static io.authcsher.spark.functions.he_sum;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.Origin;
@@ -28,7 +29,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -251,7 +251,8 @@ class AggregatesRuleTest {
             + " TIMESTAMP '%s') x ON true WHERE open.id < 10 GROUP BY x.id";
     Instant soon = Instant.now().plusSeconds(1);
     Dataset<Row> early = sealed(sql.formatted(soon));
-    LockSupport.parkUntil(soon.toEpochMilli() + 100);
+    // The query reads Spark's clock, which no test can move.
+    await().pollInSameThread().until(() -> Instant.now().isAfter(soon));
     assertThat(APPLICATION.open(early).collectAsList()).allMatch(row -> row.isNullAt(1));
   }
 

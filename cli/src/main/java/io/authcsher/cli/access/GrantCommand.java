@@ -10,6 +10,7 @@ import io.authcsher.lake.Producer;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.common.codec.Times;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ public abstract class GrantCommand extends Subcommand implements Runnable {
     void change(Grants grants) {
       grants = rule.rule(grants.ruleOf(grantee)).map(grants::withRule).orElse(grants);
       if (expires != null) {
-        grants = grants.withExpiry(Times.deadline(expires));
+        grants = grants.withExpiry(Times.deadline(expires, Instant.now()));
       }
       if (columns != null) {
         grants =

@@ -11,7 +11,6 @@ import io.authcsher.lake.internal.common.codec.Times;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.text.Text;
 import java.time.Duration;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,7 +59,9 @@ public final class Vacuum extends Subcommand implements Runnable {
       err()
           .printf(
               "Deleted %s seals.%n",
-              wiring.seals(wiring.registry(Role.CONSUMER)).expire(Instant.now().minus(kept)));
+              wiring
+                  .seals(wiring.registry(Role.CONSUMER))
+                  .expire(wiring.clock().instant().minus(kept)));
     } else if (dryRun) {
       upkeepOf(table)
           .vacuumable(kept)

@@ -22,6 +22,7 @@ import io.authcsher.he.Modulus;
 import io.authcsher.lake.IntegrityException;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,7 +51,8 @@ class AttackTest {
     return count;
   }
 
-  final Checker module = new Checker(KEY.key.dataflow(), Ledger.inMemory());
+  Instant now = Instant.EPOCH;
+  final Checker module = new Checker(KEY.key.dataflow(), Ledger.inMemory(), () -> now);
   final byte[] ladder = Compilation.of(KEY, AttackTest.class, "ladder").program();
   final DataflowClient client = DataflowClient.of(KEY, ladder).withAttempts(2);
   final Arguments input = encrypt();
@@ -200,6 +202,16 @@ class AttackTest {
     assertThatThrownBy(() -> run(ladder, code, input, OwnerKey.moduleFor(folder.resolve("key"))))
         .hasMessageContaining("stopped the run");
     assertThat(ask(input, 2, 0, input.ciphertexts().get(0))).isEqualTo(Reply.REFUSED);
+  }
+
+  @Test
+  void aRunThatIsIdleForOverFiveMinutesIsForgottenAndCannotStartAgain() {
+    byte[] first = input.ciphertexts().get(0);
+    assertThat(ask(input, 0, 0, first).accepted()).isTrue();
+    now = now.plusSeconds(300);
+    assertThat(ask(input, 0, 0, first).accepted()).as("a repeated call").isTrue();
+    now = now.plusMillis(1);
+    assertThat(ask(input, 0, 0, first)).isEqualTo(Reply.REFUSED);
   }
 
   @Test

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * Leaves a home as a rejection does that cannot reach the authority. The script
@@ -16,7 +15,6 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  */
 class InterruptedVerdictRecorder {
   @Test
-  @EnabledIfSystemProperty(named = "record", matches = ".+")
   void record() throws IOException {
     Path folder = Path.of(System.getProperty("record"));
     TestLake lake = new TestLake(folder, Home.open(folder));

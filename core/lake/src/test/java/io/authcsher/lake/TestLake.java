@@ -3,10 +3,12 @@ package io.authcsher.lake;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.api.EncryptedValue;
 import io.authcsher.lake.internal.api.LakeConsumer;
+import io.authcsher.lake.internal.api.TestHomes;
 import io.authcsher.lake.internal.authority.KeyInfo;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.codec.Format;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.protocol.seal.Seal;
@@ -45,9 +47,18 @@ public final class TestLake {
   }
 
   public TestLake(Path folder, Home home) {
+    this(folder, home, Clock.SYSTEM);
+  }
+
+  private TestLake(Path folder, Home home, Clock clock) {
     this.folder = folder;
     this.home = home;
-    this.wiring = new Wiring(Settings.of(folder));
+    this.wiring = new Wiring(Settings.of(folder), clock);
+  }
+
+  /** Returns the same home, in which every party reads that clock. */
+  public TestLake on(Clock clock) {
+    return new TestLake(folder, TestHomes.open(folder, clock), clock);
   }
 
   public static List<Object[]> records(int count, IntFunction<Object[]> record) {
@@ -70,7 +81,7 @@ public final class TestLake {
 
   /** Returns the same home, in which {@link #append} and {@link #snapshot} use another table. */
   public TestLake withTable(String name) {
-    TestLake other = new TestLake(folder, home);
+    TestLake other = new TestLake(folder, home, wiring.clock());
     other.table = name;
     return other;
   }

@@ -9,7 +9,6 @@ import io.authcsher.lake.internal.protocol.wire.CallerToken;
 import io.authcsher.lake.internal.protocol.wire.Service;
 import io.authcsher.service.common.Callers;
 import io.authcsher.service.common.Serving;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -31,7 +30,7 @@ public class AuthorityService {
 
   /** Enrolments are read for every request, so an expulsion holds here at once. */
   @Bean
-  Callers callers(State state) {
+  Callers callers(Wiring wiring, State state) {
     return new Callers() {
       @Override
       public Set<Role> roles() {
@@ -44,7 +43,7 @@ public class AuthorityService {
             token,
             Service.AUTHORITY,
             (caller, test) -> state.parties().find(caller).filter(test),
-            Instant.now());
+            wiring.clock().instant());
       }
     };
   }

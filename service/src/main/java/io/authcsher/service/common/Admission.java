@@ -7,8 +7,10 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.core.env.Environment;
@@ -91,17 +93,7 @@ public class Admission {
                 .formatted(maxBytes >> 20));
       }
       reserve(COPIES * length);
-      Instant deadline = Instant.now().plus(BODY_TIME);
-      byte[] body = new byte[(int) length];
-      for (int filled = 0, count; filled < length; filled += count) {
-        count = request.getInputStream().read(body, filled, body.length - filled);
-        if (count < 0 || Instant.now().isAfter(deadline)) {
-          throw new ResponseStatusException(
-              HttpStatus.REQUEST_TIMEOUT,
-              "The request's body must arrive within two minutes. Repeat it.");
-        }
-      }
-      return body;
+      return read(request.getInputStream(), (int) length, InstantSource.system());
     }
 
     @Override
@@ -112,6 +104,20 @@ public class Admission {
         bytes -= held;
       }
     }
+  }
+
+  static byte[] read(InputStream in, int length, InstantSource clock) throws IOException {
+    Instant deadline = clock.instant().plus(BODY_TIME);
+    byte[] body = new byte[length];
+    for (int filled = 0, count; filled < length; filled += count) {
+      count = in.read(body, filled, length - filled);
+      if (count < 0 || clock.instant().isAfter(deadline)) {
+        throw new ResponseStatusException(
+            HttpStatus.REQUEST_TIMEOUT,
+            "The request's body must arrive within two minutes. Repeat it.");
+      }
+    }
+    return body;
   }
 
   private synchronized int requests() {

@@ -14,7 +14,6 @@ import io.authcsher.service.common.Callers;
 import io.authcsher.service.common.ServiceSetting;
 import io.authcsher.service.common.Serving;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +51,8 @@ public class ConsumerService {
 
       @Override
       public Optional<Party> authenticate(String token) {
-        return CallerToken.verify(token, Service.CONSUMER, registry::party, Instant.now());
+        return CallerToken.verify(
+            token, Service.CONSUMER, registry::party, wiring.clock().instant());
       }
     };
   }
@@ -73,12 +73,13 @@ public class ConsumerService {
   }
 
   @Bean
-  Desks desks(QueryStore store, QueryLimits limits) {
-    return new Desks(store, limits);
+  Desks desks(Wiring wiring, QueryStore store, QueryLimits limits) {
+    return new Desks(store, limits, wiring.clock());
   }
 
   @Bean
   Dispatcher dispatcher(
+      Wiring wiring,
       Desks desks,
       QueryStore store,
       QueryLimits limits,
@@ -103,7 +104,8 @@ public class ConsumerService {
             spark,
             limits.nesting(),
             limits.scratchSize().toBytes());
-    return new Dispatcher(desks, store, limits, new DriverProcess.Launch(classPath, setup), meters);
+    return new Dispatcher(
+        desks, store, limits, new DriverProcess.Launch(classPath, setup), meters, wiring.clock());
   }
 
   /**

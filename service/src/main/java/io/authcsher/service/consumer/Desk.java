@@ -11,6 +11,7 @@ import io.authcsher.lake.internal.protocol.asking.QueryStatus;
 import io.authcsher.lake.internal.protocol.asking.Submission;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,13 +45,15 @@ final class Desk {
   private final String application;
   private final QueryStore store;
   private final QueryLimits limits;
+  private final InstantSource clock;
   private final Map<UUID, SubmittedQuery> queries = new LinkedHashMap<>();
   private final Conduct conduct;
 
-  Desk(String application, QueryStore store, QueryLimits limits) {
+  Desk(String application, QueryStore store, QueryLimits limits, InstantSource clock) {
     this.application = application;
     this.store = store;
     this.limits = limits;
+    this.clock = clock;
     this.conduct = new Conduct(limits.penalty());
   }
 
@@ -71,7 +74,7 @@ final class Desk {
   QueryStatus submit(Submission submission) {
     SubmittedQuery query =
         new SubmittedQuery(
-            new QueryStore.Asked(RandomIds.next(), application, submission, Instant.now()));
+            new QueryStore.Asked(RandomIds.next(), application, submission, clock.instant()));
     Optional<SubmittedQuery> displaced;
     synchronized (this) {
       SubmittedQuery known = queries.get(submission.id());
@@ -177,7 +180,7 @@ final class Desk {
   void retry(SubmittedQuery query, QueryStatus failure) {
     synchronized (this) {
       if (++query.outages <= MAX_OUTAGES) {
-        query.notBefore = Instant.now().plus(OUTAGE_PAUSE);
+        query.notBefore = clock.instant().plus(OUTAGE_PAUSE);
         show(query, QueryStatus.QUEUED);
         return;
       }
@@ -194,7 +197,7 @@ final class Desk {
     synchronized (query.writes) {
       if (!hasEnded(query)) {
         QueryStore.End marked =
-            store.mark(query.asked.charge(), new QueryStore.End(status, run, Instant.now()));
+            store.mark(query.asked.charge(), new QueryStore.End(status, run, clock.instant()));
         synchronized (this) {
           query.endWith(marked);
         }
@@ -280,7 +283,7 @@ final class Desk {
    */
   private Optional<SubmittedQuery> makeRoom() {
     Instant barredUntil = conduct.barredUntil();
-    if (Instant.now().isBefore(barredUntil)) {
+    if (clock.instant().isBefore(barredUntil)) {
       throw new DeniedException(
           "The service had to restart Spark while a query of application %s ran. Send the next one after %s."
               .formatted(

@@ -1,6 +1,7 @@
 package io.authcsher.service.consumer;
 
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
@@ -12,14 +13,16 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Desks {
   private final QueryStore store;
   private final QueryLimits limits;
+  private final InstantSource clock;
   private final Map<String, Desk> byApplication = new ConcurrentHashMap<>();
 
-  Desks(QueryStore store, QueryLimits limits) {
+  Desks(QueryStore store, QueryLimits limits, InstantSource clock) {
     this.store = store;
     this.limits = limits;
+    this.clock = clock;
     Set<UUID> results = new HashSet<>();
     for (QueryStore.Asked asked : store.all()) {
-      QueryStore.End end = store.endOf(asked.charge()).orElse(null);
+      QueryStore.End end = store.endOf(asked.charge(), clock.instant()).orElse(null);
       of(asked.application()).restore(asked, end);
       if (end != null && end.run() != null) {
         results.add(end.run());
@@ -29,7 +32,7 @@ final class Desks {
   }
 
   Desk of(String application) {
-    return byApplication.computeIfAbsent(application, name -> new Desk(name, store, limits));
+    return byApplication.computeIfAbsent(application, name -> new Desk(name, store, limits, clock));
   }
 
   Collection<Desk> all() {

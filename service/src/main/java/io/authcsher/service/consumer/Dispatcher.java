@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -48,6 +49,7 @@ final class Dispatcher implements AutoCloseable {
   private final QueryLimits limits;
   private final DriverProcess.Launch launch;
   private final MeterRegistry meters;
+  private final InstantSource clock;
   private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
   private final Queue<DriverMessages.Report> reports = new ConcurrentLinkedQueue<>();
   private final Map<UUID, Run> runs = new ConcurrentHashMap<>();
@@ -63,12 +65,14 @@ final class Dispatcher implements AutoCloseable {
       QueryStore store,
       QueryLimits limits,
       DriverProcess.Launch launch,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      InstantSource clock) {
     this.desks = desks;
     this.store = store;
     this.limits = limits;
     this.launch = launch;
     this.meters = meters;
+    this.clock = clock;
     this.driver = new DriverProcess(launch, reports::add);
     if (!driver.awaitStart()) {
       driver.close();
@@ -102,7 +106,7 @@ final class Dispatcher implements AutoCloseable {
   }
 
   private void tick() {
-    Instant now = Instant.now();
+    Instant now = clock.instant();
     if (now.isBefore(pausedUntil)) {
       return;
     }

@@ -20,7 +20,6 @@ import io.authcsher.service.common.OpenApi;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.time.InstantSource;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -105,7 +104,7 @@ class QueryController {
               new Download(
                   response.getOutputStream(),
                   limits.downloadTime(),
-                  InstantSource.system(),
+                  wiring.clock(),
                   late -> desk.noteLateDownload(id, late)));
         });
   }

@@ -114,16 +114,13 @@ final class QueryStore {
    * Returns how a query ended. A damaged file still counts as an end, since the result may have
    * left.
    */
-  Optional<End> endOf(UUID charge) {
+  Optional<End> endOf(UUID charge, Instant now) {
     QueryStatus lost =
         QueryStatus.failed(
             QueryFailure.Kind.INTEGRITY,
             "The service's record of the result is damaged. Send the query again.");
     return read(
-        ENDS + "/" + charge,
-        Format.QUERY_END,
-        End.CODEC,
-        Optional.of(new End(lost, null, Instant.now())));
+        ENDS + "/" + charge, Format.QUERY_END, End.CODEC, Optional.of(new End(lost, null, now)));
   }
 
   /** Notes one more start of a query. Returns false if it has had its share. */
@@ -135,7 +132,7 @@ final class QueryStore {
   End mark(UUID charge, End end) {
     return store.create(ENDS + "/" + charge, Format.QUERY_END.encode(End.CODEC, end))
         ? end
-        : endOf(charge).orElseThrow();
+        : endOf(charge, end.time()).orElseThrow();
   }
 
   /**

@@ -13,7 +13,6 @@ import io.authcsher.lake.internal.protocol.wire.Routes;
 import io.authcsher.lake.internal.protocol.wire.Service;
 import io.authcsher.service.common.Callers;
 import io.authcsher.service.common.ServiceSetting;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -69,7 +68,7 @@ class KeeperCallers implements Callers {
   @Override
   public Optional<Party> authenticate(String token) {
     if (oidc == null || CallerToken.isOurs(token)) {
-      return CallerToken.verify(token, Service.KEEPER, registry::party, Instant.now());
+      return CallerToken.verify(token, Service.KEEPER, registry::party, registry.clock().instant());
     }
     try {
       return Optional.ofNullable(oidc.decode(token).getSubject())

@@ -43,6 +43,7 @@ class DesksTest {
 
   @TempDir Path folder;
   QueryStore store;
+  Instant now = Instant.EPOCH;
 
   @BeforeEach
   void open() {
@@ -69,11 +70,11 @@ class DesksTest {
 
     Desk restarted = desk();
     assertThat(restarted.submit(QUERY)).isEqualTo(QueryStatus.done(3));
-    assertThat(restarted.next(Instant.now())).isEmpty();
+    assertThat(restarted.next(now)).isEmpty();
     assertThat(store.bytesOf(restarted.resultOf(ID))).isEqualTo(3);
 
     restarted.delete(ID);
-    assertThat(desk().next(Instant.now())).isEmpty();
+    assertThat(desk().next(now)).isEmpty();
     assertThat(submit(restarted, QUERY).asked.charge()).isNotEqualTo(query.asked.charge());
   }
 
@@ -90,14 +91,14 @@ class DesksTest {
 
   @Test
   void aResultExpiresAndAWaitingQueryDoesNot() {
-    Desks desks = new Desks(store, limits(Map.of()));
+    Desks desks = desks(Map.of());
     Desk desk = desks.of("ann");
     desk.finish(submit(desk, QUERY), export());
     SubmittedQuery waiting = submit(desk, another());
 
-    desks.expire(Instant.now().plus(Duration.ofHours(23)));
+    desks.expire(now.plus(Duration.ofHours(24)));
     assertThat(desk.status(ID)).isEqualTo(QueryStatus.done(3));
-    desks.expire(Instant.now().plus(Duration.ofHours(25)));
+    desks.expire(now.plus(Duration.ofHours(24)).plusMillis(1));
     assertThatThrownBy(() -> desk.status(ID)).hasMessageContaining("has expired");
     assertThat(new LocalStore(folder).sample(9))
         .containsExactly("queries/" + waiting.asked.charge());
@@ -105,7 +106,7 @@ class DesksTest {
 
   @Test
   void aFailureMakesRoomForANewQueryButAResultDoesNot() {
-    Desk desk = new Desks(store, limits(Map.of("authcsher.queries.kept", "1"))).of("ann");
+    Desk desk = desks(Map.of("authcsher.queries.kept", "1")).of("ann");
     desk.fail(submit(desk, another()), "It is wrong.");
     desk.finish(submit(desk, QUERY), export());
     assertThatThrownBy(() -> desk.submit(another())).hasMessageContaining("such as " + ID);
@@ -117,10 +118,9 @@ class DesksTest {
     SubmittedQuery query = submit(desk, QUERY);
     QueryStatus failure = QueryStatus.failed(QueryFailure.Kind.FAILURE, "The keeper is down.");
     for (int attempt = 0; attempt < 5; attempt++) {
-      Instant before = Instant.now();
       desk.retry(query, failure);
-      assertThat(desk.next(before)).isEmpty();
-      assertThat(desk.next(Instant.now().plusSeconds(16))).contains(query);
+      assertThat(desk.next(now.plusMillis(14_999))).isEmpty();
+      assertThat(desk.next(now.plusSeconds(15))).contains(query);
     }
     desk.retry(query, failure);
     assertThat(desk.status(ID)).isEqualTo(failure);
@@ -130,7 +130,6 @@ class DesksTest {
   void aThirdDeathOfSparkBarsAnApplicationAndEachBarIsTwiceAsLong() {
     Desk desk = desk();
     submit(desk, QUERY);
-    Instant now = Instant.now();
     desk.sawDeath(now);
     desk.sawDeath(now);
     assertThat(desk.next(now)).isPresent();
@@ -143,6 +142,16 @@ class DesksTest {
     assertThat(desk.next(now.plusSeconds(2201))).isPresent();
     desk.convict(now.plusSeconds(3000));
     assertThat(desk.status(ID).state()).isEqualTo(QueryStatus.State.FAILED);
+  }
+
+  @Test
+  void aBarredApplicationMaySubmitAgainWhenItsPenaltyEnds() {
+    Desk desk = desk();
+    desk.convict(now);
+    now = now.plusMillis(599_999);
+    assertThatThrownBy(() -> desk.submit(QUERY)).isInstanceOf(DeniedException.class);
+    now = now.plusMillis(1);
+    assertThat(desk.submit(QUERY)).isEqualTo(QueryStatus.QUEUED);
   }
 
   @Test
@@ -166,13 +175,13 @@ class DesksTest {
 
   @Test
   void waitingQueriesDoNotStartWhileTooMuchIsKept() {
-    Desk desk = new Desks(store, limits(Map.of("authcsher.queries.kept-size", "3B"))).of("ann");
+    Desk desk = desks(Map.of("authcsher.queries.kept-size", "3B")).of("ann");
     SubmittedQuery first = submit(desk, QUERY);
     desk.submit(another());
     desk.finish(first, export());
-    assertThat(desk.next(Instant.now())).isEmpty();
+    assertThat(desk.next(now)).isEmpty();
     desk.delete(ID);
-    assertThat(desk.next(Instant.now())).isPresent();
+    assertThat(desk.next(now)).isPresent();
   }
 
   @Test
@@ -191,7 +200,7 @@ class DesksTest {
     assertThat(desk.start(query)).isTrue();
     assertThat(desk.finish(query, export())).isTrue();
     desk.submit(another());
-    desk.convict(Instant.now());
+    desk.convict(now);
     desk.delete(ID);
     desk.expire(Instant.MAX);
     assertThat(calls).contains("createFresh", "create", "walk", "delete");
@@ -204,7 +213,7 @@ class DesksTest {
         watchedDesk(
             Map.of("authcsher.queries.waiting", "1"),
             (storing, call) -> {
-              assertThat(storing.next(Instant.now())).isEmpty();
+              assertThat(storing.next(now)).isEmpty();
               assertThatThrownBy(() -> storing.status(ID)).hasMessageContaining("no query");
               assertThatThrownBy(() -> storing.submit(QUERY)).hasMessageContaining("being stored");
               assertThatThrownBy(() -> storing.submit(another())).hasMessageContaining("too many");
@@ -235,7 +244,7 @@ class DesksTest {
     InstantSource clock = () -> Instant.ofEpochMilli(reader.size());
     Desk desk = desk();
     submit(desk, QUERY);
-    SubmittedQuery query = desk.next(Instant.now()).orElseThrow();
+    SubmittedQuery query = desk.next(now).orElseThrow();
     assertThat(desk.start(query)).isTrue();
     new LocalStore(store.folderOf(run).path()).createFresh("result.sealed", new byte[1 << 20]);
     desk.finish(query, run);
@@ -268,7 +277,11 @@ class DesksTest {
   }
 
   private Desk desk() {
-    return new Desks(store, limits(Map.of())).of("ann");
+    return desks(Map.of()).of("ann");
+  }
+
+  private Desks desks(Map<String, Object> settings) {
+    return new Desks(store, limits(settings), () -> now);
   }
 
   /** Returns a desk that runs the watcher before each call of its store. */
@@ -283,7 +296,8 @@ class DesksTest {
                   watcher.accept(desk.get(), method.getName());
                   return method.invoke(new LocalStore(folder), arguments);
                 });
-    desk.set(new Desk("ann", new QueryStore(watched, Location.of(folder)), limits(settings)));
+    desk.set(
+        new Desk("ann", new QueryStore(watched, Location.of(folder)), limits(settings), () -> now));
     return desk.get();
   }
 
@@ -297,13 +311,13 @@ class DesksTest {
     return new Submission(UUID.randomUUID(), "SELECT 2", Map.of(), false);
   }
 
-  private static SubmittedQuery submit(Desk desk, Submission query) {
+  private SubmittedQuery submit(Desk desk, Submission query) {
     desk.submit(query);
     return next(desk);
   }
 
-  private static SubmittedQuery next(Desk desk) {
-    return desk.next(Instant.now()).orElseThrow();
+  private SubmittedQuery next(Desk desk) {
+    return desk.next(now).orElseThrow();
   }
 
   private static QueryLimits limits(Map<String, Object> settings) {

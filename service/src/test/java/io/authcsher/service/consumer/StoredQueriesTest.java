@@ -11,6 +11,7 @@ import io.authcsher.lake.internal.protocol.asking.Submission;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,8 @@ class StoredQueriesTest {
   }
 
   static Desk deskOf(QueryStore store) {
-    return new Desks(store, QueryLimits.of(new StandardEnvironment())).of("ann");
+    return new Desks(store, QueryLimits.of(new StandardEnvironment()), InstantSource.system())
+        .of("ann");
   }
 
   private static Submission submission(int number, boolean explain) {

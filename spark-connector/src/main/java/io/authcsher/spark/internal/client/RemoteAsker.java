@@ -6,7 +6,6 @@ import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.common.store.Outage;
-import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
 import io.authcsher.lake.internal.protocol.asking.GrantedTable;
@@ -19,12 +18,9 @@ import io.authcsher.spark.internal.compile.remainder.SparkAnswer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,11 +32,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class RemoteAsker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RemoteAsker.class);
-
-  /** A result may have been paid for, so it is worth waiting out a restart. */
-  private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(10);
-
-  private static final Duration PAUSE = Duration.ofSeconds(1);
 
   /** A watcher is told how a query fares. */
   public interface Watcher {
@@ -109,7 +100,7 @@ public final class RemoteAsker implements AutoCloseable {
   private Reply collect(UUID request, String sql, ErrorColumns bounds, Watcher watcher) {
     boolean isDone = false;
     try {
-      awaitPatiently(request, watcher);
+      service.awaitPatiently(request, watcher::progressed);
       isDone = true;
       return open(request, sql, bounds);
     } catch (RuntimeException failure) {
@@ -118,23 +109,11 @@ public final class RemoteAsker implements AutoCloseable {
     }
   }
 
-  private void awaitPatiently(UUID request, Watcher watcher) {
-    Patience patience = new Patience();
-    patience.with(
-        () ->
-            service.await(
-                request,
-                status -> {
-                  patience.renew();
-                  watcher.progressed(status);
-                }));
-  }
-
   private Reply open(UUID request, String sql, ErrorColumns bounds) {
     Opener opener = kernel.application(application);
     Path folder = temporaryFolder();
     try {
-      if (!(opener.receive(new Patience().with(() -> service.fetch(request, folder)))
+      if (!(opener.receive(service.fetchPatiently(request, folder))
           instanceof SignedResult pieces)) {
         throw notTheAnswer();
       }
@@ -194,36 +173,6 @@ public final class RemoteAsker implements AutoCloseable {
           "Could not make a temporary folder (%s). Free some space, or point java.io.tmpdir elsewhere."
               .formatted(e),
           e);
-    }
-  }
-
-  /** Repeats a call for as long as the service may only be restarting. */
-  private static final class Patience {
-    private @Nullable Instant deadline;
-
-    void renew() {
-      deadline = null;
-    }
-
-    <T> T with(Supplier<T> call) {
-      while (true) {
-        try {
-          return call.get();
-        } catch (AuthCsherException failure) {
-          if (!Outage.explains(failure) || Thread.currentThread().isInterrupted()) {
-            throw failure;
-          }
-          if (deadline == null) {
-            deadline = Instant.now().plus(LONGEST_OUTAGE);
-            LOG.warn(
-                "The service is not answering. Trying again for up to {} minutes.",
-                LONGEST_OUTAGE.toMinutes());
-          } else if (Instant.now().isAfter(deadline)) {
-            throw failure;
-          }
-          Retries.Timer.SYSTEM.sleep(PAUSE);
-        }
-      }
     }
   }
 }

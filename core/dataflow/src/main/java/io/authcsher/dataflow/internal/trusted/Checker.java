@@ -12,6 +12,7 @@ import io.authcsher.lake.internal.common.crypto.Secret;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,16 +34,18 @@ public final class Checker implements Oracle {
 
   private static final class Active {
     final Shadow shadow;
-    volatile Instant used = Instant.now();
+    volatile Instant used;
     Reply last = Reply.REFUSED;
 
-    Active(Shadow shadow) {
+    Active(Shadow shadow, Instant used) {
       this.shadow = shadow;
+      this.used = used;
     }
   }
 
   private final Envelopes envelopes;
   private final Ledger ledger;
+  private final InstantSource clock;
   private final Cache<UUID, ProgramKeys> keys;
 
   /** Every call brings its program, so the authentic ones are kept under their hashes. */
@@ -66,14 +69,19 @@ public final class Checker implements Oracle {
           });
 
   public Checker(Secret owner, Ledger ledger) {
+    this(owner, ledger, InstantSource.system());
+  }
+
+  public Checker(Secret owner, Ledger ledger, InstantSource clock) {
     this.envelopes = new Envelopes(owner);
     this.ledger = ledger;
+    this.clock = clock;
     this.keys = new Cache<>(Duration.ofHours(1), program -> new ProgramKeys(owner, program));
   }
 
   @Override
   public List<Reply> answer(byte[] conversionData, List<Call> calls) {
-    Instant stale = Instant.now().minus(IDLE);
+    Instant stale = clock.instant().minus(IDLE);
     runs.values().removeIf(run -> run.used.isBefore(stale));
     if (runs.size() >= MAX_RUNS && calls.stream().anyMatch(call -> call.number() == 0)) {
       throw new AuthCsherException(
@@ -101,7 +109,10 @@ public final class Checker implements Oracle {
     String nonce = ticket.id() + "." + call.attempt();
     Active run = runs.get(nonce);
     if (run == null && call.number() == 0 && mayStart(ticket, call.attempt(), nonce)) {
-      run = new Active(new Shadow(program, keys.get(ticket.program()), ticket, call.attempt()));
+      run =
+          new Active(
+              new Shadow(program, keys.get(ticket.program()), ticket, call.attempt()),
+              clock.instant());
       runs.put(nonce, run);
     }
     return run == null
@@ -125,7 +136,7 @@ public final class Checker implements Oracle {
       if (call.number() != run.shadow.calls() || !run.equals(runs.get(nonce))) {
         return Reply.REFUSED; // Nothing was decrypted, so nothing was learnt.
       }
-      run.used = Instant.now();
+      run.used = clock.instant();
       run.last = Reply.REFUSED;
       try {
         run.last = run.shadow.answer(call.shown());

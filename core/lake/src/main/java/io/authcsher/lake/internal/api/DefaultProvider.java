@@ -3,6 +3,7 @@ package io.authcsher.lake.internal.api;
 import io.authcsher.lake.Encrypted;
 import io.authcsher.lake.Home;
 import io.authcsher.lake.LakeProvider;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Setup;
 import io.authcsher.lake.internal.protocol.value.ValueCodec;
@@ -23,7 +24,7 @@ public final class DefaultProvider implements LakeProvider {
 
   @Override
   public Home openHome(Path folder) {
-    return new LakeHome(Settings.of(folder));
+    return new LakeHome(Settings.of(folder), Clock.SYSTEM);
   }
 
   @Override

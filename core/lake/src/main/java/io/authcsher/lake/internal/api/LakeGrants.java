@@ -102,7 +102,11 @@ final class LakeGrants extends Grants {
     boolean isHere =
         wiring.config().home().identity(new Caller(Role.APPLICATION, application)).exists();
     return readingGrants(application)
-        .filter(earlier -> earlier.isRuled() || earlier.isLive() || earlier.isSuspended())
+        .filter(
+            earlier ->
+                earlier.isRuled()
+                    || earlier.isLive(wiring.clock().instant())
+                    || earlier.isSuspended())
         .map(Grant::rule)
         .max(Comparator.comparing(Rule::kind).thenComparing(Rule::leastGroup))
         .orElse(isHere ? Rule.RECORDS : Rule.aggregates());
@@ -175,7 +179,7 @@ final class LakeGrants extends Grants {
   }
 
   private void give(Grant grant) {
-    if (!grant.isLive()) {
+    if (!grant.isLive(wiring.clock().instant())) {
       throw new InvalidInputException("The grant would have expired already. Give a later time.");
     }
     requireNoWiderGrant(grant, grant.columns() != null || grant.expiresMillis() != null);
@@ -197,7 +201,10 @@ final class LakeGrants extends Grants {
     if (limits
         && grant.table() != null
         && standing(grant)
-            .anyMatch(other -> other.table() == null && (other.isLive() || other.isSuspended()))) {
+            .anyMatch(
+                other ->
+                    other.table() == null
+                        && (other.isLive(wiring.clock().instant()) || other.isSuspended()))) {
       throw new InvalidInputException(
           "The %s has a grant for all tables, which would still cover this one. Revoke that first, with --all-tables."
               .formatted(grant.grantee()));

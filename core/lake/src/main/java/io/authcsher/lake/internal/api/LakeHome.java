@@ -7,6 +7,7 @@ import io.authcsher.lake.Producer;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Setup;
 import io.authcsher.lake.internal.home.Wiring;
@@ -18,14 +19,14 @@ final class LakeHome extends Home {
   private final Settings settings;
   private final Wiring wiring;
 
-  LakeHome(Settings settings) {
+  LakeHome(Settings settings, Clock clock) {
     this.settings = settings;
-    this.wiring = new Wiring(settings);
+    this.wiring = new Wiring(settings, clock);
   }
 
   @Override
   public Home with(String setting, String value) {
-    return new LakeHome(settings.with(setting, value));
+    return new LakeHome(settings.with(setting, value), wiring.clock());
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.common.codec.Cache;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,9 +22,12 @@ import java.util.function.Predicate;
 public final class Access {
   private record Scope(String producer, String table) {}
 
+  private final InstantSource clock;
   private final Cache<Scope, List<Grant>> grants;
 
-  public Access(Duration maxAge, BiFunction<String, String, List<Grant>> source) {
+  public Access(
+      Duration maxAge, InstantSource clock, BiFunction<String, String, List<Grant>> source) {
+    this.clock = clock;
     this.grants = new Cache<>(maxAge, scope -> source.apply(scope.producer(), scope.table()));
   }
 
@@ -57,7 +61,8 @@ public final class Access {
       Collection<String> columns,
       Predicate<Grant> reusable) {
     Caller grantee = new Caller(Role.APPLICATION, application);
-    Predicate<Grant> own = grant -> grant.grantee().equals(grantee) && grant.isLive();
+    Predicate<Grant> own =
+        grant -> grant.grantee().equals(grantee) && grant.isLive(clock.instant());
     Function<List<Grant>, List<String>> uncovered =
         all ->
             columns.stream()
@@ -127,7 +132,8 @@ public final class Access {
             all.stream()
                 .anyMatch(
                     grant ->
-                        (grant.isLive() || grant.isSuspended()) && grantee.test(grant.grantee()));
+                        (grant.isLive(clock.instant()) || grant.isSuspended())
+                            && grantee.test(grant.grantee()));
     return test.test(grants.get(new Scope(producer, table), test));
   }
 }

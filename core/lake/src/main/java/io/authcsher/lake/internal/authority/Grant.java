@@ -9,6 +9,7 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.codec.PublicCodecs;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -89,8 +90,8 @@ public record Grant(
     return rule.kind() != Rule.Kind.RECORDS;
   }
 
-  public boolean isLive() {
-    return expiresMillis == null || System.currentTimeMillis() < expiresMillis;
+  public boolean isLive(Instant now) {
+    return expiresMillis == null || now.toEpochMilli() < expiresMillis;
   }
 
   /** Returns the grant as it is while a rejection that its grantee reported has suspended it. */

@@ -5,6 +5,7 @@ import static io.authcsher.lake.internal.text.Text.quote;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Cache;
 import io.authcsher.lake.internal.common.signing.Signed;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.Location;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +20,7 @@ public final class Registry {
   private final Authority authority;
   private final Duration maxAge;
   private final @Nullable Location ownLake;
+  private final Clock clock;
   private final Cache<Caller, Optional<Party>> parties;
   private final Cache<UUID, Optional<String>> tables;
   private final Access access;
@@ -30,13 +32,14 @@ public final class Registry {
    * @param ownLake where tables are known by their place in it, so that a home can be moved with
    *     them
    */
-  public Registry(Authority authority, Duration maxAge, @Nullable Location ownLake) {
+  public Registry(Authority authority, Duration maxAge, @Nullable Location ownLake, Clock clock) {
     this.authority = authority;
     this.maxAge = maxAge;
     this.ownLake = ownLake;
+    this.clock = clock;
     this.parties = new Cache<>(maxAge, caller -> Optional.ofNullable(authority.party(caller)));
     this.tables = new Cache<>(Duration.ofDays(1), id -> Optional.ofNullable(authority.tableOf(id)));
-    this.access = new Access(maxAge, authority::grants);
+    this.access = new Access(maxAge, clock, authority::grants);
     this.retirements = new Retirements(authority);
     this.applications = new ApplicationDirectory(authority, maxAge);
   }
@@ -47,6 +50,10 @@ public final class Registry {
 
   public Duration maxAge() {
     return maxAge;
+  }
+
+  public Clock clock() {
+    return clock;
   }
 
   public Access access() {

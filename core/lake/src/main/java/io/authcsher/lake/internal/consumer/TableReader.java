@@ -183,10 +183,7 @@ public record TableReader(
   private PassPipeline pipeline(List<Table> tables, Seal.Sink sink, ScanMeter meter) {
     return new PassPipeline(
         tables.stream()
-            .map(
-                table ->
-                    new Retriever(
-                        table, keeper, keys, registry.applications(), engine, sink, meter))
+            .map(table -> new Retriever(table, keeper, keys, registry, engine, sink, meter))
             .toList());
   }
 

@@ -145,7 +145,7 @@ public record TagTrial(TableReader reader, String application) {
             table.table(),
             reader.keeper(),
             reader.keys(),
-            reader.registry().applications(),
+            reader.registry(),
             reader.engine(),
             noting,
             new ScanMeter())) {

@@ -10,8 +10,8 @@ import io.authcsher.lake.internal.authority.state.KmsProtection;
 import io.authcsher.lake.internal.authority.state.Protection;
 import io.authcsher.lake.internal.authority.state.State;
 import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.Location;
-import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.common.store.S3aSettings;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.common.store.Stores;
@@ -27,13 +27,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A home's settings, as the things that they stand for. A relative path starts at the home. */
-public record Config(HomeLayout home, Map<String, String> settings, S3aSettings s3a) {
+public record Config(HomeLayout home, Map<String, String> settings, S3aSettings s3a, Clock clock) {
   public Config(HomeLayout home, Map<String, String> settings) {
-    this(home, settings, S3aSettings.NONE);
+    this(home, settings, S3aSettings.NONE, Clock.SYSTEM);
   }
 
   public static Config load(Settings settings) {
-    return new Config(new HomeLayout(Path.of(settings.folder())), settings.load(), settings.s3a());
+    return load(settings, Clock.SYSTEM);
+  }
+
+  static Config load(Settings settings, Clock clock) {
+    return new Config(
+        new HomeLayout(Path.of(settings.folder())), settings.load(), settings.s3a(), clock);
   }
 
   /** Loads a home's settings if it exists. A party that needs stores and no keys may have none. */
@@ -46,7 +51,10 @@ public record Config(HomeLayout home, Map<String, String> settings, S3aSettings 
   /** Returns the settings of a home that is yet to be made, and reads no file. */
   static Config unsaved(Settings settings) {
     return new Config(
-        new HomeLayout(Path.of(settings.folder())), settings.over(Map.of()), settings.s3a());
+        new HomeLayout(Path.of(settings.folder())),
+        settings.over(Map.of()),
+        settings.s3a(),
+        Clock.SYSTEM);
   }
 
   /** A bare name is in the lake. */
@@ -102,7 +110,7 @@ public record Config(HomeLayout home, Map<String, String> settings, S3aSettings 
           "The home %s holds no key authority. Use the authority's own home, or set 'authority' to its URL."
               .formatted(quote(home.folder())));
     }
-    return new State(stateStore(), protection());
+    return new State(stateStore(), protection(), clock);
   }
 
   public Protection protection() {
@@ -112,8 +120,7 @@ public record Config(HomeLayout home, Map<String, String> settings, S3aSettings 
       throw new InvalidInputException("Set 'kms.key' or 'passphrase.file', not both.");
     }
     return kmsKey != null
-        ? new KmsProtection(
-            kmsKey, get("kms.endpoint"), get("s3.region"), trust(), Retries.Timer.SYSTEM)
+        ? new KmsProtection(kmsKey, get("kms.endpoint"), get("s3.region"), trust(), clock)
         : passphrase.<Protection>map(Protection.ByPassphrase::new).orElseGet(Protection.None::new);
   }
 

@@ -4,6 +4,7 @@ import io.authcsher.lake.internal.authority.Authority;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.Trust;
 import io.authcsher.lake.internal.protocol.wire.CallerToken;
 import io.authcsher.lake.internal.protocol.wire.HttpAuthority;
@@ -15,7 +16,6 @@ import io.authcsher.lake.internal.scheme.keys.KeeperKeys;
 import io.authcsher.lake.internal.scheme.keys.ProducerKeys;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -26,7 +26,7 @@ final class Connection {
   /** A revoked grant or an expelled party can go on working for this long. */
   private static final Duration REMOTE_MAX_AGE = Duration.ofSeconds(5);
 
-  private record Key(Path home, Caller caller, String urls, Trust trust) {}
+  private record Key(Path home, Caller caller, String urls, Trust trust, Clock clock) {}
 
   // A process has one for each party, since executors wire themselves up anew for every task.
   private static final Map<Key, Connection> REMOTE = new ConcurrentHashMap<>();
@@ -43,7 +43,8 @@ final class Connection {
         new Registry(
             authority(config, caller, identity::signer),
             maxAge,
-            config.holdsAuthority() ? config.home().lake() : null);
+            config.holdsAuthority() ? config.home().lake() : null,
+            config.clock());
   }
 
   static Connection of(Config config, Caller caller) {
@@ -51,7 +52,7 @@ final class Connection {
     return urls == null
         ? new Connection(config, caller, Duration.ZERO)
         : REMOTE.computeIfAbsent(
-            new Key(config.home().folder(), caller, urls, config.trust()),
+            new Key(config.home().folder(), caller, urls, config.trust(), config.clock()),
             key -> new Connection(config, caller, REMOTE_MAX_AGE));
   }
 
@@ -66,7 +67,7 @@ final class Connection {
                 config.trust(),
                 () ->
                     CallerToken.issue(
-                        caller.role(), signer.get(), Service.AUTHORITY, Instant.now())));
+                        caller.role(), signer.get(), Service.AUTHORITY, config.clock().instant())));
   }
 
   synchronized ProducerKeys producerKeys() {

@@ -90,7 +90,7 @@ public final class GrantedTables {
                     .anyMatch(
                         grant ->
                             grant.grantee().equals(grantee)
-                                && (grant.isLive() || grant.isSuspended())))
+                                && (grant.isLive(wiring.clock().instant()) || grant.isSuspended())))
         .map(head -> new Found(name, location, head));
   }
 

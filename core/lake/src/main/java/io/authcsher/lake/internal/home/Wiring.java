@@ -10,6 +10,7 @@ import io.authcsher.lake.internal.authority.Lake;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.codec.Options;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.common.store.Stores;
 import io.authcsher.lake.internal.consumer.KeyChooser;
@@ -35,7 +36,6 @@ import io.authcsher.lake.internal.table.log.TableLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,11 +54,19 @@ public final class Wiring {
   private final Map<Caller, Connection> connections = new ConcurrentHashMap<>();
 
   public Wiring(Settings settings) {
-    this.config = Config.load(settings);
+    this(settings, Clock.SYSTEM);
+  }
+
+  public Wiring(Settings settings, Clock clock) {
+    this.config = Config.load(settings, clock);
   }
 
   public Config config() {
     return config;
+  }
+
+  public Clock clock() {
+    return config.clock();
   }
 
   public Stores stores() {
@@ -225,7 +233,7 @@ public final class Wiring {
             config.trust(),
             () ->
                 CallerToken.issue(
-                    Role.APPLICATION, identity.signer(), Service.CONSUMER, Instant.now())));
+                    Role.APPLICATION, identity.signer(), Service.CONSUMER, clock().instant())));
   }
 
   public SealStore seals(Registry registry) {
@@ -247,7 +255,7 @@ public final class Wiring {
     Identity identity = config.home().identity(party(Role.CONSUMER));
     return () ->
         file == null
-            ? CallerToken.issue(Role.CONSUMER, identity.signer(), Service.KEEPER, Instant.now())
+            ? CallerToken.issue(Role.CONSUMER, identity.signer(), Service.KEEPER, clock().instant())
             : issuedToken(file);
   }
 

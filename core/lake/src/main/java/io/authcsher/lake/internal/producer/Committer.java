@@ -65,7 +65,7 @@ final class Committer {
    *     version that the commit follows
    */
   void commit(Change fixed, @Nullable Function<Snapshot, Change> further) {
-    Retries retries = new Retries(Retries.Timer.SYSTEM);
+    Retries retries = new Retries(registry.clock());
     do {
       Head parent = registry.lastHead(plan.location()).orElse(null);
       if (parent != null
@@ -101,7 +101,7 @@ final class Committer {
         plan.table().id(),
         parent == null ? 0 : parent.version() + 1,
         parent == null ? null : parent.hash(),
-        System.currentTimeMillis(),
+        registry.clock().millis(),
         plan.action().stored,
         schema,
         change.added(),

@@ -6,7 +6,6 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.common.store.Location;
-import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Commit;
@@ -38,7 +37,7 @@ record Strays(TableWriter tables, Location location) {
   void requireNone() {
     List<String> suspects = candidates();
     for (int look = 0; look < LOOKS && !suspects.isEmpty(); look++) {
-      Retries.Timer.SYSTEM.sleep(look == 0 ? Duration.ZERO : PAUSE);
+      tables.log.registry().clock().sleep(look == 0 ? Duration.ZERO : PAUSE);
       suspects = unexplained(suspects);
     }
     if (!suspects.isEmpty()) {

@@ -73,7 +73,7 @@ public final class Vacuum {
   /** Unless it abandons them, it refuses a log with commits that the authority does not know. */
   public static Vacuum keeping(
       TableWriter tables, Location table, Duration retention, boolean abandons) {
-    Instant cutoff = Instant.now().minus(retention);
+    Instant cutoff = tables.log.registry().clock().instant().minus(retention);
     Snapshot start = startOf(tables, table);
     Vacuum vacuum =
         new Vacuum(

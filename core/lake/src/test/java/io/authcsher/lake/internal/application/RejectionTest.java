@@ -26,6 +26,7 @@ import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.consumer.TagTrial;
 import io.authcsher.lake.internal.home.Rotation;
@@ -237,7 +238,8 @@ class RejectionTest {
                   .isLessThanOrEqualTo(operation.maxBytes());
               return operation.invoke(authority(Role.APPLICATION, "default"), arguments);
             });
-    Retirements retirements = new Registry(limited, Duration.ZERO, null).retirements();
+    Retirements retirements =
+        new Registry(limited, Duration.ZERO, null, Clock.SYSTEM).retirements();
 
     retirements.retire(key, new HashSet<>(tags), claims.stream());
     retirements.retire(key, Set.copyOf(tags.subList(9_000, 11_000)), claims.stream().skip(44));

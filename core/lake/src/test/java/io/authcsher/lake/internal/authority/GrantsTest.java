@@ -14,12 +14,14 @@ import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Producer;
+import io.authcsher.lake.Rule;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import io.authcsher.lake.internal.common.signing.Signed;
 import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.TestClock;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
 import io.authcsher.lake.internal.producer.Action;
@@ -45,13 +47,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class GrantsTest {
+  static final Duration HOUR = Duration.ofHours(1);
+  static final Duration MOMENT = Duration.ofMillis(1);
+
+  final TestClock clock = new TestClock(Instant.now());
   TestLake lake;
   Producer owner;
   Producer other;
 
   @BeforeEach
   void twoProducersWithoutBlanketGrants(@TempDir Path folder) {
-    lake = new TestLake(folder);
+    lake = new TestLake(folder).on(clock);
     owner = lake.home.producer();
     other = lake.home.addProducer("other");
     lake.append(
@@ -81,18 +87,68 @@ class GrantsTest {
   }
 
   @Test
-  void anExpiredGrantIsNone() {
-    Authority authority = lake.wiring.registry(new Caller(Role.PRODUCER, "other")).authority();
-    authority.grant(
-        new Grant(
-            "other",
-            new Caller(Role.APPLICATION, "default"),
-            "lake/t",
-            null,
-            System.currentTimeMillis() - 1));
-    assertThatThrownBy(() -> lake.sum("a")).isInstanceOf(DeniedException.class);
-    other.grants(TABLE).withExpiry(Instant.now().plusSeconds(600)).allowReading("default");
+  void aGrantToReadEndsAtItsExpiryForConsumerAndKeeper() {
+    other.grants(TABLE).withExpiry(clock.instant().plus(HOUR)).allowReading("default");
+    Snapshot table = lake.snapshot();
+    Keeper keeper = lake.wiring.localKeeper();
+    PassRequest pass =
+        request(table.location(), table.files().get(1).layout(table.tableId(), table.schema()), 0);
+
+    clock.advance(HOUR.minus(MOMENT));
     assertThat(lake.sum("a")).isEqualTo(13.0);
+    assertThatCode(() -> keeper.pass(pass)).doesNotThrowAnyException();
+
+    clock.advance(MOMENT);
+    assertThatThrownBy(() -> lake.sum("a"))
+        .isInstanceOf(DeniedException.class)
+        .hasMessageContaining("Producer 'other'");
+    assertThatThrownBy(() -> keeper.pass(pass)).isInstanceOf(DeniedException.class);
+  }
+
+  @Test
+  void theAuthorityGivesNoKeysForAnExpiredGrant() {
+    owner.grants(TABLE).withExpiry(clock.instant().plus(HOUR)).allowReading("default");
+    UUID table = lake.snapshot().tableId();
+    Authority authority = lake.registry().authority();
+
+    clock.advance(HOUR.minus(MOMENT));
+    assertThat(authority.tableKeys("default", table, 0)).isNotNull();
+    clock.advance(MOMENT);
+    assertThatThrownBy(() -> authority.tableKeys("default", table, 0))
+        .isInstanceOf(DeniedException.class);
+  }
+
+  @Test
+  void aRememberedGrantEndsAtItsExpiryToo() {
+    owner.grants(TABLE).withExpiry(clock.instant().plus(HOUR)).allowReading("default");
+    Access access = new Access(Duration.ofDays(1), clock, lake.registry().authority()::grants);
+
+    clock.advance(HOUR.minus(MOMENT));
+    assertThat(access.ruleOf("default", "default", "lake/t", List.of())).isEqualTo(Rule.RECORDS);
+    clock.advance(MOMENT);
+    assertThatThrownBy(() -> access.ruleOf("default", "default", "lake/t", List.of()))
+        .isInstanceOf(DeniedException.class);
+  }
+
+  @Test
+  void aGrantToWriteEndsAtItsExpiry() {
+    owner.grants(TABLE).withExpiry(clock.instant().plus(HOUR)).allowWriting("other");
+    Appender appender = other.appender(TABLE, options("clear=site"));
+
+    clock.advance(HOUR.minus(MOMENT));
+    appender.append(20, 1, 2);
+    clock.advance(MOMENT);
+    assertThatThrownBy(() -> appender.append(30, 1, 2)).isInstanceOf(DeniedException.class);
+    assertThat(lake.snapshot().files()).hasSize(3);
+  }
+
+  @Test
+  void aGrantThatWouldHaveExpiredIsNotGiven() {
+    assertThatThrownBy(
+            () -> other.grants(TABLE).withExpiry(clock.instant()).allowReading("default"))
+        .hasMessageContaining("expired already");
+    other.grants(TABLE).withExpiry(clock.instant().plus(MOMENT)).allowReading("default");
+    assertThat(other.grants(TABLE).ruleOf("default")).contains(Rule.RECORDS);
   }
 
   @Test
@@ -312,6 +368,7 @@ class GrantsTest {
             .in(new Epoch("stream", 0)));
     assertThat(lake.firstColumn()).contains(9);
 
+    clock.advance(HOUR); // A vacuum deletes only what was written before it.
     other.delete(TABLE, "site", site -> true);
     assertThat(other.upkeep(TABLE).vacuum(Duration.ZERO)).hasSize(1);
     assertThat(lake.firstColumn("versionAsOf=0")).hasSize(3);

@@ -16,6 +16,7 @@ import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.authority.state.Protection;
 import io.authcsher.lake.internal.authority.state.State;
 import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.consumer.TagTrial;
@@ -92,8 +93,12 @@ class IssuedKeysTest {
                   return method.invoke(state, arguments);
                 });
     Authority replica =
-        new State(overtaken, new Protection.None()).as(new Caller(Role.CONSUMER, "default"));
-    KeyInfo key = new Registry(replica, Duration.ZERO, null).applications().issue("default", 14);
+        new State(overtaken, new Protection.None(), Clock.SYSTEM)
+            .as(new Caller(Role.CONSUMER, "default"));
+    KeyInfo key =
+        new Registry(replica, Duration.ZERO, null, Clock.SYSTEM)
+            .applications()
+            .issue("default", 14);
 
     assertThat(key.id()).isEqualTo(winner.id());
     assertThat(state.walk("issued-keys")).allMatch(item -> item.name().contains(key.id() + "/"));

@@ -13,6 +13,7 @@ import io.authcsher.lake.Rule;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.internal.common.codec.Codecs;
 import io.authcsher.lake.internal.common.signing.Signer;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.producer.TableOwner;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import java.math.BigDecimal;
@@ -116,6 +117,7 @@ class RuledGrantsTest {
     Access access =
         new Access(
             Duration.ZERO,
+            Clock.SYSTEM,
             (producer, table) ->
                 List.of(
                     grant("default", null, null, Rule.RECORDS),

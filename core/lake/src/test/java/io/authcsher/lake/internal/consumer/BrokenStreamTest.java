@@ -12,6 +12,7 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.internal.authority.Head;
 import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.TestClock;
 import io.authcsher.lake.internal.protocol.wire.Keeper;
 import io.authcsher.lake.internal.protocol.wire.PassRequest;
 import io.authcsher.lake.internal.table.log.Commit;
@@ -39,11 +40,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BrokenStreamTest {
   static final List<String> COLUMNS = List.of("a", "day");
 
+  final TestClock clock = new TestClock();
   TestLake lake;
 
   @BeforeEach
   void writeTable(@TempDir Path folder) {
-    lake = new TestLake(folder);
+    lake = new TestLake(folder).on(clock);
     lake.append(TestLake.ints("a", "day"), records(40, i -> record(i, i % 7)), "clear=day");
   }
 
@@ -61,6 +63,7 @@ class BrokenStreamTest {
     assertFails(
         editing((request, bytes) -> Arrays.copyOf(bytes, bytes.length - 1)),
         "stopped before the end");
+    assertThat(clock.pauses).as("pauses between five attempts").hasSize(4);
   }
 
   @Test
@@ -154,6 +157,9 @@ class BrokenStreamTest {
     int pairAndAHalf = 3 * lake.publicKey().context().wireBytes(5);
     assertSumOpens(
         editing((request, bytes) -> Arrays.copyOf(bytes, Math.min(bytes.length, pairAndAHalf))));
+    assertThat(clock.pauses)
+        .as("more breaks than are allowed without progress")
+        .hasSizeGreaterThan(4);
   }
 
   @Test

@@ -287,7 +287,7 @@ public class ReleaseTest {
                 table.table(),
                 reader.keeper(),
                 reader.keys(),
-                applications,
+                reader.registry(),
                 Engine.fastest(),
                 (seal, sums) -> {},
                 new ScanMeter());

@@ -219,7 +219,9 @@ class ProducerTest {
   void storedBytesHoldNoPlaintextEvenForTheKeeper() {
     int value = 0x5eC2e7a1;
     lake.append(ints("a"), records(4096, i -> record(value)), "bounds.a=0..2147483647");
-    for (Path file : TestLake.filesUnder(lake.folder.resolve("lake"))) {
+    List<Path> stored = TestLake.filesUnder(lake.folder.resolve("lake"));
+    assertThat(stored).contains(lake.shareFile(0));
+    for (Path file : stored) {
       for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {
         assertThat(
                 TestLake.holds(

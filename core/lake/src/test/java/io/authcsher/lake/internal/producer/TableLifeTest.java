@@ -9,7 +9,6 @@ import static io.authcsher.lake.TestLake.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
-import static org.awaitility.Awaitility.await;
 
 import io.authcsher.lake.Block;
 import io.authcsher.lake.Consumer;
@@ -20,6 +19,7 @@ import io.authcsher.lake.Producer;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.common.store.Location;
+import io.authcsher.lake.internal.common.store.TestClock;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.TableLog;
 import java.io.IOException;
@@ -50,18 +50,16 @@ class TableLifeTest {
 
   @Test
   void earlierVersionsCanBeReadByNumberAndByTime() {
-    lake.append(ints("a"), records(2, i -> record(1)));
-    Instant between = Instant.now();
-    // A commit's time is in whole milliseconds.
-    await()
-        .pollInSameThread()
-        .forever()
-        .until(() -> System.currentTimeMillis() > between.toEpochMilli());
-    lake.append(ints("a"), records(1, i -> record(2)));
+    TestClock clock = new TestClock(Instant.parse("2020-01-01T00:00:00Z"));
+    TestLake earlier = lake.on(clock);
+    earlier.append(ints("a"), records(2, i -> record(1)));
+    clock.advance(Duration.ofDays(1));
+    earlier.append(ints("a"), records(1, i -> record(2)));
     producer.write(TABLE, ints("b"), WriteMode.OVERWRITE, Map.of(), records(1, i -> record(9)));
 
     assertThat(lake.sum("a", "versionAsOf=1")).isEqualTo(4.0);
-    assertThat(lake.sum("a", "timestampAsOf=" + between)).isEqualTo(2.0);
+    assertThat(lake.sum("a", "timestampAsOf=2020-01-01T23:59:59.999")).isEqualTo(2.0);
+    assertThat(lake.firstColumn("timestampAsOf=2020-01-02")).containsExactly(1, 1, 2);
     assertThat(lake.firstColumn("versionAsOf=0")).containsExactly(1, 1);
     assertThat(lake.firstColumn("timestampAsOf=2999-01-01")).containsExactly(9);
     assertThatThrownBy(() -> lake.firstColumn("versionAsOf=3"))
@@ -70,6 +68,18 @@ class TableLifeTest {
         .hasMessageContaining("did not exist then");
     assertThatThrownBy(() -> lake.firstColumn("timestampAsOf=yesterday"))
         .hasMessageContaining("is not a time");
+  }
+
+  @Test
+  void aClockThatIsSetBackKeepsTheVersionsInOrder() {
+    TestClock clock = new TestClock(Instant.parse("2020-01-02T00:00:00Z"));
+    TestLake unsteady = lake.on(clock);
+    unsteady.append(ints("a"), records(1, i -> record(1)));
+    clock.advance(Duration.ofDays(-1));
+    unsteady.append(ints("a"), records(1, i -> record(2)));
+
+    assertThat(lake.snapshot().head().timeMillis())
+        .isEqualTo(Instant.parse("2020-01-02T00:00:00Z").toEpochMilli());
   }
 
   @ParameterizedTest

@@ -13,13 +13,14 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.authcsher.lake.Appender;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.Block;
-import io.authcsher.lake.Home;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Producer;
 import io.authcsher.lake.TestLake;
 import io.authcsher.lake.Upkeep;
 import io.authcsher.lake.WriteMode;
+import io.authcsher.lake.internal.api.TestHomes;
+import io.authcsher.lake.internal.common.store.TestClock;
 import io.authcsher.lake.internal.protocol.seal.SealStore;
 import io.authcsher.lake.internal.table.file.DataFile;
 import java.io.IOException;
@@ -43,6 +44,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VacuumTest {
+  // Files get the system's time, so this clock finds all of them old.
+  final TestClock tomorrow = new TestClock(Instant.now().plus(Duration.ofDays(1)));
+
   TestLake lake;
   TableWriter tables;
 
@@ -83,6 +87,21 @@ class VacuumTest {
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("erased or vacuumed");
     assertThat(lake.upkeep().scrub()).isEqualTo(1);
+  }
+
+  @Test
+  void aReplacedVersionIsKeptForExactlyTheRetention() {
+    Duration retention = Duration.ofDays(7);
+    Path old = lake.shareFile(0);
+    TestLake later = lake.on(tomorrow);
+    later.home.producer().delete(TABLE, "id", id -> id.equals(0));
+
+    tomorrow.advance(retention.minusMillis(1));
+    assertThat(later.upkeep().vacuum(retention)).isEmpty();
+    tomorrow.advance(Duration.ofMillis(1));
+    later.upkeep().vacuum(retention);
+    assertThat(old).doesNotExist();
+    assertThat(lake.firstColumn()).containsExactly(1, 2);
   }
 
   @Test
@@ -155,7 +174,7 @@ class VacuumTest {
       Files.createDirectories(twin.getParent());
       Files.copy(file, twin, StandardCopyOption.COPY_ATTRIBUTES);
     }
-    Producer copy = Home.open(elsewhere.resolve("copy")).producer();
+    Producer copy = TestHomes.open(elsewhere.resolve("copy"), tomorrow).producer();
     original.appender(table).append(2);
     if (copyWritesToo) {
       copy.appender(table).append(4);
@@ -171,7 +190,7 @@ class VacuumTest {
   void aCrashedWritersCommitGoesOnlyOnRequest() throws IOException {
     lake.append(ints("a", "id"), records(1, i -> record(9, 9)));
     Files.delete(TestLake.filesUnder(lake.folder.resolve("authority/heads")).get(1));
-    Upkeep upkeep = Home.open(lake.folder).producer().upkeep(TABLE);
+    Upkeep upkeep = lake.on(tomorrow).upkeep();
     assertThatThrownBy(() -> upkeep.vacuum(Duration.ZERO))
         .hasMessageContaining("--abandon-unacknowledged");
     assertThat(upkeep.abandoningUnacknowledged().vacuum(Duration.ZERO))

@@ -10,12 +10,13 @@ import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import io.authcsher.lake.internal.common.store.Store;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each producer's grants for each table, with their history. */
-record GrantStore(Store store) {
+record GrantStore(Store store, InstantSource clock) {
   private static final Codec<List<Grant>> STANDING = list(Grant.CODEC).inField("grants");
 
   List<Grant> on(String producer, String table) {
@@ -43,7 +44,7 @@ record GrantStore(Store store) {
     (isWide ? of(grant.producer()).stream() : read(ledger(grant.producer(), null)))
         .filter(other -> other.grantee().equals(grant.grantee()))
         // A table's limit outlives its grant's expiry, so that a wider grant cannot lift it unseen.
-        .filter(other -> other.isLive() || (isWide && other.isRuled()))
+        .filter(other -> other.isLive(clock.instant()) || (isWide && other.isRuled()))
         .filter(other -> (other.table() == null) != isWide && !other.rule().equals(grant.rule()))
         .findFirst()
         .ifPresent(

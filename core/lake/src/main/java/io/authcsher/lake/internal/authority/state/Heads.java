@@ -16,6 +16,7 @@ import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import io.authcsher.lake.internal.common.signing.Signed;
 import io.authcsher.lake.internal.common.store.Store;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -68,10 +69,12 @@ final class Heads {
   }
 
   private final Store store;
+  private final InstantSource clock;
   private final Ends ends = new Ends();
 
-  Heads(Store store) {
+  Heads(Store store, InstantSource clock) {
     this.store = store;
+    this.clock = clock;
   }
 
   Optional<Head> latest(String table) {
@@ -131,7 +134,7 @@ final class Heads {
         || at(terms.location(), terms.version()).orElseThrow().hash().equals(head.hash());
   }
 
-  private static Head headOf(
+  private Head headOf(
       Terms terms, String hash, String writer, @Nullable Head parent, boolean starts) {
     long version = terms.version();
     long lastBase = parent == null ? 0 : parent.base();
@@ -154,7 +157,7 @@ final class Heads {
         hash,
         parent == null ? writer : parent.owner(),
         writer,
-        Math.max(System.currentTimeMillis(), parent == null ? 0 : parent.timeMillis()),
+        Math.max(clock.millis(), parent == null ? 0 : parent.timeMillis()),
         base,
         oldest,
         terms.vacuum() != null ? version : parent == null ? -1 : parent.lastVacuum(),

@@ -6,7 +6,7 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.crypto.Secret;
 import io.authcsher.lake.internal.common.store.Aws;
-import io.authcsher.lake.internal.common.store.Retries;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.Trust;
 import java.net.HttpURLConnection;
 import java.util.Map;
@@ -26,11 +26,7 @@ import software.amazon.awssdk.services.kms.model.GenerateDataKeyResponse;
  * A data key under a key of AWS KMS, which is asked only when the keyring is opened or replaced.
  */
 public record KmsProtection(
-    String key,
-    @Nullable String endpoint,
-    @Nullable String region,
-    Trust trust,
-    Retries.Timer timer)
+    String key, @Nullable String endpoint, @Nullable String region, Trust trust, Clock clock)
     implements Protection {
   private static final Map<String, String> CONTEXT = Map.of("authcsher", "keyring");
   private static final Pattern REGION_IN_ARN = Pattern.compile("arn:[a-z-]+:kms:([a-z0-9-]+):");
@@ -87,7 +83,7 @@ public record KmsProtection(
       builder.region(Region.of(keyRegion));
     }
     try (KmsClient kms = builder.build()) {
-      return Aws.call(timer, () -> request.apply(kms));
+      return Aws.call(clock, () -> request.apply(kms));
     } catch (SdkException e) {
       throw new AuthCsherException(messageFor(e), e);
     }

@@ -22,6 +22,7 @@ import io.authcsher.lake.internal.scheme.keys.Generation;
 import io.authcsher.lake.internal.scheme.keys.TableKeys;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -41,7 +42,8 @@ record LocalAuthority(
     PublishedKeys published,
     Issuer issuer,
     Releases releases,
-    Vault vault)
+    Vault vault,
+    InstantSource clock)
     implements Authority {
   @Override
   public @Nullable Party party(Caller party) {
@@ -184,7 +186,11 @@ record LocalAuthority(
     if (enrolled.all(Role.PRODUCER).stream()
         .map(producer -> producer.caller().name())
         .flatMap(producer -> suspensions.addTo(granted.of(producer), producer).stream())
-        .noneMatch(grant -> grant.grantee().equals(grantee) && grant.isLive() && grant.isRuled())) {
+        .noneMatch(
+            grant ->
+                grant.grantee().equals(grantee)
+                    && grant.isLive(clock.instant())
+                    && grant.isRuled())) {
       throw new DeniedException(
           "The %s has no current grant with a rule, so the key authority makes it no key. Ask the producer to run 'authcsher grant'."
               .formatted(grantee));
@@ -248,13 +254,14 @@ record LocalAuthority(
         caller.name(),
         key,
         tags,
+        clock.instant(),
         ended ->
-            new Reports(enrolled, granted, suspensions, heads)
+            new Reports(enrolled, granted, suspensions, heads, clock)
                 .prove(caller.name(), key, claims, ended));
   }
 
   private Access access() {
-    return new Access(Duration.ZERO, this::grants);
+    return new Access(Duration.ZERO, clock, this::grants);
   }
 
   private Caller requireWorksFor(String application) {

@@ -13,6 +13,7 @@ import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.store.Pieces;
 import io.authcsher.lake.internal.common.store.Store;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -137,7 +138,8 @@ record PublishedKeys(Store store) {
    * other. Given the tags that this key's rejection has ended for all applications, the function
    * returns the next ones.
    */
-  void retire(String application, UUID id, Set<Tags> tags, UnaryOperator<Set<Tags>> prove) {
+  void retire(
+      String application, UUID id, Set<Tags> tags, Instant now, UnaryOperator<Set<Tags>> prove) {
     if (of(application).stream().noneMatch(key -> key.id().equals(id))) {
       throw new DeniedException(
           "Application %s has no key %s, and can retire only its own."
@@ -162,9 +164,7 @@ record PublishedKeys(Store store) {
     earlier.forEach(part -> unproven.removeAll(part.unproven()));
     if (earlier.isEmpty() || !proven.isEmpty() || !unproven.isEmpty()) {
       retirements()
-          .update(
-              last ->
-                  new Retirement(application, id, proven, unproven, System.currentTimeMillis()));
+          .update(last -> new Retirement(application, id, proven, unproven, now.toEpochMilli()));
     }
     change(
         application,

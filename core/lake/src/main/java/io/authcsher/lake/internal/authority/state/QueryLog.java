@@ -11,6 +11,7 @@ import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.crypto.Sha256;
 import io.authcsher.lake.internal.common.store.Store;
 import java.math.BigDecimal;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import java.util.UUID;
  * @param refusalsPerDay how many of one application's refusals a table's log takes, since they cost
  *     the application nothing
  */
-record QueryLog(Store store, Ends ends, int refusalsPerDay) {
+record QueryLog(Store store, Ends ends, int refusalsPerDay, InstantSource clock) {
   static final int REFUSALS_PER_DAY = 1000;
   private static final int PAGE = 100;
   private static final Codec<UUID> COUNTED = Codecs.ID.inField("request");
@@ -40,7 +41,10 @@ record QueryLog(Store store, Ends ends, int refusalsPerDay) {
           new Ledger<>(
               store,
               "refusals/%s/%s/%s"
-                  .formatted(hashOf(table), asked.application(), LocalDate.now(ZoneOffset.UTC)),
+                  .formatted(
+                      hashOf(table),
+                      asked.application(),
+                      LocalDate.now(clock.withZone(ZoneOffset.UTC))),
               COUNTED);
       long earlier = ends.sizeOf(today);
       while (earlier < refusalsPerDay && !today.create(earlier, asked.request())) {
@@ -81,8 +85,7 @@ record QueryLog(Store store, Ends ends, int refusalsPerDay) {
         left.put(use.producer(), Epsilons.left(budget, spent.on(use.producer(), table)));
       }
     }
-    ends.append(
-        ledger(table), new LogEntry(System.currentTimeMillis(), consumer, here, refused, left));
+    ends.append(ledger(table), new LogEntry(clock.millis(), consumer, here, refused, left));
   }
 
   private static List<String> tablesOf(Asked asked) {

@@ -9,6 +9,7 @@ import io.authcsher.lake.internal.authority.Tags;
 import io.authcsher.lake.internal.common.codec.Cache;
 import io.authcsher.lake.internal.common.signing.Signed;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +22,12 @@ import java.util.UUID;
  * retiring tags for others takes a consumer's claim and costs the reporter its grant. What it
  * cannot prove is never refused, since a real rejection must be final: that ends for it alone.
  */
-record Reports(Parties enrolled, GrantStore granted, Suspensions suspensions, Heads heads) {
+record Reports(
+    Parties enrolled,
+    GrantStore granted,
+    Suspensions suspensions,
+    Heads heads,
+    InstantSource clock) {
   /** Suspends the grants that the report rests on. Tags that it has ended cost no grant again. */
   Set<Tags> prove(String application, UUID key, List<byte[]> claims, Set<Tags> ended) {
     Map<UUID, Map<String, Set<Tags>>> byTable = new HashMap<>();
@@ -61,7 +67,7 @@ record Reports(Parties enrolled, GrantStore granted, Suspensions suspensions, He
   private boolean suspend(String producer, String table, String application, UUID key) {
     Caller reporter = new Caller(Role.APPLICATION, application);
     return granted.on(producer, table).stream()
-            .anyMatch(grant -> grant.grantee().equals(reporter) && grant.isLive())
+            .anyMatch(grant -> grant.grantee().equals(reporter) && grant.isLive(clock.instant()))
         && suspensions.suspend(producer, table, application, key);
   }
 

@@ -9,6 +9,7 @@ import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.crypto.Secret;
 import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.common.store.Store;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,15 +29,17 @@ public final class State {
   private static final Pattern NUMBERED = Pattern.compile("(.*)/(\\d{20})");
 
   private final Store store;
+  private final InstantSource clock;
   private final Keyring keyring;
   private final Heads heads;
   private final Issuer issuer;
   private final Ends ends = new Ends();
 
-  public State(Store store, Protection protection) {
+  public State(Store store, Protection protection, InstantSource clock) {
     this.store = store;
+    this.clock = clock;
     this.keyring = new Keyring(store, protection);
-    this.heads = new Heads(store);
+    this.heads = new Heads(store, clock);
     this.issuer = new Issuer(store);
   }
 
@@ -75,7 +78,8 @@ public final class State {
   public void expel(Caller caller) {
     parties().expel(caller);
     if (caller.role() == Role.PRODUCER) {
-      new GrantStore(store).of(caller.name()).forEach(new GrantStore(store)::remove);
+      GrantStore granted = new GrantStore(store, clock);
+      granted.of(caller.name()).forEach(granted::remove);
     } else if (caller.role() == Role.APPLICATION) {
       PublishedKeys published = new PublishedKeys(store);
       published.of(caller.name()).forEach(key -> published.supersede(caller.name(), key.id()));
@@ -88,8 +92,8 @@ public final class State {
         new LocalAuthority(
             caller,
             parties(),
-            new GrantStore(store),
-            new Suspensions(store),
+            new GrantStore(store, clock),
+            new Suspensions(store, clock),
             heads,
             new Aliases(store, heads),
             new PublishedKeys(store),
@@ -97,8 +101,9 @@ public final class State {
             new Releases(
                 heads,
                 new Budgets(store, ends),
-                new QueryLog(store, ends, QueryLog.REFUSALS_PER_DAY)),
-            new Vault(store, keyring));
+                new QueryLog(store, ends, QueryLog.REFUSALS_PER_DAY, clock)),
+            new Vault(store, keyring),
+            clock);
     return Operation.implement(
         (operation, arguments) -> {
           operation.requireAllowed(caller);

@@ -9,6 +9,8 @@ import io.authcsher.lake.internal.authority.Names;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.store.Store;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -20,17 +22,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables on which an application's grants rest, since it retired a producer's tags there. */
-record Suspensions(Store store) {
+record Suspensions(Store store, InstantSource clock) {
   /** Notes a suspension, with the key whose rejection was reported. */
   private record Suspension(String application, String table, UUID key) {
     boolean isOf(String grantee, @Nullable String granted) {
       return application.equals(grantee) && (granted == null || table.equals(granted));
     }
 
-    boolean applies(Grant grant, String on) {
+    boolean applies(Grant grant, String on, Instant now) {
       return grant.grantee().role() == Role.APPLICATION
           && isOf(grant.grantee().name(), on)
-          && grant.isLive();
+          && grant.isLive(now);
     }
   }
 
@@ -74,7 +76,7 @@ record Suspensions(Store store) {
     return grants.stream()
         .map(
             grant ->
-                all.stream().anyMatch(each -> each.applies(grant, table))
+                all.stream().anyMatch(each -> each.applies(grant, table, clock.instant()))
                     ? grant.suspended()
                     : grant)
         .toList();
@@ -88,7 +90,9 @@ record Suspensions(Store store) {
     for (Suspension suspension : of(producer)) {
       for (Grant grant : grants) {
         if (suspension.applies(
-            grant, Objects.requireNonNullElse(grant.table(), suspension.table()))) {
+            grant,
+            Objects.requireNonNullElse(grant.table(), suspension.table()),
+            clock.instant())) {
           if (grant.table() != null) {
             shown.remove(grant);
           }

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -20,14 +21,22 @@ public final class Cache<K, V> {
   private record Entry<V>(V value, long askedNanos) {}
 
   private final Duration maxAge;
+  private final LongSupplier nanos;
   private final Function<K, V> loader;
   private final Map<K, Entry<V>> entries;
 
+  /** Ages are not read from the time of day, which can be set back. */
   public Cache(Duration maxAge, Function<K, V> loader) {
+    this(maxAge, System::nanoTime, loader);
+  }
+
+  Cache(Duration maxAge, LongSupplier nanos, Function<K, V> loader) {
+    this.nanos = nanos;
     this.maxAge = maxAge;
     this.loader = loader;
     this.entries =
         Caffeine.newBuilder()
+            .ticker(nanos::getAsLong)
             .maximumSize(CAPACITY)
             .expireAfterWrite(maxAge)
             .executor(Runnable::run)
@@ -41,7 +50,7 @@ public final class Cache<K, V> {
 
   /** Loads again if the kept answer would not do, so that a stale one never causes a refusal. */
   public V get(K key, Predicate<V> wouldDo) {
-    long now = System.nanoTime();
+    long now = nanos.getAsLong();
     Entry<V> entry = entries.get(key);
     if (entry != null
         && now - entry.askedNanos() < maxAge.toNanos()

@@ -60,10 +60,8 @@ public final class Times {
   }
 
   /** Reads a moment, or a duration from now. */
-  public static Instant deadline(String text) {
-    return DURATION.matcher(text.strip()).matches()
-        ? Instant.now().plus(duration(text))
-        : moment(text);
+  public static Instant deadline(String text, Instant now) {
+    return DURATION.matcher(text.strip()).matches() ? now.plus(duration(text)) : moment(text);
   }
 
   /** Reads a day or a time, which is in that zone unless it has an offset. */

@@ -31,8 +31,8 @@ public final class Aws {
   }
 
   /** Repeats the request as {@link Retries} allows, and then throws its last failure. */
-  public static <T> T call(Retries.Timer timer, Supplier<T> request) {
-    Retries retries = new Retries(timer);
+  public static <T> T call(Clock clock, Supplier<T> request) {
+    Retries retries = new Retries(clock);
     while (true) {
       try {
         return request.get();

@@ -1,6 +1,5 @@
 package io.authcsher.lake.internal.common.store;
 
-import io.authcsher.lake.AuthCsherException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,24 +29,15 @@ public final class Retries {
   private static final int MAX_RACE_PAUSE_MILLIS = 1000;
   private static final Duration WORTH_A_WARNING = Duration.ofSeconds(5);
 
-  /** Tests replace it, so that they need not wait. */
-  public interface Timer {
-    Timer SYSTEM = new SystemTimer();
-
-    Instant now();
-
-    void sleep(Duration pause);
-  }
-
-  private final Timer timer;
+  private final Clock clock;
   private @Nullable Instant firstRefusal;
   private int refusals;
   private int failuresInARow;
   private int lostRaces;
   private boolean warned;
 
-  public Retries(Timer timer) {
-    this.timer = timer;
+  public Retries(Clock clock) {
+    this.clock = clock;
   }
 
   public static boolean asksForPatience(int status) {
@@ -63,7 +53,7 @@ public final class Retries {
     try {
       Duration pause =
           Duration.between(
-              timer.now(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(text, Instant::from));
+              clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(text, Instant::from));
       return pause.isNegative() ? Duration.ZERO : pause;
     } catch (DateTimeException noDate) {
       return Duration.ZERO;
@@ -75,7 +65,7 @@ public final class Retries {
    * budget, which starts at the first refusal.
    */
   public boolean waitAfterRefusal(Duration asked, Duration budget, String refusal) {
-    Instant now = timer.now();
+    Instant now = clock.instant();
     if (firstRefusal == null) {
       firstRefusal = now;
     }
@@ -90,7 +80,7 @@ public final class Retries {
       LOG.warn("Trying again for up to {} seconds. {}", left.toSeconds(), refusal);
     }
     failuresInARow = 0;
-    timer.sleep(pause.compareTo(left) < 0 ? pause : left);
+    clock.sleep(pause.compareTo(left) < 0 ? pause : left);
     return true;
   }
 
@@ -99,7 +89,7 @@ public final class Retries {
     if (++failuresInARow >= MAX_FAILURES) {
       return false;
     }
-    timer.sleep(backoff(FIRST_PAUSE_MILLIS, MAX_PAUSE_MILLIS, failuresInARow - 1));
+    clock.sleep(backoff(FIRST_PAUSE_MILLIS, MAX_PAUSE_MILLIS, failuresInARow - 1));
     return true;
   }
 
@@ -111,7 +101,7 @@ public final class Retries {
     if (++lostRaces >= MAX_LOST_RACES) {
       return false;
     }
-    timer.sleep(backoff(FIRST_RACE_PAUSE_MILLIS, MAX_RACE_PAUSE_MILLIS, lostRaces - 1));
+    clock.sleep(backoff(FIRST_RACE_PAUSE_MILLIS, MAX_RACE_PAUSE_MILLIS, lostRaces - 1));
     return true;
   }
 
@@ -119,22 +109,5 @@ public final class Retries {
   private static Duration backoff(int firstMillis, int maxMillis, int earlierPauses) {
     long most = (long) Math.min(maxMillis, firstMillis * Math.pow(2, earlierPauses));
     return Duration.ofMillis(ThreadLocalRandom.current().nextLong(most / 2, most + 1));
-  }
-
-  private static final class SystemTimer implements Timer {
-    @Override
-    public Instant now() {
-      return Instant.now();
-    }
-
-    @Override
-    public void sleep(Duration pause) {
-      try {
-        Thread.sleep(pause.toMillis());
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new AuthCsherException("The operation was interrupted. Repeat it.", e);
-      }
-    }
   }
 }

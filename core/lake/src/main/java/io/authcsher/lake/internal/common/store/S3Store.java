@@ -39,19 +39,16 @@ final class S3Store implements Store {
   private final AwsRequestOverrideConfiguration identity;
   private final S3Client client;
   private final Location root;
-  private final Retries.Timer timer;
+  private final Clock clock;
 
   /** Credentials go with each request, so that sessions can share a client's connections. */
   S3Store(
-      @Nullable AwsCredentialsProvider credentials,
-      S3Client client,
-      Location root,
-      Retries.Timer timer) {
+      @Nullable AwsCredentialsProvider credentials, S3Client client, Location root, Clock clock) {
     this.identity =
         AwsRequestOverrideConfiguration.builder().credentialsProvider(credentials).build();
     this.client = client;
     this.root = root;
-    this.timer = timer;
+    this.clock = clock;
   }
 
   @Override
@@ -67,7 +64,7 @@ final class S3Store implements Store {
         RequestBody.fromContentProvider(
             () -> new ByteArrayInputStream(bytes), bytes.length, "application/octet-stream");
     try {
-      Aws.call(timer, () -> client.putObject(put, body));
+      Aws.call(clock, () -> client.putObject(put, body));
       return true;
     } catch (SdkException e) {
       if (!hasStatus(e, PRECONDITION_FAILED)) {
@@ -92,7 +89,7 @@ final class S3Store implements Store {
     try {
       return Optional.of(
           Aws.call(
-              timer,
+              clock,
               () ->
                   client.getObject(
                       get, (response, body) -> bodyOf(response, body, offset, length))));
@@ -146,7 +143,7 @@ final class S3Store implements Store {
     List<S3Object> objects = new ArrayList<>();
     try {
       for (boolean more = true; more && objects.size() < most; ) {
-        ListObjectsV2Response page = Aws.call(timer, () -> client.listObjectsV2(request.build()));
+        ListObjectsV2Response page = Aws.call(clock, () -> client.listObjectsV2(request.build()));
         page.contents().stream()
             .filter(object -> !isFolderMarker(object.key()))
             .limit(most - objects.size())
@@ -176,7 +173,7 @@ final class S3Store implements Store {
   public void delete(String name) {
     try {
       Aws.call(
-          timer,
+          clock,
           () ->
               client.deleteObject(
                   delete ->

@@ -15,10 +15,10 @@ public record Stores(
   }
 
   public Store at(Location location) {
-    return at(location, Retries.Timer.SYSTEM);
+    return at(location, Clock.SYSTEM);
   }
 
-  Store at(Location location, Retries.Timer timer) {
+  Store at(Location location, Clock clock) {
     if (!location.isS3()) {
       return new LocalStore(location.path());
     }
@@ -27,7 +27,7 @@ public record Stores(
         new S3aCredentials(sessionFor(bucket), bucket).provider().orElse(null),
         endpointOf(bucket).client(),
         location,
-        timer);
+        clock);
   }
 
   S3Endpoint endpointOf(String bucket) {

@@ -6,6 +6,8 @@ import io.authcsher.he.Context;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Threads;
+import io.authcsher.lake.internal.common.store.Clock;
+import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.protocol.wire.Keeper;
 import io.authcsher.lake.internal.protocol.wire.Replicas;
 import io.authcsher.lake.internal.protocol.wire.Request;
@@ -26,14 +28,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class PairStream implements AutoCloseable {
   private static final int BUFFERS = 3;
-  private static final int ATTEMPTS_WITHOUT_PROGRESS = 3;
-  private static final long FIRST_PAUSE_MILLIS = 100;
   private static final long IDLE_SECONDS = 10;
   private static final byte[] END = new byte[0];
 
   private final Keeper keeper;
   private final Request request;
   private final Context context;
+  private final Clock clock;
   private final BlockingQueue<byte[]> free = new LinkedBlockingQueue<>();
   private final BlockingQueue<byte[]> filled = new LinkedBlockingQueue<>();
   private final Thread receiver;
@@ -42,10 +43,11 @@ final class PairStream implements AutoCloseable {
   private byte[] receiving = END;
   private int received;
 
-  PairStream(Keeper keeper, Request request, Context context) {
+  PairStream(Keeper keeper, Request request, Context context, Clock clock) {
     this.keeper = keeper;
     this.request = request;
     this.context = context;
+    this.clock = clock;
     int longest = request.pairBytes(0, context);
     Stream.generate(() -> new byte[longest]).limit(BUFFERS).forEach(free::add);
     this.receiver = Threads.daemons("authcsher-receive").newThread(this::run);
@@ -95,20 +97,22 @@ final class PairStream implements AutoCloseable {
   }
 
   private void receiveAll() throws InterruptedException {
-    for (int stalled = 0; received < request.pairs(); ) {
+    Retries retries = new Retries(clock);
+    while (received < request.pairs()) {
       int before = received;
       receiving = receiving == END ? free.take() : receiving;
       try {
         receive(request.from(received));
-        stalled = 0;
+        retries = new Retries(clock);
       } catch (IOException e) {
-        stalled = received > before ? 1 : stalled + 1;
-        if (stalled == ATTEMPTS_WITHOUT_PROGRESS) {
+        if (received > before) {
+          retries = new Retries(clock); // Only attempts without progress count.
+        }
+        if (!retries.waitAfterFailure()) {
           throw e instanceof EOFException
               ? misbehaved("stopped before the end of a pass")
               : Replicas.unreachable(Service.KEEPER, keeper, e);
         }
-        Thread.sleep(FIRST_PAUSE_MILLIS * stalled);
       }
     }
   }

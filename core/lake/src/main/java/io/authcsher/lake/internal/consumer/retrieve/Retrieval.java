@@ -2,6 +2,7 @@ package io.authcsher.lake.internal.consumer.retrieve;
 
 import io.authcsher.he.Engine;
 import io.authcsher.he.PublicKey;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.protocol.wire.Keeper;
 import io.authcsher.lake.internal.protocol.wire.Request;
 import java.util.ArrayDeque;
@@ -33,13 +34,14 @@ final class Retrieval implements AutoCloseable {
       Keeper keeper,
       PublicKey key,
       Engine engine,
-      ScanMeter meter) {
+      ScanMeter meter,
+      Clock clock) {
     this.checks = checks;
     this.request = request;
     this.meter = meter;
     this.key = key;
     this.engine = engine;
-    this.stream = new PairStream(keeper, request, key.context());
+    this.stream = new PairStream(keeper, request, key.context(), clock);
   }
 
   Pairs.Pair receive(int row, int position, boolean again) {

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.authcsher.he.Engine;
 import io.authcsher.he.PublicKey;
 import io.authcsher.lake.internal.authority.ApplicationDirectory;
+import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.authority.Tags;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.consumer.arrange.ArrangedPass;
 import io.authcsher.lake.internal.consumer.arrange.Pass;
 import io.authcsher.lake.internal.consumer.arrange.StoredPass;
@@ -50,6 +52,7 @@ public final class Retriever implements AutoCloseable {
   private final Keeper keeper;
   private final ConsumerKeys keys;
   private final ApplicationDirectory applications;
+  private final Clock clock;
   private final Engine engine;
   private final Claims sink;
   private final ScanMeter meter;
@@ -61,14 +64,15 @@ public final class Retriever implements AutoCloseable {
       Table table,
       Keeper keeper,
       ConsumerKeys keys,
-      ApplicationDirectory applications,
+      Registry registry,
       Engine engine,
       Seal.Sink sink,
       ScanMeter meter) {
     this.table = table;
     this.keeper = keeper;
     this.keys = keys;
-    this.applications = applications;
+    this.applications = registry.applications();
+    this.clock = registry.clock();
     this.engine = engine;
     this.sink = new Claims(sink, keys::signer, table.id());
     this.meter = meter;
@@ -173,7 +177,7 @@ public final class Retriever implements AutoCloseable {
 
   private Retrieval start(Request request, List<Check> checks) {
     Retrieval retrieval =
-        new Retrieval(request, checks, keeper, keyOf(request.target()), engine, meter);
+        new Retrieval(request, checks, keeper, keyOf(request.target()), engine, meter, clock);
     underWay.add(retrieval);
     return retrieval;
   }

@@ -6,7 +6,7 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.codec.Codec;
 import io.authcsher.lake.internal.common.crypto.RandomIds;
-import io.authcsher.lake.internal.common.store.Retries;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.protocol.wire.Replicas;
 import io.authcsher.lake.internal.protocol.wire.Routes;
@@ -52,7 +52,7 @@ public final class QueryClient {
         !status.hasEnded();
         pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
       progress.accept(status);
-      Retries.Timer.SYSTEM.sleep(Duration.ofMillis(pause));
+      Clock.SYSTEM.sleep(Duration.ofMillis(pause));
       status = status(id);
     }
     if (status.state() != QueryStatus.State.DONE) {
@@ -61,6 +61,12 @@ public final class QueryClient {
           : new AuthCsherException("The query was cancelled.");
     }
     return status;
+  }
+
+  /** Does what {@link #await} does, and also waits out a restart of the service. */
+  public QueryStatus awaitPatiently(UUID id, Consumer<QueryStatus> progress) {
+    Patience patience = new Patience(Clock.SYSTEM);
+    return patience.with(() -> await(id, progress.andThen(status -> patience.renew())));
   }
 
   /** A query that has ended stays as it is. */
@@ -73,6 +79,11 @@ public final class QueryClient {
     return service
         .read(routeOf(id) + Routes.RESULT, reply -> ResultArchive.unpack(reply, folder))
         .orElseThrow(QueryClient::malformed);
+  }
+
+  /** Does what {@link #fetch} does, and also waits out a restart of the service. */
+  public Store fetchPatiently(UUID id, Path folder) {
+    return new Patience(Clock.SYSTEM).with(() -> fetch(id, folder));
   }
 
   /** Cancels the query if it runs, and forgets it and its result. An unknown id is no error. */

@@ -9,6 +9,7 @@ import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Codec;
+import io.authcsher.lake.internal.common.store.Clock;
 import io.authcsher.lake.internal.common.store.Outage;
 import io.authcsher.lake.internal.common.store.Retries;
 import io.authcsher.lake.internal.common.store.Trust;
@@ -52,7 +53,7 @@ public final class Replicas {
   // failure.
   private static final AtomicInteger TURN =
       new AtomicInteger(ThreadLocalRandom.current().nextInt());
-  private static final Map<String, Instant> AVOIDED_UNTIL = new ConcurrentHashMap<>();
+  private static final Map<Seen, Instant> AVOIDED_UNTIL = new ConcurrentHashMap<>();
 
   private static final Codec<String> PROBLEM_DETAIL = TEXT.inField("detail");
 
@@ -60,7 +61,7 @@ public final class Replicas {
   private final List<String> urls;
   private final Trust trust;
   private final Supplier<String> token;
-  private final Retries.Timer timer;
+  private final Clock clock;
 
   /** Reads a reply, and may be called again if that breaks off. */
   public interface Reader<T> {
@@ -70,18 +71,21 @@ public final class Replicas {
   /** A replica's request to come back later. */
   private record Refusal(boolean atItsLimits, Duration pause, String message) {}
 
+  /** Times compare only if they are of one clock. */
+  private record Seen(String url, Clock clock) {}
+
   /** Takes URLs with commas between them. */
   public Replicas(Service service, String urls, Trust trust, Supplier<String> token) {
-    this(service, urls, trust, token, Retries.Timer.SYSTEM);
+    this(service, urls, trust, token, Clock.SYSTEM);
   }
 
-  Replicas(Service service, String urls, Trust trust, Supplier<String> token, Retries.Timer timer) {
+  Replicas(Service service, String urls, Trust trust, Supplier<String> token, Clock clock) {
     this.service = service;
     this.urls =
         Arrays.stream(urls.split(",", -1)).map(url -> url.strip().replaceFirst("/$", "")).toList();
     this.trust = trust;
     this.token = token;
-    this.timer = timer;
+    this.clock = clock;
     if (!this.urls.stream().allMatch(Routes::isSafe)) {
       throw new InvalidInputException(
           "The %s must be https://HOST:PORT, or http://127.0.0.1:PORT on this machine, with commas between replicas."
@@ -123,8 +127,8 @@ public final class Replicas {
   /** An attempt asks each replica in turn, so that one that works is found without a pause. */
   private <T> Optional<T> call(
       String method, String route, byte @Nullable [] body, Reader<T> reader) {
-    Retries retries = new Retries(timer);
-    Instant deadline = timer.now().plus(service.patience());
+    Retries retries = new Retries(clock);
+    Instant deadline = clock.instant().plus(service.patience());
     while (true) {
       List<Refusal> refusals = new ArrayList<>();
       IOException failure = null;
@@ -153,7 +157,9 @@ public final class Replicas {
       }
       if (!refusals.isEmpty()) {
         waitOut(refusals, retries);
-      } else if (failure == null || timer.now().isAfter(deadline) || !retries.waitAfterFailure()) {
+      } else if (failure == null
+          || clock.instant().isAfter(deadline)
+          || !retries.waitAfterFailure()) {
         throw broken != null
             ? new AuthCsherException(broken)
             : unreachable(service, this, requireNonNull(failure));
@@ -185,8 +191,8 @@ public final class Replicas {
     }
   }
 
-  private static void avoid(String url) {
-    AVOIDED_UNTIL.put(url, Instant.now().plus(AVOIDANCE));
+  private void avoid(String url) {
+    AVOIDED_UNTIL.put(new Seen(url, clock), clock.instant().plus(AVOIDANCE));
   }
 
   public static AuthCsherException unreachable(Service service, Object address, IOException cause) {
@@ -211,12 +217,14 @@ public final class Replicas {
   private List<String> inTurn() {
     List<String> order = new ArrayList<>(urls);
     Collections.rotate(order, TURN.getAndIncrement());
-    Instant now = Instant.now();
+    Instant now = clock.instant();
     Map<Boolean, List<String>> byHealth =
         order.stream()
             .collect(
                 Collectors.partitioningBy(
-                    url -> AVOIDED_UNTIL.getOrDefault(url, Instant.MIN).isBefore(now)));
+                    url ->
+                        !now.isBefore(
+                            AVOIDED_UNTIL.getOrDefault(new Seen(url, clock), Instant.MIN))));
     return Stream.of(true, false)
         .flatMap(healthy -> requireNonNull(byHealth.get(healthy)).stream())
         .toList();

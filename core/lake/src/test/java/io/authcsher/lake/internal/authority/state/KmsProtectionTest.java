@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpHandler;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.crypto.Secret;
-import io.authcsher.lake.internal.common.store.FakeTimer;
 import io.authcsher.lake.internal.common.store.ScriptedServer;
+import io.authcsher.lake.internal.common.store.TestClock;
 import io.authcsher.lake.internal.common.store.Trust;
 import java.time.Duration;
 import java.util.Base64;
@@ -26,10 +26,10 @@ class KmsProtectionTest {
               .formatted(Base64.getEncoder().encodeToString(new byte[Secret.BYTES])));
 
   @AutoClose final ScriptedServer kms = new ScriptedServer();
-  final FakeTimer timer = new FakeTimer();
+  final TestClock clock = new TestClock();
 
   void unlock(String key, String endpoint) {
-    new KmsProtection(key, endpoint, "us-west-2", new Trust(null), timer).unlock(new byte[1]);
+    new KmsProtection(key, endpoint, "us-west-2", new Trust(null), clock).unlock(new byte[1]);
   }
 
   static HttpHandler error(String type) {
@@ -52,7 +52,7 @@ class KmsProtectionTest {
   void throttlingIsWaitedOut() {
     kms.gives(8, error("ThrottlingException")).gives(DATA_KEY);
     unlock("1234", kms.url());
-    assertThat(timer.pauses).hasSize(8);
+    assertThat(clock.pauses).hasSize(8);
   }
 
   @Test
@@ -61,7 +61,7 @@ class KmsProtectionTest {
     assertThatThrownBy(() -> unlock("1234", kms.url()))
         .hasMessageContainingAll("too busy", "quota")
         .hasMessageNotContaining("kms:Decrypt");
-    assertThat(timer.slept()).isEqualTo(Duration.ofMinutes(1));
+    assertThat(clock.slept()).isEqualTo(Duration.ofMinutes(1));
   }
 
   @Test
@@ -69,7 +69,7 @@ class KmsProtectionTest {
     kms.gives(error("AccessDeniedException"));
     assertThatThrownBy(() -> unlock("1234", kms.url()))
         .hasMessageContainingAll("AccessDenied", "kms:Decrypt");
-    assertThat(timer.pauses).isEmpty();
+    assertThat(clock.pauses).isEmpty();
     kms.close();
     assertThatThrownBy(() -> unlock("1234", kms.url()))
         .hasMessageContaining("Check the network")

@@ -5,16 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.authority.LogEntry;
 import io.authcsher.lake.internal.common.store.LocalStore;
+import io.authcsher.lake.internal.common.store.TestClock;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class QueryLogTest {
+  private final TestClock clock = new TestClock();
+
   @Test
   void refusalsFillOnlySoMuchOfALog(@TempDir Path folder) {
-    QueryLog log = new QueryLog(new LocalStore(folder), new Ends(), 2);
+    QueryLog log = new QueryLog(new LocalStore(folder), new Ends(), 2, clock);
     for (int i = 0; i < 6; i++) {
       log.refused("spark", asked("noisy"), Budgets.Spent.NOTHING);
     }
@@ -30,6 +34,20 @@ class QueryLogTest {
         .hasSizeLessThan(70_000)
         .contains("100000 characters");
     assertThat(entries.get(0).asked().toString()).doesNotContain("xx");
+  }
+
+  @Test
+  void refusalsAreLoggedAgainFromMidnightInUtc(@TempDir Path folder) {
+    QueryLog log = new QueryLog(new LocalStore(folder), new Ends(), 1, clock);
+    Duration day = Duration.ofDays(1);
+    for (Duration step : List.of(Duration.ZERO, day.minusMillis(1), Duration.ofMillis(1))) {
+      clock.advance(step);
+      log.refused("spark", asked("noisy"), Budgets.Spent.NOTHING);
+    }
+
+    assertThat(log.page("p", "t", Long.MAX_VALUE).entries())
+        .map(LogEntry::timeMillis)
+        .containsExactly(day.toMillis(), 0L);
   }
 
   private static Asked asked(String application) {

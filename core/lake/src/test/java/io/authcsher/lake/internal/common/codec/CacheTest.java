@@ -2,7 +2,9 @@ package io.authcsher.lake.internal.common.codec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.authcsher.lake.internal.common.store.TestClock;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,6 +22,24 @@ class CacheTest {
     }
     IntStream.range(0, keys).forEach(cache::get);
     assertThat(loads.get()).isGreaterThanOrEqualTo(keys + Cache.CAPACITY);
+  }
+
+  @Test
+  void anAnswersAgeCountsFromItsQuestion() {
+    TestClock clock = new TestClock();
+    Cache<String, Integer> cache =
+        new Cache<>(
+            Duration.ofSeconds(5),
+            () -> TimeUnit.MILLISECONDS.toNanos(clock.millis()),
+            key -> {
+              clock.advance(Duration.ofSeconds(4));
+              return loads.incrementAndGet();
+            });
+    assertThat(cache.get("key")).isEqualTo(1);
+    clock.advance(Duration.ofMillis(999));
+    assertThat(cache.get("key")).isEqualTo(1);
+    clock.advance(Duration.ofMillis(1));
+    assertThat(cache.get("key")).isEqualTo(2);
   }
 
   @Test

@@ -25,11 +25,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Replies that S3 is documented to give, and that the end-to-end tests' server never does. */
 class S3StoreTest {
   @AutoClose final ScriptedServer s3 = new ScriptedServer();
-  final FakeTimer timer = new FakeTimer();
+  final TestClock clock = new TestClock();
   final Store store = storeAt(s3.url());
 
   Store storeAt(String url) {
-    return new Stores(url, "us-east-1", new Trust(null)).at(Location.parse("s3://bucket/t"), timer);
+    return new Stores(url, "us-east-1", new Trust(null)).at(Location.parse("s3://bucket/t"), clock);
   }
 
   static String error(String code) {
@@ -95,7 +95,7 @@ class S3StoreTest {
     assertThat(store.exists("x")).isTrue();
     assertThat(store.list("f")).isEmpty();
     store.delete("x");
-    assertThat(timer.pauses).hasSize(4).allMatch(pause -> pause.toSeconds() == 2);
+    assertThat(clock.pauses).hasSize(4).allMatch(pause -> pause.toSeconds() == 2);
   }
 
   @Test
@@ -104,8 +104,8 @@ class S3StoreTest {
     assertThatThrownBy(() -> store.exists("x"))
         .hasMessageContainingAll("SlowDown", "stayed busy")
         .matches(Outage::explains);
-    assertThat(timer.slept()).isEqualTo(Duration.ofMinutes(1));
-    assertThat(s3.requests).hasSize(timer.pauses.size() + 1);
+    assertThat(clock.slept()).isEqualTo(Duration.ofMinutes(1));
+    assertThat(s3.requests).hasSize(clock.pauses.size() + 1);
   }
 
   @Test
@@ -117,7 +117,7 @@ class S3StoreTest {
     assertThat(s3.requests).hasSize(1);
     s3.close();
     assertThatThrownBy(() -> store.exists("x")).hasMessageContaining("refused");
-    assertThat(timer.slept()).isBetween(Duration.ofMillis(750), Duration.ofMillis(1500));
+    assertThat(clock.slept()).isBetween(Duration.ofMillis(750), Duration.ofMillis(1500));
   }
 
   @Test

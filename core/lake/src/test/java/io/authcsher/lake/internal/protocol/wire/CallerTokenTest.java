@@ -86,6 +86,14 @@ class CallerTokenTest {
   }
 
   @Test
+  void aTokenLastsFiveMinutesAndMayComeFromAClockThatIsFiveAhead() {
+    assertThat(verify(issue(CALLER, NOW.minusSeconds(299)))).isPresent();
+    assertThat(verify(issue(CALLER, NOW.minusSeconds(300)))).isEmpty();
+    assertThat(verify(issue(CALLER, NOW.plusSeconds(300)))).isPresent();
+    assertThat(verify(issue(CALLER, NOW.plusSeconds(301)))).isEmpty();
+  }
+
+  @Test
   void onlyACurrentTokenOfAnEnrolledKeyIsAccepted() {
     String token = issue(CALLER, NOW);
     assertThat(verify(token)).contains("consumer");

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpHandler;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.DeniedException;
-import io.authcsher.lake.internal.common.store.FakeTimer;
 import io.authcsher.lake.internal.common.store.Outage;
 import io.authcsher.lake.internal.common.store.ScriptedServer;
+import io.authcsher.lake.internal.common.store.TestClock;
 import io.authcsher.lake.internal.common.store.Trust;
 import java.time.Duration;
 import java.util.List;
@@ -25,10 +25,10 @@ class ReplicasTest {
   static final String PROBLEM = "{\"detail\":\"Here is why.\"}";
 
   @AutoClose final ScriptedServer keeper = new ScriptedServer();
-  final FakeTimer timer = new FakeTimer();
+  final TestClock clock = new TestClock();
 
   Replicas at(String urls) {
-    return new Replicas(Service.KEEPER, urls, new Trust(null), () -> "token", timer);
+    return new Replicas(Service.KEEPER, urls, new Trust(null), () -> "token", clock);
   }
 
   String ask(String urls) {
@@ -40,7 +40,7 @@ class ReplicasTest {
   void pausesDoubleUpToFiveSecondsAndAreRandom(int status) {
     keeper.gives(12, reply(status, PROBLEM)).gives(ANSWER);
     assertThat(ask(keeper.url())).isEqualTo("answer");
-    List<Long> millis = timer.pauses.stream().map(Duration::toMillis).toList();
+    List<Long> millis = clock.pauses.stream().map(Duration::toMillis).toList();
     assertThat(millis).hasSize(12);
     for (int i = 0; i < millis.size(); i++) {
       long most = Math.min(5000, 100L << i);
@@ -54,7 +54,7 @@ class ReplicasTest {
   void retryAfterIsTheShortestPause(String header, long seconds) {
     keeper.gives(reply(503, PROBLEM, "Retry-After", header), ANSWER);
     assertThat(ask(keeper.url())).isEqualTo("answer");
-    assertThat(timer.slept().toMillis()).isBetween(1000 * seconds + 50, 1000 * seconds + 100);
+    assertThat(clock.slept().toMillis()).isBetween(1000 * seconds + 50, 1000 * seconds + 100);
   }
 
   @ParameterizedTest
@@ -66,7 +66,7 @@ class ReplicasTest {
         .isExactlyInstanceOf(AuthCsherException.class)
         .matches(Outage::explains)
         .hasMessageContainingAll("Here is why.", seconds + " seconds", remedy);
-    assertThat(timer.slept()).isEqualTo(Duration.ofSeconds(seconds));
+    assertThat(clock.slept()).isEqualTo(Duration.ofSeconds(seconds));
   }
 
   @Test
@@ -74,7 +74,7 @@ class ReplicasTest {
     keeper.gives(reply(503, PROBLEM, "Retry-After", "3600"));
     assertThatThrownBy(() -> ask(keeper.url())).hasMessageContaining("unavailable");
     assertThat(keeper.requests).hasSize(1);
-    assertThat(timer.pauses).isEmpty();
+    assertThat(clock.pauses).isEmpty();
   }
 
   @Test
@@ -86,7 +86,23 @@ class ReplicasTest {
       }
     }
     assertThat(keeper.requests).hasSizeLessThan(2);
-    assertThat(timer.pauses).isEmpty();
+    assertThat(clock.pauses).isEmpty();
+  }
+
+  @Test
+  void aReplicaThatFailedIsAvoidedForTenSeconds() {
+    keeper.gives(reply(503, PROBLEM), ANSWER);
+    try (ScriptedServer other = new ScriptedServer().gives(ANSWER)) {
+      String both = keeper.url() + "," + other.url();
+      Runnable aTurnEach = () -> assertThat(ask(both) + ask(both)).isEqualTo("answeranswer");
+      aTurnEach.run();
+      clock.advance(Duration.ofMillis(9_999));
+      aTurnEach.run();
+      assertThat(keeper.requests).hasSize(1);
+      clock.advance(Duration.ofMillis(1));
+      aTurnEach.run();
+      assertThat(keeper.requests).hasSize(2);
+    }
   }
 
   @Test
@@ -101,7 +117,7 @@ class ReplicasTest {
           .hasMessageContaining("Here is why.");
       assertThat(ask(keeper.url() + "," + other.url())).isEqualTo("answer");
     }
-    assertThat(timer.pauses).isEmpty();
+    assertThat(clock.pauses).isEmpty();
   }
 
   @Test
@@ -114,11 +130,11 @@ class ReplicasTest {
   void aDenialIsFinalAndAServiceThatIsNotRunningFailsSoon() {
     keeper.gives(reply(403, PROBLEM));
     assertThatThrownBy(() -> ask(keeper.url())).isInstanceOf(DeniedException.class);
-    assertThat(timer.pauses).isEmpty();
+    assertThat(clock.pauses).isEmpty();
     keeper.close();
     assertThatThrownBy(() -> ask(keeper.url()))
         .hasMessageContaining("authcsher serve keeper")
         .matches(Outage::explains);
-    assertThat(timer.slept()).isBetween(Duration.ofMillis(750), Duration.ofMillis(1500));
+    assertThat(clock.slept()).isBetween(Duration.ofMillis(750), Duration.ofMillis(1500));
   }
 }
