@@ -43,7 +43,7 @@ class DesksTest {
 
   @TempDir Path folder;
   QueryStore store;
-  Instant now = Instant.EPOCH;
+  Instant now = Instant.now();
 
   @BeforeEach
   void open() {
@@ -100,6 +100,8 @@ class DesksTest {
     assertThat(desk.status(ID)).isEqualTo(QueryStatus.done(3));
     desks.expire(now.plus(Duration.ofHours(24)).plusMillis(1));
     assertThatThrownBy(() -> desk.status(ID)).hasMessageContaining("has expired");
+    // The record of an end expires by the time of its file, which is a little later.
+    desks.expire(now.plus(Duration.ofHours(25)));
     assertThat(new LocalStore(folder).sample(9))
         .containsExactly("queries/" + waiting.asked.charge());
   }
