@@ -9,8 +9,8 @@ import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.signing.Signed;
 import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.common.signing.Wrapping;
-import io.authcsher.lake.internal.protocol.seal.Received;
-import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.result.Received;
+import io.authcsher.lake.internal.protocol.result.ResultRows;
 import io.authcsher.lake.internal.protocol.seal.Seal;
 import java.util.List;
 

@@ -20,7 +20,7 @@ import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.consumer.TagTrial;
 import io.authcsher.lake.internal.home.HomeLayout;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.lake.internal.protocol.wire.CallerToken;
 import io.authcsher.lake.internal.protocol.wire.PassRequest;
 import io.authcsher.lake.internal.protocol.wire.Routes;

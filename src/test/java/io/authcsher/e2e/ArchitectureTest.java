@@ -2,13 +2,16 @@ package io.authcsher.e2e;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +35,64 @@ class ArchitectureTest {
                       "examples/demos")
                   .map(module -> Checkout.ROOT.resolve(module).resolve("target/classes"))
                   .toList());
+
+  /**
+   * All that the connector may use of the lake's internals, with the types nested in them. The
+   * kernel's package-info says what each group is for.
+   */
+  static final Set<String> CONNECTOR_INTERFACE =
+      Stream.of(
+              // Settings and names
+              """
+              kernel.Kernel home.Settings home.Place home.Companion authority.Lake
+              common.store.Location common.store.S3aSettings
+              """,
+              // Tables and snapshots
+              """
+              table.log.Snapshot table.log.AsOf table.log.Versions authority.Head
+              table.schema.Schema table.schema.Column table.schema.Traits table.schema.Geometry
+              table.file.DataFile table.encoding.ValueRange table.encoding.Values
+              table.definition.TableOptions table.definition.SchemaEditor
+              """,
+              // Writing and committing
+              """
+              kernel.write.OwnTable kernel.write.Transaction kernel.write.RecordChange
+              kernel.write.WriteTask kernel.write.Workers
+              table.definition.Source table.encoding.Profile table.log.Action
+              """,
+              // Scanning
+              """
+              kernel.scan.RecordScan kernel.scan.BlockScan kernel.scan.TableRead
+              kernel.scan.Condition consumer.ReadOptions table.schema.RecordFilter
+              table.parquet.ClearValues protocol.value.TwinDemand
+              """,
+              // Exact queries
+              """
+              kernel.query.Recipient kernel.query.Forecast kernel.query.Rules
+              kernel.query.RuleNotes kernel.query.RunIds kernel.query.QueryInput
+              kernel.query.InputRows kernel.query.PlannedQuery kernel.query.QueryTasks
+              consumer.Safeguards
+              """,
+              // Opening results
+              """
+              application.Opener application.VerifiedResult application.OpenedQuery
+              protocol.result.Received protocol.result.SignedResult protocol.result.ResultRows
+              """,
+              // Asking the query service
+              """
+              kernel.client.RemoteQueries
+              protocol.asking.Submission protocol.asking.QueryStatus protocol.asking.GrantedTable
+              """,
+              // Column functions
+              "kernel.columns.Calculator kernel.columns.RecordFunction protocol.value.Value",
+              // Helpers
+              """
+              text.Text common.codec.Options common.codec.KnownOption common.codec.Json
+              common.codec.Iterators common.crypto.RandomIds
+              """)
+          .flatMap(group -> Stream.of(group.split("\\s+")))
+          .map(name -> "io.authcsher.lake.internal." + name)
+          .collect(Collectors.toSet());
 
   @Test
   void dependenciesPointTowardNative() {
@@ -89,23 +150,18 @@ class ArchitectureTest {
   }
 
   @Test
-  void theConnectorGetsItsPartiesFromTheKernel() {
+  void theConnectorUsesOnlyItsInterfaceToTheLake() {
+    DescribedPredicate<JavaClass> listed =
+        DescribedPredicate.describe(
+            "in CONNECTOR_INTERFACE",
+            type ->
+                CONNECTOR_INTERFACE.contains(
+                    type.getBaseComponentType().getName().replaceFirst("\\$.*", "")));
     noClasses()
         .that()
         .resideInAPackage("io.authcsher.spark..")
         .should()
-        .dependOnClassesThat(
-            resideInAnyPackage(
-                    "..lake.internal.home..",
-                    "..lake.internal.api..",
-                    "..lake.internal.keeper..",
-                    "..lake.internal.authority.state..",
-                    "..lake.internal.protocol.wire..",
-                    "..lake.internal.scheme.shares..")
-                // These say where a home or a companion's data is, and hold no party's keys.
-                .and(not(nameMatching(".*\\.home\\.(Settings|Place|Companion)")))
-                // A scan's plan names the key that it is under.
-                .and(not(nameMatching(".*\\.wire\\.Target"))))
+        .dependOnClassesThat(resideInAnyPackage("io.authcsher.lake.internal..").and(not(listed)))
         .check(CLASSES);
   }
 
@@ -135,6 +191,8 @@ class ArchitectureTest {
     "io.authcsher.service.keeper..,"
         + " State|ProducerKeys|Generation|TableKeys|StripeKeys|Vault|ApplicationKeys|he.SecretKey",
     "..internal.consumer..,"
+        + " State|Generation|ProducerKeys|KeeperKeys|ShareFile|ApplicationKeys|he.SecretKey",
+    "..kernel.query..,"
         + " State|Generation|ProducerKeys|KeeperKeys|ShareFile|ApplicationKeys|he.SecretKey",
     "..protocol.value.., ProducerKeys|KeeperKeys|ShareFile|ApplicationKeys|he.SecretKey",
     "..internal.application.., ProducerKeys|Generation|TableKeys|KeeperKeys|State",

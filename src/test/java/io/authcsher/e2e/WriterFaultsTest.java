@@ -10,7 +10,7 @@ import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.producer.Vacuum;
+import io.authcsher.lake.internal.producer.upkeep.Vacuum;
 import io.authcsher.lake.internal.protocol.wire.Service;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,15 +6,15 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.RejectedException;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.application.VerifiedResult;
 import io.authcsher.lake.internal.common.store.Location;
-import io.authcsher.lake.internal.consumer.Permission;
-import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.kernel.Kernel;
-import io.authcsher.lake.internal.protocol.seal.Contents;
-import io.authcsher.lake.internal.protocol.seal.Received;
-import io.authcsher.lake.internal.protocol.seal.ResultFile;
-import io.authcsher.lake.internal.protocol.seal.ResultRows;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.kernel.query.Recipient;
+import io.authcsher.lake.internal.kernel.query.RuleNotes;
+import io.authcsher.lake.internal.kernel.query.RunIds;
+import io.authcsher.lake.internal.protocol.result.Received;
+import io.authcsher.lake.internal.protocol.result.ResultRows;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.spark.internal.columns.DepthCheck;
 import io.authcsher.spark.internal.compile.QueryCompiler;
 import io.authcsher.spark.internal.compile.remainder.SparkAnswer;
@@ -22,10 +22,7 @@ import io.authcsher.spark.internal.exec.ResultFrames;
 import io.authcsher.spark.internal.exec.RowResults;
 import io.authcsher.spark.internal.exec.UnsignedInputs;
 import io.authcsher.spark.internal.rules.Origins;
-import io.authcsher.spark.internal.rules.RuleNotes;
-import io.authcsher.spark.internal.rules.RunIds;
 import io.authcsher.spark.internal.session.Sessions;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -115,25 +112,10 @@ public final class Application {
   public void export(Dataset<Row> job, String folder) {
     Dataset<Row> compiled = runnable(job);
     Kernel kernel = Kernel.of(Sessions.settings(compiled.sparkSession()));
-    TableReader consumer = kernel.consumer();
-    ResultFile file = new ResultFile(kernel.storeAt(Location.parse(folder)), consumer.registry());
-    file.requireUnused();
-    String recipient = consumer.application(name);
+    Recipient recipient = kernel.recipient(name);
     RunIds request = RunIds.current();
     Consumer<SignedResult> write =
-        pieces -> {
-          Contents contents = Contents.of(pieces, consumer.registry());
-          // A frame that was cached or stored may have outlived a grant.
-          Origin origin = contents.head().origin();
-          Permission permission = consumer.permission(recipient);
-          origin.sources().forEach(permission::requireGrants);
-          if (!origin.request().equals(request.id())) {
-            origin
-                .sources()
-                .forEach(source -> permission.requireRecords(permission.usesOf(source)));
-          }
-          file.write(consumer.keys().signer(), recipient, contents);
-        };
+        recipient.exportTo(kernel.storeAt(Location.parse(folder)), request);
     if (ResultFrames.isSigned(compiled)) {
       try (SignedResult pieces = request.run(() -> ResultFrames.toExport(compiled))) {
         write.accept(pieces);
@@ -143,10 +125,10 @@ public final class Application {
     if (UnsignedInputs.occurIn(compiled)) {
       requireUnsignedAllowed();
     }
-    DepthCheck.shortfall(compiled).ifPresent(depth -> refuse(consumer, depth));
+    DepthCheck.shortfall(compiled).ifPresent(recipient::refuseDepth);
     request.run(
         () -> {
-          RowResults.sign(compiled, consumer, recipient, write);
+          RowResults.sign(compiled, recipient, write);
           return compiled;
         });
   }
@@ -180,17 +162,13 @@ public final class Application {
     Dataset<Row> compiled = runnable(job);
     Kernel kernel = Kernel.of(Sessions.settings(compiled.sparkSession()));
     Opener opener = kernel.application(name);
-    DepthCheck.shortfall(compiled).ifPresent(depth -> refuse(kernel.consumer(), depth));
+    DepthCheck.shortfall(compiled).ifPresent(depth -> kernel.recipient(name).refuseDepth(depth));
     if (!WARNED.getAndSet(true)) {
       LOG.warn(
           "Opening on the driver joins consumer and application. That is for use on one machine.");
     }
     if (ResultFrames.isSigned(compiled)) {
-      boolean ownsExecutors =
-          kernel
-              .settings()
-              .choice("executors", List.of("consumer", "application"))
-              .equals("application");
+      boolean ownsExecutors = kernel.applicationOwnsExecutors();
       return open(
           compiled.sparkSession(),
           ResultFrames.toOpenHere(compiled),
@@ -202,7 +180,7 @@ public final class Application {
       requireUnsignedAllowed();
       return RowResults.openUnsigned(compiled, opener, withBounds);
     }
-    return RowResults.openHere(compiled, kernel.consumer(), opener, withBounds);
+    return RowResults.openHere(compiled, kernel.recipient(opener.name()), opener, withBounds);
   }
 
   private static Dataset<Row> open(
@@ -212,8 +190,8 @@ public final class Application {
       boolean withBounds,
       boolean ownsExecutors) {
     try (pieces) {
-      Contents contents = opener.verify(pieces);
-      Origin origin = contents.head().origin();
+      VerifiedResult result = new VerifiedResult(opener, pieces);
+      Origin origin = result.origin();
       // The query stays out of the log, since its literals may name a person.
       LOG.info(
           "Opening request {}, which read {}.",
@@ -224,9 +202,9 @@ public final class Application {
       RuleNotes.fitForLogs(origin.notes()).forEach(LOG::warn);
       boolean inDriver = !ownsExecutors && !spark.sparkContext().isLocal();
       return Origins.attach(
-          contents.isQuery()
-              ? SparkAnswer.open(() -> spark, inDriver, contents, opener, withBounds).toFrame(spark)
-              : RowResults.open(spark, opener.rowsOf(contents), opener, withBounds),
+          result.isQuery()
+              ? SparkAnswer.open(() -> spark, inDriver, result, withBounds).toFrame(spark)
+              : RowResults.open(spark, result.rows(), opener, withBounds),
           origin);
     }
   }
@@ -239,23 +217,5 @@ public final class Application {
     if (!unsigned) {
       throw RowResults.unsigned();
     }
-  }
-
-  private void refuse(TableReader consumer, int depth) {
-    String application = consumer.application(name);
-    String key =
-        consumer.registry().applications().keys(application).stream()
-            .filter(info -> info.depth() >= depth)
-            .findFirst()
-            .map(
-                info ->
-                    "Its key %s, of ring 2^%s and depth %s, would do."
-                        .formatted(info.id(), info.ringBits(), info.depth()))
-            .orElse(
-                "It first needs a key for that: authcsher init --application %s --depth %s"
-                    .formatted(application, depth));
-    throw new InvalidInputException(
-        "The job needs a depth of %s, more than its read has. Set the read option 'depth' for application %s. %s"
-            .formatted(depth, quote(application), key));
   }
 }

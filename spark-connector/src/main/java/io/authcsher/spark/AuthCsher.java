@@ -1,19 +1,24 @@
 package io.authcsher.spark;
 
+import static org.apache.spark.sql.functions.expr;
+
 import io.authcsher.lake.Erasure;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.kernel.Kernel;
-import io.authcsher.lake.internal.producer.Deletion;
-import io.authcsher.lake.internal.producer.Eraser;
+import io.authcsher.lake.internal.kernel.scan.Condition;
+import io.authcsher.lake.internal.kernel.write.OwnTable;
+import io.authcsher.lake.internal.table.schema.Schema;
 import io.authcsher.spark.internal.catalog.BareNames;
 import io.authcsher.spark.internal.catalog.HistoryRows;
 import io.authcsher.spark.internal.catalog.MetastoreNames;
 import io.authcsher.spark.internal.compile.QueryCompiler;
+import io.authcsher.spark.internal.read.RecordCondition;
 import io.authcsher.spark.internal.rules.Origins;
 import io.authcsher.spark.internal.session.Sessions;
-import io.authcsher.spark.internal.write.TaskExaminer;
+import io.authcsher.spark.internal.write.SparkWorkers;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -113,9 +118,7 @@ public final class AuthCsher {
    * may meet the condition, unless the setting {@code otherProducers} is {@code keep}.
    */
   public static long delete(SparkSession spark, String table, String where) {
-    Kernel kernel = Kernel.of(Sessions.settings(spark));
-    return Deletion.run(
-        kernel.producer(), locate(spark, kernel, table), TaskExaminer.of(spark, where));
+    return ownTable(spark, table).delete(conditionOf(spark, where), new SparkWorkers(spark));
   }
 
   /**
@@ -123,10 +126,7 @@ public final class AuthCsher {
    * versions before now can no longer be read.
    */
   public static Erasure erase(SparkSession spark, String table, String where) {
-    Kernel kernel = Kernel.of(Sessions.settings(spark));
-    return new Eraser(
-            kernel.producer(), locate(spark, kernel, table), TaskExaminer.of(spark, where))
-        .run();
+    return ownTable(spark, table).erase(conditionOf(spark, where), new SparkWorkers(spark));
   }
 
   /** Returns a row for each version of a table that can be read, newest first. */
@@ -134,10 +134,19 @@ public final class AuthCsher {
     return HistoryRows.of(spark, locate(spark, Kernel.of(Sessions.settings(spark)), table).text());
   }
 
+  private static OwnTable ownTable(SparkSession spark, String table) {
+    Kernel kernel = Kernel.of(Sessions.settings(spark));
+    return kernel.ownTable(locate(spark, kernel, table));
+  }
+
+  private static Function<Schema, Condition> conditionOf(SparkSession spark, String where) {
+    return schema -> RecordCondition.of(spark, schema, expr(where));
+  }
+
   /** A name means the lake's table, or else that of Spark's own catalog. */
   private static Location locate(SparkSession spark, Kernel kernel, String table) {
     Location inLake = kernel.locate(table);
-    return Kernel.isBareName(table) && kernel.lake().registry().head(inLake).isEmpty()
+    return Kernel.isBareName(table) && !kernel.exists(inLake)
         ? MetastoreNames.locate(spark, table).orElse(inLake)
         : inLake;
   }

@@ -1,7 +1,8 @@
 package io.authcsher.spark;
 
+import io.authcsher.lake.internal.kernel.columns.RecordFunction;
 import io.authcsher.spark.internal.columns.EncryptedColumns;
-import io.authcsher.spark.internal.columns.ModelFormula;
+import io.authcsher.spark.internal.columns.Models;
 import java.util.List;
 import org.apache.spark.ml.Model;
 import org.apache.spark.sql.Column;
@@ -18,14 +19,14 @@ public final class Scorer {
   private final int degree;
   private final int label;
   private final boolean margin;
-  private final ModelFormula formula;
+  private final RecordFunction function;
 
   private Scorer(Model<?> model, int degree, int label, boolean margin) {
     this.model = model;
     this.degree = degree;
     this.label = label;
     this.margin = margin;
-    this.formula = ModelFormula.of(model, degree, label, margin);
+    this.function = Models.functionOf(model, degree, label, margin);
   }
 
   /**
@@ -61,7 +62,7 @@ public final class Scorer {
    * more.
    */
   public int depth() {
-    return formula.formula().depth();
+    return function.depth();
   }
 
   /**
@@ -69,7 +70,7 @@ public final class Scorer {
    * order. Those that the model ignores are not retrieved.
    */
   public Column score(Column... features) {
-    return EncryptedColumns.apply("he_score", formula.formula(), formula.used(List.of(features)));
+    return EncryptedColumns.apply("he_score", function, function.used(List.of(features)));
   }
 
   /**
@@ -77,6 +78,6 @@ public final class Scorer {
    * columns.
    */
   public double scoreInClear(double[] features, double[] lows, double[] highs) {
-    return formula.at(features, lows, highs);
+    return function.at(features, lows, highs);
   }
 }

@@ -1,9 +1,7 @@
 package io.authcsher.spark;
 
-import io.authcsher.lake.internal.protocol.formula.Curve;
-import io.authcsher.lake.internal.protocol.formula.Linear;
-import io.authcsher.lake.internal.protocol.formula.SoftStep;
-import io.authcsher.lake.internal.protocol.value.Total;
+import io.authcsher.lake.internal.kernel.columns.Calculator;
+import io.authcsher.lake.internal.kernel.columns.RecordFunction;
 import io.authcsher.spark.internal.columns.BinaryOperation;
 import io.authcsher.spark.internal.columns.EncryptedColumns;
 import java.util.List;
@@ -19,24 +17,24 @@ public final class functions {
 
   /** Returns the sum of a protected column's records, or of other sums. */
   public static Column he_sum(Column column) {
-    return EncryptedColumns.aggregate("he_sum", column, Total.Kind.SUM);
+    return EncryptedColumns.aggregate("he_sum", column, Calculator.Aggregate.SUM);
   }
 
   /** Returns the number of records that are not NULL. */
   public static Column he_count(Column column) {
-    return EncryptedColumns.aggregate("he_count", column, Total.Kind.COUNT);
+    return EncryptedColumns.aggregate("he_count", column, Calculator.Aggregate.COUNT);
   }
 
   /** Returns the average. The application does the division, and so also learns the count. */
   public static Column he_avg(Column column) {
-    return EncryptedColumns.aggregate("he_avg", column, Total.Kind.AVERAGE);
+    return EncryptedColumns.aggregate("he_avg", column, Calculator.Aggregate.AVERAGE);
   }
 
   /**
    * Returns the variance of a sample. It takes one level, and reveals the count and the mean too.
    */
   public static Column he_var(Column column) {
-    return EncryptedColumns.aggregate("he_var", column, Total.Kind.VARIANCE);
+    return EncryptedColumns.aggregate("he_var", column, Calculator.Aggregate.VARIANCE);
   }
 
   /**
@@ -62,7 +60,8 @@ public final class functions {
 
   /** Returns each record's dot product with public weights. It takes one level. */
   public static Column he_dot(double[] weights, Column... columns) {
-    return EncryptedColumns.apply("he_dot", new Linear(weights.clone(), 0), List.of(columns));
+    return EncryptedColumns.apply(
+        "he_dot", RecordFunction.linear(weights.clone(), 0), List.of(columns));
   }
 
   /**
@@ -71,7 +70,7 @@ public final class functions {
    */
   public static Column he_poly(Column column, double... coefficients) {
     return EncryptedColumns.apply(
-        "he_poly", new Curve.Polynomial(coefficients.clone()), List.of(column));
+        "he_poly", RecordFunction.polynomial(coefficients.clone()), List.of(column));
   }
 
   /**
@@ -79,7 +78,7 @@ public final class functions {
    * what that misses by.
    */
   public static Column he_sigmoid(Column column, int degree) {
-    return EncryptedColumns.apply("he_sigmoid", new Curve.Sigmoid(degree), List.of(column));
+    return EncryptedColumns.apply("he_sigmoid", RecordFunction.sigmoid(degree), List.of(column));
   }
 
   /**
@@ -87,7 +86,8 @@ public final class functions {
    * makes a sharper step. The error bound is from the hard comparison, so it is wide.
    */
   public static Column he_greater(Column column, double threshold, int degree) {
-    return EncryptedColumns.apply("he_greater", new SoftStep(threshold, degree), List.of(column));
+    return EncryptedColumns.apply(
+        "he_greater", RecordFunction.step(threshold, degree), List.of(column));
   }
 
   /** Compares two columns of one row in the same way, record by record. */

@@ -11,7 +11,7 @@ import io.authcsher.lake.internal.application.OpenedQuery;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.common.store.LocalStore;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.query.split.Excess;
 import io.authcsher.query.split.Release;
 import io.authcsher.spark.internal.catalog.BareNames;

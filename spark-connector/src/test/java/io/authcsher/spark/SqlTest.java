@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.spark.internal.exec.ResultFrames;
 import io.authcsher.spark.internal.session.Sessions;
 import java.nio.file.Path;

@@ -7,11 +7,11 @@ import io.authcsher.lake.Answer;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.application.VerifiedResult;
 import io.authcsher.lake.internal.application.v1.Finished;
-import io.authcsher.lake.internal.protocol.seal.Contents;
-import io.authcsher.lake.internal.protocol.seal.Received;
-import io.authcsher.lake.internal.protocol.seal.ResultRows;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.result.Received;
+import io.authcsher.lake.internal.protocol.result.ResultRows;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.lake.internal.protocol.value.Value;
 import io.authcsher.lake.internal.text.Text;
 import io.authcsher.spark.internal.client.ErrorColumns;
@@ -66,19 +66,19 @@ final class AnswerOptions {
       throws IOException {
     if (result instanceof SignedResult pieces) {
       try (pieces) {
-        Contents contents = opener.verify(pieces);
-        Origin origin = contents.head().origin();
+        VerifiedResult verified = new VerifiedResult(opener, pieces);
+        Origin origin = verified.origin();
         told.accept(origin);
-        if (contents.isQuery()) {
+        if (verified.isQuery()) {
           try (LocalSpark spark = new LocalSpark()) {
             SparkAnswer answer =
-                SparkAnswer.open(spark, false, contents, opener, bounds().areShownFor(origin));
+                SparkAnswer.open(spark, false, verified, bounds().areShownFor(origin));
             format.output.print(out, answer.names(), answer.values());
           }
           out.flush();
           printVerdict(origin, err);
         } else {
-          printRows(opener.rowsOf(contents), opener, out, err);
+          printRows(verified.rows(), opener, out, err);
         }
       }
     } else {

@@ -8,7 +8,7 @@ import io.authcsher.cli.common.ProgressBar;
 import io.authcsher.cli.common.Subcommand;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.protocol.seal.Received;
+import io.authcsher.lake.internal.protocol.result.Received;
 import io.authcsher.query.split.Release;
 import io.authcsher.spark.Application;
 import io.authcsher.spark.AuthCsher;

@@ -7,6 +7,7 @@ import io.authcsher.cli.common.ProgressBar;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.Iterators;
+import io.authcsher.lake.internal.kernel.client.RemoteQueries;
 import io.authcsher.lake.internal.protocol.asking.GrantedTable;
 import io.authcsher.lake.internal.protocol.asking.QueryStatus;
 import io.authcsher.lake.internal.protocol.asking.Submission;
@@ -57,7 +58,7 @@ final class SqlSession {
     } else if (words.get(0).equals("EXPLAIN")) {
       explain(statement.from(1));
     } else {
-      Submission query = RemoteAsker.newQuery(statement.from(0), options);
+      Submission query = RemoteQueries.newQuery(statement.from(0), options);
       print(watcher -> asker.ask(query, answers.bounds(), watcher));
     }
     out.flush();
@@ -65,6 +66,7 @@ final class SqlSession {
 
   void explain(String sql) {
     asker
+        .service()
         .explain(sql, options)
         .lines()
         .forEach(line -> out.println(Text.printable(line, MAX_LINE)));
@@ -96,13 +98,13 @@ final class SqlSession {
     if (value.equalsIgnoreCase("default")) {
       options.remove(option);
     } else {
-      options.putAll(RemoteAsker.newQuery("", Map.of(option, value)).options());
+      options.putAll(RemoteQueries.newQuery("", Map.of(option, value)).options());
     }
   }
 
   private void showTables() throws IOException {
     List<@Nullable Object[]> rows = new ArrayList<>();
-    for (GrantedTable table : asker.tables()) {
+    for (GrantedTable table : asker.service().tables()) {
       for (GrantedTable.Terms terms : table.terms()) {
         rows.add(
             new @Nullable Object[] {
@@ -118,7 +120,7 @@ final class SqlSession {
 
   private void describe(String name) throws IOException {
     String bare = name.replaceFirst("(?s)^`(.*)`$", "$1").replace("``", "`");
-    List<GrantedTable> tables = asker.tables();
+    List<GrantedTable> tables = asker.service().tables();
     GrantedTable table =
         tables.stream()
             .filter(each -> each.name().equals(bare))
@@ -142,7 +144,7 @@ final class SqlSession {
    * Prints a reply. The service keeps the result until all of it has been printed, since it may
    * have cost privacy budget.
    */
-  private void print(Function<RemoteAsker.Watcher, Reply> asking) throws IOException {
+  private void print(Function<RemoteQueries.Watcher, Reply> asking) throws IOException {
     Reply reply;
     try (ProgressBar bar = new ProgressBar(err, "Computing")) {
       reply = asking.apply(watcherWith(bar));
@@ -159,11 +161,11 @@ final class SqlSession {
       throw failure;
     }
     AnswerOptions.printVerdict(reply.origin(), err);
-    asker.forget(request);
+    asker.service().forget(request);
   }
 
-  private RemoteAsker.Watcher watcherWith(ProgressBar bar) {
-    return new RemoteAsker.Watcher() {
+  private RemoteQueries.Watcher watcherWith(ProgressBar bar) {
+    return new RemoteQueries.Watcher() {
       @Override
       public void progressed(QueryStatus status) {
         bar.show(status.tasksDone(), status.tasks());

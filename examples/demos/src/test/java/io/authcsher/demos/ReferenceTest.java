@@ -8,7 +8,7 @@ import io.authcsher.cli.input.text.KnownInputOptions;
 import io.authcsher.lake.internal.common.codec.KnownOption;
 import io.authcsher.lake.internal.consumer.KnownReadOptions;
 import io.authcsher.lake.internal.home.KnownSettings;
-import io.authcsher.lake.internal.producer.KnownWriteOptions;
+import io.authcsher.lake.internal.producer.plan.KnownWriteOptions;
 import io.authcsher.spark.internal.compile.QueryCompiler;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,7 @@
 package io.authcsher.query.lower;
 
 import io.authcsher.query.plan.Refusal;
+import io.authcsher.query.plan.Sides;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -46,6 +47,17 @@ public record Polynomial(List<Monomial> terms) {
   /** Returns the greatest number of protected factors in one product. */
   public int degree() {
     return terms.stream().mapToInt(term -> term.protectedFactors().size()).max().orElse(0);
+  }
+
+  /** Returns the ids, in their table, of one side's protected columns that the measures use. */
+  public static List<Integer> columnsOf(List<Polynomial> measures, int side) {
+    return measures.stream()
+        .flatMap(Polynomial::factors)
+        .flatMap(Factor::columns)
+        .filter(column -> Sides.sideOf(column) == side)
+        .map(Sides::idInTable)
+        .distinct()
+        .toList();
   }
 
   public Stream<Factor> factors() {

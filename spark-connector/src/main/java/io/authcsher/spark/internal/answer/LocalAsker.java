@@ -6,6 +6,7 @@ import static io.authcsher.lake.internal.text.Text.quoteAll;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.kernel.Kernel;
+import io.authcsher.lake.internal.kernel.scan.TableRead;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.spark.internal.compile.QueryCompiler;
 import io.authcsher.spark.internal.compile.cut.CutQuery;
@@ -56,11 +57,7 @@ record LocalAsker(
   Dataset<Row> open(Dataset<Row> query, CutQuery cut) {
     Kernel kernel = Kernel.of(Sessions.settings(session));
     String name = applicationIn(kernel);
-    if (!session.sparkContext().isLocal()
-        && kernel
-            .settings()
-            .choice("executors", List.of("consumer", "application"))
-            .equals("consumer")) {
+    if (!session.sparkContext().isLocal() && !kernel.applicationOwnsExecutors()) {
       throw new InvalidInputException(
           "This session's executors would see the opened answer. If they may see what the"
               + " application does, set spark.authcsher.executors to 'application'. Otherwise"
@@ -78,9 +75,8 @@ record LocalAsker(
     Kernel kernel = Kernel.of(Sessions.settings(session));
     try {
       return kernel
-          .consumer()
-          .permission(applicationIn(kernel))
-          .allows(table, table.files(), columns);
+          .recipient(applicationIn(kernel))
+          .mayRead(new TableRead(table, table.files(), columns));
     } catch (InvalidInputException | DeniedException reportedWhenItRuns) {
       return false;
     }

@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.catalog;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.producer.SchemaEditor;
+import io.authcsher.lake.internal.table.definition.SchemaEditor;
 import io.authcsher.lake.internal.table.schema.Traits;
 import io.authcsher.spark.internal.catalyst.Defaults;
 import io.authcsher.spark.internal.read.SparkColumns;

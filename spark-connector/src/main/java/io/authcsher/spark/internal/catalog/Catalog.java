@@ -7,8 +7,6 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.common.store.Location;
-import io.authcsher.lake.internal.producer.TableOwner;
-import io.authcsher.lake.internal.producer.WriteOptions;
 import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.spark.internal.catalyst.Unchecked;
 import io.authcsher.spark.internal.read.TableRef;
@@ -225,19 +223,11 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
     }
     TableRef ref = found.table();
     FrameWriter.create(ref);
-    new TableOwner(ref.kernel().producer(), ref.location())
+    ref.own()
         .alter(
             Sessions.zone(session()),
-            editor -> {
-              // The log takes over what the table's entry declared about its columns.
-              ref.options()
-                  .forEach(
-                      (option, value) ->
-                          WriteOptions.columnOf(option)
-                              .flatMap(editor.schema()::find)
-                              .ifPresent(id -> editor.set(option, value)));
-              Arrays.stream(changes).forEach(change -> Alterations.apply(change, editor));
-            });
+            ref.options(),
+            editor -> Arrays.stream(changes).forEach(change -> Alterations.apply(change, editor)));
     found.names().settle(table);
     return loadTable(table);
   }
@@ -294,7 +284,7 @@ public class Catalog extends Namespaces implements StagingTableCatalog {
     }
     TableRef ref = found.table();
     if ((purge || !found.names().isExternal(table)) && ref.exists()) {
-      new TableOwner(ref.kernel().producer(), ref.location()).drop(purge);
+      ref.own().drop(purge);
     }
     found.names().remove(table);
     return true;

@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.catalog;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.producer.WriteOptions;
+import io.authcsher.lake.internal.table.definition.TableOptions;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.session.Provider;
 import io.authcsher.spark.internal.session.Sessions;
@@ -118,7 +118,7 @@ public final class CommandGuard extends Rule<LogicalPlan> {
     } else if (command instanceof TruncateTableCommand truncate) {
       refuseForOurs(truncate.tableName(), "TRUNCATE");
     } else if (command instanceof AlterTableSetPropertiesCommand set
-        && Trees.mapOf(set.properties()).keySet().stream().anyMatch(WriteOptions::isLasting)) {
+        && Trees.mapOf(set.properties()).keySet().stream().anyMatch(TableOptions::isLasting)) {
       refuseForOurs(set.tableName(), "Setting a write option");
     }
   }

@@ -1,7 +1,6 @@
 package io.authcsher.spark.internal.catalog;
 
 import io.authcsher.lake.internal.kernel.Kernel;
-import io.authcsher.lake.internal.table.log.Versions;
 import io.authcsher.spark.internal.session.Sessions;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -21,19 +20,18 @@ public final class HistoryRows {
   public static Dataset<Row> of(SparkSession session, String table) {
     Kernel kernel = Kernel.of(Sessions.settings(session));
     return session.createDataFrame(
-        new Versions(kernel.anyLog(), kernel.locate(table))
-            .latest(Integer.MAX_VALUE).stream()
-                .map(
-                    step ->
-                        RowFactory.create(
-                            step.version(),
-                            step.time(),
-                            step.producer(),
-                            step.action(),
-                            step.filesAdded(),
-                            step.filesRemoved(),
-                            step.recordsAdded()))
-                .toList(),
+        kernel.history(kernel.locate(table)).stream()
+            .map(
+                step ->
+                    RowFactory.create(
+                        step.version(),
+                        step.time(),
+                        step.producer(),
+                        step.action(),
+                        step.filesAdded(),
+                        step.filesRemoved(),
+                        step.recordsAdded()))
+            .toList(),
         COLUMNS);
   }
 }

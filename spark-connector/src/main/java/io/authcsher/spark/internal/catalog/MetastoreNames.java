@@ -2,7 +2,7 @@ package io.authcsher.spark.internal.catalog;
 
 import io.authcsher.lake.internal.common.crypto.RandomIds;
 import io.authcsher.lake.internal.common.store.Location;
-import io.authcsher.lake.internal.producer.WriteOptions;
+import io.authcsher.lake.internal.table.definition.TableOptions;
 import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.catalyst.Unchecked;
@@ -172,7 +172,7 @@ public record MetastoreNames(SparkSession session, TableCatalog sparks) implemen
 
   private static Map<String, String> optionsOf(CatalogTable entry) {
     Map<String, String> options = Trees.mapOf(entry.properties());
-    options.keySet().removeIf(name -> !WriteOptions.isLasting(name));
+    options.keySet().removeIf(name -> !TableOptions.isLasting(name));
     options.putAll(Trees.mapOf(entry.storage().properties()));
     return options;
   }

@@ -2,12 +2,13 @@ package io.authcsher.spark.internal.catalog;
 
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.consumer.ReadOptions;
+import io.authcsher.lake.internal.kernel.scan.RecordScan;
+import io.authcsher.lake.internal.table.definition.TableOptions;
 import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.lake.internal.table.schema.Column;
 import io.authcsher.spark.internal.catalyst.CallStack;
 import io.authcsher.spark.internal.read.RecordSource;
-import io.authcsher.spark.internal.read.RecordsViewReader;
 import io.authcsher.spark.internal.read.TableRef;
 import io.authcsher.spark.internal.read.TableScan;
 import io.authcsher.spark.internal.read.TableScanBuilder;
@@ -118,7 +119,10 @@ public final class NamedTable
   @Override
   public Map<String, String> properties() {
     Map<String, String> properties =
-        new TreeMap<>(view == null ? ref.options() : TableProperties.of(view.snapshot()));
+        new TreeMap<>(view == null ? ref.options() : TableOptions.of(view.snapshot().schema()));
+    if (view != null) {
+      properties.put(TableCatalog.PROP_OWNER, view.snapshot().head().owner());
+    }
     properties.put(TableCatalog.PROP_PROVIDER, Provider.NAME);
     properties.put(TableCatalog.PROP_LOCATION, name());
     return properties;
@@ -163,7 +167,7 @@ public final class NamedTable
     return new TableScanBuilder(
         loaded,
         (files, columns) ->
-            under != null && columns.contains(RecordsViewReader.FILE_ID)
+            under != null && columns.contains(RecordScan.FILE)
                 ? under.scanForMatches(files, columns)
                 : new TableScan(loaded, files, columns));
   }

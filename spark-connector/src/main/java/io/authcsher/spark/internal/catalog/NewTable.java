@@ -5,7 +5,7 @@ import static io.authcsher.lake.internal.text.Text.quote;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
-import io.authcsher.lake.internal.producer.WriteOptions;
+import io.authcsher.lake.internal.table.definition.TableOptions;
 import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.spark.internal.catalyst.CallStack;
 import io.authcsher.spark.internal.read.SparkColumns;
@@ -59,7 +59,7 @@ public final class NewTable implements StagedTable, SupportsWrite {
         (name, value) -> {
           if (name.startsWith(TableCatalog.OPTION_PREFIX)) {
             options.put(name.substring(TableCatalog.OPTION_PREFIX.length()), value);
-          } else if (WriteOptions.isLasting(name)) {
+          } else if (TableOptions.isLasting(name)) {
             options.put(name, value);
           } else if (!SPARKS_OWN.contains(name)
               && !given.containsKey(TableCatalog.OPTION_PREFIX + name)) {

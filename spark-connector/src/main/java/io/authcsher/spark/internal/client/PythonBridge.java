@@ -8,6 +8,7 @@ import com.google.gson.stream.JsonWriter;
 import io.authcsher.he.HeException;
 import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.internal.home.Settings;
+import io.authcsher.lake.internal.kernel.client.RemoteQueries;
 import io.authcsher.lake.internal.protocol.asking.GrantedTable;
 import io.authcsher.lake.internal.protocol.asking.QueryStatus;
 import io.authcsher.lake.internal.protocol.asking.Submission;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Py4J is not used, since PySpark changes it for the whole of a Python process, and then takes
  * any JVM's objects for those of its own.
  */
-public final class PythonBridge implements RemoteAsker.Watcher {
+public final class PythonBridge implements RemoteQueries.Watcher {
   private static final Gson GSON = new Gson();
   private static final long SECONDS_TO_CANCEL = 15;
   private static final int MAX_NOTE = 2000;
@@ -129,11 +130,11 @@ public final class PythonBridge implements RemoteAsker.Watcher {
     }
     RemoteAsker connected = requireNonNull(asker);
     return switch (call.name) {
-      case "tables" -> new String(GrantedTable.LIST.toBytes(connected.tables()), UTF_8);
-      case "explain" -> connected.explain(call.boundSql(), call.options);
+      case "tables" -> GrantedTable.toJson(connected.service().tables());
+      case "explain" -> connected.service().explain(call.boundSql(), call.options);
       case "query" -> sendRows(replyTo(call, connected));
       case "forget" -> {
-        connected.forget(UUID.fromString(call.request));
+        connected.service().forget(UUID.fromString(call.request));
         yield true;
       }
       default -> throw new IllegalArgumentException(call.name);
@@ -145,7 +146,7 @@ public final class PythonBridge implements RemoteAsker.Watcher {
     if (call.request != null) {
       return connected.resume(UUID.fromString(call.request), call.boundSql(), bounds, this);
     }
-    Submission query = RemoteAsker.newQuery(call.boundSql(), call.options);
+    Submission query = RemoteQueries.newQuery(call.boundSql(), call.options);
     send(Map.of("request", query.id().toString()));
     return connected.ask(query, bounds, this);
   }

@@ -1,11 +1,7 @@
 package io.authcsher.spark.internal.columns;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.authority.ApplicationDirectory;
-import io.authcsher.lake.internal.protocol.value.Operators;
-import io.authcsher.lake.internal.protocol.value.PlainOperators;
-import io.authcsher.lake.internal.protocol.value.Value;
-import io.authcsher.lake.internal.protocol.value.ValueCodec;
+import io.authcsher.lake.internal.kernel.columns.Calculator;
 import io.authcsher.lake.internal.table.encoding.Values;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,57 +11,51 @@ import org.jspecify.annotations.Nullable;
 
 /** An operation on two cells of a row, of which one may be a plain number or an array of them. */
 public enum BinaryOperation {
-  ADD("he_add"),
-  SUBTRACT("he_sub"),
-  MULTIPLY("he_mul");
+  ADD("he_add", Calculator.Operation.ADD),
+  SUBTRACT("he_sub", Calculator.Operation.SUBTRACT),
+  MULTIPLY("he_mul", Calculator.Operation.MULTIPLY);
 
   private final String function;
+  private final Calculator.Operation operation;
 
-  BinaryOperation(String function) {
+  BinaryOperation(String function, Calculator.Operation operation) {
     this.function = function;
+    this.operation = operation;
   }
 
   String function() {
     return function;
   }
 
-  @Nullable Value apply(
-      ApplicationDirectory directory, @Nullable Object left, @Nullable Object right) {
+  byte @Nullable [] apply(Calculator calculator, @Nullable Object left, @Nullable Object right) {
     if (isNull(left) || isNull(right)) {
       return null;
     }
-    Operators operators = new Operators(directory);
-    if (left instanceof Row a && right instanceof Row b) {
-      return switch (this) {
-        case ADD -> operators.add(valueOf(a), valueOf(b));
-        case SUBTRACT -> operators.subtract(valueOf(a), valueOf(b));
-        case MULTIPLY -> operators.multiply(valueOf(a), valueOf(b));
-      };
+    if (left instanceof Row && right instanceof Row) {
+      return calculator.combine(operation, bytesOf(left), bytesOf(right));
     }
     boolean plainFirst = !(left instanceof Row);
-    Value value = valueOf(plainFirst ? right : left);
-    List<@Nullable Double> numbers =
-        numbersOf(plainFirst ? left : right, (this == SUBTRACT && !plainFirst) ? -1 : 1);
-    PlainOperators plain = new PlainOperators(directory);
-    return this == MULTIPLY
-        ? plain.multiply(value, numbers)
-        : plain.add((this == SUBTRACT && plainFirst) ? operators.negate(value) : value, numbers);
+    return calculator.combine(
+        operation,
+        bytesOf(plainFirst ? right : left),
+        numbersOf(plainFirst ? left : right),
+        plainFirst);
   }
 
   private static boolean isNull(@Nullable Object cell) {
     return cell == null || (cell instanceof Row row && row.isNullAt(EncryptedColumns.BYTES));
   }
 
-  private Value valueOf(@Nullable Object cell) {
+  private byte[] bytesOf(@Nullable Object cell) {
     if (cell instanceof Row row && row.get(EncryptedColumns.BYTES) instanceof byte[] bytes) {
-      return ValueCodec.read(bytes);
+      return bytes;
     }
     throw new InvalidInputException(
         "%s needs a protected column. Use Spark's own arithmetic on clear ones."
             .formatted(function));
   }
 
-  private List<@Nullable Double> numbersOf(@Nullable Object cell, int sign) {
+  private List<@Nullable Double> numbersOf(@Nullable Object cell) {
     List<@Nullable Double> numbers = new ArrayList<>();
     for (Object element :
         cell instanceof scala.collection.Iterable
@@ -79,10 +69,9 @@ public enum BinaryOperation {
       numbers.add(
           element == null
               ? null
-              : sign
-                  * (element instanceof Number number
-                      ? number.doubleValue()
-                      : (double) Values.toLong(element)));
+              : (element instanceof Number number
+                  ? number.doubleValue()
+                  : (double) Values.toLong(element)));
     }
     return numbers;
   }

@@ -1,11 +1,9 @@
 package io.authcsher.spark.internal.columns;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.protocol.value.Formula;
-import io.authcsher.lake.internal.protocol.value.Operators;
-import io.authcsher.lake.internal.protocol.value.Total;
+import io.authcsher.lake.internal.kernel.columns.Calculator;
+import io.authcsher.lake.internal.kernel.columns.RecordFunction;
 import io.authcsher.lake.internal.protocol.value.Value;
-import io.authcsher.lake.internal.protocol.value.ValueCodec;
 import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,12 +36,12 @@ public final class EncryptedColumns {
 
   private EncryptedColumns() {}
 
-  public static Column aggregate(String name, Column column, Total.Kind kind) {
+  public static Column aggregate(String name, Column column, Calculator.Aggregate kind) {
     TotalAggregator aggregator = new TotalAggregator(new LazyHome(), kind);
     return wrap(
         functions
             .udaf(aggregator, Encoders.BINARY())
-            .withName(new FunctionLabel(name, kind == Total.Kind.VARIANCE ? 1 : 0).text())
+            .withName(new FunctionLabel(name, kind == Calculator.Aggregate.VARIANCE ? 1 : 0).text())
             .apply(bytesOf(column)),
         name,
         List.of(column));
@@ -51,8 +49,7 @@ public final class EncryptedColumns {
 
   public static Column combine(BinaryOperation operation, Column left, Column right) {
     LazyHome home = new LazyHome();
-    UDF2<Object, Object, byte[]> function =
-        (a, b) -> bytesOf(operation.apply(home.applications(), a, b));
+    UDF2<Object, Object, byte[]> function = (a, b) -> operation.apply(home.calculator(), a, b);
     String label =
         new FunctionLabel(operation.function(), operation == BinaryOperation.MULTIPLY ? 1 : 0)
             .text();
@@ -62,9 +59,9 @@ public final class EncryptedColumns {
         List.of(left, right));
   }
 
-  public static Column apply(String name, Formula formula, List<Column> columns) {
+  public static Column apply(String name, RecordFunction formula, List<Column> columns) {
     LazyHome home = new LazyHome();
-    UDF1<Object, byte[]> function = cells -> bytesOf(apply(home, formula, elementsOf(cells)));
+    UDF1<Object, byte[]> function = cells -> apply(home, formula, elementsOf(cells));
     Column inputs =
         functions.array(columns.stream().map(column -> bytesOf(column)).toArray(Column[]::new));
     return wrap(
@@ -78,11 +75,7 @@ public final class EncryptedColumns {
 
   public static Column refresh(Column column) {
     LazyHome home = new LazyHome();
-    UDF1<byte[], byte[]> function =
-        cell ->
-            cell == null
-                ? null
-                : bytesOf(new Operators(home.applications()).refresh(ValueCodec.read(cell)));
+    UDF1<byte[], byte[]> function = cell -> cell == null ? null : home.calculator().refresh(cell);
     return wrap(
         functions
             .udf(function, DataTypes.BinaryType)
@@ -93,7 +86,7 @@ public final class EncryptedColumns {
   }
 
   public static Row rowOf(Value value) {
-    return RowFactory.create(LABEL, ValueCodec.write(value));
+    return RowFactory.create(LABEL, value.toBytes());
   }
 
   public static boolean isEncrypted(DataType type) {
@@ -110,12 +103,11 @@ public final class EncryptedColumns {
     return elements;
   }
 
-  private static @Nullable Value apply(
-      LazyHome home, Formula formula, List<@Nullable Object> cells) {
+  private static byte @Nullable [] apply(
+      LazyHome home, RecordFunction formula, List<@Nullable Object> cells) {
     return cells.contains(null)
         ? null
-        : new Operators(home.applications())
-            .apply(formula, cells.stream().map(cell -> ValueCodec.read((byte[]) cell)).toList());
+        : home.calculator().apply(formula, cells.stream().map(byte[].class::cast).toList());
   }
 
   /** It takes any type, since a column of records is encrypted only once its job is opened. */
@@ -136,10 +128,6 @@ public final class EncryptedColumns {
         .udf(function, DataTypes.BinaryType)
         .withName(FunctionLabel.UNWRAP)
         .apply(column);
-  }
-
-  private static byte @Nullable [] bytesOf(@Nullable Value value) {
-    return value == null ? null : ValueCodec.write(value);
   }
 
   private static Column wrap(Column bytes, String function, List<Column> operands) {

@@ -1,9 +1,9 @@
 package io.authcsher.spark.internal.columns;
 
-import io.authcsher.lake.internal.authority.ApplicationDirectory;
 import io.authcsher.lake.internal.common.store.S3aSettings;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
+import io.authcsher.lake.internal.kernel.columns.Calculator;
 import io.authcsher.spark.internal.session.S3aConf;
 import io.authcsher.spark.internal.session.Sessions;
 import java.io.Serializable;
@@ -24,15 +24,15 @@ final class LazyHome implements Serializable {
   // These matter only for an authority's state on S3, and tasks do not get them from Spark.
   private final S3aSettings s3a = S3aConf.of(SparkSession.active());
   private transient @Nullable Settings known;
-  private transient @Nullable ApplicationDirectory applications;
+  private transient @Nullable Calculator calculator;
 
-  ApplicationDirectory applications() {
+  Calculator calculator() {
     Settings settings =
         Sessions.settings(SQLConf.get(), Path.of(workingFolder), defaultHome).with(s3a);
-    if (applications == null || !settings.equals(known)) {
+    if (calculator == null || !settings.equals(known)) {
       known = settings;
-      applications = Kernel.of(settings).publicKeys();
+      calculator = Kernel.of(settings).calculator();
     }
-    return applications;
+    return calculator;
   }
 }

@@ -1,10 +1,6 @@
 package io.authcsher.spark.internal.columns;
 
-import io.authcsher.lake.internal.common.codec.Format;
-import io.authcsher.lake.internal.protocol.value.BlockValue;
-import io.authcsher.lake.internal.protocol.value.Twins;
 import io.authcsher.lake.internal.protocol.value.Value;
-import io.authcsher.lake.internal.protocol.value.ValueCodec;
 import io.authcsher.spark.internal.catalyst.CaseClasses;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
@@ -100,13 +96,7 @@ public final class StableRepartition extends Rule<LogicalPlan> {
 
     @Override
     public Integer produceResult(InternalRow input) {
-      if (input.isNullAt(0) || !Format.VALUE.starts(input.getBinary(0))) {
-        return 0;
-      }
-      Value value = ValueCodec.read(input.getBinary(0));
-      return (value instanceof Twins twins ? twins.exact() : value) instanceof BlockValue block
-          ? block.records().hashCode()
-          : 0;
+      return input.isNullAt(0) ? 0 : Value.hashOfRecords(input.getBinary(0));
     }
 
     @Override

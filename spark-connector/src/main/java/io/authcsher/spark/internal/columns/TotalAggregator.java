@@ -1,9 +1,6 @@
 package io.authcsher.spark.internal.columns;
 
-import io.authcsher.lake.internal.protocol.value.Aggregation;
-import io.authcsher.lake.internal.protocol.value.Total;
-import io.authcsher.lake.internal.protocol.value.Value;
-import io.authcsher.lake.internal.protocol.value.ValueCodec;
+import io.authcsher.lake.internal.kernel.columns.Calculator;
 import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.expressions.Aggregator;
@@ -17,31 +14,31 @@ final class TotalAggregator extends Aggregator<byte[], byte[], byte[]> {
   private static final long serialVersionUID = 1;
 
   private final LazyHome home;
-  private final Total.Kind kind;
+  private final Calculator.Aggregate kind;
 
-  TotalAggregator(LazyHome home, Total.Kind kind) {
+  TotalAggregator(LazyHome home, Calculator.Aggregate kind) {
     this.home = home;
     this.kind = kind;
   }
 
   @Override
   public byte[] zero() {
-    return ValueCodec.write(Total.EMPTY);
+    return Calculator.emptyBuffer();
   }
 
   @Override
   public byte[] reduce(byte[] buffer, byte @Nullable [] value) {
-    return value == null ? buffer : add(buffer, steps().partOf(ValueCodec.read(value)));
+    return value == null ? buffer : home.calculator().add(kind, buffer, value);
   }
 
   @Override
   public byte[] merge(byte[] buffer, byte[] other) {
-    return add(buffer, ValueCodec.read(other));
+    return home.calculator().merge(kind, buffer, other);
   }
 
   @Override
   public byte[] finish(byte[] buffer) {
-    return ValueCodec.write(steps().finish(ValueCodec.read(buffer)));
+    return home.calculator().finish(kind, buffer);
   }
 
   @Override
@@ -52,13 +49,5 @@ final class TotalAggregator extends Aggregator<byte[], byte[], byte[]> {
   @Override
   public Encoder<byte[]> outputEncoder() {
     return Encoders.BINARY();
-  }
-
-  private byte[] add(byte[] buffer, Value part) {
-    return ValueCodec.write(steps().merge(ValueCodec.read(buffer), part));
-  }
-
-  private Aggregation steps() {
-    return new Aggregation(home.applications(), kind);
   }
 }

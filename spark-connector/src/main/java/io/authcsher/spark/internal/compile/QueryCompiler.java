@@ -1,10 +1,14 @@
 package io.authcsher.spark.internal.compile;
 
+import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.common.codec.KnownOption;
 import io.authcsher.lake.internal.common.codec.Options;
-import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.kernel.Kernel;
+import io.authcsher.lake.internal.kernel.query.PlannedQuery;
+import io.authcsher.lake.internal.kernel.query.Recipient;
+import io.authcsher.lake.internal.kernel.query.Rules;
+import io.authcsher.lake.internal.kernel.scan.TableRead;
 import io.authcsher.lake.internal.text.Text;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.split.Disclosure;
@@ -18,9 +22,7 @@ import io.authcsher.spark.internal.exec.ResultFrames;
 import io.authcsher.spark.internal.exec.UnsignedInputs;
 import io.authcsher.spark.internal.read.TableLeaf;
 import io.authcsher.spark.internal.read.TableReads;
-import io.authcsher.spark.internal.rules.Clearance;
 import io.authcsher.spark.internal.rules.Origins;
-import io.authcsher.spark.internal.rules.Rules;
 import io.authcsher.spark.internal.session.Sessions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -116,14 +118,15 @@ public final class QueryCompiler {
         .map(
             cut ->
                 new CompiledQuery(
-                    Origins.textOf(query),
-                    cut.plan(),
+                    new PlannedQuery.Compiled(
+                        Origins.textOf(query),
+                        cut.plan(),
+                        cut.disclosure().application().stream()
+                            .map(String::strip)
+                            .collect(Collectors.joining(" ")),
+                        ruled.rules()),
                     cut.inputs(),
-                    withheld(cut).orElse(null),
-                    ruled.rules(),
-                    cut.disclosure().application().stream()
-                        .map(String::strip)
-                        .collect(Collectors.joining(" "))))
+                    withheld(cut).orElse(null)))
         .map(compiled -> ResultFrames.of(query.sparkSession(), compiled, application));
   }
 
@@ -136,14 +139,13 @@ public final class QueryCompiler {
         .allMatch(node -> TableLeaf.of(node).isEmpty())) {
       return new RuledCut(cut, Rules.NONE);
     }
-    Permission permission;
+    Recipient recipient;
     try {
-      permission =
-          Kernel.of(Sessions.settings(query.sparkSession())).consumer().permission(application);
+      recipient = Kernel.of(Sessions.settings(query.sparkSession())).recipient(application);
     } catch (InvalidInputException noRecipient) {
       return new RuledCut(cut, Rules.NONE);
     }
-    return RuledCut.of(query, cut, permission, spending, logged);
+    return RuledCut.of(query, cut, recipient, spending, logged);
   }
 
   /**
@@ -152,11 +154,14 @@ public final class QueryCompiler {
    */
   private Dataset<Row> granted(Dataset<Row> clear) {
     if (application != null) {
-      Permission permission =
-          Kernel.of(Sessions.settings(clear.sparkSession())).consumer().permission(application);
-      List<TableReads.Read> reads = TableReads.of(clear);
-      Clearance.of(permission, Origins.textOf(clear), reads, "", null)
-          .check(() -> TableReads.sourcesOf(reads).forEach(permission::requireGrants));
+      Recipient recipient =
+          Kernel.of(Sessions.settings(clear.sparkSession())).recipient(application);
+      List<TableRead> reads = TableReads.of(clear);
+      try {
+        recipient.requireGrants(reads);
+      } catch (DeniedException refusal) {
+        throw recipient.refused(Origins.textOf(clear), reads, refusal);
+      }
     }
     return clear;
   }
@@ -170,7 +175,7 @@ public final class QueryCompiler {
     RuledCut ruled = ruled(query, cut(query), false);
     List<String> lines =
         new ArrayList<>(ruled.cut().map(this::linesOf).orElse(Disclosure.CLEAR.lines()));
-    if (!ruled.rules().uses().isEmpty()) {
+    if (!ruled.rules().isEmpty()) {
       lines.add("Rules:");
       ruled.rules().notes().forEach(note -> lines.add("  " + note));
     }

@@ -1,17 +1,16 @@
 package io.authcsher.spark.internal.compile;
 
 import io.authcsher.lake.DeniedException;
-import io.authcsher.lake.internal.authority.Asked;
-import io.authcsher.lake.internal.consumer.Permission;
+import io.authcsher.lake.internal.kernel.query.Recipient;
+import io.authcsher.lake.internal.kernel.query.Rules;
+import io.authcsher.lake.internal.kernel.scan.TableRead;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.spark.internal.compile.cut.CutQuery;
 import io.authcsher.spark.internal.compile.remainder.Failures;
 import io.authcsher.spark.internal.input.Input;
 import io.authcsher.spark.internal.input.InputReads;
 import io.authcsher.spark.internal.read.TableReads;
-import io.authcsher.spark.internal.rules.Clearance;
 import io.authcsher.spark.internal.rules.Origins;
-import io.authcsher.spark.internal.rules.Rules;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
@@ -31,31 +30,28 @@ record RuledCut(Optional<CutQuery> cut, Rules rules) {
   static RuledCut of(
       Dataset<Row> query,
       Optional<CutQuery> free,
-      Permission permission,
+      Recipient recipient,
       Rules.Spending spending,
       boolean logged) {
     RuledCut ruled = new RuledCut(free, Rules.NONE);
     while (true) {
-      List<TableReads.Read> reads = ruled.readsOf(query);
-      List<Asked.Use> uses = Clearance.usesOf(permission, reads);
-      if (uses.stream().allMatch(ruled.rules::covers)) {
+      List<TableRead> reads = ruled.readsOf(query);
+      Rules rules = recipient.furtherRules(ruled.rules, reads, spending).orElse(null);
+      if (rules == null) {
         return ruled;
       }
-      Rules rules = ruled.rules.with(uses, spending);
       try {
         ruled = new RuledCut(CutQuery.of(query, rules), rules);
         ruled.requireSafeguards();
       } catch (Refusal refusal) {
         DeniedException denial =
-            permission.forbidden(uses, String.valueOf(Failures.forUser(refusal).getMessage()));
-        throw logged
-            ? Clearance.of(permission, Origins.textOf(query), reads, "", null).refused(denial)
-            : denial;
+            recipient.forbidden(reads, String.valueOf(Failures.forUser(refusal).getMessage()));
+        throw logged ? recipient.refused(Origins.textOf(query), reads, denial) : denial;
       }
     }
   }
 
-  private List<TableReads.Read> readsOf(Dataset<Row> query) {
+  private List<TableRead> readsOf(Dataset<Row> query) {
     return cut.map(parts -> InputReads.of(parts.inputs())).orElseGet(() -> TableReads.of(query));
   }
 

@@ -61,7 +61,7 @@ final class ColumnJob implements AutoCloseable {
     }
     for (Settings home : homes) {
       try {
-        Kernel.of(home).consumer().seals().deleteRun(id);
+        Kernel.of(home).deleteSeals(id);
       } catch (AuthCsherException e) {
         LOG.warn("A job's seals were left for 'authcsher vacuum --seals'. {}", e.getMessage());
       }

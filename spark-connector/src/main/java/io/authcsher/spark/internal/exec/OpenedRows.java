@@ -7,7 +7,6 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.application.Opener;
 import io.authcsher.lake.internal.protocol.value.Value;
-import io.authcsher.lake.internal.protocol.value.ValueCodec;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.columns.EncryptedColumns;
 import java.math.BigDecimal;
@@ -43,7 +42,7 @@ public final class OpenedRows {
     for (int column = 0; column < fields.length; column++) {
       for (InternalRow row : rows) {
         if (EncryptedColumns.isEncrypted(fields[column].dataType()) && isPresent(row, column)) {
-          values.add(ValueCodec.read(structOf(row, column).getBinary(EncryptedColumns.BYTES)));
+          values.add(Value.read(structOf(row, column).getBinary(EncryptedColumns.BYTES)));
         }
       }
     }

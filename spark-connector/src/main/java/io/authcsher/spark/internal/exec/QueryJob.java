@@ -3,22 +3,15 @@ package io.authcsher.spark.internal.exec;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.Origin;
-import io.authcsher.lake.internal.consumer.Permission;
-import io.authcsher.lake.internal.consumer.TableReader;
-import io.authcsher.lake.internal.consumer.release.Outbox;
+import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
-import io.authcsher.lake.internal.protocol.piece.Piece;
-import io.authcsher.query.split.Census;
-import io.authcsher.spark.internal.input.Input;
+import io.authcsher.lake.internal.kernel.query.PlannedQuery;
+import io.authcsher.lake.internal.kernel.query.QueryTasks;
 import io.authcsher.spark.internal.input.InputReads;
-import io.authcsher.spark.internal.read.TableReads;
-import io.authcsher.spark.internal.rules.Clearance;
-import io.authcsher.spark.internal.rules.Origins;
-import io.authcsher.spark.internal.rules.RuleNotes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -42,9 +35,6 @@ import scala.reflect.ClassTag$;
  * of a group to the same merger. It is a relation so that it is planned when an action runs.
  */
 final class QueryJob extends BaseRelation implements TableScan {
-  // The driver holds one part at a time, in a few copies.
-  private static final double PART_BYTES = 32 << 20;
-  private static final int MAX_PARTS = 4096;
 
   /** Who takes the pieces. */
   enum Taker {
@@ -92,93 +82,33 @@ final class QueryJob extends BaseRelation implements TableScan {
     if (query.withheld() != null && taker != Taker.OPEN) {
       throw new InvalidInputException(query.withheld());
     }
-    TableReader consumer = Kernel.of(settings).consumer();
-    Permission permission = consumer.permission(application);
-    List<TableReads.Read> planned = InputReads.of(query.inputs());
-    Clearance foreseen = clearance(permission, planned);
     List<Stage> stages = new ArrayList<>();
-    foreseen.check(() -> stages.addAll(stages(consumer, permission)));
-    List<TableReads.Read> reads = readsOf(stages);
-    // A survey may have found that some files, and so some producers, have no selected record.
-    Clearance clearance = reads.equals(planned) ? foreseen : clearance(permission, reads);
-    Origin origin = Origins.ofRun(consumer, clearance, query.text(), reads, notesOn(stages));
-    clearance.requireAffordable();
-    int parts =
-        (int)
-            Math.min(
-                MAX_PARTS, 1 + stages.stream().mapToDouble(Stage::mostBytes).sum() / PART_BYTES);
-    JavaRDD<Outbox.Parcel> parcels =
+    PlannedQuery planned =
+        Kernel.of(settings)
+            .recipient(application)
+            .plan(
+                query.compiled(),
+                InputReads.of(query.inputs()),
+                () -> {
+                  query.inputs().forEach(input -> stages.add(Stage.of(spark, input)));
+                  return stages;
+                });
+    JavaRDD<Map.Entry<Integer, byte[]>> parcels =
         JavaSparkContext.fromSparkContext(spark.sparkContext()).emptyRDD();
     for (int input = 0; input < stages.size(); input++) {
-      parcels = parcels.union(stages.get(input).parcels(input, parts));
+      parcels = parcels.union(stages.get(input).pieces(planned, input));
     }
-    byte[] head =
-        new Piece.Head(
-                application,
-                origin,
-                parts,
-                stages.stream().map(Stage::listing).toList(),
-                query.plan())
-            .toBytes();
+    QueryTasks tasks = planned.tasks();
+    boolean inOrder = taker != Taker.ACTION;
     JavaRDD<Row> rows =
-        shuffled(parcels, parts)
+        shuffled(parcels, tasks.parts())
             .mapPartitionsWithIndex(
-                new MergeTask(settings, head, stages, clearance.asked(), taker != Taker.ACTION),
+                (part, pieces) ->
+                    Iterators.map(tasks.merge(part, pieces, inOrder), ResultFrames::rowOf),
                 false);
     // A repeated task has new masks, so all parts must see the same attempts. Open and export
     // collect again if they did not. Any other action gets one task, which Spark repeats whole.
     return (taker == Taker.ACTION ? rows.coalesce(1) : rows).rdd();
-  }
-
-  private List<Stage> stages(TableReader consumer, Permission permission) {
-    int shares =
-        query.inputs().stream()
-            .mapToInt(input -> input instanceof Input.Protected sums ? sums.noised().size() : 0)
-            .sum();
-    return query.inputs().stream()
-        .<Stage>map(
-            input ->
-                input instanceof Input.Protected fragment
-                    ? FragmentStage.of(spark, settings, consumer, permission, fragment, shares)
-                    : new ClearStage(input.rows()))
-        .toList();
-  }
-
-  /** A rule may have been given or changed since the query was compiled. */
-  private Clearance clearance(Permission permission, List<TableReads.Read> reads) {
-    Clearance clearance =
-        Clearance.of(permission, query.text(), reads, query.released(), query.rules().epsilon());
-    if (!clearance.asked().uses().stream().allMatch(query.rules()::covers)) {
-      throw clearance.refused(
-          permission.forbidden(
-              clearance.asked().uses(),
-              "The query was compiled under another rule. Ask it again."));
-    }
-    return clearance;
-  }
-
-  private List<TableReads.Read> readsOf(List<Stage> stages) {
-    List<TableReads.Read> reads = new ArrayList<>();
-    for (int at = 0; at < stages.size(); at++) {
-      Input input = query.inputs().get(at);
-      reads.addAll(
-          stages.get(at) instanceof FragmentStage stage
-              ? InputReads.withSides((Input.Protected) input, stage.sides())
-              : InputReads.of(input));
-    }
-    return reads;
-  }
-
-  private List<String> notesOn(List<Stage> stages) {
-    List<String> notes = new ArrayList<>(query.rules().notes());
-    for (int at = 0; at < stages.size(); at++) {
-      if (query.inputs().get(at) instanceof Input.Protected input) {
-        for (Census.Statistic statistic : input.noised()) {
-          notes.add(RuleNotes.onNoise(statistic, stages.get(at).listing()));
-        }
-      }
-    }
-    return notes.stream().distinct().toList();
   }
 
   @Override
@@ -186,11 +116,11 @@ final class QueryJob extends BaseRelation implements TableScan {
     return "authcsher query for application " + quote(application);
   }
 
-  private JavaRDD<byte[]> shuffled(JavaRDD<Outbox.Parcel> parcels, int parts) {
+  private JavaRDD<byte[]> shuffled(JavaRDD<Map.Entry<Integer, byte[]>> parcels, int parts) {
     ClassTag<Integer> keys = ClassTag$.MODULE$.apply(Integer.class);
     ClassTag<byte[]> values = ClassTag$.MODULE$.apply(byte[].class);
     JavaPairRDD<Integer, byte[]> pairs =
-        parcels.mapToPair(parcel -> new Tuple2<>(parcel.part(), parcel.piece()));
+        parcels.mapToPair(parcel -> new Tuple2<>(parcel.getKey(), parcel.getValue()));
     ShuffledRDD<Integer, byte[], byte[]> shuffle =
         new ShuffledRDD<>(pairs.rdd(), new HashPartitioner(parts), keys, values, values);
     // By default a stream holds on to its last hundred pieces. Kryo would need more --add-opens.

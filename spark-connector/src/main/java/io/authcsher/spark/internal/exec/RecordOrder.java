@@ -4,11 +4,11 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.shiftright;
 import static org.apache.spark.sql.functions.udf;
 
-import io.authcsher.lake.internal.consumer.TableFragment;
+import io.authcsher.lake.internal.kernel.query.InputRows;
+import io.authcsher.lake.internal.kernel.query.QueryInput;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.spark.internal.input.Input;
-import io.authcsher.spark.internal.read.RecordsViewReader;
 import io.authcsher.spark.internal.session.Sessions;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -33,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class RecordOrder {
 
   private static final long MAX_TASK = 1 << 25;
-  // One batch can hold about this many records of every side.
-  private static final int BLOCK_BITS = 21;
 
   private RecordOrder() {}
 
@@ -43,8 +41,7 @@ final class RecordOrder {
     int tasks =
         (int)
             Math.max(
-                Math.min(
-                    spark.sparkContext().defaultParallelism(), stored / Input.Protected.MIN_TASK),
+                Math.min(spark.sparkContext().defaultParallelism(), stored / QueryInput.MIN_TASK),
                 stored / MAX_TASK + 1);
     Dataset<Row> records = input.records();
     if (input.reordered()) {
@@ -59,17 +56,6 @@ final class RecordOrder {
     }
     JavaRDD<InternalRow> rows = Sessions.run(records.queryExecution()::toRdd).toJavaRDD();
     return rows.getNumPartitions() > tasks ? rows.coalesce(tasks) : rows;
-  }
-
-  /** Returns how many combinations of blocks a join has, each of which may end a batch. */
-  static double blocksOfJoin(List<TableFragment.Side> sides) {
-    return sides.size() == 1
-        ? 0
-        : sides.stream()
-            .mapToDouble(
-                side ->
-                    1 + (side.files().stream().mapToLong(DataFile::records).sum() >> BLOCK_BITS))
-            .reduce(1, (a, b) -> a * b);
   }
 
   /**
@@ -88,18 +74,18 @@ final class RecordOrder {
                         .apply(fileOf(side), recordOf(side)))
             .toList();
     List<Column> order = new ArrayList<>();
-    starts.forEach(start -> order.add(shiftright(start, BLOCK_BITS)));
+    starts.forEach(start -> order.add(shiftright(start, QueryInput.BLOCK_BITS)));
     order.addAll(starts);
     order.add(recordOf(0));
     return order.toArray(Column[]::new);
   }
 
   private static Column fileOf(int side) {
-    return col("c" + FragmentTask.fileColumn(side));
+    return col("c" + InputRows.fileColumn(side));
   }
 
   private static Column recordOf(int side) {
-    return col("c" + (FragmentTask.fileColumn(side) + 1));
+    return col("c" + (InputRows.fileColumn(side) + 1));
   }
 
   /**
@@ -113,8 +99,7 @@ final class RecordOrder {
       Map<Long, Extent> files = new HashMap<>();
       long start = 0;
       for (DataFile file : table.files()) {
-        files.put(
-            RecordsViewReader.numberOf(file), new Extent(start, file.geometry().stripeRecords()));
+        files.put(file.number(), new Extent(start, file.geometry().stripeRecords()));
         start += file.records();
       }
       return new StripeStarts(files);

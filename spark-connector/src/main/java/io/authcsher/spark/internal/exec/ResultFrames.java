@@ -1,13 +1,11 @@
 package io.authcsher.spark.internal.exec;
 
 import io.authcsher.lake.DeniedException;
-import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
-import io.authcsher.lake.internal.protocol.piece.Piece;
-import io.authcsher.lake.internal.protocol.seal.Contents;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
-import io.authcsher.lake.internal.protocol.seal.Spool;
+import io.authcsher.lake.internal.kernel.query.Recipient;
+import io.authcsher.lake.internal.kernel.scan.TableRead;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.spark.internal.catalyst.Plans;
@@ -18,16 +16,13 @@ import io.authcsher.spark.internal.input.Input;
 import io.authcsher.spark.internal.input.InputReads;
 import io.authcsher.spark.internal.read.TableLeaf;
 import io.authcsher.spark.internal.read.TableReads;
-import io.authcsher.spark.internal.rules.Clearance;
 import io.authcsher.spark.internal.rules.Origins;
 import io.authcsher.spark.internal.session.Sessions;
-import java.time.Instant;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -41,12 +36,11 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The frame of a signed result. Each row is a {@link Piece}, and together they hold the values,
- * their seals and what they answer.
+ * The frame of a signed result. Each row is a piece, and together they hold the values, their seals
+ * and what they answer.
  */
 public final class ResultFrames {
   private static final String MARK = "authcsher.query";
-  private static final int COLLECTIONS = 4;
 
   static final StructType SCHEMA =
       new StructType()
@@ -62,22 +56,22 @@ public final class ResultFrames {
   public static Dataset<Row> of(
       SparkSession spark, CompiledQuery query, @Nullable String application) {
     Settings settings = Sessions.settings(spark);
-    Permission permission = Kernel.of(settings).consumer().permission(application);
+    Recipient recipient = Kernel.of(settings).recipient(application);
     try {
-      requireGrants(query, permission);
+      requireGrants(query, recipient);
     } catch (DeniedException refusal) {
-      List<TableReads.Read> reads = InputReads.of(query.inputs());
-      throw Clearance.of(permission, query.text(), reads, "", null).refused(refusal);
+      List<TableRead> reads = InputReads.of(query.inputs());
+      throw recipient.refused(query.compiled().text(), reads, refusal);
     }
     Sessions.addRule(spark, new StableRepartition());
     return spark.baseRelationToDataFrame(
-        new QueryJob(spark, settings, query, permission.application(), QueryJob.Taker.ACTION));
+        new QueryJob(spark, settings, query, recipient.name(), QueryJob.Taker.ACTION));
   }
 
-  private static void requireGrants(CompiledQuery query, Permission permission) {
-    List<TableReads.Read> reads =
+  private static void requireGrants(CompiledQuery query, Recipient recipient) {
+    List<TableRead> reads =
         query.inputs().stream().flatMap(input -> TableReads.of(input.rows()).stream()).toList();
-    TableReads.sourcesOf(reads).forEach(permission::requireGrants);
+    recipient.requireGrants(reads);
     for (Input input : query.inputs()) {
       if (input instanceof Input.Protected fragment) {
         for (int side = 0; side < fragment.tables().size(); side++) {
@@ -85,9 +79,10 @@ public final class ResultFrames {
           Snapshot table = fragment.tables().get(side);
           boolean oneProducer =
               table.files().stream().map(DataFile::producer).distinct().count() == 1;
-          permission.requireGrants(
-              Permission.sourceOf(
-                  table, oneProducer ? table.files() : List.of(), fragment.columnsOf(side)));
+          recipient.requireGrants(
+              List.of(
+                  new TableRead(
+                      table, oneProducer ? table.files() : List.of(), fragment.columnsOf(side))));
         }
       }
     }
@@ -101,7 +96,7 @@ public final class ResultFrames {
     Settings settings = Sessions.settings(job.sparkSession());
     return job.sparkSession()
         .baseRelationToDataFrame(
-            new RowsJob(job, settings, Kernel.of(settings).consumer().application(application)));
+            new RowsJob(job, settings, Kernel.of(settings).recipient(application).name()));
   }
 
   /** Returns the signed form of a query that uses no protected column. It runs nothing yet. */
@@ -160,43 +155,22 @@ public final class ResultFrames {
             .filter(at -> holdsPieces(compiled.schema().fields()[at]))
             .findFirst()
             .orElseThrow();
-    for (int attempt = 1; ; attempt++) {
-      Spool spool = new Spool();
-      boolean whole = false;
-      try {
-        boolean last =
-            Sessions.run(() -> collect(compiled, column, spool)) || attempt == COLLECTIONS;
-        if (last) {
-          // Spark would keep the shuffled seals and sums on disk until a garbage collection.
-          compiled.queryExecution().toRdd().cleanShuffleDependencies(true);
-        }
-        whole = last;
-      } finally {
-        if (!whole) {
-          spool.close();
-        }
-      }
-      if (whole) {
-        return new SignedResult(spool.size(), spool::read, Instant.now(), spool::close);
-      }
-    }
+    return SignedResult.collect(
+        sink -> Sessions.run(() -> collect(compiled, column, sink)),
+        // Spark would keep the shuffled seals and sums on disk until a garbage collection.
+        () -> compiled.queryExecution().toRdd().cleanShuffleDependencies(true));
   }
 
-  /**
-   * Returns false if Spark repeated a lost task between two parts. The new attempt has new masks,
-   * so the parts that came before must be collected again.
-   */
-  private static boolean collect(Dataset<Row> compiled, int column, Spool spool) {
-    Set<Long> attempts = new HashSet<>();
+  /** Returns false if a row holds no piece. */
+  private static boolean collect(Dataset<Row> compiled, int column, Consumer<byte[]> sink) {
     for (Iterator<Row> rows = compiled.toLocalIterator(); rows.hasNext(); ) {
       Row cell = rows.next().getStruct(column);
       if (cell == null || !(cell.get(1) instanceof byte[] piece)) {
-        throw Contents.incomplete();
+        return false;
       }
-      spool.add(piece);
-      Contents.attemptsOf(piece).ifPresent(attempts::add);
+      sink.accept(piece);
     }
-    return attempts.size() <= 1;
+    return true;
   }
 
   private static boolean holdsPieces(StructField field) {

@@ -4,14 +4,10 @@ import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.Origin;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.application.v1.Finished;
-import io.authcsher.lake.internal.consumer.TableReader;
-import io.authcsher.lake.internal.protocol.seal.ResultRows;
-import io.authcsher.lake.internal.protocol.seal.RowPieces;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
-import io.authcsher.lake.internal.protocol.value.Twins;
+import io.authcsher.lake.internal.kernel.query.Recipient;
+import io.authcsher.lake.internal.protocol.result.ResultRows;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.lake.internal.protocol.value.Value;
-import io.authcsher.lake.internal.protocol.value.ValueCodec;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.SparkTypes;
 import io.authcsher.spark.internal.columns.EncryptedColumns;
@@ -59,25 +55,14 @@ public final class RowResults {
     if (result.finishing() == null) {
       return OpenedRows.of(frameOf(spark, result), opener, withBounds);
     }
-    Finished answer = opener.finish(result);
-    answer.warning().ifPresent(LOG::warn);
-    return spark.createDataFrame(
-        answer.records(withBounds, Finished.Cell::value).stream().map(RowFactory::create).toList(),
-        Plans.schemaOf(
-            answer.fields(withBounds).stream()
-                .map(
-                    field ->
-                        DataTypes.createStructField(
-                            field.name(), SparkTypes.toSpark(field.type()), true))
-                .toList()));
+    return frameOf(spark, opener.finishedRows(result, withBounds, LOG::warn));
   }
 
   /** Runs a job that reads tables and opens it, and leaves none of the seals that it made. */
   public static Dataset<Row> openHere(
-      Dataset<Row> job, TableReader consumer, Opener opener, boolean withBounds) {
+      Dataset<Row> job, Recipient recipient, Opener opener, boolean withBounds) {
     try (ColumnJob run = new ColumnJob(job)) {
-      Origin origin =
-          Origins.ofRows(consumer, opener.name(), Origins.textOf(job), TableReads.of(run.frame()));
+      Origin origin = recipient.clearRows(Origins.textOf(job), TableReads.of(run.frame()));
       return Origins.attach(OpenedRows.of(run.frame(), opener, withBounds), origin);
     }
   }
@@ -94,20 +79,10 @@ public final class RowResults {
 
   /** Runs the job for a destination that copies its signed pieces, and then leaves no seal. */
   public static void sign(
-      Dataset<Row> job,
-      TableReader consumer,
-      String application,
-      Consumer<SignedResult> destination) {
+      Dataset<Row> job, Recipient recipient, Consumer<SignedResult> destination) {
     try (ColumnJob run = new ColumnJob(job)) {
-      Origin origin =
-          Origins.ofRows(consumer, application, Origins.textOf(job), TableReads.of(run.frame()));
-      destination.accept(
-          RowPieces.of(
-              consumer.keys().signer(),
-              application,
-              origin,
-              collect(run.frame()),
-              consumer.seals()));
+      Origin origin = recipient.clearRows(Origins.textOf(job), TableReads.of(run.frame()));
+      destination.accept(recipient.sign(origin, collect(run.frame())));
     }
   }
 
@@ -187,7 +162,7 @@ public final class RowResults {
       InternalRow struct = row.getStruct(at, EncryptedColumns.TYPE.size());
       return struct.isNullAt(EncryptedColumns.BYTES)
           ? null
-          : Twins.toOpen(ValueCodec.read(struct.getBinary(EncryptedColumns.BYTES)));
+          : Value.read(struct.getBinary(EncryptedColumns.BYTES)).toOpen();
     }
     if (!column.list()) {
       return SparkTypes.get(row, at, type);

@@ -2,7 +2,6 @@ package io.authcsher.spark.internal.exec;
 
 import static io.authcsher.lake.internal.text.Text.quote;
 
-import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
 import java.util.ArrayList;
@@ -57,11 +56,9 @@ final class RowsJob extends BaseRelation implements TableScan {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(job.sparkSession().sparkContext());
     // A broadcast can spill to the driver's disk, and is not part of any task's message.
     List<Broadcast<byte[]>> pieces = new ArrayList<>();
-    TableReader consumer = Kernel.of(settings).consumer();
     RowResults.sign(
         job,
-        consumer,
-        consumer.application(application),
+        Kernel.of(settings).recipient(application),
         signed ->
             IntStream.range(0, signed.size())
                 .forEach(index -> pieces.add(context.broadcast(signed.pieces().apply(index)))));

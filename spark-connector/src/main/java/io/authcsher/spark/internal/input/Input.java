@@ -1,10 +1,8 @@
 package io.authcsher.spark.internal.input;
 
 import io.authcsher.lake.internal.consumer.Safeguards;
-import io.authcsher.lake.internal.consumer.TableFragment;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.query.lower.Polynomial;
-import io.authcsher.query.split.Census;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -35,8 +33,6 @@ public sealed interface Input {
       boolean reordered,
       @Nullable Safeguards safeguards)
       implements Input {
-    /** Each task makes a seal, which is not worth it for fewer records. */
-    public static final long MIN_TASK = 1 << 18;
 
     @Override
     public Dataset<Row> rows() {
@@ -45,15 +41,11 @@ public sealed interface Input {
 
     /** Returns the ids of the protected columns that it uses of one side's table. */
     public List<Integer> columnsOf(int side) {
-      return TableFragment.columnsOf(polynomials(), side);
+      return Polynomial.columnsOf(polynomials(), side);
     }
 
     public List<Polynomial> polynomials() {
-      return TableFragment.withCounts(measures, safeguards);
-    }
-
-    public List<Census.Statistic> noised() {
-      return safeguards == null ? List.of() : safeguards.noised();
+      return Safeguards.withCounts(measures, safeguards);
     }
   }
 

@@ -1,16 +1,8 @@
 package io.authcsher.spark.internal.read;
 
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.common.codec.Json;
-import io.authcsher.lake.internal.consumer.Scan;
-import io.authcsher.lake.internal.consumer.ScanPlan;
-import io.authcsher.lake.internal.consumer.TableReader;
-import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
-import io.authcsher.lake.internal.home.Settings;
-import io.authcsher.lake.internal.kernel.Kernel;
+import io.authcsher.lake.internal.kernel.scan.BlockScan;
 import io.authcsher.lake.internal.protocol.value.Value;
-import io.authcsher.lake.internal.protocol.value.ValueCodec;
-import io.authcsher.lake.internal.table.schema.RecordFilter;
 import io.authcsher.spark.internal.catalyst.SparkTypes;
 import io.authcsher.spark.internal.columns.EncryptedColumns;
 import java.util.List;
@@ -27,47 +19,30 @@ import org.jspecify.annotations.Nullable;
 
 /** A task of the block or sums view. It gets its keys from the authority itself. */
 final class EncryptedViewReader implements PartitionReader<InternalRow> {
-  record Factory(
-      Settings settings, @Nullable RecordCondition where, String plan, @Nullable Long run)
-      implements PartitionReaderFactory {
+  record Factory(BlockScan scan) implements PartitionReaderFactory {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
-      ScanPlan parsed = Json.read(plan, ScanPlan.class);
-      ScanMeter meter = new ScanMeter();
-      TableReader reader = Kernel.of(settings).consumer();
-      return new EncryptedViewReader(
-          parsed,
-          meter,
-          (run == null ? reader : reader.inRun(run))
-              .scan(
-                  parsed,
-                  ((FileSet) partition).files(),
-                  where == null ? RecordFilter.ALL : where.toFilter(parsed.table().schema()),
-                  meter));
+      return new EncryptedViewReader(scan.start(((FileSet) partition).files()));
     }
   }
 
-  private final ScanPlan plan;
-  private final ScanMeter meter;
-  private final Scan scan;
+  private final BlockScan.Rows rows;
   private @Nullable Object[] values = {};
   private CustomTaskMetric[] earlier = {};
 
-  private EncryptedViewReader(ScanPlan plan, ScanMeter meter, Scan scan) {
-    this.meter = meter;
-    this.plan = plan;
-    this.scan = scan;
+  private EncryptedViewReader(BlockScan.Rows rows) {
+    this.rows = rows;
   }
 
   @Override
   public boolean next() {
-    @Nullable Object[] row = scan.next();
+    @Nullable Object[] row = rows.next();
     if (row == null) {
       return false;
     }
     values = row;
     for (int i = 0; i < row.length; i++) {
-      values[i] = toInternal(row[i], plan.table().schema().column(plan.columns().get(i)).type());
+      values[i] = toInternal(row[i], rows.types().get(i));
     }
     return true;
   }
@@ -81,7 +56,7 @@ final class EncryptedViewReader implements PartitionReader<InternalRow> {
 
   @Override
   public CustomTaskMetric[] currentMetricsValues() {
-    return ScanMetrics.of(meter, earlier);
+    return ScanMetrics.of(rows.readings(), earlier);
   }
 
   @Override
@@ -93,19 +68,13 @@ final class EncryptedViewReader implements PartitionReader<InternalRow> {
   @Override
   public void close() {
     TaskContext task = TaskContext.get();
-    if (task.isFailed() || task.isInterrupted()) {
-      scan.abandon();
-    } else {
-      scan.close();
-    }
+    rows.end(task.isFailed() || task.isInterrupted());
   }
 
   private static @Nullable Object toInternal(@Nullable Object value, ValueType type) {
     if (value instanceof Value encrypted) {
       return new GenericInternalRow(
-          new Object[] {
-            UTF8String.fromString(EncryptedColumns.LABEL), ValueCodec.write(encrypted)
-          });
+          new Object[] {UTF8String.fromString(EncryptedColumns.LABEL), encrypted.toBytes()});
     }
     if (value instanceof List<?> list) {
       return new GenericArrayData(

@@ -3,12 +3,13 @@ package io.authcsher.spark.internal.read;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.kernel.scan.Condition;
+import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.schema.RecordFilter;
 import io.authcsher.lake.internal.table.schema.Schema;
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.SparkTypes;
 import io.authcsher.spark.internal.catalyst.Trees;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,7 +45,7 @@ import scala.Option;
  * @param predicates the parts of the condition that files can be pruned by
  */
 public record RecordCondition(List<Integer> columns, Expression bound, List<Predicate> predicates)
-    implements Serializable {
+    implements Condition {
   /** Reads the option {@code where}, by which a consumer chooses records. */
   public static RecordCondition onClear(SparkSession session, Schema schema, String text) {
     RecordCondition condition = of(session, schema, functions.expr(text));
@@ -62,8 +63,8 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
     return of(schema, optimise(session, schema, given));
   }
 
-  /** Returns the parts that need no protected column. A record that fails them fails the whole. */
-  public RecordCondition inClear(Schema schema) {
+  @Override
+  public RecordFilter toClearFilter(Schema schema) {
     Expression clear =
         Nodes.conjuncts(bound)
             .filter(
@@ -78,14 +79,15 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
             .orElse(new Literal(true, DataTypes.BooleanType));
     List<Integer> used = new ArrayList<>();
     return new RecordCondition(
-        used,
-        clear.transformUp(
-            Trees.rule(
-                part ->
-                    part instanceof BoundReference column
-                        ? bind(columns.get(column.ordinal()), column.dataType(), used)
-                        : part)),
-        List.of());
+            used,
+            clear.transformUp(
+                Trees.rule(
+                    part ->
+                        part instanceof BoundReference column
+                            ? bind(columns.get(column.ordinal()), column.dataType(), used)
+                            : part)),
+            List.of())
+        .toFilter(schema);
   }
 
   private static RecordCondition of(Schema schema, Expression condition) {
@@ -101,7 +103,7 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
         columns, bound, Nodes.conjuncts(condition).flatMap(RecordCondition::translated).toList());
   }
 
-  /** Returns a filter, which only one thread may use. */
+  @Override
   public RecordFilter toFilter(Schema schema) {
     BasePredicate predicate = Predicate$.MODULE$.create(bound);
     predicate.initialize(0);
@@ -113,6 +115,11 @@ public record RecordCondition(List<Integer> columns, Expression bound, List<Pred
           }
           return predicate.eval(new GenericInternalRow(values));
         });
+  }
+
+  @Override
+  public List<DataFile> candidates(Schema schema, List<DataFile> files) {
+    return new FilePruner(schema, schema.ids()).prune(files, predicates);
   }
 
   private static Expression optimise(SparkSession session, Schema schema, Column given) {

@@ -1,6 +1,7 @@
 package io.authcsher.spark.internal.read;
 
-import io.authcsher.lake.internal.consumer.retrieve.ScanMeter;
+import io.authcsher.lake.internal.kernel.scan.BlockScan;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.metric.CustomSumMetric;
@@ -16,7 +17,7 @@ public final class ScanMetrics {
     private final String name;
 
     Metric(int position) {
-      this.name = ScanMeter.NAMES.get(position);
+      this.name = BlockScan.METRICS.get(position);
     }
 
     @Override
@@ -52,13 +53,13 @@ public final class ScanMetrics {
     return new CustomMetric[] {new Folded(), new Received(), new Waited()};
   }
 
-  static CustomTaskMetric[] of(ScanMeter meter, CustomTaskMetric[] earlier) {
-    return IntStream.range(0, ScanMeter.NAMES.size())
+  static CustomTaskMetric[] of(List<Long> readings, CustomTaskMetric[] earlier) {
+    return IntStream.range(0, BlockScan.METRICS.size())
         .mapToObj(
             at ->
                 new Reading(
-                    ScanMeter.NAMES.get(at),
-                    meter.readings().get(at) + (at < earlier.length ? earlier[at].value() : 0)))
+                    BlockScan.METRICS.get(at),
+                    readings.get(at) + (at < earlier.length ? earlier[at].value() : 0)))
         .toArray(CustomTaskMetric[]::new);
   }
 }

@@ -1,15 +1,10 @@
 package io.authcsher.spark.internal.read;
 
-import static java.util.Objects.requireNonNull;
-
-import io.authcsher.lake.internal.table.encoding.Bins;
-import io.authcsher.lake.internal.table.encoding.Encoding;
+import io.authcsher.lake.ValueType;
+import io.authcsher.lake.internal.kernel.query.Forecast;
 import io.authcsher.lake.internal.table.log.Snapshot;
-import io.authcsher.lake.internal.table.schema.Column;
-import io.authcsher.query.plan.Expression.Literal;
 import io.authcsher.query.plan.Expression.Protected;
 import io.authcsher.query.plan.Handle;
-import io.authcsher.query.plan.Range;
 import io.authcsher.query.plan.Type;
 import io.authcsher.spark.internal.catalyst.CaseClasses;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
@@ -19,7 +14,6 @@ import io.authcsher.spark.internal.catalyst.Trees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -85,35 +79,14 @@ public record TableLeaf(LogicalPlan plan, Snapshot snapshot) implements Handle {
   /** Returns what the table's log says about a protected column, over all of its files. */
   public Protected describe(Attribute attribute) {
     int id = idOf(attribute);
-    Column column = snapshot.schema().column(id);
-    List<Encoding> encodings =
-        Stream.concat(
-                Stream.of(requireNonNull(column.encoding())),
-                Snapshot.encodingsOf(id, snapshot.files()).stream())
-            .toList();
+    ValueType stored = snapshot.schema().column(id).type();
     Type type = CatalystTypes.fromSpark(attribute.dataType());
-    Bins bins = column.bins();
-    List<Literal> declared =
-        bins == null
-            ? List.of()
-            : bins.typed(column.type()).stream()
-                .map(value -> SparkTypes.toInternal(value, column.type()))
-                .map(value -> CatalystTypes.literalOf(value, type).orElseThrow())
-                .toList();
-    boolean buckets = bins != null && bins.buckets();
-    return new Protected(
+    return Forecast.describe(
+        snapshot,
         id,
         attribute.name(),
         type,
-        encodings.stream().anyMatch(Encoding::nullable)
-            || snapshot.files().stream().anyMatch(file -> !file.has(id)),
-        encodings.stream()
-            .map(stored -> new Range(stored.inUnits(stored.min()), stored.inUnits(stored.max())))
-            .reduce(Range::span)
-            .orElseThrow(),
-        buckets ? List.of() : declared,
-        buckets ? declared : List.of(),
-        bins != null && bins.compact());
+        value -> CatalystTypes.literalOf(SparkTypes.toInternal(value, stored), type).orElseThrow());
   }
 
   private int idOf(Attribute attribute) {

@@ -4,8 +4,8 @@ import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
-import io.authcsher.lake.internal.producer.TableFolder;
-import io.authcsher.lake.internal.producer.WriteOptions;
+import io.authcsher.lake.internal.kernel.write.OwnTable;
+import io.authcsher.lake.internal.table.definition.TableOptions;
 import io.authcsher.lake.internal.table.log.AsOf;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import java.util.List;
@@ -37,7 +37,7 @@ public record TableRef(
   public TableRef declaring(
       StructType columns, List<String> partitionBy, Map<String, String> given) {
     Map<String, String> write = caseInsensitive(given);
-    write.keySet().removeIf(name -> !WriteOptions.isLasting(name));
+    write.keySet().removeIf(name -> !TableOptions.isLasting(name));
     if (!partitionBy.isEmpty()) {
       write.put("partitionBy", Options.join(partitionBy));
     }
@@ -48,19 +48,18 @@ public record TableRef(
     return Kernel.of(settings);
   }
 
+  public OwnTable own() {
+    return kernel().ownTable(location);
+  }
+
   public boolean exists() {
-    return kernel().lake().registry().head(location).isPresent();
+    return kernel().exists(location);
   }
 
   /** Returns the table's records, or nothing if it was only declared so far. */
   public Optional<TableView> records(AsOf when) {
     if (when.equals(AsOf.LATEST) && !exists()) {
-      Kernel kernel = kernel();
-      if (kernel.hasProducer()) {
-        // A folder that was moved must not pass for an empty table.
-        new TableFolder(kernel.lake().registry(), kernel.storeAt(location), location)
-            .requireNoOtherTable();
-      }
+      kernel().requireNoOtherTable(location);
       return Optional.empty();
     }
     return Optional.of(TableView.ofRecords(this, when));
@@ -77,7 +76,7 @@ public record TableRef(
       all.keySet()
           .removeIf(
               name ->
-                  WriteOptions.columnOf(name)
+                  TableOptions.columnOf(name)
                       .map(column -> table.schema().find(column).isEmpty())
                       .orElse(owns));
     }

@@ -1,20 +1,17 @@
 package io.authcsher.spark.internal.read;
 
-import static io.authcsher.lake.internal.text.Text.quote;
 import static io.authcsher.lake.internal.text.Text.quoteAll;
 
 import io.authcsher.lake.InvalidInputException;
-import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.consumer.ReadOptions;
-import io.authcsher.lake.internal.consumer.ScanPlan;
 import io.authcsher.lake.internal.kernel.Kernel;
+import io.authcsher.lake.internal.kernel.scan.BlockScan;
+import io.authcsher.lake.internal.kernel.scan.TableRead;
 import io.authcsher.lake.internal.table.file.DataFile;
-import io.authcsher.lake.internal.table.log.TableLog;
 import io.authcsher.lake.internal.table.schema.Column;
 import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.metric.CustomMetric;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -36,40 +33,31 @@ public final class TableScan implements Scan, Batch {
     this.view = view;
     this.files = files;
     this.columns = columns;
-    TableLog log = Kernel.of(view.settings()).anyLog();
-    log.requireWhole(view.snapshot(), log.registry().requireHead(view.snapshot().location()));
-    String table = Json.write(view.snapshot().table());
+    Kernel.of(view.settings()).requireWhole(view.snapshot());
     if (view.options().view() == ReadOptions.View.CLEAR) {
-      this.readers = new ClearViewReader.Factory(view.settings(), table, columns);
+      this.readers = new ClearViewReader.Factory(view.scanOf(columns));
       this.how = "records for their producer";
     } else if (view.options().view() == ReadOptions.View.RECORDS) {
       // The clear columns are Parquet, so they follow Spark's setting for that format.
       boolean columnar = SQLConf.get().parquetVectorizedReaderEnabled();
-      this.readers = new RecordsViewReader.Factory(view.settings(), table, columns, columnar);
+      this.readers = new RecordsViewReader.Factory(view.scanOf(columns), columnar);
       this.how = "clear columns";
     } else {
-      ScanPlan plan =
-          Kernel.of(view.settings())
-              .consumer()
-              .plan(view.snapshot(), files, view.options(), columns, view::demandOn);
-      this.readers =
-          new EncryptedViewReader.Factory(
+      BlockScan scan =
+          BlockScan.plan(
               view.settings(),
+              new TableRead(view.snapshot(), files, columns),
+              view.options(),
+              view::demandOn,
               view.where(),
-              Json.write(plan),
               view.usage() == null ? null : view.usage().run());
-      this.how =
-          "%s %s at depth %s for application %s"
-              .formatted(
-                  schemesOf(plan),
-                  plan.sums() ? "sums" : "blocks",
-                  view.options().depthOrDefault(),
-                  quote(plan.application()));
+      this.readers = new EncryptedViewReader.Factory(scan);
+      this.how = scan.description();
     }
   }
 
-  TableReads.Read read() {
-    return new TableReads.Read(view.snapshot(), files, columns);
+  TableRead read() {
+    return new TableRead(view.snapshot(), files, columns);
   }
 
   /** Returns the protected columns that it is asked for as records, which only a query can open. */
@@ -145,14 +133,6 @@ public final class TableScan implements Scan, Batch {
   @Override
   public int hashCode() {
     return Objects.hash(columns, files.size());
-  }
-
-  private static String schemesOf(ScanPlan plan) {
-    return plan.parts().isEmpty()
-        ? "clear"
-        : plan.parts().stream()
-            .map(part -> part.target().isExact() ? "exact" : "approximate")
-            .collect(Collectors.joining(" and "));
   }
 
   private List<Object> identity() {

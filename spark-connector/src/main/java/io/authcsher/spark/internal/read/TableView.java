@@ -6,6 +6,7 @@ import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.consumer.ReadOptions;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.kernel.Kernel;
+import io.authcsher.lake.internal.kernel.scan.RecordScan;
 import io.authcsher.lake.internal.protocol.value.TwinDemand;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.AsOf;
@@ -86,7 +87,7 @@ public record TableView(
       return new TableView(
           session,
           settings,
-          kernel.recordReader().ownPart(kernel.producerLog().read(table, options.asOf())),
+          kernel.ownPart(table, options.asOf()),
           null,
           null,
           options,
@@ -97,10 +98,8 @@ public record TableView(
     if (!hasRecords(options)) {
       requireSealStore(session, kernel);
     }
-    // A producer's home has no consumer, and still needs a table's columns in order to change it.
-    boolean consumes = kernel.hasConsumer();
-    Snapshot snapshot =
-        (consumes ? kernel.consumer().log() : kernel.anyLog()).read(table, options.asOf());
+
+    Snapshot snapshot = kernel.snapshot(table, options.asOf());
     return new TableView(
         session,
         settings,
@@ -145,6 +144,11 @@ public record TableView(
     return !hasRecords(options);
   }
 
+  /** Returns a scan that gives those columns record by record. */
+  public RecordScan scanOf(List<Integer> columns) {
+    return RecordScan.of(settings, snapshot, columns);
+  }
+
   TwinDemand demandOn(int column) {
     return usage == null
         ? TwinDemand.UNKNOWN
@@ -167,18 +171,14 @@ public record TableView(
   List<Integer> columns() {
     return Stream.concat(
             options.visibleColumns(snapshot.schema()).stream(),
-            positions
-                ? Stream.of(RecordsViewReader.FILE_ID, RecordsViewReader.RECORD_ID)
-                : Stream.empty())
+            positions ? Stream.of(RecordScan.FILE, RecordScan.RECORD) : Stream.empty())
         .toList();
   }
 
   int idOf(String name) {
     return name.equals(RecordsViewReader.FILE)
-        ? RecordsViewReader.FILE_ID
-        : name.equals(RecordsViewReader.RECORD)
-            ? RecordsViewReader.RECORD_ID
-            : snapshot.schema().idOf(name);
+        ? RecordScan.FILE
+        : name.equals(RecordsViewReader.RECORD) ? RecordScan.RECORD : snapshot.schema().idOf(name);
   }
 
   public StructType schema() {
@@ -191,10 +191,10 @@ public record TableView(
         columns.stream()
             .map(
                 id ->
-                    id == RecordsViewReader.FILE_ID
+                    id == RecordScan.FILE
                         ? DataTypes.createStructField(
                             RecordsViewReader.FILE, DataTypes.LongType, !positions)
-                        : id == RecordsViewReader.RECORD_ID
+                        : id == RecordScan.RECORD
                             ? DataTypes.createStructField(
                                 RecordsViewReader.RECORD, DataTypes.IntegerType, false)
                             : fieldOf(snapshot.schema().column(id), scalars.contains(id)))

@@ -1,18 +1,11 @@
 package io.authcsher.spark.internal.rules;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.authcsher.lake.Origin;
-import io.authcsher.lake.internal.common.crypto.Sha256;
-import io.authcsher.lake.internal.consumer.Permission;
-import io.authcsher.lake.internal.consumer.TableReader;
+import io.authcsher.lake.internal.kernel.query.Recipient;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.read.RecordSource;
 import io.authcsher.spark.internal.read.TableReads;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,7 +22,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** Keeps a query's text with its frame, and an origin with the frame that was opened. */
 public final class Origins {
-  private static final int MAX_TEXT = 1 << 16;
+
   private static final TreeNodeTag<String> QUERY = new TreeNodeTag<>("authcsher.query");
   private static final TreeNodeTag<Origin> ORIGIN = new TreeNodeTag<>("authcsher.origin");
 
@@ -45,7 +38,8 @@ public final class Origins {
     boolean hasViews =
         Plans.nodesOf(frame.queryExecution().analyzed()).anyMatch(View.class::isInstance);
     return withText(
-        frame, shortened(hasViews ? sql + "\nWith its views, that is:\n" + planOf(frame) : sql));
+        frame,
+        Recipient.shortened(hasViews ? sql + "\nWith its views, that is:\n" + planOf(frame) : sql));
   }
 
   private static Dataset<Row> withText(Dataset<Row> frame, String text) {
@@ -61,7 +55,7 @@ public final class Origins {
   public static String textOf(Dataset<Row> frame) {
     return isQuery(frame)
         ? frame.queryExecution().logical().getTagValue(QUERY).get()
-        : shortened(planOf(frame));
+        : Recipient.shortened(planOf(frame));
   }
 
   /** Spark's plan leaves out a read's options, although they choose and group its records. */
@@ -107,44 +101,6 @@ public final class Origins {
     public Set<TableCapability> capabilities() {
       return Set.of();
     }
-  }
-
-  /** The hash tells apart two texts that differ only in what is cut. */
-  private static String shortened(String text) {
-    return text.length() <= MAX_TEXT
-        ? text
-        : "%s...\nThe SHA-256 of the whole text is %s."
-            .formatted(text.substring(0, MAX_TEXT), Sha256.hex(text.getBytes(UTF_8)));
-  }
-
-  /** Returns the origin of a job that gives rows as they are, once the authority has logged it. */
-  public static Origin ofRows(
-      TableReader consumer, String application, String query, List<TableReads.Read> reads) {
-    Permission permission = consumer.permission(application);
-    Clearance clearance = Clearance.of(permission, query, reads, "It learns the job's rows.", null);
-    Origin origin = ofRun(consumer, clearance, query, reads, List.of());
-    clearance.check(() -> permission.requireRecords(clearance.asked().uses()));
-    clearance.release();
-    return origin;
-  }
-
-  /** Returns the origin of a run that starts now, once the application's grants allow its reads. */
-  public static Origin ofRun(
-      TableReader consumer,
-      Clearance clearance,
-      String query,
-      List<TableReads.Read> reads,
-      List<String> notes) {
-    List<Origin.Source> sources = TableReads.sourcesOf(reads);
-    clearance.check(() -> sources.forEach(clearance.permission()::requireGrants));
-    return new Origin(
-        clearance.asked().request(),
-        consumer.keys().signer().name(),
-        Instant.now().truncatedTo(ChronoUnit.MILLIS),
-        query,
-        sources,
-        notes,
-        clearance.asked().epsilon() != null);
   }
 
   public static Dataset<Row> attach(Dataset<Row> opened, Origin origin) {

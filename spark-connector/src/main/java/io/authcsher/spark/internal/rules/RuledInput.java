@@ -8,7 +8,7 @@ import static org.apache.spark.sql.functions.xxhash64;
 
 import io.authcsher.lake.Rule;
 import io.authcsher.lake.internal.consumer.Safeguards;
-import io.authcsher.lake.internal.consumer.TableFragment;
+import io.authcsher.lake.internal.kernel.query.Rules;
 import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Monomial;
 import io.authcsher.query.lower.Polynomial;
@@ -57,7 +57,7 @@ public final class RuledInput {
     this.census = census;
     this.rules = rules;
     this.leastGroup =
-        rules.of(input.records().queryExecution().analyzed()).stream()
+        RuledPlans.rulesOf(input.records().queryExecution().analyzed(), rules).stream()
             .mapToInt(Rule::leastGroup)
             .max()
             .orElseThrow();
@@ -249,7 +249,7 @@ public final class RuledInput {
   }
 
   private boolean isUsed(int side) {
-    return !TableFragment.columnsOf(polynomials, side).isEmpty();
+    return !Polynomial.columnsOf(polynomials, side).isEmpty();
   }
 
   private static boolean isUsedBy(int side, Stream<Factor> factors) {

@@ -1,2 +1,5 @@
-/** Applies the producers' rules to a query, and has the key authority log and charge it. */
+/**
+ * Applies the producers' rules to the rows of a query, and keeps a query's text and origin with its
+ * frame.
+ */
 package io.authcsher.spark.internal.rules;

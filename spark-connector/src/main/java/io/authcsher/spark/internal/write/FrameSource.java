@@ -2,7 +2,7 @@ package io.authcsher.spark.internal.write;
 
 import io.authcsher.lake.Field;
 import io.authcsher.lake.internal.common.codec.Json;
-import io.authcsher.lake.internal.producer.Source;
+import io.authcsher.lake.internal.table.definition.Source;
 import io.authcsher.lake.internal.table.encoding.Profile;
 import io.authcsher.lake.internal.table.schema.Traits;
 import io.authcsher.spark.internal.catalyst.SparkTypes;

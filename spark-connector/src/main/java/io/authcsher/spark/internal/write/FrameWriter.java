@@ -7,11 +7,9 @@ import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.common.store.Location;
-import io.authcsher.lake.internal.producer.Action;
-import io.authcsher.lake.internal.producer.Change;
-import io.authcsher.lake.internal.producer.TableWriter;
-import io.authcsher.lake.internal.producer.WritePlan;
-import io.authcsher.lake.internal.table.schema.Column.Role;
+import io.authcsher.lake.internal.kernel.write.OwnTable;
+import io.authcsher.lake.internal.kernel.write.Transaction;
+import io.authcsher.lake.internal.table.log.Action;
 import io.authcsher.spark.internal.read.RecordCondition;
 import io.authcsher.spark.internal.read.SparkColumns;
 import io.authcsher.spark.internal.read.TableRef;
@@ -71,17 +69,17 @@ public record FrameWriter(
 
   public void write(Dataset<Row> data, WriteMode mode) {
     requireNoCondition();
-    plan(data.schema(), numbered(data), mode).ifPresent(plan -> run(data, plan, null));
+    plan(data.schema(), numbered(data), mode).ifPresent(write -> run(data, write));
   }
 
   /** Spark runs a MERGE that only inserts as an append. */
   void merge(Dataset<Row> data, long readVersion) {
     requireNoCondition();
-    run(data, append(data).merging(readVersion), null);
+    run(data, append(data).merging(readVersion));
   }
 
   public void writeEmpty(WriteMode mode) {
-    plan(declared, null, mode).ifPresent(plan -> tables().commit(plan, Change.NONE));
+    plan(declared, null, mode).ifPresent(write -> write.commit(List.of()));
   }
 
   /** Replaces the records that the options say, or else all, and keeps the table's schema. */
@@ -92,14 +90,12 @@ public record FrameWriter(
       replace(data, functions.expr(condition));
     } else {
       requireNoCondition();
-      run(data, append(data).as(dynamic ? Action.OVERWRITE_PARTITIONS : Action.OVERWRITE), null);
+      run(data, append(data).as(dynamic ? Action.OVERWRITE_PARTITIONS : Action.OVERWRITE));
     }
   }
 
   public void truncate() {
-    tables()
-        .commit(
-            plan(declared, null, WriteMode.APPEND).orElseThrow().as(Action.OVERWRITE), Change.NONE);
+    plan(declared, null, WriteMode.APPEND).orElseThrow().as(Action.OVERWRITE).commit(List.of());
   }
 
   /** Returns this writer with the session's way of overwriting, unless the options have one. */
@@ -114,26 +110,21 @@ public record FrameWriter(
   }
 
   void replace(Dataset<Row> data, Column condition) {
-    WritePlan plan = append(data).as(Action.REPLACE_WHERE);
-    run(data, plan, RecordCondition.of(table.session(), plan.schema(), condition));
+    run(data, replacing(append(data), condition));
   }
 
   /** Returns a write whose records Spark sends later, so that they cannot be read ahead. */
-  TableWrite start(TableWriter tables, LogicalWriteInfo info, Action action) {
-    WritePlan plan = plan(tables, info.schema(), null, WriteMode.APPEND).orElseThrow();
+  TableWrite start(OwnTable target, LogicalWriteInfo info, Action action) {
+    Transaction append = plan(target, info.schema(), null, WriteMode.APPEND).orElseThrow();
     // Spark chooses a dynamic overwrite by its session's setting, which a condition overrides.
     String condition = action == Action.APPEND ? null : options.get(REPLACE_WHERE);
     if (condition == null) {
       requireNoCondition();
-      return TableWrite.of(table, tables, plan.as(action), info.schema(), null, info.queryId());
     }
-    return TableWrite.of(
-        table,
-        tables,
-        plan.as(Action.REPLACE_WHERE),
-        info.schema(),
-        RecordCondition.of(table.session(), plan.schema(), functions.expr(condition)),
-        info.queryId());
+    Transaction write =
+        condition == null ? append.as(action) : replacing(append, functions.expr(condition));
+    return new TableWrite(
+        write, info.schema(), info.queryId(), write.action() == Action.OVERWRITE_PARTITIONS);
   }
 
   void requireNoCondition() {
@@ -145,52 +136,52 @@ public record FrameWriter(
     }
   }
 
-  TableWriter tables() {
-    return table.kernel().producer();
+  OwnTable target() {
+    return table.own();
   }
 
   static Column columnAt(int position) {
     return functions.col("column" + position);
   }
 
-  private WritePlan append(Dataset<Row> data) {
+  private Transaction replacing(Transaction append, Column condition) {
+    return append.replacing(
+        RecordCondition.of(table.session(), append.schema(), condition),
+        new SparkWorkers(table.session()));
+  }
+
+  private Transaction append(Dataset<Row> data) {
     return plan(data.schema(), numbered(data), WriteMode.APPEND).orElseThrow();
   }
 
-  private Optional<WritePlan> plan(StructType given, @Nullable Dataset<Row> data, WriteMode mode) {
-    return plan(tables(), given, data, mode);
+  private Optional<Transaction> plan(
+      StructType given, @Nullable Dataset<Row> data, WriteMode mode) {
+    return plan(target(), given, data, mode);
   }
 
-  private Optional<WritePlan> plan(
-      TableWriter tables, StructType given, @Nullable Dataset<Row> data, WriteMode mode) {
+  private Optional<Transaction> plan(
+      OwnTable target, StructType given, @Nullable Dataset<Row> data, WriteMode mode) {
     Map<String, String> own = TableRef.caseInsensitive(options);
     String partitionBy = own.get(PARTITION_COLUMNS);
     if (partitionBy != null) {
       own.put("partitionBy", namesOf(Json.read(partitionBy, String[].class), given));
     }
     NOT_FOR_PLANNING.forEach(own::remove);
-    return tables.plan(
-        table.location(),
+    return target.write(
         SparkColumns.fieldsOf(given),
         mode,
         own,
         new FrameSource(given, declared, properties, Sessions.zone(table.session()), data));
   }
 
-  private void run(Dataset<Row> data, WritePlan plan, @Nullable RecordCondition replaced) {
+  private void run(Dataset<Row> data, Transaction write) {
     // Sorted, a task makes one file for each partition however many there are.
     Column[] order =
-        plan.schema().ids(Role.PARTITION).stream()
-            .map(plan.layout().inputs()::get)
-            .filter(position -> position >= 0)
-            .map(FrameWriter::columnAt)
-            .toArray(Column[]::new);
+        write.partitionFields().stream().map(FrameWriter::columnAt).toArray(Column[]::new);
     Dataset<Row> rows =
         order.length == 0 ? numbered(data) : numbered(data).sortWithinPartitions(order);
     new PlannedTable(
-            plan.location().text(),
-            rows.schema(),
-            TableWrite.of(table, tables(), plan, data.schema(), replaced, ""))
+            table.location().text(), rows.schema(), new TableWrite(write, data.schema(), "", false))
         .fill(rows);
   }
 

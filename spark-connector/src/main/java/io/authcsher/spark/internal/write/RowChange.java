@@ -1,14 +1,9 @@
 package io.authcsher.spark.internal.write;
 
-import io.authcsher.lake.internal.common.codec.Json;
 import io.authcsher.lake.internal.kernel.Kernel;
-import io.authcsher.lake.internal.producer.Action;
-import io.authcsher.lake.internal.producer.Change;
-import io.authcsher.lake.internal.producer.OtherProducers;
-import io.authcsher.lake.internal.producer.TableWriter;
-import io.authcsher.lake.internal.producer.WritePlan;
+import io.authcsher.lake.internal.kernel.write.RecordChange;
 import io.authcsher.lake.internal.table.file.DataFile;
-import io.authcsher.lake.internal.table.schema.Column;
+import io.authcsher.lake.internal.table.log.Action;
 import io.authcsher.spark.internal.read.ClearViewReader;
 import io.authcsher.spark.internal.read.FileSet;
 import io.authcsher.spark.internal.read.RecordsViewReader;
@@ -59,24 +54,22 @@ public final class RowChange implements RowLevelOperation {
 
   private final TableView view;
   private final Command command;
-  private final TableWriter tables;
-  private final WritePlan plan;
-  private List<DataFile> candidates = List.of();
-  private boolean searchesOthers;
+  private final RecordChange change;
 
   public RowChange(TableView view, Command command, Map<String, String> options) {
     this.view = view;
     this.command = command;
-    this.tables = Kernel.of(view.settings()).producer();
-    this.plan =
-        tables.planWithin(
-            view.snapshot(),
-            switch (command) {
-              case DELETE -> Action.DELETE;
-              case UPDATE -> Action.UPDATE;
-              case MERGE -> Action.MERGE;
-            },
-            options);
+    this.change =
+        Kernel.of(view.settings())
+            .ownTable(view.snapshot().location())
+            .change(
+                view.snapshot(),
+                switch (command) {
+                  case DELETE -> Action.DELETE;
+                  case UPDATE -> Action.UPDATE;
+                  case MERGE -> Action.MERGE;
+                },
+                options);
   }
 
   @Override
@@ -94,16 +87,14 @@ public final class RowChange implements RowLevelOperation {
     return new TableScanBuilder(
         view,
         (files, columns) -> {
-          candidates = files;
+          change.consider(files);
           return new ReplacedFiles(columns);
         });
   }
 
-  /** Other producers' records can be searched too, if the condition needs no protected column. */
+  /** Returns the scan by which Spark finds the files that have a match. */
   public Scan scanForMatches(List<DataFile> files, List<Integer> columns) {
-    searchesOthers =
-        minds() && columns.stream().noneMatch(plan.schema().ids(Column.Role.PROTECTED)::contains);
-    List<DataFile> searched = searchesOthers ? files : own(files);
+    List<DataFile> searched = change.toSearch(files, columns);
     return new Files(columns) {
       @Override
       List<DataFile> files() {
@@ -114,30 +105,7 @@ public final class RowChange implements RowLevelOperation {
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    return new TableWrite(
-            tables,
-            plan,
-            TaskWriter.Factory.of(view.settings(), plan, info.schema(), null),
-            info.queryId(),
-            plan.schema().names(Column.Role.PARTITION),
-            written -> tables.commit(plan, written, parent -> removal()))
-        .asBuilder();
-  }
-
-  private Change removal() {
-    if (minds()) {
-      OtherProducers.requireUnmatched(
-          plan.location(), OtherProducers.producersBut(tables.producer(), candidates));
-    }
-    return Change.replacing(own(candidates), List.of());
-  }
-
-  private boolean minds() {
-    return plan.others().minds(view.snapshot(), tables.producer());
-  }
-
-  private List<DataFile> own(List<DataFile> files) {
-    return files.stream().filter(file -> file.producer().equals(tables.producer())).toList();
+    return new TableWrite(change.transaction(), info.schema(), info.queryId(), true).asBuilder();
   }
 
   /** A scan of records as their producer reads them. */
@@ -173,7 +141,7 @@ public final class RowChange implements RowLevelOperation {
 
     @Override
     public PartitionReaderFactory createReaderFactory() {
-      return new ClearViewReader.Factory(view.settings(), Json.write(plan.table()), columns);
+      return new ClearViewReader.Factory(view.scanOf(columns));
     }
   }
 
@@ -184,7 +152,7 @@ public final class RowChange implements RowLevelOperation {
 
     @Override
     List<DataFile> files() {
-      return own(candidates);
+      return change.replaced();
     }
 
     @Override
@@ -192,7 +160,6 @@ public final class RowChange implements RowLevelOperation {
       return requiredMetadataAttributes();
     }
 
-    /** Another producer's file stays a candidate unless it was searched and had no match. */
     @Override
     public void filter(Predicate[] predicates) {
       for (Predicate predicate : predicates) {
@@ -202,13 +169,7 @@ public final class RowChange implements RowLevelOperation {
                   .skip(1)
                   .map(number -> ((Literal<?>) number).value())
                   .collect(Collectors.toSet());
-          candidates =
-              candidates.stream()
-                  .filter(
-                      file ->
-                          matched.contains(RecordsViewReader.numberOf(file))
-                              || !(searchesOthers || file.producer().equals(tables.producer())))
-                  .toList();
+          change.found(file -> matched.contains(file.number()));
         }
       }
     }

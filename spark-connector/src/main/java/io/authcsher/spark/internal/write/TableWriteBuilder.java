@@ -2,7 +2,7 @@ package io.authcsher.spark.internal.write;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.WriteMode;
-import io.authcsher.lake.internal.producer.Action;
+import io.authcsher.lake.internal.table.log.Action;
 import java.util.Set;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -64,7 +64,7 @@ public final class TableWriteBuilder
    */
   @Override
   public WriteBuilder overwriteDynamicPartitions() {
-    return writer.start(writer.tables(), info, Action.OVERWRITE_PARTITIONS).asBuilder();
+    return writer.start(writer.target(), info, Action.OVERWRITE_PARTITIONS).asBuilder();
   }
 
   @Override

@@ -2,9 +2,9 @@ package io.authcsher.lake.internal.api;
 
 import io.authcsher.lake.Appender;
 import io.authcsher.lake.Field;
-import io.authcsher.lake.internal.producer.Change;
 import io.authcsher.lake.internal.producer.TableWriter;
-import io.authcsher.lake.internal.producer.WritePlan;
+import io.authcsher.lake.internal.producer.commit.Change;
+import io.authcsher.lake.internal.producer.plan.WritePlan;
 import io.authcsher.lake.internal.table.encoding.Values;
 import io.authcsher.lake.internal.table.file.DataFile;
 import java.util.Collections;

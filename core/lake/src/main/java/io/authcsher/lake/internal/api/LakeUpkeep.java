@@ -4,11 +4,11 @@ import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.Upkeep;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.common.store.Store;
-import io.authcsher.lake.internal.producer.Rewriter;
-import io.authcsher.lake.internal.producer.Scrub;
-import io.authcsher.lake.internal.producer.TableOwner;
 import io.authcsher.lake.internal.producer.TableWriter;
-import io.authcsher.lake.internal.producer.Vacuum;
+import io.authcsher.lake.internal.producer.upkeep.Rewriter;
+import io.authcsher.lake.internal.producer.upkeep.Scrub;
+import io.authcsher.lake.internal.producer.upkeep.TableOwner;
+import io.authcsher.lake.internal.producer.upkeep.Vacuum;
 import java.time.Duration;
 import java.util.List;
 

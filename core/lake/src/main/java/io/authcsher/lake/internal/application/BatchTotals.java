@@ -7,7 +7,7 @@ import io.authcsher.lake.internal.protocol.piece.Buffers;
 import io.authcsher.lake.internal.protocol.piece.Ints;
 import io.authcsher.lake.internal.protocol.piece.Listing;
 import io.authcsher.lake.internal.protocol.piece.Piece;
-import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.result.Contents;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -11,7 +11,7 @@ import io.authcsher.lake.internal.protocol.piece.GroupReader;
 import io.authcsher.lake.internal.protocol.piece.KeyBytes;
 import io.authcsher.lake.internal.protocol.piece.Listing;
 import io.authcsher.lake.internal.protocol.piece.Piece;
-import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.result.Contents;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;

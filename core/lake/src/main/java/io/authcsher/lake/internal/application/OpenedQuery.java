@@ -3,7 +3,7 @@ package io.authcsher.lake.internal.application;
 import io.authcsher.he.SecretKey;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.protocol.piece.Piece;
-import io.authcsher.lake.internal.protocol.seal.Contents;
+import io.authcsher.lake.internal.protocol.result.Contents;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;

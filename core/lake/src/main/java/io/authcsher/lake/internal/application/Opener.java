@@ -17,13 +17,13 @@ import io.authcsher.lake.internal.authority.Retirements;
 import io.authcsher.lake.internal.common.codec.Format;
 import io.authcsher.lake.internal.common.store.Store;
 import io.authcsher.lake.internal.protocol.piece.Listing;
-import io.authcsher.lake.internal.protocol.seal.Contents;
-import io.authcsher.lake.internal.protocol.seal.Received;
-import io.authcsher.lake.internal.protocol.seal.ResultFile;
-import io.authcsher.lake.internal.protocol.seal.ResultRows;
-import io.authcsher.lake.internal.protocol.seal.RowPieces;
+import io.authcsher.lake.internal.protocol.result.Contents;
+import io.authcsher.lake.internal.protocol.result.Received;
+import io.authcsher.lake.internal.protocol.result.ResultFile;
+import io.authcsher.lake.internal.protocol.result.ResultRows;
+import io.authcsher.lake.internal.protocol.result.RowPieces;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.lake.internal.protocol.seal.SealStore;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
 import io.authcsher.lake.internal.protocol.value.BlockValue;
 import io.authcsher.lake.internal.protocol.value.EncryptedVector;
 import io.authcsher.lake.internal.protocol.value.Lineage;
@@ -39,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The application's side: the only way to plaintext, which passes through every seal. */
@@ -114,6 +115,22 @@ public final class Opener {
   /** Finishes the result of a query that release 0.1.0 compiled. */
   public Finished finish(ResultRows result) {
     return Finishing.read(requireNonNull(result.finishing())).finish(result, open(result.values()));
+  }
+
+  /**
+   * Finishes such a result into rows of clear values. With bounds, a column NAME_error follows each
+   * one that was computed under encryption.
+   */
+  public ResultRows finishedRows(ResultRows result, boolean withBounds, Consumer<String> warnings) {
+    Finished answer = finish(result);
+    answer.warning().ifPresent(warnings);
+    return new ResultRows(
+        answer.fields(withBounds).stream()
+            .map(field -> new ResultRows.Heading(field.name(), field.type(), false))
+            .toList(),
+        answer.records(withBounds, Finished.Cell::value),
+        result.made(),
+        null);
   }
 
   /** Returns all of the answers, or none. */

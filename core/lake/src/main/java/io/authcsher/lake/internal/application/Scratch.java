@@ -3,7 +3,7 @@ package io.authcsher.lake.internal.application;
 import io.authcsher.lake.IntegrityException;
 import io.authcsher.lake.internal.common.crypto.ChunkCipher;
 import io.authcsher.lake.internal.common.crypto.Secret;
-import io.authcsher.lake.internal.protocol.seal.Spool;
+import io.authcsher.lake.internal.protocol.result.Spool;
 import java.nio.ByteBuffer;
 
 /** Keeps bytes on disk while a result is opened, under a key that only this object has. */

@@ -40,7 +40,7 @@ public final class Capacity {
           Columns.of(
               side.table(),
               side.files(),
-              TableFragment.columnsOf(fragment.measures(), stored.size())));
+              Polynomial.columnsOf(fragment.measures(), stored.size())));
     }
     Columns columns = Columns.joined(stored);
     Optional<Refusal> unlike = incomparable(sides, fragment.measures(), columns);

@@ -43,7 +43,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
     List<Columns> admitted = new ArrayList<>();
     Safeguards safeguards = fragment.safeguards();
     for (TableFragment.Side side : sides) {
-      List<Integer> used = TableFragment.columnsOf(fragment.polynomials(), admitted.size());
+      List<Integer> used = Polynomial.columnsOf(fragment.polynomials(), admitted.size());
       Columns read = permission.admit(side.table(), side.files(), used);
       if (safeguards == null) {
         permission.requireRecords(permission.usesOf(side.table(), side.files(), used));

@@ -39,6 +39,14 @@ public record Safeguards(int leastGroup, List<Cohort> cohorts, @Nullable Privacy
   public record Privacy(
       BigDecimal epsilon, int shares, long placements, List<Census.Statistic> statistics) {}
 
+  /** Returns the measures, and the counts that their safeguards add. */
+  public static List<Polynomial> withCounts(
+      List<Polynomial> measures, @Nullable Safeguards safeguards) {
+    return Stream.concat(
+            measures.stream(), Stream.ofNullable(safeguards).flatMap(Safeguards::counts))
+        .toList();
+  }
+
   /** Returns the safeguards of a fragment in a query that has that many noised statistics. */
   public Safeguards sharedAmong(int shares) {
     return privacy == null

@@ -4,11 +4,9 @@ import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Snapshot;
-import io.authcsher.query.lower.Factor;
 import io.authcsher.query.lower.Polynomial;
 import io.authcsher.query.plan.Sides;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,26 +27,7 @@ public record TableFragment(
   /** One of the {@link Sides}, with the files that its selected records are in. */
   public record Side(Snapshot table, List<DataFile> files) {}
 
-  /** Returns the measures, and the counts that their safeguards add. */
-  public static List<Polynomial> withCounts(
-      List<Polynomial> measures, @Nullable Safeguards safeguards) {
-    return Stream.concat(
-            measures.stream(), Stream.ofNullable(safeguards).flatMap(Safeguards::counts))
-        .toList();
-  }
-
   List<Polynomial> polynomials() {
-    return withCounts(measures, safeguards);
-  }
-
-  /** Returns the ids, in their table, of one side's protected columns that the measures use. */
-  public static List<Integer> columnsOf(List<Polynomial> measures, int side) {
-    return measures.stream()
-        .flatMap(Polynomial::factors)
-        .flatMap(Factor::columns)
-        .filter(column -> Sides.sideOf(column) == side)
-        .map(Sides::idInTable)
-        .distinct()
-        .toList();
+    return Safeguards.withCounts(measures, safeguards);
   }
 }

@@ -2,30 +2,33 @@ package io.authcsher.lake.internal.kernel;
 
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.Opener;
-import io.authcsher.lake.internal.authority.ApplicationDirectory;
 import io.authcsher.lake.internal.authority.Caller;
 import io.authcsher.lake.internal.authority.Lake;
 import io.authcsher.lake.internal.authority.Role;
 import io.authcsher.lake.internal.common.codec.Options;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.common.store.Store;
-import io.authcsher.lake.internal.consumer.TableReader;
 import io.authcsher.lake.internal.home.Config;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Setup;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.producer.TableWriter;
-import io.authcsher.lake.internal.protocol.asking.QueryClient;
-import io.authcsher.lake.internal.table.RecordReader;
+import io.authcsher.lake.internal.kernel.client.RemoteQueries;
+import io.authcsher.lake.internal.kernel.columns.Calculator;
+import io.authcsher.lake.internal.kernel.query.Recipient;
+import io.authcsher.lake.internal.kernel.write.OwnTable;
+import io.authcsher.lake.internal.producer.plan.TableFolder;
+import io.authcsher.lake.internal.table.log.AsOf;
+import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.lake.internal.table.log.TableLog;
+import io.authcsher.lake.internal.table.log.Versions;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a query engine's connector may ask of a home: its settings, its tables' names and logs, and
- * the three parties that an engine can act as. The keeper and the key authority's state are out of
- * its reach.
+ * Where a query engine's connector starts: a home's settings, its tables' names and versions, and
+ * the ways to write, ask and open. The keeper, the key authority's state and every party's keys are
+ * out of its reach.
  *
  * <p>A kernel is not serializable. Send {@link Settings}, which holds none of the home's keys, to
  * each task, and make a kernel there. That is cheap, since a process shares its line to the key
@@ -35,15 +38,17 @@ public final class Kernel {
   /** The application that a new home has, and that asks when a home has several. */
   public static final String DEFAULT_APPLICATION = Setup.DEFAULT_APPLICATION;
 
+  private final Settings settings;
   private final Wiring wiring;
 
-  private Kernel(Wiring wiring) {
-    this.wiring = wiring;
+  private Kernel(Settings settings) {
+    this.settings = settings;
+    this.wiring = new Wiring(settings);
   }
 
   /** Reads the home's settings. Keys are read only once a party is asked for. */
   public static Kernel of(Settings settings) {
-    return new Kernel(new Wiring(settings));
+    return new Kernel(settings);
   }
 
   /** Makes keys for every party in a new or empty folder. */
@@ -74,6 +79,11 @@ public final class Kernel {
     return wiring.config().get(name);
   }
 
+  /** Returns true if the settings say that the engine's tasks may see what the application does. */
+  public boolean applicationOwnsExecutors() {
+    return settings().choice("executors", List.of("consumer", "application")).equals("application");
+  }
+
   /** Resolves a bare name, a folder or an S3 prefix. The table need not exist. */
   public Location locate(String table) {
     return wiring.locate(table);
@@ -93,9 +103,47 @@ public final class Kernel {
     return wiring.stores().at(location);
   }
 
-  /** Returns the tables' logs, from the store if the home may read it, or else from the keeper. */
-  public TableLog anyLog() {
-    return wiring.anyLog();
+  /** Returns true if the key authority knows a table there. */
+  public boolean exists(Location table) {
+    return lake().registry().head(table).isPresent();
+  }
+
+  /**
+   * Throws if a location without a table holds the log of one that was moved, which must not pass
+   * for empty. Only a producer can tell.
+   */
+  public void requireNoOtherTable(Location location) {
+    if (hasProducer()) {
+      new TableFolder(lake().registry(), storeAt(location), location).requireNoOtherTable();
+    }
+  }
+
+  /**
+   * Returns a version of a table. A home without a consumer reads the log itself, since a producer
+   * needs a table's columns in order to change it.
+   */
+  public Snapshot snapshot(Location table, AsOf when) {
+    return (namesOf(Role.CONSUMER).isEmpty() ? wiring.anyLog() : wiring.tableReader().log())
+        .read(table, when);
+  }
+
+  /**
+   * Returns a version of a table with only the files that the home's producer can read in the
+   * clear.
+   */
+  public Snapshot ownPart(Location table, AsOf when) {
+    return wiring.recordReader().ownPart(wiring.producerLog().read(table, when));
+  }
+
+  /** Throws if a vacuum has since deleted files of that version. */
+  public void requireWhole(Snapshot version) {
+    TableLog log = wiring.anyLog();
+    log.requireWhole(version, log.registry().requireHead(version.location()));
+  }
+
+  /** Returns the commits that a table retains, newest first. */
+  public List<Versions.Step> history(Location table) {
+    return new Versions(wiring.anyLog(), table).latest(Integer.MAX_VALUE);
   }
 
   public boolean hasProducer() {
@@ -106,33 +154,24 @@ public final class Kernel {
     return wiring.party(Role.PRODUCER).name();
   }
 
-  /** Returns the producer, which plans a write, writes files in tasks, and commits them. */
-  public TableWriter producer() {
-    return wiring.tableWriter();
+  /** Returns a table for the home's producer to write or change. */
+  public OwnTable ownTable(Location table) {
+    return new OwnTable(settings, wiring.tableWriter(), table);
   }
 
-  /** Returns the tables' logs as the producer reads them, from the store. */
-  public TableLog producerLog() {
-    return wiring.producerLog();
+  /** Returns an application that the home's consumer works for. Null stands for the only one. */
+  public Recipient recipient(@Nullable String name) {
+    return new Recipient(settings, wiring.tableReader(), name);
   }
 
-  /** Returns the producer's reader of its own records, which checks them against their tags. */
-  public RecordReader recordReader() {
-    return wiring.recordReader();
+  /** Returns the consumer's means to compute on encrypted cells, which needs only public keys. */
+  public Calculator calculator() {
+    return new Calculator(wiring.registry(Role.CONSUMER).applications());
   }
 
-  public boolean hasConsumer() {
-    return !namesOf(Role.CONSUMER).isEmpty();
-  }
-
-  /** Returns the consumer, which plans a scan and runs it in tasks, without learning a value. */
-  public TableReader consumer() {
-    return wiring.tableReader();
-  }
-
-  /** Returns the applications' public keys, with which the consumer computes on ciphertexts. */
-  public ApplicationDirectory publicKeys() {
-    return wiring.registry(Role.CONSUMER).applications();
+  /** Deletes the seals that the scans of one run of a job have stored. */
+  public void deleteSeals(long run) {
+    wiring.tableReader().seals().deleteRun(run);
   }
 
   /** Returns the names of the applications whose secret keys the home has. */
@@ -151,8 +190,8 @@ public final class Kernel {
   }
 
   /** Returns an application's line to the query service in the setting {@code consumer}. */
-  public QueryClient queryClient(@Nullable String name) {
-    return wiring.queryClient(name);
+  public RemoteQueries remoteQueries(@Nullable String name) {
+    return new RemoteQueries(wiring.queryClient(name), () -> application(name));
   }
 
   private List<String> namesOf(Role role) {

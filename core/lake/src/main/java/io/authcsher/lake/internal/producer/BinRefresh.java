@@ -1,5 +1,7 @@
 package io.authcsher.lake.internal.producer;
 
+import io.authcsher.lake.internal.producer.commit.Change;
+import io.authcsher.lake.internal.producer.plan.WritePlan;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.lake.internal.table.schema.Table;

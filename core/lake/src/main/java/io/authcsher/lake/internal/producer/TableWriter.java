@@ -13,10 +13,25 @@ import io.authcsher.lake.internal.authority.Registry;
 import io.authcsher.lake.internal.common.codec.Iterators;
 import io.authcsher.lake.internal.common.store.Location;
 import io.authcsher.lake.internal.common.store.Stores;
+import io.authcsher.lake.internal.producer.commit.Change;
+import io.authcsher.lake.internal.producer.commit.Committer;
+import io.authcsher.lake.internal.producer.commit.Conflicts;
+import io.authcsher.lake.internal.producer.files.RecordWriter;
+import io.authcsher.lake.internal.producer.files.VerifiedDigits;
+import io.authcsher.lake.internal.producer.plan.AppendPlanner;
+import io.authcsher.lake.internal.producer.plan.Consent;
+import io.authcsher.lake.internal.producer.plan.OtherProducers;
+import io.authcsher.lake.internal.producer.plan.Replacement;
+import io.authcsher.lake.internal.producer.plan.TableFolder;
+import io.authcsher.lake.internal.producer.plan.WriteOptions;
+import io.authcsher.lake.internal.producer.plan.WritePlan;
+import io.authcsher.lake.internal.producer.plan.WritePlanner;
 import io.authcsher.lake.internal.scheme.keys.ProducerKeys;
 import io.authcsher.lake.internal.table.RecordReader;
+import io.authcsher.lake.internal.table.definition.Source;
 import io.authcsher.lake.internal.table.encoding.Fit;
 import io.authcsher.lake.internal.table.file.DataFile;
+import io.authcsher.lake.internal.table.log.Action;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.lake.internal.table.log.TableLog;
 import io.authcsher.lake.internal.table.schema.Column;
@@ -42,10 +57,10 @@ import org.slf4j.LoggerFactory;
 public final class TableWriter {
   private static final Logger LOG = LoggerFactory.getLogger(TableWriter.class);
 
-  final ProducerKeys keys;
-  final Stores stores;
-  final TableLog log;
-  final OtherProducers others;
+  private final ProducerKeys keys;
+  private final Stores stores;
+  private final TableLog log;
+  private final OtherProducers others;
   private final Registry registry;
 
   /** The choice about other producers holds wherever a write's options make none. */
@@ -59,6 +74,22 @@ public final class TableWriter {
 
   public String producer() {
     return keys.name();
+  }
+
+  public ProducerKeys keys() {
+    return keys;
+  }
+
+  public Stores stores() {
+    return stores;
+  }
+
+  public TableLog log() {
+    return log;
+  }
+
+  public OtherProducers others() {
+    return others;
   }
 
   /** Returns nothing if the mode says to write nothing. */
@@ -123,7 +154,7 @@ public final class TableWriter {
   /** Returns the latest version, if this producer may commit to it. */
   public Snapshot writable(Location table) {
     registry.access().requireWriter(registry.requireHead(table), producer());
-    Scrub.requireNoLaterLog(stores.at(table), registry, table);
+    new TableFolder(registry, stores.at(table), table).requireNoLaterLog();
     return log.read(table);
   }
 
@@ -197,7 +228,7 @@ public final class TableWriter {
    * Stores again those of the files' records that pass the test, which gets them in order. The
    * files have the same encodings.
    */
-  List<DataFile> copy(
+  public List<DataFile> copy(
       Table table, List<DataFile> files, Geometry geometry, Predicate<@Nullable Object[]> kept) {
     return copy(
         table,
@@ -206,7 +237,7 @@ public final class TableWriter {
         kept);
   }
 
-  List<DataFile> copy(
+  public List<DataFile> copy(
       Table table,
       List<DataFile> files,
       WritePlan.Layout layout,
@@ -230,7 +261,7 @@ public final class TableWriter {
     }
   }
 
-  RecordReader reader() {
+  public RecordReader reader() {
     return new RecordReader(stores, new VerifiedDigits(keys));
   }
 

@@ -1,5 +1,6 @@
 /**
- * The producer, which plans writes, stores files, commits them, and keeps its part of a table in
- * order.
+ * The producer. {@link io.authcsher.lake.internal.producer.TableWriter} takes a write through the
+ * steps plan, files and commit, in that order. The package upkeep builds on it, to change what a
+ * table holds already.
  */
 package io.authcsher.lake.internal.producer;

@@ -16,7 +16,7 @@ import io.authcsher.lake.TestLake;
 import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.producer.TableOwner;
+import io.authcsher.lake.internal.producer.upkeep.TableOwner;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -24,7 +24,7 @@ import io.authcsher.lake.internal.home.Backup;
 import io.authcsher.lake.internal.home.Rotation;
 import io.authcsher.lake.internal.home.Settings;
 import io.authcsher.lake.internal.home.Wiring;
-import io.authcsher.lake.internal.protocol.seal.SignedResult;
+import io.authcsher.lake.internal.protocol.result.SignedResult;
 import io.authcsher.lake.internal.protocol.wire.PassRequest;
 import io.authcsher.lake.internal.protocol.wire.Run;
 import io.authcsher.lake.internal.protocol.wire.Target;

@@ -14,7 +14,7 @@ import io.authcsher.lake.TestLake;
 import io.authcsher.lake.internal.common.codec.Codecs;
 import io.authcsher.lake.internal.common.signing.Signer;
 import io.authcsher.lake.internal.common.store.Clock;
-import io.authcsher.lake.internal.producer.TableOwner;
+import io.authcsher.lake.internal.producer.upkeep.TableOwner;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -19,6 +19,7 @@ import io.authcsher.lake.TestLake;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.WriteMode;
 import io.authcsher.lake.internal.consumer.RetrievalTest;
+import io.authcsher.lake.internal.producer.upkeep.Rewriter;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import java.nio.file.Path;

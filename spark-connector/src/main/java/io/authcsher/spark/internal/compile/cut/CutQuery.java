@@ -5,6 +5,7 @@ import static io.authcsher.spark.internal.catalyst.Nodes.idsOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.project;
 
+import io.authcsher.lake.internal.kernel.query.Rules;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.split.Disclosure;
 import io.authcsher.query.split.Excess;
@@ -13,7 +14,7 @@ import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.compile.remainder.RemainderBuilder;
 import io.authcsher.spark.internal.input.Input;
-import io.authcsher.spark.internal.rules.Rules;
+import io.authcsher.spark.internal.rules.RuledPlans;
 import io.authcsher.spark.internal.session.Sessions;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -67,7 +68,7 @@ public record CutQuery(
       LogicalPlan plan =
           Plans.withClockStopped(Trees.withoutCtes(query.queryExecution().analyzed()));
       Optional<CutQuery> one = Part.encrypted(plan, query, rules).map(CutQuery::ofOne);
-      if (one.isPresent() || !rules.applyTo(plan)) {
+      if (one.isPresent() || !RuledPlans.isRuled(plan, rules)) {
         return one;
       }
     } catch (Refusal notOnePart) {

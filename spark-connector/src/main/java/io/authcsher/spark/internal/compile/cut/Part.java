@@ -3,6 +3,7 @@ package io.authcsher.spark.internal.compile.cut;
 import static io.authcsher.spark.internal.catalyst.Nodes.childOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 
+import io.authcsher.lake.internal.kernel.query.Rules;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Reading;
 import io.authcsher.query.plan.Refusal;
@@ -19,7 +20,6 @@ import io.authcsher.spark.internal.compile.importer.ImportedQuery;
 import io.authcsher.spark.internal.compile.importer.PartPlan;
 import io.authcsher.spark.internal.compile.remainder.RemainderBuilder;
 import io.authcsher.spark.internal.input.Input;
-import io.authcsher.spark.internal.rules.Rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -8,13 +8,14 @@ import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.project;
 import static io.authcsher.spark.internal.catalyst.Nodes.referencesOf;
 
+import io.authcsher.lake.internal.kernel.query.Rules;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.compile.remainder.SparkRemainder;
 import io.authcsher.spark.internal.read.ProtectedUse;
-import io.authcsher.spark.internal.rules.Rules;
+import io.authcsher.spark.internal.rules.RuledPlans;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -64,7 +65,7 @@ final class Parts {
   }
 
   boolean isRuled(LogicalPlan plan) {
-    return rules.applyTo(plan);
+    return RuledPlans.isRuled(plan, rules);
   }
 
   boolean fits(LogicalPlan plan) {

@@ -3,6 +3,7 @@ package io.authcsher.spark.internal.compile.importer;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 
+import io.authcsher.lake.internal.kernel.query.Rules;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.query.split.Census;
@@ -13,7 +14,6 @@ import io.authcsher.spark.internal.input.Input;
 import io.authcsher.spark.internal.read.RecordsViewReader;
 import io.authcsher.spark.internal.read.TableLeaf;
 import io.authcsher.spark.internal.rules.RuledInput;
-import io.authcsher.spark.internal.rules.Rules;
 import io.authcsher.spark.internal.session.Sessions;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,5 +1,7 @@
 package io.authcsher.spark.internal.compile.importer;
 
+import io.authcsher.lake.internal.kernel.query.Forecast;
+import io.authcsher.lake.internal.kernel.query.Rules;
 import io.authcsher.query.plan.Dialect;
 import io.authcsher.query.plan.Expression;
 import io.authcsher.query.plan.Query;
@@ -11,12 +13,13 @@ import io.authcsher.query.split.Fragment;
 import io.authcsher.query.split.Restraint;
 import io.authcsher.query.split.Split;
 import io.authcsher.query.split.Splitter;
+import io.authcsher.spark.internal.catalyst.CatalystTypes;
 import io.authcsher.spark.internal.catalyst.Plans;
 import io.authcsher.spark.internal.catalyst.Trees;
 import io.authcsher.spark.internal.input.Input;
 import io.authcsher.spark.internal.read.ProtectedUse;
 import io.authcsher.spark.internal.read.TableLeaf;
-import io.authcsher.spark.internal.rules.Rules;
+import io.authcsher.spark.internal.rules.RuledPlans;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +58,7 @@ public final class ImportedQuery implements Engine {
     this.restraint =
         leaves.stream().anyMatch(leaf -> !rules.personsOf(leaf.snapshot()).isEmpty())
             ? Restraint.NOISED_SUMS
-            : rules.applyTo(plan) ? Restraint.SUMS : Restraint.NONE;
+            : RuledPlans.isRuled(plan, rules) ? Restraint.SUMS : Restraint.NONE;
     this.query = new Query(rows, outputs, dialect);
     this.exporter = new ExpressionExporter(builtins, expressions::attribute);
   }
@@ -113,7 +116,10 @@ public final class ImportedQuery implements Engine {
 
   @Override
   public void requireCapacity(Fragment.Protected fragment) {
-    Forecast.requireCapacity(fragment);
+    Forecast.requireCapacity(
+        fragment,
+        fragment.scans().stream().map(scan -> ((TableLeaf) scan.table()).snapshot()).toList(),
+        fragment.keys().stream().map(key -> CatalystTypes.toLake(key.type())).toList());
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.authcsher.spark.internal.compile.importer;
 
+import io.authcsher.lake.internal.kernel.query.Rules;
 import io.authcsher.spark.internal.catalyst.Nodes;
 import io.authcsher.spark.internal.read.TableLeaf;
-import io.authcsher.spark.internal.rules.Rules;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.LeftAnti$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;

@@ -3,7 +3,7 @@ package io.authcsher.spark.internal.compile.remainder;
 import static java.util.Objects.requireNonNull;
 
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.application.VerifiedResult;
 import io.authcsher.query.plan.Expression.Column;
 import io.authcsher.query.plan.NoisedRow;
 import io.authcsher.query.plan.OpenedRow;
@@ -21,7 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an input's opened rows of keys and exact sums into the typed rows of a leaf. */
-record LeafRows(Relation.Opened leaf, List<Listing> inputs) {
+record LeafRows(Relation.Opened leaf, List<VerifiedResult.Input> inputs) {
   /** Checks that the query has the leaf's input, with the keys that the leaf reads. */
   void requireListed() {
     Wire.require(leaf.fragment() < inputs.size());
@@ -53,9 +53,9 @@ record LeafRows(Relation.Opened leaf, List<Listing> inputs) {
   }
 
   private double marginOf(int measure) {
-    List<Listing.Sum> measures = inputs.get(leaf.fragment()).measures();
-    Wire.require(measure < measures.size());
-    return measures.get(measure).margin();
+    List<Double> margins = inputs.get(leaf.fragment()).margins();
+    Wire.require(measure < margins.size());
+    return margins.get(measure);
   }
 
   private void readRow(

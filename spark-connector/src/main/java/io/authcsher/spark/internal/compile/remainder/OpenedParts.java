@@ -4,7 +4,7 @@ import static io.authcsher.spark.internal.catalyst.Nodes.aliasAs;
 import static io.authcsher.spark.internal.catalyst.Nodes.outputOf;
 import static io.authcsher.spark.internal.catalyst.Nodes.project;
 
-import io.authcsher.lake.internal.protocol.piece.Listing;
+import io.authcsher.lake.internal.application.VerifiedResult;
 import io.authcsher.query.plan.Relation;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
 import io.authcsher.spark.internal.catalyst.Plans;
@@ -43,7 +43,7 @@ final class OpenedParts implements AutoCloseable {
   private static final int CHUNK_BYTES = 4 << 20;
 
   private final Supplier<SparkSession> spark;
-  private final List<Listing> listings;
+  private final List<VerifiedResult.Input> listings;
   private final IntFunction<Iterator<@Nullable Object[]>> inputs;
   private final Map<Relation.Opened, Chunks> parts = new HashMap<>();
   private final long chunkBytes;
@@ -82,7 +82,7 @@ final class OpenedParts implements AutoCloseable {
    */
   OpenedParts(
       Supplier<SparkSession> spark,
-      List<Listing> listings,
+      List<VerifiedResult.Input> listings,
       IntFunction<Iterator<@Nullable Object[]>> inputs,
       boolean inDriver) {
     this.spark = spark;

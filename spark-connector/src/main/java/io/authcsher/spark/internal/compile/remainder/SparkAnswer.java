@@ -6,9 +6,8 @@ import io.authcsher.lake.AuthCsherException;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.internal.application.OpenedQuery;
-import io.authcsher.lake.internal.application.Opener;
+import io.authcsher.lake.internal.application.VerifiedResult;
 import io.authcsher.lake.internal.common.codec.Iterators;
-import io.authcsher.lake.internal.protocol.seal.Contents;
 import io.authcsher.query.plan.Refusal;
 import io.authcsher.query.plan.Type;
 import io.authcsher.spark.internal.catalyst.CatalystTypes;
@@ -67,21 +66,16 @@ public final class SparkAnswer {
    * @param withBounds true to add a column NAME_error after each encrypted one
    */
   public static SparkAnswer open(
-      Supplier<SparkSession> spark,
-      boolean inDriver,
-      Contents query,
-      Opener opener,
-      boolean withBounds) {
+      Supplier<SparkSession> spark, boolean inDriver, VerifiedResult query, boolean withBounds) {
     try {
-      SparkRemainder decoded = SparkRemainder.fromBytes(query.head().plan());
-      decoded.leaves().forEach(leaf -> new LeafRows(leaf, query.head().inputs()).requireListed());
+      SparkRemainder decoded = SparkRemainder.fromBytes(query.remainder());
+      decoded.leaves().forEach(leaf -> new LeafRows(leaf, query.inputs()).requireListed());
       if (inDriver && !LocalSteps.suffice(decoded.plan())) {
         throw needsExecutors();
       }
       SparkRemainder remainder = decoded.withErrorColumns(withBounds);
-      try (OpenedQuery opened = opener.open(query);
-          OpenedParts parts =
-              new OpenedParts(spark, query.head().inputs(), opened::rows, inDriver)) {
+      try (OpenedQuery opened = query.open();
+          OpenedParts parts = new OpenedParts(spark, query.inputs(), opened::rows, inDriver)) {
         LogicalPlan plan = folded(remainder, parts, inDriver ? Long.MAX_VALUE : MAX_LOCAL_BYTES);
         if (plan instanceof LocalRelation) {
           return new SparkAnswer(remainder, plan);

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.authcsher.lake.Answer;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.internal.common.codec.Format;
-import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.result.ResultRows;
 import io.authcsher.lake.internal.protocol.value.Value;
 import io.authcsher.lake.internal.table.encoding.ValueRange;
 import io.authcsher.lake.internal.table.encoding.Values;

@@ -57,6 +57,11 @@ public record GrantedTable(String name, List<Column> columns, List<Terms> terms)
                       in.get("terms", list(TERMS)))))
           .inField("tables");
 
+  /** Returns the list as the service sends it. */
+  public static String toJson(List<GrantedTable> tables) {
+    return LIST.toText(tables);
+  }
+
   public GrantedTable {
     columns = List.copyOf(columns);
     terms = List.copyOf(terms);

@@ -44,7 +44,7 @@ public record Envelope(Registry registry) {
    * Returns nothing unless a consumer that works for the application signed it with its current
    * key.
    */
-  Optional<Signed> verify(String application, byte[] message) {
+  public Optional<Signed> verify(String application, byte[] message) {
     return registry.verify(
         message,
         Role.CONSUMER,

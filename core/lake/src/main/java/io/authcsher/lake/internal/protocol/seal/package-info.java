@@ -1,5 +1,2 @@
-/**
- * Seals, which let an application check what the keeper served, and the signed results that carry
- * them.
- */
+/** Seals, which let an application check what the keeper served. */
 package io.authcsher.lake.internal.protocol.seal;

@@ -38,11 +38,6 @@ public record Twins(Value exact, @Nullable Value approximate) implements Value {
     return twins.approximate;
   }
 
-  /** Returns no more of the value than opening it needs. */
-  public static Value toOpen(Value value) {
-    return value instanceof Twins twins ? new Twins(twins.exact, null) : value;
-  }
-
   private static boolean isIn(boolean exact, Value value) {
     Lineage lineage = value.lineage();
     return !(value instanceof Twins) && lineage != null && lineage.exact() == exact;

@@ -144,6 +144,11 @@ public record DataFile(
     return name(producer, id, ".parquet");
   }
 
+  /** Returns half of the file's random id, which is enough to tell a table's files apart. */
+  public long number() {
+    return id.getMostSignificantBits();
+  }
+
   public String indexName() {
     return name(producer, id, ".index");
   }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.protocol.seal.ResultRows;
+import io.authcsher.lake.internal.protocol.result.ResultRows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,0 @@
-package io.authcsher.lake.internal.protocol.seal;
-
-import java.time.Instant;
-
-/** The result that an application finds in the folder of an export. */
-public sealed interface Received permits ResultRows, SignedResult {
-  Instant made();
-}
