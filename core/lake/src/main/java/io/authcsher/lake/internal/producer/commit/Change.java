@@ -1,6 +1,5 @@
 package io.authcsher.lake.internal.producer.commit;
 
-import io.authcsher.lake.internal.producer.upkeep.Vacuum;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Commit;
 import io.authcsher.lake.internal.table.log.Epoch;
