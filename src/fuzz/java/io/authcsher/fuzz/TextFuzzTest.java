@@ -24,7 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What users type. */
+/** Fuzzes the parsers of what users type. */
 class TextFuzzTest {
   private record Typed(ValueType type, String low, String high) {}
 
@@ -163,22 +163,21 @@ class TextFuzzTest {
   }
 
   @FuzzTarget
-  void levels(byte[] input) {
+  void bins(byte[] input) {
     check(
         input,
         damage -> {
           Typed column = damage.pick(TYPED.subList(0, TYPED.size() - 2));
           Field field = new Field("x", column.type());
           List<String> values = namesIn(damage.text(column.high() + "," + column.low()));
-          Bins levels =
+          Bins bins =
               column.type().isFloatingPoint() || damage.below(2) == 0
                   ? Bins.declared(field, null, values, false, ZoneOffset.UTC)
                   : Bins.declared(field, values, null, false, ZoneOffset.UTC);
           assertThat(
-                  levels
-                      .finder(field)
-                      .applyAsInt(Values.fromText(field.type(), levels.values().get(0))))
-              .isBetween(0, levels.count() - 1);
+                  bins.finder(field)
+                      .applyAsInt(Values.fromText(field.type(), bins.values().get(0))))
+              .isBetween(0, bins.count() - 1);
         });
   }
 

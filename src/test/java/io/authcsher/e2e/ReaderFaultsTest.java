@@ -152,7 +152,7 @@ class ReaderFaultsTest {
 
   /** The job runs as the consumer alone, and the application opens its result from another home. */
   static long sum() throws Exception {
-    Row sealed =
+    Row total =
         spark
             .read()
             .format("authcsher")
@@ -163,7 +163,7 @@ class ReaderFaultsTest {
     spark.sparkContext().listenerBus().waitUntilEmpty();
     return lake.home("application")
         .application("application")
-        .open(Encrypted.fromBytes(sealed.getStruct(0).getAs("encrypted")))
+        .open(Encrypted.fromBytes(total.getStruct(0).getAs("encrypted")))
         .value()
         .longValue();
   }

@@ -151,7 +151,7 @@ class StoredCodecsTest {
     byte[] conversionData = ProgramFile.read(fixtures("*.program").get(0)).conversionData();
     assertRewrites(
         codecNamed("dataflow.internal.program.ConversionData#CODEC"),
-        unsealed("conversion-data", conversionData).stripTrailing());
+        decrypted("conversion-data", conversionData).stripTrailing());
 
     assertThat(DataflowFiles.readInputs(FIXTURES.resolve("used.inputs")).rows())
         .isNotEmpty()
@@ -161,7 +161,7 @@ class StoredCodecsTest {
               assertThat(arguments.toBytes()).isEqualTo(row);
               assertRewrites(
                   codecNamed("dataflow.internal.program.Ticket#CODEC"),
-                  unsealed("ticket", arguments.header().ticket()));
+                  decrypted("ticket", arguments.header().ticket()));
             });
     assertThat(DataflowFiles.readResults(FIXTURES.resolve("used.results")))
         .isNotEmpty()
@@ -188,9 +188,9 @@ class StoredCodecsTest {
     assertThat(codec.toText(codec.fromText(json))).isEqualTo(json);
   }
 
-  private static String unsealed(String kind, byte[] sealed) {
+  private static String decrypted(String kind, byte[] envelope) {
     Secret owner = OwnerKey.load(FIXTURES.resolve("home/dataflow/default.key")).dataflow();
-    Format.Message<UUID> message = Format.DATAFLOW_ENVELOPE.decode(sealed, ID);
+    Format.Message<UUID> message = Format.DATAFLOW_ENVELOPE.decode(envelope, ID);
     return decrypt(owner.derive("dataflow", kind, message.header()), message.parts().get(0));
   }
 

@@ -4,8 +4,8 @@ import static io.authcsher.spark.LocalSpark.APPLICATION;
 import static io.authcsher.spark.RuledLake.PATIENTS;
 import static io.authcsher.spark.RuledLake.SPARK;
 import static io.authcsher.spark.RuledLake.ask;
+import static io.authcsher.spark.RuledLake.compiled;
 import static io.authcsher.spark.RuledLake.plain;
-import static io.authcsher.spark.RuledLake.sealed;
 import static io.authcsher.spark.functions.he_sum;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -52,7 +52,7 @@ class AggregatesRuleTest {
   void largeGroupsAreExactAndSmallOnesAreLeftOut() {
     Dataset<Row> opened =
         APPLICATION.open(
-            sealed("SELECT ward, count(*), sum(pay), avg(id) FROM p GROUP BY ward ORDER BY 1"));
+            compiled("SELECT ward, count(*), sum(pay), avg(id) FROM p GROUP BY ward ORDER BY 1"));
     assertThat(opened.collectAsList())
         .hasSize(3)
         .isEqualTo(
@@ -74,7 +74,7 @@ class AggregatesRuleTest {
   }
 
   @Test
-  void aHiddenSizeIsTestedUnderEncryption() {
+  void aProtectedSizeIsTestedUnderEncryption() {
     // The wards have 52, 29, 2 and 1 such patients.
     String sql =
         "SELECT ward, count(*), sum(pay) FROM %s WHERE risk >= 13 GROUP BY ward %s ORDER BY 1";
@@ -99,7 +99,7 @@ class AggregatesRuleTest {
     String sql = "SELECT count(*), sum(pay) FROM %s WHERE risk = 15";
     Row truth = plain(sql.formatted("plain_p")).get(0);
     Opener opener = RuledLake.wiring().opener("default");
-    try (SignedResult pieces = ResultFrames.toOpenHere(sealed(sql.formatted("p")))) {
+    try (SignedResult pieces = ResultFrames.toOpenHere(compiled(sql.formatted("p")))) {
       Contents honest = opener.verify(pieces);
       Listing listing = honest.head().inputs().get(0);
       assertThat(
@@ -250,7 +250,7 @@ class AggregatesRuleTest {
         "SELECT x.id, sum(x.pay) FROM open LEFT JOIN (SELECT * FROM p WHERE current_timestamp() >"
             + " TIMESTAMP '%s') x ON true WHERE open.id < 10 GROUP BY x.id";
     Instant soon = Instant.now().plusSeconds(1);
-    Dataset<Row> early = sealed(sql.formatted(soon));
+    Dataset<Row> early = compiled(sql.formatted(soon));
     // The query reads Spark's clock, which no test can move.
     await().pollInSameThread().until(() -> Instant.now().isAfter(soon));
     assertThat(APPLICATION.open(early).collectAsList()).allMatch(row -> row.isNullAt(1));
@@ -270,9 +270,9 @@ class AggregatesRuleTest {
   void nothingThatWasCompiledOrStoredEarlierEscapesANewRule(@TempDir Path folder) {
     RuledLake.store("later", "default", PATIENTS + " WHERE id < 20", Rule.RECORDS);
     String stored = folder.resolve("stored").toString();
-    sealed("SELECT id, pay FROM later").write().parquet(stored);
-    Dataset<Row> compiled = sealed("SELECT id, pay FROM later");
-    Dataset<Row> clear = sealed("SELECT id FROM later");
+    compiled("SELECT id, pay FROM later").write().parquet(stored);
+    Dataset<Row> compiled = compiled("SELECT id, pay FROM later");
+    Dataset<Row> clear = compiled("SELECT id FROM later");
     String storedClear = folder.resolve("clear").toString();
     clear.write().parquet(storedClear);
     RuledLake.grant("later", "default", Rule.aggregates());
@@ -284,7 +284,7 @@ class AggregatesRuleTest {
       assertThatThrownBy(() -> APPLICATION.export(earlier, folder.resolve("out").toString()))
           .isInstanceOf(DeniedException.class);
     }
-    APPLICATION.export(sealed("SELECT sum(pay) FROM later"), folder.resolve("out").toString());
+    APPLICATION.export(compiled("SELECT sum(pay) FROM later"), folder.resolve("out").toString());
     assertThat(APPLICATION.openExported(SPARK, folder.resolve("out").toString()).collectAsList())
         .isEqualTo(plain("SELECT sum(pay) FROM plain_later"));
   }

@@ -106,23 +106,23 @@ class ExportTest {
         "SELECT senior, greatest(count(*), 20) FROM wages GROUP BY senior | greatest | groups",
         "SELECT sum(pay) DIV 1000 FROM wages | sum(pay) | groups"
       })
-  void whatDisclosesMoreCannotLeaveWithoutConsent(String sql, String clause, String level) {
-    String tooLittle = level.equals("records") ? "groups" : "selected";
-    Dataset<Row> sealed =
+  void whatDisclosesMoreCannotLeaveWithoutConsent(String sql, String clause, String release) {
+    String tooLittle = release.equals("records") ? "groups" : "selected";
+    Dataset<Row> compiled =
         AuthCsher.sql(SPARK, sql, Map.of("application", "default", "release", tooLittle));
 
     assertThat(
             List.<ThrowingCallable>of(
-                () -> APPLICATION.export(sealed, folder.toString()),
-                () -> sealed.write().mode("append").parquet(folder.toString()),
-                sealed::collectAsList))
+                () -> APPLICATION.export(compiled, folder.toString()),
+                () -> compiled.write().mode("append").parquet(folder.toString()),
+                compiled::collectAsList))
         .allSatisfy(
             wayOut ->
                 assertThatThrownBy(wayOut)
                     .isInstanceOf(InvalidInputException.class)
-                    .hasMessageContainingAll(clause, "release=" + level));
+                    .hasMessageContainingAll(clause, "release=" + release));
     assertThat(folder).isEmptyDirectory();
-    assertThat(AuthCsher.explain(SPARK, sql, Map.of("release", level))).doesNotContain("Export:");
+    assertThat(AuthCsher.explain(SPARK, sql, Map.of("release", release))).doesNotContain("Export:");
   }
 
   @ParameterizedTest
@@ -146,10 +146,10 @@ class ExportTest {
   @Test
   void openingHereNeedsNoConsentAndGivesNone() {
     String sql = "SELECT id FROM wages ORDER BY pay DESC LIMIT 1";
-    Dataset<Row> sealed = AuthCsher.sql(SPARK, sql, DEFAULT);
+    Dataset<Row> compiled = AuthCsher.sql(SPARK, sql, DEFAULT);
 
-    assertThat(APPLICATION.open(sealed).first().getInt(0)).isEqualTo(24);
-    assertThatThrownBy(() -> APPLICATION.export(sealed, folder.toString()))
+    assertThat(APPLICATION.open(compiled).first().getInt(0)).isEqualTo(24);
+    assertThatThrownBy(() -> APPLICATION.export(compiled, folder.toString()))
         .hasMessageContaining("release=records");
     APPLICATION.export(AuthCsher.sql(SPARK, sql, Queries.RELEASED), folder.toString());
     assertThat(APPLICATION.openExported(SPARK, folder.toString()).first().getInt(0)).isEqualTo(24);

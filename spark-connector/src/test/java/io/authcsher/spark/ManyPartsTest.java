@@ -331,16 +331,16 @@ class ManyPartsTest {
   @Test
   void theRemainderFailsAsTheCompilingSessionWouldAndShowsNoValue() {
     String ansi = "spark.sql.ansi.enabled";
-    List<Dataset<Row>> sealed = new ArrayList<>();
+    List<Dataset<Row>> compiled = new ArrayList<>();
     Queries.withSettings(
         Map.of(ansi, "true"),
         () ->
-            sealed.add(
+            compiled.add(
                 AuthCsher.sql(SPARK, "SELECT int(concat('x', sum(hours))) FROM folk", DEFAULT)));
     Queries.withSettings(
         Map.of(ansi, "false"),
         () ->
-            assertThatThrownBy(() -> APPLICATION.open(sealed.get(0)))
+            assertThatThrownBy(() -> APPLICATION.open(compiled.get(0)))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("CAST_INVALID_INPUT")
                 .hasMessageNotContaining(

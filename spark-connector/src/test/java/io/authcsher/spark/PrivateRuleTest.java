@@ -3,8 +3,8 @@ package io.authcsher.spark;
 import static io.authcsher.spark.LocalSpark.APPLICATION;
 import static io.authcsher.spark.RuledLake.PATIENTS;
 import static io.authcsher.spark.RuledLake.ask;
+import static io.authcsher.spark.RuledLake.compiled;
 import static io.authcsher.spark.RuledLake.plain;
-import static io.authcsher.spark.RuledLake.sealed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -52,7 +52,7 @@ class PrivateRuleTest {
     String sql =
         "SELECT ward, count(*) AS n, sum(pay) AS total, round(avg(pay), 1) AS mean, stddev(pay) AS"
             + " spread FROM %s GROUP BY ward HAVING count(*) > 100 ORDER BY 1";
-    Dataset<Row> opened = APPLICATION.openWithBounds(sealed(sql.formatted("q"), "10"));
+    Dataset<Row> opened = APPLICATION.openWithBounds(compiled(sql.formatted("q"), "10"));
     List<Row> rows = opened.collectAsList();
     List<Row> truth = plain(sql.formatted("plain_q"));
     assertThat(rows).hasSize(2);
@@ -77,7 +77,7 @@ class PrivateRuleTest {
   @Test
   void eachGroupGetsItsOwnNoiseOfTheFullSize() {
     String sql = "SELECT id %% 50, sum(pay) FROM %s GROUP BY 1 ORDER BY 1";
-    List<Row> rows = APPLICATION.open(sealed(sql.formatted("q"), "100")).collectAsList();
+    List<Row> rows = APPLICATION.open(compiled(sql.formatted("q"), "100")).collectAsList();
     List<Row> truth = plain(sql.formatted("plain_q"));
     List<Long> sizes =
         IntStream.range(0, 50)
@@ -93,7 +93,7 @@ class PrivateRuleTest {
   void marginsFollowValuesThroughTheRemainder() {
     Dataset<Row> opened =
         APPLICATION.openWithBounds(
-            sealed(
+            compiled(
                 "SELECT ward, sum(pay) AS total, sum(sum(pay)) OVER () AS twice FROM q GROUP BY"
                     + " ROLLUP(ward)"));
     assertThat(opened.columns())
@@ -115,7 +115,7 @@ class PrivateRuleTest {
         "SELECT sum(pay) FROM q GROUP BY risk < 8 | 2000"
       })
   void noiseGrowsWithWhatOnePersonCanChange(String sql, double change) {
-    assertThat(APPLICATION.openWithBounds(sealed(sql)).collectAsList())
+    assertThat(APPLICATION.openWithBounds(compiled(sql)).collectAsList())
         .isNotEmpty()
         .allSatisfy(
             row ->
@@ -127,7 +127,7 @@ class PrivateRuleTest {
     String sql =
         "SELECT count(*), sum(pay) FROM (SELECT 0 AS id, id AS was, pay FROM q) JOIN range(500) r"
             + " ON was = 7 OR r.id = 0";
-    assertThat(APPLICATION.open(sealed(sql, NO_NOISE)).collectAsList())
+    assertThat(APPLICATION.open(compiled(sql, NO_NOISE)).collectAsList())
         .isEqualTo(plain("SELECT count(*), sum(pay) FROM plain_q"));
     Dataset<Row> three =
         AuthCsher.sql(RuledLake.SPARK, sql, Map.of("epsilon", NO_NOISE, "personRecords", "3"));
@@ -139,7 +139,7 @@ class PrivateRuleTest {
     assertThat(ask("SELECT id, sum(pay) FROM q GROUP BY id")).isEmpty();
     assertThat(
             APPLICATION
-                .open(sealed("SELECT count(*) FROM q GROUP BY risk = 15", NO_NOISE))
+                .open(compiled("SELECT count(*) FROM q GROUP BY risk = 15", NO_NOISE))
                 .collectAsList())
         .containsExactly(RowFactory.create(595L));
   }
@@ -147,7 +147,7 @@ class PrivateRuleTest {
   @ParameterizedTest
   @ValueSource(strings = {"SELECT * FROM q", "SELECT max(risk) FROM q", "SELECT id FROM q"})
   void recordsAreRefused(String sql) {
-    assertThatThrownBy(() -> sealed(sql))
+    assertThatThrownBy(() -> compiled(sql))
         .isInstanceOf(DeniedException.class)
         .hasMessageContaining("under the rule private");
   }
@@ -156,15 +156,16 @@ class PrivateRuleTest {
   void aRepeatedTaskGivesTheSameNoiseAndEachQueryPaysOnce(@TempDir Path folder) {
     RuledLake.store("thrifty", "default", PATIENTS, Rule.privately(new BigDecimal("0.25"), "id"));
     String sql = "SELECT sum(pay * 1000000L + risk) FROM thrifty";
-    Dataset<Row> sealed = sealed(sql, "0.2");
+    Dataset<Row> compiled = compiled(sql, "0.2");
     List<List<Row>> answers = new ArrayList<>();
     for (int run = 0; run < 2; run++) {
-      Dataset<Row> copy = RuledLake.SPARK.createDataFrame(sealed.collectAsList(), sealed.schema());
+      Dataset<Row> copy =
+          RuledLake.SPARK.createDataFrame(compiled.collectAsList(), compiled.schema());
       answers.add(APPLICATION.open(copy).collectAsList());
     }
     assertThat(answers.get(0)).hasSize(1).isEqualTo(answers.get(1));
 
-    assertThatThrownBy(() -> APPLICATION.export(sealed(sql, "0.2"), folder.toString()))
+    assertThatThrownBy(() -> APPLICATION.export(compiled(sql, "0.2"), folder.toString()))
         .isInstanceOf(DeniedException.class)
         .hasMessageContaining("0.05");
     assertThat(folder).isEmptyDirectory();
@@ -174,9 +175,9 @@ class PrivateRuleTest {
   void openingAndExportingEachPay(@TempDir Path folder) {
     RuledLake.store("paying", "default", PATIENTS, Rule.privately(new BigDecimal("0.45"), "id"));
     String sql = "SELECT sum(pay) FROM paying";
-    APPLICATION.open(sealed(sql, "0.2"));
-    APPLICATION.export(sealed(sql, "0.2"), folder.toString());
-    assertThatThrownBy(() -> APPLICATION.open(sealed(sql, "0.2")))
+    APPLICATION.open(compiled(sql, "0.2"));
+    APPLICATION.export(compiled(sql, "0.2"), folder.toString());
+    assertThatThrownBy(() -> APPLICATION.open(compiled(sql, "0.2")))
         .isInstanceOf(DeniedException.class)
         .hasMessageContaining("0.05");
   }
@@ -186,7 +187,8 @@ class PrivateRuleTest {
     RuledLake.store("raced", "default", PATIENTS, Rule.privately(BigDecimal.ONE, "id"));
     List<Dataset<Row>> planned =
         List.of(
-            sealed("SELECT sum(pay) FROM raced", "1"), sealed("SELECT sum(risk) FROM raced", "1"));
+            compiled("SELECT sum(pay) FROM raced", "1"),
+            compiled("SELECT sum(risk) FROM raced", "1"));
     // Both have seen enough budget by now.
     planned.forEach(frame -> frame.queryExecution().executedPlan());
     List<CompletableFuture<List<Row>>> runs =
@@ -203,13 +205,14 @@ class PrivateRuleTest {
     RuledLake.store("shared", "other", PATIENTS + " WHERE id >= 400", Rule.aggregates(50));
     RuledLake.store("shared", "default", PATIENTS + " WHERE id < 400", AMPLE);
 
-    Dataset<Row> ofOne = APPLICATION.open(sealed("SELECT sum(pay) FROM shared WHERE id >= 400"));
+    Dataset<Row> ofOne = APPLICATION.open(compiled("SELECT sum(pay) FROM shared WHERE id >= 400"));
     assertThat(ofOne.collectAsList())
         .isEqualTo(plain("SELECT sum(pay) FROM plain_q WHERE id >= 400"));
     assertThat(RuledLake.producer("default").queries("shared")).isEmpty();
 
     Dataset<Row> ofBoth =
-        APPLICATION.open(sealed("SELECT ward FROM shared WHERE id > 370 GROUP BY ward", NO_NOISE));
+        APPLICATION.open(
+            compiled("SELECT ward FROM shared WHERE id > 370 GROUP BY ward", NO_NOISE));
     assertThat(ofBoth.collectAsList()).containsExactly(RowFactory.create("mid"));
     assertThat(Application.originOf(ofBoth).orElseThrow().noised()).isTrue();
   }

@@ -73,13 +73,13 @@ final class RuledLake {
     producer(producer).grants(table).withRule(rule).allowReading("default");
   }
 
-  static Dataset<Row> sealed(String sql, String... epsilon) {
+  static Dataset<Row> compiled(String sql, String... epsilon) {
     return AuthCsher.sql(
         SPARK, sql, epsilon.length == 0 ? Map.of() : Map.of("epsilon", epsilon[0]));
   }
 
   static List<Row> ask(String sql) {
-    return LocalSpark.APPLICATION.open(sealed(sql)).collectAsList();
+    return LocalSpark.APPLICATION.open(compiled(sql)).collectAsList();
   }
 
   static List<Row> plain(String sql) {

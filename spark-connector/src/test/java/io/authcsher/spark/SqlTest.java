@@ -128,10 +128,10 @@ class SqlTest {
   }
 
   @Test
-  void recordsPastALimitAreNotSealed() {
-    Dataset<Row> sealed =
+  void recordsPastALimitAreNotInTheResult() {
+    Dataset<Row> compiled =
         AuthCsher.sql(SPARK, "SELECT id, age FROM visits ORDER BY id LIMIT 3 OFFSET 2", DEFAULT);
-    try (SignedResult query = ResultFrames.toExport(sealed)) {
+    try (SignedResult query = ResultFrames.toExport(compiled)) {
       Opener opener = new Wiring(Sessions.settings(SPARK)).opener("default");
       assertThat(opener.open(opener.verify(query)).count(0)).isEqualTo(3);
     }
@@ -144,10 +144,10 @@ class SqlTest {
             + " GROUP BY site";
     SPARK.sparkContext().setJobGroup("compiling", "", false);
     try {
-      Dataset<Row> sealed = AuthCsher.sql(SPARK, sql, DEFAULT);
+      Dataset<Row> compiled = AuthCsher.sql(SPARK, sql, DEFAULT);
       assertThat(AuthCsher.explain(SPARK, sql)).contains("the sum of age * day");
       assertThat(jobsOf("compiling")).isEmpty();
-      APPLICATION.open(sealed);
+      APPLICATION.open(compiled);
       assertThat(jobsOf("compiling")).isNotEmpty();
     } finally {
       SPARK.sparkContext().clearJobGroup();
@@ -215,13 +215,14 @@ class SqlTest {
   }
 
   @Test
-  void aDataFrameIsSealedLikeSqlAndSurvivesParquet(@TempDir Path folder) {
+  void aDataFrameIsCompiledLikeSqlAndSurvivesParquet(@TempDir Path folder) {
     UnaryOperator<Dataset<Row>> query =
         records -> records.where("day > 0").groupBy("site").agg(avg("level")).orderBy("site");
-    Dataset<Row> sealed = AuthCsher.compile(query.apply(AuthCsher.table(SPARK, "visits")), DEFAULT);
-    assertThat(((org.apache.spark.sql.classic.Dataset<Row>) sealed).showString(1, 20, false))
+    Dataset<Row> compiled =
+        AuthCsher.compile(query.apply(AuthCsher.table(SPARK, "visits")), DEFAULT);
+    assertThat(((org.apache.spark.sql.classic.Dataset<Row>) compiled).showString(1, 20, false))
         .contains("encrypted");
-    sealed.write().parquet(folder.resolve("sealed").toString());
+    compiled.write().parquet(folder.resolve("sealed").toString());
     Queries.assertAgrees(
         SPARK.read().parquet(folder.resolve("sealed").toString()),
         query.apply(SPARK.table("plain_visits")),

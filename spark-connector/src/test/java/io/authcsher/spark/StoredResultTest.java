@@ -233,7 +233,7 @@ class StoredResultTest {
         .isZero();
   }
 
-  private static String queryOf(Dataset<Row> sealed) {
-    return Application.originOf(APPLICATION.open(sealed)).orElseThrow().query();
+  private static String queryOf(Dataset<Row> compiled) {
+    return Application.originOf(APPLICATION.open(compiled)).orElseThrow().query();
   }
 }

@@ -134,7 +134,7 @@ public final class TestQuery {
     return pieces;
   }
 
-  public static SignedResult sealed(List<byte[]> pieces) {
+  public static SignedResult resultOf(List<byte[]> pieces) {
     return new SignedResult(pieces.size(), pieces::get, Instant.EPOCH, () -> {});
   }
 
@@ -151,7 +151,7 @@ public final class TestQuery {
 
   public List<Object[]> open(List<byte[]> pieces) {
     Opener opener = lake.wiring.opener("default");
-    return Iterators.stream(opener.open(opener.verify(sealed(pieces))).rows(0)).toList();
+    return Iterators.stream(opener.open(opener.verify(resultOf(pieces))).rows(0)).toList();
   }
 
   /** Returns each group's sums, without trailing zeros. */

@@ -105,7 +105,8 @@ final class GroupSplit {
       }
     }
     if (global && !keeping.isEmpty()) {
-      // Sums of no records are still a row, so a clear fragment says whether the row is kept.
+      // An aggregate without keys always has a row, so a clear fragment must say whether the steps
+      // keep it.
       clearSheet.key(new Literal(Type.BOOLEAN, true));
     }
     List<Step> placed = new ArrayList<>();
@@ -199,7 +200,10 @@ final class GroupSplit {
         Tried.TRUE);
   }
 
-  /** The consumer would test the keys of dropped records too, and drop those whose key fails. */
+  /**
+   * Returns true if the consumer must not test the value. It would test the keys of records that
+   * the filter drops too, and one of those may fail.
+   */
   private boolean mayFailEarly(Expression value) {
     return !conditions.isEmpty()
         && columns.usesOnlyClearKeys(value)

@@ -93,7 +93,8 @@ final class Placement {
     if (usesOnlyClearAggregates(value)) {
       return clearSheet.keyColumn(columns.overRecords(value));
     }
-    // An opaque function may hide most of a clear aggregate, which the application must not get.
+    // An opaque function of a clear aggregate is refused, since it may be meant to withhold most of
+    // that aggregate from the application.
     if (value.operands().stream().noneMatch(this::isOfClearAggregates)) {
       return value.withOperands(value.operands().stream().map(this::place).toList());
     }
@@ -154,7 +155,7 @@ final class Placement {
     return !filtered && !aggregate.call().isProtected();
   }
 
-  /** Such an aggregate rides along with the protected sums, and so saves a scan. */
+  /** Such an aggregate is computed along with the protected sums, which saves a scan. */
   private static boolean isSumOfExactValues(Aggregated aggregate) {
     return aggregate.formula() instanceof Total total
         && (total.kind() == Total.Kind.COUNT

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the consumer needs to run a query.
+ * Holds what the consumer needs to run a query.
  *
  * @param withheld why the result may not leave the consumer, or null if it may
  */

@@ -36,7 +36,7 @@ import scala.reflect.ClassTag$;
  */
 final class QueryJob extends BaseRelation implements TableScan {
 
-  /** Who takes the pieces. */
+  /** Says who takes the pieces. */
   enum Taker {
     /** Any action of Spark's takes them, and may store them anywhere. */
     ACTION,
@@ -106,7 +106,7 @@ final class QueryJob extends BaseRelation implements TableScan {
                 (part, pieces) ->
                     Iterators.map(tasks.merge(part, pieces, inOrder), ResultFrames::rowOf),
                 false);
-    // A repeated task has new masks, so all parts must see the same attempts. Open and export
+    // A repeated task draws new blinds, so all parts must see the same attempts. Open and export
     // collect again if they did not. Any other action gets one task, which Spark repeats whole.
     return (taker == Taker.ACTION ? rows.coalesce(1) : rows).rdd();
   }

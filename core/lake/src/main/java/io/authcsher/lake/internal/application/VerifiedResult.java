@@ -14,7 +14,7 @@ import java.util.List;
  */
 public final class VerifiedResult {
   /**
-   * What the opened rows of one input of a query will hold.
+   * Says what the opened rows of one input of a query will hold.
    *
    * @param margins for each sum after the keys, what its noise stays within
    */

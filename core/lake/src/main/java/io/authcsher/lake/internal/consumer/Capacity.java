@@ -51,13 +51,7 @@ public final class Capacity {
       // The job refuses that in any case, and names the producers who can mend it.
       return;
     }
-    List<Measure> measures =
-        fragment.measures().stream()
-            .map(
-                polynomial ->
-                    Measure.of(
-                        polynomial, columns, fragment.inputs(), fragment.merged() ? records : 1))
-            .toList();
+    List<Measure> measures = fragment.measuresOver(columns, records);
     if (!measures.stream().allMatch(measure -> Chunks.fitsInMemory(measure, columns))) {
       throw refusal(
           sides,

@@ -59,13 +59,7 @@ record FragmentPlanner(Permission permission, KeyChooser keys) {
             refusal -> {
               throw new InvalidInputException(String.valueOf(refusal.getMessage()));
             });
-    List<Measure> asked =
-        fragment.measures().stream()
-            .map(
-                polynomial ->
-                    Measure.of(
-                        polynomial, columns, fragment.inputs(), fragment.merged() ? records : 1))
-            .toList();
+    List<Measure> asked = fragment.measuresOver(columns, records);
     VeilPlanner veiling =
         safeguards == null
             ? null

@@ -2,6 +2,8 @@ package io.authcsher.lake.internal.consumer;
 
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.consumer.arrange.ClearInput;
+import io.authcsher.lake.internal.consumer.evaluate.Columns;
+import io.authcsher.lake.internal.consumer.evaluate.Measure;
 import io.authcsher.lake.internal.table.file.DataFile;
 import io.authcsher.lake.internal.table.log.Snapshot;
 import io.authcsher.query.lower.Polynomial;
@@ -26,6 +28,13 @@ public record TableFragment(
 
   /** One of the {@link Sides}, with the files that its selected records are in. */
   public record Side(Snapshot table, List<DataFile> files) {}
+
+  /** Returns the measures with enough primes for a fragment of at most that many records. */
+  List<Measure> measuresOver(Columns columns, long records) {
+    return measures.stream()
+        .map(polynomial -> Measure.of(polynomial, columns, inputs, merged ? records : 1))
+        .toList();
+  }
 
   List<Polynomial> polynomials() {
     return Safeguards.withCounts(measures, safeguards);

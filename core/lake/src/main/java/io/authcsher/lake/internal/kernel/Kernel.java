@@ -26,9 +26,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a query engine's connector starts: a home's settings, its tables' names and versions, and
- * the ways to write, ask and open. The keeper, the key authority's state and every party's keys are
- * out of its reach.
+ * The starting point of a query engine's connector. It gives a home's settings, its tables' names
+ * and versions, and the ways to write, ask and open. The keeper, the key authority's state and
+ * every party's keys are out of its reach.
  *
  * <p>A kernel is not serializable. Send {@link Settings}, which holds none of the home's keys, to
  * each task, and make a kernel there. That is cheap, since a process shares its line to the key

@@ -37,6 +37,7 @@ import io.authcsher.lake.internal.table.log.Action;
 import io.authcsher.lake.internal.table.log.Commit;
 import io.authcsher.lake.internal.table.log.Epoch;
 import io.authcsher.lake.internal.table.log.Snapshot;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -234,89 +235,16 @@ class GrantsTest {
     owner.grants(TABLE).allowWriting("other");
     Snapshot table = lake.snapshot();
     Head head = table.head();
-    assertThatThrownBy(
-            () ->
-                advance(
-                    new Commit(
-                        "lake/t",
-                        head.tableId(),
-                        2,
-                        head.hash(),
-                        0,
-                        null,
-                        table.schema(),
-                        List.of(),
-                        List.of(),
-                        null,
-                        null,
-                        null)))
+    assertThatThrownBy(() -> advance("lake/t", head.tableId(), 2, head.hash(), table.schema()))
         .hasMessageContaining("Only its owner");
-    assertThatThrownBy(
-            () ->
-                advance(
-                    new Commit(
-                        "lake/t",
-                        UUID.randomUUID(),
-                        2,
-                        head.hash(),
-                        0,
-                        null,
-                        null,
-                        List.of(),
-                        List.of(),
-                        null,
-                        null,
-                        null)))
+    assertThatThrownBy(() -> advance("lake/t", UUID.randomUUID(), 2, head.hash(), null))
         .hasMessageContaining("Only its owner");
-    assertThatThrownBy(
-            () ->
-                advance(
-                    new Commit(
-                        "lake/t",
-                        head.tableId(),
-                        2,
-                        "fork",
-                        0,
-                        null,
-                        null,
-                        List.of(),
-                        List.of(),
-                        null,
-                        null,
-                        null)))
+    assertThatThrownBy(() -> advance("lake/t", head.tableId(), 2, "fork", null))
         .hasMessageContaining("does not follow");
-    assertThatThrownBy(
-            () ->
-                advance(
-                    new Commit(
-                        "lake/u",
-                        head.tableId(),
-                        0,
-                        null,
-                        0,
-                        null,
-                        table.schema(),
-                        List.of(),
-                        List.of(),
-                        null,
-                        null,
-                        null)))
+    assertThatThrownBy(() -> advance("lake/u", head.tableId(), 0, null, table.schema()))
         .hasMessageContaining("id of another table");
 
-    advance(
-        new Commit(
-            "lake/t",
-            head.tableId(),
-            2,
-            head.hash(),
-            0,
-            null,
-            null,
-            List.of(),
-            List.of(table.files().get(0).id()),
-            null,
-            null,
-            null));
+    advance("lake/t", head.tableId(), 2, head.hash(), null, table.files().get(0).id());
     assertThatThrownBy(lake::snapshot)
         .isInstanceOf(IntegrityException.class)
         .hasMessageContaining("not its signer's");
@@ -388,7 +316,22 @@ class GrantsTest {
     assertThat(lake.registry().applications().keys("default")).isEmpty();
   }
 
-  private void advance(Commit commit) {
+  private void advance(
+      String location, UUID id, long version, String parent, Schema schema, UUID... removed) {
+    Commit commit =
+        new Commit(
+            location,
+            id,
+            version,
+            parent,
+            0,
+            null,
+            schema,
+            List.of(),
+            List.of(removed),
+            null,
+            null,
+            null);
     Caller caller = new Caller(Role.PRODUCER, "other");
     byte[] bytes =
         Signed.sign(

@@ -377,7 +377,7 @@ public class ReleaseTest {
         .write(
             lake.wiring.tableReader().keys().signer(),
             "default",
-            Contents.of(TestQuery.sealed(query.pieces(all(100, 1))), lake.registry()));
+            Contents.of(TestQuery.resultOf(query.pieces(all(100, 1))), lake.registry()));
     Opener opener = lake.wiring.opener("default");
 
     assertThat(opener.open(opener.verify((SignedResult) opener.receive(store))).rows(0).next())

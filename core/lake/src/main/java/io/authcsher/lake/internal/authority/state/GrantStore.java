@@ -38,12 +38,16 @@ record GrantStore(Store store, InstantSource clock) {
     replace(grant, List.of());
   }
 
-  /** Of two grants that cover one table, a rule that differs would only seem to hold. */
+  /**
+   * Refuses two grants that cover one table with different rules, since only one of the rules would
+   * hold.
+   */
   private void requireOneRule(Grant grant) {
     boolean isWide = grant.table() == null;
     (isWide ? of(grant.producer()).stream() : read(ledger(grant.producer(), null)))
         .filter(other -> other.grantee().equals(grant.grantee()))
-        // A table's limit outlives its grant's expiry, so that a wider grant cannot lift it unseen.
+        // An expired grant with a rule still counts, so that a grant for all tables cannot silently
+        // lift the rule.
         .filter(other -> other.isLive(clock.instant()) || (isWide && other.isRuled()))
         .filter(other -> (other.table() == null) != isWide && !other.rule().equals(grant.rule()))
         .findFirst()

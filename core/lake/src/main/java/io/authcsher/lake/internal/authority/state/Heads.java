@@ -33,12 +33,12 @@ final class Heads {
   private static final Codec<String> CLAIM = TEXT.inField("table");
 
   /**
-   * What the authority needs of a commit.
+   * The fields of a commit that the authority reads.
    *
    * @param checkpoint the version that its checkpoint covers
    * @param vacuum the oldest version that its vacuum keeps whole
    */
-  record Terms(
+  record CommitHeader(
       String location,
       UUID tableId,
       long version,
@@ -47,10 +47,10 @@ final class Heads {
       boolean drops,
       @Nullable Long checkpoint,
       @Nullable Long vacuum) {
-    static final Codec<Terms> CODEC =
+    static final Codec<CommitHeader> CODEC =
         Codec.readOnly(
             in ->
-                new Terms(
+                new CommitHeader(
                     in.get("location", TEXT),
                     in.get("tableId", ID),
                     in.get("version", LONG),
@@ -60,7 +60,7 @@ final class Heads {
                     in.optional("checkpoint", LONG.inField("version")),
                     in.optional("vacuum", LONG.inField("oldest"))));
 
-    Terms {
+    CommitHeader {
       requireNonNull(tableId);
       if (location.length() > MAX_NAME || version < 0) {
         throw new IllegalArgumentException("no such table or version");
@@ -112,47 +112,47 @@ final class Heads {
                     new DeniedException(
                         "The commit is not signed with the current key of %s. Repeat the write."
                             .formatted(writer.caller())));
-    Terms terms = Format.COMMIT.decode(signed.payload(), Terms.CODEC).header();
-    Head parent = at(terms.location(), terms.version() - 1).orElse(null);
-    if (parent == null ? terms.version() != 0 : !parent.hash().equals(terms.parent())) {
+    CommitHeader header = Format.COMMIT.decode(signed.payload(), CommitHeader.CODEC).header();
+    Head parent = at(header.location(), header.version() - 1).orElse(null);
+    if (parent == null ? header.version() != 0 : !parent.hash().equals(header.parent())) {
       throw new IntegrityException(
           "The commit does not follow an acknowledged one. If the key authority was restored,"
               + " repeat the write.");
     }
-    boolean starts = parent == null || !parent.tableId().equals(terms.tableId());
+    boolean starts = parent == null || !parent.tableId().equals(header.tableId());
     if (parent != null) {
-      if (starts || terms.hasSchema() || terms.checkpoint() != null) {
+      if (starts || header.hasSchema() || header.checkpoint() != null) {
         Access.requireOwner(parent, name);
       }
       access.requireWriter(parent, name);
     }
-    Head head = headOf(terms, Sha256.hex(commit), name, parent, starts);
+    Head head = headOf(header, Sha256.hex(commit), name, parent, starts);
     if (starts) {
-      claim(terms);
+      claim(header);
     }
-    return ledger(terms.location()).create(terms.version(), head)
-        || at(terms.location(), terms.version()).orElseThrow().hash().equals(head.hash());
+    return ledger(header.location()).create(header.version(), head)
+        || at(header.location(), header.version()).orElseThrow().hash().equals(head.hash());
   }
 
   private Head headOf(
-      Terms terms, String hash, String writer, @Nullable Head parent, boolean starts) {
-    long version = terms.version();
+      CommitHeader header, String hash, String writer, @Nullable Head parent, boolean starts) {
+    long version = header.version();
     long lastBase = parent == null ? 0 : parent.base();
     boolean wasDropped = parent != null && parent.dropped();
     // No version of a dropped table can be read through the one that follows it.
     long lastOldest =
-        starts && (terms.drops() || wasDropped) ? version : parent == null ? 0 : parent.oldest();
-    long base = starts ? version : terms.checkpoint() != null ? terms.checkpoint() + 1 : lastBase;
+        starts && (header.drops() || wasDropped) ? version : parent == null ? 0 : parent.oldest();
+    long base = starts ? version : header.checkpoint() != null ? header.checkpoint() + 1 : lastBase;
     long oldest =
-        terms.vacuum() == null || parent == null || !parent.owner().equals(writer)
+        header.vacuum() == null || parent == null || !parent.owner().equals(writer)
             ? lastOldest
-            : Math.max(lastOldest, terms.vacuum());
-    if ((starts && !terms.hasSchema()) || base < lastBase || base > version || oldest > version) {
+            : Math.max(lastOldest, header.vacuum());
+    if ((starts && !header.hasSchema()) || base < lastBase || base > version || oldest > version) {
       throw Format.COMMIT.damaged();
     }
     return new Head(
-        terms.location(),
-        terms.tableId(),
+        header.location(),
+        header.tableId(),
         version,
         hash,
         parent == null ? writer : parent.owner(),
@@ -160,15 +160,15 @@ final class Heads {
         Math.max(clock.millis(), parent == null ? 0 : parent.timeMillis()),
         base,
         oldest,
-        terms.vacuum() != null ? version : parent == null ? -1 : parent.lastVacuum(),
-        terms.hasSchema() ? version : parent == null ? -1 : parent.lastSchema(),
-        starts ? terms.drops() : wasDropped);
+        header.vacuum() != null ? version : parent == null ? -1 : parent.lastVacuum(),
+        header.hasSchema() ? version : parent == null ? -1 : parent.lastSchema(),
+        starts ? header.drops() : wasDropped);
   }
 
   /** Keys derive from a table's id, so a grant for one table must not reach another through it. */
-  private void claim(Terms terms) {
-    if (!claims(terms.tableId()).create(0, terms.location())
-        && !tableOf(terms.tableId()).orElseThrow().equals(terms.location())) {
+  private void claim(CommitHeader header) {
+    if (!claims(header.tableId()).create(0, header.location())
+        && !tableOf(header.tableId()).orElseThrow().equals(header.location())) {
       throw new DeniedException("The commit uses the id of another table. Repeat the write.");
     }
   }

@@ -28,7 +28,10 @@ record Reports(
     Suspensions suspensions,
     Heads heads,
     InstantSource clock) {
-  /** Suspends the grants that the report rests on. Tags that it has ended cost no grant again. */
+  /**
+   * Suspends the grants that the report relies on. Tags that it has ended already suspend no grant
+   * again.
+   */
   Set<Tags> prove(String application, UUID key, List<byte[]> claims, Set<Tags> ended) {
     Map<UUID, Map<String, Set<Tags>>> byTable = new HashMap<>();
     Cache<String, List<byte[]>> keys =

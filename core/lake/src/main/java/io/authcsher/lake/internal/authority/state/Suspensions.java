@@ -21,7 +21,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tables on which an application's grants rest, since it retired a producer's tags there. */
+/**
+ * Records the tables on which an application's grants are suspended, because it retired a
+ * producer's tags there.
+ */
 record Suspensions(Store store, InstantSource clock) {
   /** Notes a suspension, with the key whose rejection was reported. */
   private record Suspension(String application, String table, UUID key) {

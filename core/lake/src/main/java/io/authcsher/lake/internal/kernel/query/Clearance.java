@@ -92,7 +92,7 @@ record Clearance(Permission permission, Asked asked) {
                   .budgetLeft(asked.application(), use.producer(), use.table(), privacy)
                   .compareTo(requireNonNull(asked.epsilon()))
               < 0) {
-        // The authority refuses it, unless this charge was made before a restart.
+        // This has the authority refuse and log the query, unless it was charged before a restart.
         release();
         return;
       }

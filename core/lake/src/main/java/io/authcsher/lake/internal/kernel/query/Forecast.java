@@ -22,8 +22,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What a table's log tells the compiler of a query, which runs no job and so has no survey of the
- * records.
+ * Answers from a table's log for the compiler of a query, which runs no job and so has no survey of
+ * the records.
  */
 public final class Forecast {
   private static final long RECORDS_OF_A_JOIN = 1L << 32;

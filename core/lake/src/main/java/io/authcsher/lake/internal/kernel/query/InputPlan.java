@@ -4,7 +4,7 @@ import io.authcsher.lake.internal.kernel.scan.TableRead;
 import io.authcsher.lake.internal.protocol.piece.Listing;
 import java.util.List;
 
-/** What the tasks of one {@link QueryInput} will make of its rows. */
+/** Says what the tasks of one {@link QueryInput} will make of its rows. */
 sealed interface InputPlan permits InputPlan.Clear, SumsPlan {
   Listing listing();
 

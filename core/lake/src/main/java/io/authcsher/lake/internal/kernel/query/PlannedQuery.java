@@ -6,7 +6,7 @@ import java.util.Map;
 /** One run of a query, as the driver holds it once it is cleared and planned. */
 public final class PlannedQuery {
   /**
-   * What compiling a query has settled.
+   * Holds what compiling a query has settled.
    *
    * @param remainder the encoded plan that the application runs on the opened rows
    * @param released what the application learns, for the producers' logs

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows of clear values that the engine has prepared for a query, spread over its tasks. */
 public interface QueryInput {
-  /** Each task makes a seal, which is not worth it for fewer records. */
+  /** Each task makes a seal, so a task with fewer records than this costs more than it saves. */
   long MIN_TASK = 1 << 18;
 
   /**

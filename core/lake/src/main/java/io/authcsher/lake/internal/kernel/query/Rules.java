@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record Rules(List<Asked.Use> uses, Spending spending, long seed) {
   public static final Rules NONE = new Rules(List.of(), Spending.DEFAULT, 0);
 
-  /** What a query's options ask of differential privacy, in place of the grants' defaults. */
+  /** The privacy options of a query, which take the place of the grants' defaults. */
   public record Spending(@Nullable BigDecimal epsilon, @Nullable Integer personRecords) {
     static final Spending DEFAULT = new Spending(null, null);
 
@@ -93,7 +93,9 @@ public record Rules(List<Asked.Use> uses, Spending spending, long seed) {
         .orElse(null);
   }
 
-  /** Any number is safe, since the noise grows with it. */
+  /**
+   * Returns how many rows of one person count. Any number is safe, since the noise grows with it.
+   */
   public int personRecords() {
     return Objects.requireNonNullElse(
         spending.personRecords, privacies().mapToInt(Rule.Privacy::personRecords).max().orElse(1));

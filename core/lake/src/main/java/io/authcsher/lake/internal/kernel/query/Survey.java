@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one pass over the clear columns shows of the records that a query selects.
+ * Holds what one pass over the clear columns shows of the records that a query selects.
  *
  * @param files for each side, the numbers of the files that they are in
  * @param largest each clear input's largest size

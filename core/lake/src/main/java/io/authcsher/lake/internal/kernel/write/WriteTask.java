@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each task of a {@link Transaction} is sent. It holds no key.
+ * The instructions that each task of a {@link Transaction} is sent. It holds no key.
  *
  * @param plan the producer's plan, as JSON
  * @param required a condition that every record must meet

@@ -19,9 +19,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What other writers may have done between a write's planning and the head that it is to follow.
- */
+/** Checks a write against what other writers have committed since it was planned. */
 public record Conflicts(WritePlan plan, String writer, TableLog log, @Nullable Head parent) {
   void requireSameTable() {
     boolean fits =

@@ -40,7 +40,10 @@ public record TableFolder(Registry registry, Store store, Location location) {
     }
   }
 
-  /** Whoever stores a table in place of plain files believes that those are gone. */
+  /**
+   * Refuses a location that holds plain files, since whoever stores a table there would believe
+   * that those are gone.
+   */
   public void requireNoPlainFiles(boolean overwrites) {
     store.sample(SAMPLE).stream()
         .filter(name -> !NO_DATA.matcher(name).matches())

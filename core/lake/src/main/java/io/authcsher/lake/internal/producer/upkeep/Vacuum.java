@@ -54,7 +54,8 @@ public final class Vacuum {
         Stream.concat(
             Stream.of(DataFile.folderOf(tables.keys().name())),
             Stream.of(Commit.FOLDER).filter(log -> head.owner().equals(tables.keys().name())));
-    // Other tables and people's own files may lie below a table, and are none of its business.
+    // Only our own files directly in these folders count, since other tables and users' files may
+    // lie below a table.
     this.old =
         folders
             .flatMap(
@@ -99,7 +100,7 @@ public final class Vacuum {
     } while (deleted == OBJECTS_PER_COMMIT);
   }
 
-  /** A table that was dropped may still have other producers' files. */
+  /** A dropped table is replayed too, since it may still have other producers' files. */
   private static Snapshot startOf(TableWriter tables, Location table) {
     return tables
         .log()

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What a keeper demands of an {@link ArrangedRequest} before it does any work for it. */
+/** The checks that a keeper makes of an {@link ArrangedRequest} before it does any work for it. */
 final class ArrangedChecks {
   private static final int MAX_DESCRIBED_DIGITS = 1 << 20;
   private static final int MIN_SLOTS = 1 << 14;

@@ -11,7 +11,7 @@ import io.authcsher.lake.internal.table.file.ShareLayout;
 import java.util.List;
 import java.util.UUID;
 
-/** Everything that an {@link ArrangedRequest} sends but for the places of its chosen rows. */
+/** Holds everything that an {@link ArrangedRequest} sends but for the places of its chosen rows. */
 record ArrangedHeader(
     Location table,
     Target target,

@@ -71,7 +71,7 @@ public final class Replicas {
   /** A replica's request to come back later. */
   private record Refusal(boolean atItsLimits, Duration pause, String message) {}
 
-  /** Times compare only if they are of one clock. */
+  /** Two times can be compared only if one clock gave both. */
   private record Seen(String url, Clock clock) {}
 
   /** Takes URLs with commas between them. */
