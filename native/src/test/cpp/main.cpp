@@ -35,5 +35,5 @@ int main() {
         }
         std::cout << set << ": " << passed << " of " << kernelTests().size() << " passed\n";
     }
-    return failures != 0;
+    return failures != 0 || kernelTests().empty();
 }

@@ -45,7 +45,7 @@ public final class ResultFrames {
   static final StructType SCHEMA =
       new StructType()
           .add(
-              "sealed",
+              "piece",
               EncryptedColumns.TYPE,
               true,
               new MetadataBuilder().putBoolean(MARK, true).build());

@@ -19,7 +19,7 @@ public final class Spool implements AutoCloseable {
     try {
       this.file =
           FileChannel.open(
-              Files.createTempFile("authcsher-", ".sealed"),
+              Files.createTempFile("authcsher-", ".result"),
               StandardOpenOption.READ,
               StandardOpenOption.WRITE,
               StandardOpenOption.DELETE_ON_CLOSE);
