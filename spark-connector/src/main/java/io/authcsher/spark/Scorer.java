@@ -30,8 +30,8 @@ public final class Scorer {
   }
 
   /**
-   * Makes a model's scorer. It throws an {@link InvalidInputException} for any other kind of model,
-   * and for categorical splits.
+   * Makes a model's scorer. It throws an {@link io.authcsher.lake.InvalidInputException} for any
+   * other kind of model, and for categorical splits.
    */
   public static Scorer of(Model<?> model) {
     return new Scorer(model, DEFAULT_DEGREE, 1, false);
