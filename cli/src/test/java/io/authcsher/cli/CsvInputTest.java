@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -40,8 +41,7 @@ class CsvInputTest {
   }
 
   @Test
-  void aPatternThatFitsOnlySomeDatesOfAClearColumnIsRefused(@TempDir Path files)
-      throws IOException {
+  void aPatternMustFitAllDatesOfAClearColumn(@TempDir Path files) throws IOException {
     Path file =
         Files.writeString(files.resolve("hired.csv"), "day,pay\n2/24/2020,1\n11/30/2020,2\n");
     Function<String, String> put =
@@ -57,8 +57,35 @@ class CsvInputTest {
                 .err();
 
     assertThat(put.apply("MM/dd/yyyy")).contains("Line 2", "M/d/yyyy");
+    assertThat(put.apply("d.M.yyyy")).contains("Line 2", "type.day=string");
     assertThat(put.apply("M/d/yyyy")).doesNotContain("Line 2");
     assertThat(cli.run("get", "hired").out()).contains("2020-02-24", "2020-11-30");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "yyyy/dd/MM, 2020/02/01, date, 2020-01-02",
+    "yyyy/dd/MM, 2020-01-02, date, 2020-01-02",
+    "M/d/y, 2020/01/02, date, 2020-01-02",
+    "yyyyMMdd, 20200102, date, 2020-01-02",
+    "M/d/yyyy, 2 Jan 2020, date, 2020-01-02",
+    "M/d/yyyy, 2 Jan 2020 9:30, timestamp_ntz, 2020-01-02T09:30"
+  })
+  void aPatternDecidesTheDatesThatItFitsAndNoOthers(
+      String pattern, String cell, String type, String stored) throws IOException {
+    String options = "--overwrite --option csv.dateFormat=%s --option type.day=%s";
+    assertThat(
+            cli.put("day\n" + cell, "days", options.formatted(pattern, type).split(" ")).status())
+        .isZero();
+    assertThat(cli.run("get", "days").out()).isEqualTo("day\n" + stored + "\n");
+  }
+
+  @Test
+  void aHeaderFurtherDownIsPointedOut() throws IOException {
+    String csv = "Who,What\nsite,pay\na,1\n";
+    assertThat(cli.put(csv, "low", "--clear", "site").err()).contains("Line 1", "csv.skip");
+    assertThat(cli.put(csv, "low", "--clear", "Who").err()).contains("Line 1", "csv.skip");
+    assertThat(cli.put(csv, "low", "--clear", "sit").err()).doesNotContain("csv.skip");
   }
 
   @Test

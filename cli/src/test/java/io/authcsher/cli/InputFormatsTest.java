@@ -190,5 +190,12 @@ class InputFormatsTest {
             put(workbook(sheet -> formatted(sheet.getRow(4).getCell(2), "0.00\\ [$€-407]"))).err())
         .contains("one currency on line 4 and another on line 5");
     assertThat(put(file("text.xlsx", CLEAN.getBytes(UTF_8))).err()).contains("Excel workbook");
+    assertThat(put(file("empty.xlsx", new byte[0])).err()).contains("is empty");
+  }
+
+  @Test
+  void aPatternLeavesAWorkbooksOwnDatesAlone() throws IOException {
+    Path file = workbook(sheet -> sheet.getRow(4).getCell(3).setCellValue("2020-30-11"));
+    assertThat(stored(file, "--option", "xlsx.dateFormat=yyyy-dd-MM")).isEqualTo(CLEAN);
   }
 }

@@ -42,6 +42,9 @@ class PoolCommandTest {
 
     assertThat(run("clinic", "contribute @gap.csv @pool --public-key @north.pub").err())
         .contains("Record 2", "missing");
+    Files.writeString(folder.resolve("unit.csv"), "dose\n1\n2 mg\n");
+    assertThat(run("clinic", "contribute @unit.csv @pool --public-key @north.pub").err())
+        .contains("Line 3", "not a number");
     assertThat(run("clinic", "contribute @a.csv @pool --public-key @north.pub").out())
         .hasLineCount(2);
     String foreign =

@@ -192,6 +192,8 @@ class QueryTest {
       delimiter = '|',
       value = {
         "{\"a\":\"2\"} | a number on line 1 and text on line 2",
+        "{\"a\":NaN} | such as NaN",
+        "{\"b\":\"2\"} | Numbers in quotation marks",
         "{\"a\":[2]} | Line 2",
         "{\"a\":2,\"a\":3} | a second one",
         "{\"a\":2}, | not one JSON object"

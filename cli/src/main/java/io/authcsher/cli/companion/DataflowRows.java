@@ -15,6 +15,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -32,16 +34,20 @@ record DataflowRows(CsvRecords records) {
         parameters.stream()
             .map(parameter -> parameter.array() ? numbered(parameter) : List.of(named(parameter)))
             .toList();
+    AtomicInteger read = new AtomicInteger();
     return Iterators.stream(records.iterator())
         .map(
-            record ->
-                IntStream.range(0, parameters.size())
-                    .mapToObj(
-                        at ->
-                            argument(
-                                parameters.get(at),
-                                columns.get(at).stream().map(column -> record[column]).toList()))
-                    .toArray());
+            record -> {
+              int number = read.incrementAndGet();
+              return IntStream.range(0, parameters.size())
+                  .mapToObj(
+                      at ->
+                          argument(
+                              parameters.get(at),
+                              columns.get(at).stream().map(column -> record[column]).toList(),
+                              element -> number))
+                  .toArray();
+            });
   }
 
   /**
@@ -55,7 +61,8 @@ record DataflowRows(CsvRecords records) {
               int column = named(parameter);
               return argument(
                   parameter,
-                  Iterators.stream(records.iterator()).map(record -> record[column]).toList());
+                  Iterators.stream(records.iterator()).map(record -> record[column]).toList(),
+                  element -> element + 1);
             })
         .toArray();
   }
@@ -85,25 +92,31 @@ record DataflowRows(CsvRecords records) {
     return List.copyOf(columns.values());
   }
 
-  /** Turns cells into one argument. Empty cells at the end make an array shorter. */
-  private static Object argument(Parameter parameter, List<@Nullable Object> cells) {
+  /**
+   * Turns cells into one argument. Empty cells at the end make an array shorter. The function tells
+   * which record has a cell.
+   */
+  private static Object argument(
+      Parameter parameter, List<@Nullable Object> cells, IntUnaryOperator recordOf) {
     int length = cells.size();
     while (length > 0 && cells.get(length - 1) == null) {
       length--;
     }
     long[] bits =
-        cells.subList(0, length).stream().mapToLong(cell -> bitsOf(parameter, cell)).toArray();
+        IntStream.range(0, length)
+            .mapToLong(at -> bitsOf(parameter, cells.get(at), recordOf.applyAsInt(at)))
+            .toArray();
     if (!parameter.array() && length != 1) {
       throw new InvalidInputException(
-          "The parameter %s needs exactly one value. Fill or correct its column."
-              .formatted(quote(parameter.name())));
+          "The parameter %s needs exactly one value. Fill or correct its cell in record %s."
+              .formatted(quote(parameter.name()), recordOf.applyAsInt(Math.max(0, length - 1))));
     }
     return parameter.array()
         ? Runner.plain(parameter.type(), bits)
         : parameter.type().fromBits(bits[0]);
   }
 
-  private static long bitsOf(Parameter parameter, @Nullable Object cell) {
+  private static long bitsOf(Parameter parameter, @Nullable Object cell, int record) {
     if (cell instanceof Number number) {
       if (parameter.type() == NumberType.DOUBLE) {
         return parameter.type().toBits(number);
@@ -115,7 +128,7 @@ record DataflowRows(CsvRecords records) {
       }
     }
     throw new InvalidInputException(
-        "A cell for %s is empty, or is not a number that its type can hold. Correct it."
-            .formatted(quote(parameter.name())));
+        "In record %s, a cell for %s is empty, or is not a number that its type can hold. Correct it."
+            .formatted(record, quote(parameter.name())));
   }
 }

@@ -105,6 +105,13 @@ class DataflowCommandTest {
   }
 
   @Test
+  void anEmptyCellIsNamedByItsRecord() throws IOException {
+    Files.writeString(folder.resolve("gap.csv"), "prices_1,prices_2\n1,2\n,4\n");
+    assertThat(run("encrypt @program @gap.csv @inputs --stored @rates.csv").err())
+        .contains("record 2", "'prices'");
+  }
+
+  @Test
   void swappedDroppedRepeatedAndForeignRowsFailInAnyCopy() throws IOException {
     List<Row> earlier = encrypt("7,7\n8,8\n").rows();
     Batch batch = encrypt("1,2\n3,4\n");

@@ -3,12 +3,14 @@ package io.authcsher.cli.input.text;
 import io.authcsher.lake.ValueType;
 import io.authcsher.lake.internal.table.encoding.Values;
 import java.math.BigDecimal;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Set;
@@ -20,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
   private static final Set<String> MISSING = Set.of("", "na", "n/a", "#n/a", "null", "none", "\\n");
   private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
-  // A date that starts with its year is the only kind that cannot be misread.
+  private static final String TIME =
+      "(?:[T ](?<time>\\d{1,2}:\\d\\d[\\d:.]*) ?(?<zone>Z|UTC|[-+][\\d:]+)?)?";
+  // A date needs no pattern if it starts with its year, or names its month.
   private static final Pattern YEAR_FIRST =
-      Pattern.compile(
-          "(\\d{4})[-/.](\\d{1,2})[-/.](\\d{1,2})(?:[T ](\\d{1,2}:\\d\\d[\\d:.]*)"
-              + " ?(Z|UTC|[-+][\\d:]+)?)?");
-
-  private static final Pattern ENDS_IN_YEAR = Pattern.compile("[\\w ,-]{6,15}\\d{4}");
+      Pattern.compile("(\\d{4})[-/.](\\d{1,2})[-/.](\\d{1,2})" + TIME);
+  private static final Pattern YEAR_LAST = Pattern.compile("([\\w ,-]{6,15}\\d{4})" + TIME);
+  private static final ZonedDateTime IN_2000 = ZonedDateTime.parse("2000-01-01T00:00Z");
   private static final DateTimeFormatter NAMED_MONTH =
       CsvOptions.formatOf("[d MMMM yyyy][d MMM yyyy][d-MMM-yyyy][MMMM d, yyyy][MMM d, yyyy]");
 
@@ -44,6 +46,9 @@ record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
    * Returns the reader for one cell. A cell that the file marks as a number has a decimal point.
    */
   Cells of(Line.Cell cell) {
+    if (cell.kind() == Line.Kind.DATE) {
+      return new Cells(style, null);
+    }
     return cell.isNumber() ? new Cells(NumberStyle.POINT, dateFormat) : this;
   }
 
@@ -91,6 +96,8 @@ record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
                 value instanceof BigDecimal number ? (Object) number.longValueExact() : value;
             case FLOAT -> value instanceof Number number ? (Object) number.floatValue() : value;
             case DOUBLE -> value instanceof Number number ? (Object) number.doubleValue() : value;
+            // Only its type tells that 20200102 is a date.
+            case DATE -> value instanceof BigDecimal ? readTime(text) : value;
             case TIMESTAMP_NTZ -> value instanceof LocalDate date ? date.atStartOfDay() : value;
             case BINARY -> Values.fromText(type, text);
             default -> value;
@@ -100,30 +107,44 @@ record Cells(NumberStyle style, @Nullable DateTimeFormatter dateFormat) {
               && converted instanceof Number number
               && Double.isInfinite(number.doubleValue());
       return Values.fits(type, converted) && !overflows ? converted : null;
-    } catch (ArithmeticException | IllegalArgumentException doesNotFit) {
+    } catch (ArithmeticException | DateTimeException | IllegalArgumentException doesNotFit) {
       return null;
     }
   }
 
   private Object readTime(String text) {
     Matcher parts = YEAR_FIRST.matcher(text);
-    if (!parts.matches()) {
-      return dateFormat != null
-          ? dateFormat.parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from)
-          : ENDS_IN_YEAR.matcher(text).matches() ? LocalDate.parse(text, NAMED_MONTH) : text;
+    boolean yearFirst = parts.matches();
+    if (dateFormat != null
+        && fits(dateFormat, text)
+        && (!yearFirst || dateFormat.format(IN_2000).startsWith("2000"))) {
+      return dateFormat.parseBest(text, Instant::from, LocalDateTime::from, LocalDate::from);
     }
-    LocalDate date =
-        LocalDate.of(
-            Integer.parseInt(parts.group(1)),
-            Integer.parseInt(parts.group(2)),
-            Integer.parseInt(parts.group(3)));
-    if (parts.group(4) == null) {
+    if (yearFirst) {
+      return withTime(
+          LocalDate.of(
+              Integer.parseInt(parts.group(1)),
+              Integer.parseInt(parts.group(2)),
+              Integer.parseInt(parts.group(3))),
+          parts);
+    }
+    return parts.usePattern(YEAR_LAST).matches()
+        ? withTime(LocalDate.parse(parts.group(1), NAMED_MONTH), parts)
+        : text;
+  }
+
+  private static boolean fits(DateTimeFormatter pattern, String text) {
+    ParsePosition end = new ParsePosition(0);
+    return pattern.parseUnresolved(text, end) != null && end.getIndex() == text.length();
+  }
+
+  private static Object withTime(LocalDate date, Matcher parts) {
+    String clock = parts.group("time");
+    if (clock == null) {
       return date;
     }
-    LocalDateTime time =
-        date.atTime(
-            LocalTime.parse(
-                parts.group(4).charAt(1) == ':' ? "0" + parts.group(4) : parts.group(4)));
-    return parts.group(5) == null ? time : time.atZone(ZoneId.of(parts.group(5))).toInstant();
+    LocalDateTime time = date.atTime(LocalTime.parse(clock.charAt(1) == ':' ? "0" + clock : clock));
+    String zone = parts.group("zone");
+    return zone == null ? time : time.atZone(ZoneId.of(zone)).toInstant();
   }
 }

@@ -168,6 +168,10 @@ final class ColumnSurvey {
     return hasWords ? 0 : dateLine;
   }
 
+  boolean startsWithText() {
+    return firstLines.keySet().stream().limit(1).anyMatch(String.class::equals);
+  }
+
   boolean isMixed() {
     return firstLines.size() > 1;
   }

@@ -67,6 +67,12 @@ record ColumnTypes(TextFile file, CsvSurvey survey) {
         return column.typeBeside(expected);
       }
     }
+    if (declared && file.options().types().isEmpty()) {
+      // The command has chosen the type, so the user cannot choose another.
+      throw new InvalidInputException(
+          "%s has a value in column %s that is not a number, or has too many digits. Correct it."
+              .formatted(file.place(column.misfitLine()), quote(column.request().name())));
+    }
     throw new InvalidInputException(
         "%s has a value in column %s that its type, %s, cannot hold exactly. Correct it, or %s."
             .formatted(
@@ -139,18 +145,23 @@ record ColumnTypes(TextFile file, CsvSurvey survey) {
   private void requireUniform(ColumnSurvey column) {
     String name = quote(column.request().name());
     boolean isKey = column.request().isKey();
-    // A pattern may be meant for other columns, but not if it fits a part of this one.
-    if (column.unclearDateLine() > 0
-        && !(file instanceof KeyList)
-        && (file.options().dateFormat() == null || !isKey || column.isMixed())) {
+    if (column.unclearDateLine() > 0 && !(file instanceof KeyList)) {
       throw new InvalidInputException(
-          "Line %s has a date in column %s whose order or century is unclear, or that does not fit the pattern. Give its pattern, such as --option %sdateFormat=d/M/yyyy or M/d/yyyy, which take one digit or two."
-              .formatted(column.unclearDateLine(), name, file.options().prefix()));
+          "Line %s has a date in column %s whose order or century is unclear, or that does not fit the pattern. Give its pattern, such as --option %sdateFormat=d/M/yyyy or M/d/yyyy, which take one digit or two.%s"
+              .formatted(
+                  column.unclearDateLine(),
+                  name,
+                  file.options().prefix(),
+                  isKey
+                      ? " To keep the column as text, give --option %s."
+                          .formatted(declaration(column.request(), ValueType.STRING))
+                      : ""));
     }
     if (column.isMixed() && !isKey) {
       throw new InvalidInputException(
-          "Column %s has %s. Correct or empty the odd cells, or name the column in --clear or --drop."
-              .formatted(name, column.describe()));
+          "Column %s has %s. Correct or empty the odd cells, or name the column in --clear or --drop.%s"
+              .formatted(
+                  name, column.describe(), column.startsWithText() ? file.headerAdvice() : ""));
     }
     if (column.isMixed()) {
       file.notice("Column %s has %s, so it is read as text.".formatted(name, column.describe()));

@@ -5,7 +5,6 @@ import static io.authcsher.lake.internal.text.Text.quote;
 import io.authcsher.lake.Field;
 import io.authcsher.lake.InvalidInputException;
 import io.authcsher.lake.ValueType;
-import io.authcsher.lake.internal.table.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -86,11 +85,7 @@ public final class CsvRecords implements Iterable<@Nullable Object[]> {
                 .map(
                     field ->
                         new ColumnRequest(
-                            field.name(),
-                            Schema.indexOf(file.names(), field.name()),
-                            false,
-                            field.type(),
-                            null))
+                            field.name(), file.positionOf(field.name()), false, field.type(), null))
                 .toList());
     return () ->
         records
@@ -170,15 +165,19 @@ public final class CsvRecords implements Iterable<@Nullable Object[]> {
     }
     if (!text.isEmpty()) {
       throw new InvalidInputException(
-          "Column %s. Text is not protected as it is, and nothing is stored in the clear unless you name it. Name it in --clear or --drop, or protect it by listing its values in --option categories.COLUMN=a,b. For dates, give their pattern in --option %sdateFormat, and take any unit out of numbers."
-              .formatted(String.join(", and ", text), file.options().prefix()));
+          "Column %s. Text is not protected as it is, and nothing is stored in the clear unless you name it. Name it in --clear or --drop, or protect it by listing its values in --option categories.COLUMN=a,b. For dates, give their pattern in --option %sdateFormat, and take any unit out of numbers.%s"
+              .formatted(
+                  String.join(", and ", text),
+                  file.options().prefix(),
+                  file instanceof JsonLinesFile
+                      ? " Numbers in quotation marks need a type, such as --option"
+                            + " 'type.COLUMN=decimal(12,2)'."
+                      : ""));
     }
   }
 
   /** Refuses a name that the file does not have. */
   private static Set<Integer> positionsOf(TextFile file, Collection<String> names) {
-    return names.stream()
-        .map(name -> Schema.indexOf(file.names(), name.strip()))
-        .collect(Collectors.toSet());
+    return names.stream().map(name -> file.positionOf(name.strip())).collect(Collectors.toSet());
   }
 }

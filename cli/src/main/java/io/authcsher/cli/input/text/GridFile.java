@@ -71,6 +71,27 @@ final class GridFile extends TextFile {
         .map(this::checked);
   }
 
+  @Override
+  int positionOf(String name) {
+    try {
+      return super.positionOf(name);
+    } catch (InvalidInputException absent) {
+      boolean below =
+          rows.sample().stream()
+              .flatMap(line -> line.cells().stream())
+              .anyMatch(cell -> cell.text().strip().equalsIgnoreCase(name));
+      throw below ? new InvalidInputException(absent.getMessage() + headerAdvice()) : absent;
+    }
+  }
+
+  @Override
+  String headerAdvice() {
+    return linesBeforeRecords == 0
+        ? ""
+        : " Line %s was taken for the header. If the header is further down, give --option %sskip=LINES."
+            .formatted(linesBeforeRecords, options().prefix());
+  }
+
   static int usualWidth(List<Line> sample) {
     return sample.stream()
         .collect(Collectors.groupingBy(line -> line.cells().size(), Collectors.counting()))

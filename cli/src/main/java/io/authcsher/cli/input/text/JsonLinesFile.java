@@ -5,6 +5,7 @@ import static io.authcsher.lake.internal.text.Text.quote;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import com.google.gson.stream.MalformedJsonException;
 import io.authcsher.cli.input.text.Line.Cell;
 import io.authcsher.lake.InvalidInputException;
 import java.io.IOException;
@@ -110,7 +111,7 @@ final class JsonLinesFile extends TextFile {
         if (name.length() > MAX_NAME_LENGTH) {
           throw invalid(number, "has a field whose name has over 4096 characters. Shorten it");
         }
-        JsonToken kind = json.peek();
+        JsonToken kind = kindOfValue(json, name, number);
         if (kind == JsonToken.BEGIN_ARRAY
             || kind == JsonToken.BEGIN_OBJECT
             || fields.containsKey(name)) {
@@ -130,6 +131,17 @@ final class JsonLinesFile extends TextFile {
     } catch (IOException | IllegalStateException malformed) {
       throw invalid(
           number, "is not one JSON object. Correct it, and put each record on a line of its own");
+    }
+  }
+
+  private JsonToken kindOfValue(JsonReader json, String name, long line) throws IOException {
+    try {
+      return json.peek();
+    } catch (MalformedJsonException e) {
+      throw invalid(
+          line,
+          "has a value for %s that JSON does not allow, such as NaN, Infinity or text without double quotes. Write null for a missing number"
+              .formatted(quote(name)));
     }
   }
 

@@ -20,6 +20,8 @@ record Line(long number, List<Cell> cells) {
     STRING,
     /** The cell is a number with a decimal point, whatever the rest of the file uses. */
     NUMBER,
+    /** The cell is a date with its year first, whatever pattern the rest of the file has. */
+    DATE,
     /** The cell is a formula that adds up other rows of its column. */
     COLUMN_SUM,
     /** The cell is a formula whose result the workbook lacks. */

@@ -100,8 +100,9 @@ final class SheetCells {
     if (time == null) {
       return Cell.untyped("#VALUE!");
     }
-    return Cell.untyped(
-        (time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time).toString());
+    return new Cell(
+        (time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time).toString(),
+        Kind.DATE);
   }
 
   private static Cell numberOf(BigDecimal number, String sign) {

@@ -3,6 +3,7 @@ package io.authcsher.cli.input.text;
 import static io.authcsher.lake.internal.text.Text.quote;
 
 import io.authcsher.lake.InvalidInputException;
+import io.authcsher.lake.internal.table.schema.Schema;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +43,16 @@ public abstract sealed class TextFile permits GridFile, JsonLinesFile, KeyList {
   /** Returns the words that begin a message about a line. */
   String place(long line) {
     return "Line " + line;
+  }
+
+  /** Returns the position of a column, and refuses a name that the file does not have. */
+  int positionOf(String name) {
+    return Schema.indexOf(names(), name);
+  }
+
+  /** Returns sentences for the end of a message whose cause may be a wrong header, or nothing. */
+  String headerAdvice() {
+    return "";
   }
 
   final CsvOptions options() {

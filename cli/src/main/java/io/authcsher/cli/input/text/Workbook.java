@@ -85,6 +85,10 @@ record Workbook(String entry, SheetCells cells) {
                 .formatted(quote(file)));
       }
     }
+    if (file.toFile().length() == 0) {
+      return new InvalidInputException(
+          "%s is empty. Save the workbook again.".formatted(quote(file)));
+    }
     return new InvalidInputException(
         "Could not read %s as an Excel workbook. Check its permissions, and save it again as an .xlsx file without a password, or as CSV."
             .formatted(quote(file)));
