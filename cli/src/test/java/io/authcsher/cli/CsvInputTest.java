@@ -81,6 +81,13 @@ class CsvInputTest {
   }
 
   @Test
+  void anAppendOfUnclearDatesAsksForTheirPattern() throws IOException {
+    cli.put("day\n2020-01-02\n", "grown");
+    assertThat(cli.put("day\n03/01/2020\n", "grown", "--append").err())
+        .contains("Line 2", "csv.dateFormat");
+  }
+
+  @Test
   void aHeaderFurtherDownIsPointedOut() throws IOException {
     String csv = "Who,What\nsite,pay\na,1\n";
     assertThat(cli.put(csv, "low", "--clear", "site").err()).contains("Line 1", "csv.skip");

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 record ColumnTypes(TextFile file, CsvSurvey survey) {
   private static final Set<Kind> EXACT_NUMBERS =
       Set.of(Kind.BYTE, Kind.SHORT, Kind.INT, Kind.LONG, Kind.DECIMAL);
+  private static final Set<Kind> TIMES = Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ);
 
   List<ValueType> choose() {
     List<ValueType> types = new ArrayList<>();
@@ -66,6 +67,9 @@ record ColumnTypes(TextFile file, CsvSurvey survey) {
       if (EXACT_NUMBERS.contains(expected.kind()) && !column.type(false).isFloatingPoint()) {
         return column.typeBeside(expected);
       }
+    }
+    if (TIMES.contains(expected.kind())) {
+      requireClearDates(column);
     }
     if (declared && file.options().types().isEmpty()) {
       // The command has chosen the type, so the user cannot choose another.
@@ -142,21 +146,26 @@ record ColumnTypes(TextFile file, CsvSurvey survey) {
     return quote("type." + request.name() + "=" + type);
   }
 
-  private void requireUniform(ColumnSurvey column) {
-    String name = quote(column.request().name());
-    boolean isKey = column.request().isKey();
+  private void requireClearDates(ColumnSurvey column) {
+    ColumnRequest request = column.request();
     if (column.unclearDateLine() > 0 && !(file instanceof KeyList)) {
       throw new InvalidInputException(
           "Line %s has a date in column %s whose order or century is unclear, or that does not fit the pattern. Give its pattern, such as --option %sdateFormat=d/M/yyyy or M/d/yyyy, which take one digit or two.%s"
               .formatted(
                   column.unclearDateLine(),
-                  name,
+                  quote(request.name()),
                   file.options().prefix(),
-                  isKey
+                  request.isKey() && request.expected() == null
                       ? " To keep the column as text, give --option %s."
-                          .formatted(declaration(column.request(), ValueType.STRING))
+                          .formatted(declaration(request, ValueType.STRING))
                       : ""));
     }
+  }
+
+  private void requireUniform(ColumnSurvey column) {
+    String name = quote(column.request().name());
+    boolean isKey = column.request().isKey();
+    requireClearDates(column);
     if (column.isMixed() && !isKey) {
       throw new InvalidInputException(
           "Column %s has %s. Correct or empty the odd cells, or name the column in --clear or --drop.%s"
