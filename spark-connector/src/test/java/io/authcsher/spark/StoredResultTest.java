@@ -113,6 +113,7 @@ class StoredResultTest {
             invented,
             totals().union(unsigned),
             AuthCsher.compile(invented.select("*"), DEFAULT),
+            stored(AuthCsher.compile(invented.select("*"), DEFAULT)),
             AuthCsher.sql(
                 SPARK,
                 "SELECT * FROM parquet.`%s`".formatted(invented.inputFiles()[0]),
