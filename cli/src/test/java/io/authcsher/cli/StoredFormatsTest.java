@@ -8,6 +8,8 @@ import io.authcsher.lake.Consumer;
 import io.authcsher.lake.DeniedException;
 import io.authcsher.lake.Encrypted;
 import io.authcsher.lake.Home;
+import io.authcsher.lake.IntegrityException;
+import io.authcsher.spark.Application;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,9 +105,28 @@ class StoredFormatsTest {
   }
 
   @Test
-  void aSealedResultOpens() {
+  void anExportOpens() {
     assertThat(fixtures.run("open @result --format csv")).isEqualTo("n,level\n300,4.5\n");
     assertThat(fixtures.attempt("open @result").err()).contains("did not sign its query");
+  }
+
+  /**
+   * Release 0.1.0 wrote to Parquet the frame of {@code SELECT count(*) AS n, avg(age) AS age,
+   * sum(age) / 2 AS half FROM vacuumed}.
+   */
+  @Test
+  void aStoredFrameOpensWhereUnsignedOnesAreAllowed() throws IOException {
+    Fixtures.copy(folder, "v1-frame");
+    try (SparkSession spark = fixtures.startSpark()) {
+      Dataset<Row> stored = spark.read().parquet(folder.resolve("frame.parquet").toString());
+
+      assertThatThrownBy(() -> Application.only().open(stored))
+          .isInstanceOf(IntegrityException.class)
+          .hasMessageContaining("allowingUnsigned");
+      Dataset<Row> opened = Application.only().allowingUnsigned().open(stored);
+      assertThat(opened.columns()).containsExactly("n", "age", "half");
+      assertThat(opened.collectAsList()).hasToString("[[1,45.0,22.5]]");
+    }
   }
 
   @Test
