@@ -172,7 +172,7 @@ seal = compile
 
 
 def open(
-    compiled: DataFrame,
+    sealed: DataFrame,
     *,
     application: str | None = None,
     bounds: bool = False,
@@ -185,8 +185,8 @@ def open(
     With unsigned, it also takes a stored frame that no consumer signed, such as one of 0.1.0.
     """
     opener = _application(application, unsigned)
-    opened = opener.openWithBounds(compiled._jdf) if bounds else opener.open(compiled._jdf)
-    return DataFrame(opened, compiled.sparkSession)
+    opened = opener.openWithBounds(sealed._jdf) if bounds else opener.open(sealed._jdf)
+    return DataFrame(opened, sealed.sparkSession)
 
 
 def origin(opened: DataFrame) -> str | None:
@@ -197,11 +197,11 @@ def origin(opened: DataFrame) -> str | None:
 
 
 def export(
-    compiled: DataFrame, folder: str, *, application: str | None = None, unsigned: bool = False
+    sealed: DataFrame, folder: str, *, application: str | None = None, unsigned: bool = False
 ) -> None:
     """Runs the job as the consumer alone, and leaves its result for the application."""
     recipient = _application(application, unsigned)
-    recipient.export(compiled._jdf, folder)
+    recipient.export(sealed._jdf, folder)
 
 
 def open_exported(
