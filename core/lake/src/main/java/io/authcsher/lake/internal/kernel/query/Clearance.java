@@ -9,7 +9,6 @@ import io.authcsher.lake.internal.authority.Asked;
 import io.authcsher.lake.internal.consumer.Permission;
 import io.authcsher.lake.internal.kernel.scan.TableRead;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
@@ -72,7 +71,7 @@ record Clearance(Permission permission, Asked asked) {
     return new Origin(
         asked.request(),
         consumer,
-        Instant.now().truncatedTo(ChronoUnit.MILLIS),
+        permission.registry().clock().instant().truncatedTo(ChronoUnit.MILLIS),
         query,
         sources,
         notes,
