@@ -171,7 +171,7 @@ public final class CsvRecords implements Iterable<@Nullable Object[]> {
                   file.options().prefix(),
                   file instanceof JsonLinesFile
                       ? " Numbers in quotation marks need a type, such as --option"
-                            + " 'type.COLUMN=decimal(12,2)'."
+                          + " 'type.COLUMN=decimal(12,2)'."
                       : ""));
     }
   }
