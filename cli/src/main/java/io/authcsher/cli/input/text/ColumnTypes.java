@@ -168,7 +168,7 @@ record ColumnTypes(TextFile file, CsvSurvey survey) {
     requireClearDates(column);
     if (column.isMixed() && !isKey) {
       throw new InvalidInputException(
-          "Column %s has %s. Correct or empty the odd cells, or name the column in --clear or --drop.%s"
+          "Column %s has %s. Correct or empty the odd cells, or name the column in --drop, or in --clear if the command has that option.%s"
               .formatted(
                   name, column.describe(), column.startsWithText() ? file.headerAdvice() : ""));
     }
