@@ -37,10 +37,11 @@ record ScaleRuns(BenchOptions options, Report report, Deployment deployment) {
         medium.spark());
     report.add(
         "two cores against one", speedUp(medium), "times", Target.atLeast(1.7).onlyIf(hasTargets));
-    double megabytes = memoryOf(medium, options.sized(MEDIUM));
+    // A peak rises with the number of samples, so both sizes are watched for equally long.
+    double megabytes = memoryOf(medium, options.sized(MEDIUM), LARGE / MEDIUM);
     report.add(
         "memory with ten times the records",
-        memoryOf(sumOf(options.sized(LARGE)), options.sized(LARGE)) / megabytes,
+        memoryOf(sumOf(options.sized(LARGE)), options.sized(LARGE), 1) / megabytes,
         "times",
         Target.atMost(1.2).onlyIf(hasTargets));
   }
@@ -69,7 +70,7 @@ record ScaleRuns(BenchOptions options, Report report, Deployment deployment) {
    * Reports the most that is in use during the query, and returns its total in megabytes. The whole
    * heap is touched when the process starts, so the rest of its resident size is outside the heap.
    */
-  private double memoryOf(TimedQuery query, long records) {
+  private double memoryOf(TimedQuery query, long records, long runs) {
     ProcessHandle self = ProcessHandle.current();
     MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
     LongAccumulator live = new LongAccumulator(Math::max, 0);
@@ -86,7 +87,9 @@ record ScaleRuns(BenchOptions options, Report report, Deployment deployment) {
               0,
               2,
               TimeUnit.SECONDS);
-      query.run();
+      for (long run = 0; run < runs; run++) {
+        query.run();
+      }
     } finally {
       sampler.shutdownNow();
     }
