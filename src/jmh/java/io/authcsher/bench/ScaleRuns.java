@@ -5,6 +5,7 @@ import io.authcsher.spark.twins.TwinTables;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
+import java.lang.management.MemoryType;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executors;
@@ -82,7 +83,7 @@ record ScaleRuns(BenchOptions options, Report report, Deployment deployment) {
           sampler.scheduleWithFixedDelay(
               () -> {
                 memory.gc();
-                live.accumulate(memory.getHeapMemoryUsage().getUsed());
+                live.accumulate(heapAfterCollection());
               },
               0,
               2,
@@ -98,6 +99,16 @@ record ScaleRuns(BenchOptions options, Report report, Deployment deployment) {
     return megabytes("Spark's live heap", records, live.get())
         + megabytes("Spark outside its heap", records, outside)
         + megabytes("the keeper's memory", records, keeper);
+  }
+
+  /**
+   * The heap's present use would count garbage, since tasks go on allocating after a collection.
+   */
+  private static long heapAfterCollection() {
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getType() == MemoryType.HEAP)
+        .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+        .sum();
   }
 
   private double megabytes(String what, long records, long bytes) {
